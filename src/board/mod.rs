@@ -1,0 +1,217 @@
+//! Boards, moves and goals, and their spelling as text.
+
+mod frame;
+mod goal;
+mod moves;
+mod notation;
+mod parse;
+mod puzzle;
+mod shape;
+mod symmetry;
+mod tokens;
+
+use std::{fmt, str::FromStr};
+
+pub(crate) use self::{
+    frame::Frame,
+    parse::{BoardReader, Spelling},
+    puzzle::{Puzzle, Slide},
+    symmetry::Symmetry,
+    tokens::Tokens,
+};
+pub use self::{goal::Goal, moves::Move, notation::Notation, shape::Shape};
+use crate::error::Error;
+
+pub(crate) type Tile = u16;
+
+/// An arrangement of tiles, with 0 for the blank. Every tile is there exactly once.
+///
+/// ```
+/// use tilesolve::{Board, Goal, Move};
+///
+/// let mut board: Board = "1 2 3/4 5 6/7 0 8".parse()?;
+/// assert!(board.is_solvable(&Goal::Last));
+/// board.play(&[Move::Right])?;
+/// assert_eq!(board.tiles(), [1, 2, 3, 4, 5, 6, 7, 8, 0]);
+/// # Ok::<(), tilesolve::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    shape: Shape,
+    tiles: Vec<Tile>,
+}
+
+impl Board {
+    /// The board with these tiles in reading order.
+    pub fn new(shape: Shape, tiles: impl Into<Vec<u16>>) -> Result<Self, Error> {
+        let tiles = tiles.into();
+        check_count(shape, tiles.len())?;
+        check_tiles(&tiles)?;
+        Ok(Self { shape, tiles })
+    }
+
+    /// Reads a board in any common spelling. `shape` is needed for a flat list that is not a square.
+    pub fn parse(text: &str, shape: Option<Shape>) -> Result<Self, Error> {
+        let mut board = Self::placeholder();
+        BoardReader::default().read(text.as_bytes(), Spelling { shape, highest_is_blank: false }, &mut board)?;
+        Ok(board)
+    }
+
+    /// A board to read others into.
+    pub(crate) fn placeholder() -> Self {
+        Self { shape: Shape::EIGHT_PUZZLE, tiles: (0..9).collect() }
+    }
+
+    /// Rows by columns.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The tiles in reading order.
+    pub fn tiles(&self) -> &[u16] {
+        &self.tiles
+    }
+
+    pub(crate) fn blank(&self) -> usize {
+        self.tiles.iter().position(|&tile| tile == 0).expect("a board has a blank")
+    }
+
+    /// Whether any path leads to `goal`. None leads to a goal of another shape.
+    pub fn is_solvable(&self, goal: &Goal) -> bool {
+        goal.board(self.shape).is_ok_and(|goal| {
+            // A move is one swap and takes the blank one step, so the two parities change together.
+            let odd_swaps = is_odd(&self.tiles) != is_odd(&goal.tiles);
+            odd_swaps == (self.shape.distance(self.blank(), goal.blank()) % 2 == 1)
+        })
+    }
+
+    /// Makes the moves. If one would leave the board, those before it stay made.
+    pub fn play(&mut self, moves: &[Move]) -> Result<(), Error> {
+        self.play_each(moves, |_| {})
+    }
+
+    /// Like [`Self::play`], and reports each tile as it moves.
+    pub(crate) fn play_each(&mut self, moves: &[Move], mut moved: impl FnMut(Tile)) -> Result<(), Error> {
+        // A step up or left of zero wraps round, so one comparison guards both edges.
+        const STEPS: [(usize, usize); 4] = [(usize::MAX, 0), (0, usize::MAX), (0, 1), (1, 0)];
+        let mut blank = self.blank();
+        let (mut row, mut col) = self.shape.place(blank);
+        for (made, &step) in moves.iter().enumerate() {
+            let (down, right) = STEPS[step as usize];
+            (row, col) = (row.wrapping_add(down), col.wrapping_add(right));
+            if row >= self.shape.rows() || col >= self.shape.cols() {
+                let edge = ["top", "left", "right", "bottom"][step as usize];
+                return Err(Error::IllegalMove(format!("move {} takes the blank off the {edge} edge", made + 1)));
+            }
+            let next = row * self.shape.cols() + col;
+            moved(self.tiles[next]);
+            self.tiles[blank] = std::mem::take(&mut self.tiles[next]);
+            blank = next;
+        }
+        Ok(())
+    }
+
+    /// Becomes a copy of `other`, without allocating.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.shape = other.shape;
+        self.tiles.clone_from(&other.tiles);
+    }
+
+    /// Appends the text that `Display` gives.
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        if let Ok(tiles) = <&[Tile; 9]>::try_from(&self.tiles[..]) {
+            let mut text = *b"0 0 0/0 0 0/0 0 0";
+            for (cell, &tile) in tiles.iter().enumerate() {
+                text[2 * cell] += tile as u8;
+            }
+            return out.extend_from_slice(&text);
+        }
+        for row in self.tiles.chunks(self.shape.cols()) {
+            for &tile in row {
+                push_decimal(out, tile.into());
+                out.push(b' ');
+            }
+            out.pop();
+            out.push(b'/');
+        }
+        out.pop();
+    }
+}
+
+fn push_decimal(out: &mut Vec<u8>, number: usize) {
+    if number >= 10 {
+        push_decimal(out, number / 10);
+    }
+    out.push(b'0' + (number % 10) as u8);
+}
+
+/// Whether it takes an odd number of swaps to sort a permutation.
+pub(crate) fn is_odd(permutation: &[Tile]) -> bool {
+    if permutation.len() <= 64 {
+        // Bit t says whether an odd number of the tiles so far are larger than t.
+        let (mut larger, mut inversions) = (0u64, 0);
+        for &tile in permutation {
+            inversions ^= larger >> tile;
+            larger ^= (1 << tile) - 1;
+        }
+        return inversions & 1 == 1;
+    }
+    let (mut sorted, mut odd) = (permutation.to_vec(), false);
+    for cell in 0..sorted.len() {
+        while usize::from(sorted[cell]) != cell {
+            let home = usize::from(sorted[cell]);
+            sorted.swap(cell, home);
+            odd = !odd;
+        }
+    }
+    odd
+}
+
+fn check_count(shape: Shape, found: usize) -> Result<(), Error> {
+    if found == shape.cells() {
+        return Ok(());
+    }
+    Err(Error::Shape(format!("a {shape} board has {} tiles, counting the blank; this has {found}", shape.cells())))
+}
+
+/// Checks that `tiles` holds each of 0, 1, 2, ... once.
+fn check_tiles(tiles: &[Tile]) -> Result<(), Error> {
+    if tiles.len() < 63 && tiles.iter().fold(0u64, |seen, &tile| seen | 1 << tile.min(63)) == (1 << tiles.len()) - 1 {
+        return Ok(());
+    }
+    let mut counts = vec![0u32; tiles.len()];
+    let mut faults = Vec::new();
+    for &tile in tiles {
+        match counts.get_mut(usize::from(tile)) {
+            Some(count) => *count += 1,
+            None if faults.is_empty() => faults.push(format!("tile {tile} is too high for {} cells", tiles.len())),
+            None => {}
+        }
+    }
+    let name = |tile: usize, prefix| if tile == 0 { "the blank".to_owned() } else { format!("{prefix}{tile}") };
+    if let Some(tile) = counts.iter().position(|&count| count > 1) {
+        let times = if counts[tile] == 2 { "twice".to_owned() } else { format!("{} times", counts[tile]) };
+        faults.push(format!("{} appears {times}", name(tile, "tile ")));
+    }
+    match counts.iter().position(|&count| count == 0) {
+        Some(tile) => Err(Error::Tiles(format!("{}; {} is missing", faults.join("; "), name(tile, "")))),
+        None => Ok(()),
+    }
+}
+
+/// Writes the rows apart by slashes: `1 2 3/4 5 6/7 8 0`.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        f.pad(&String::from_utf8_lossy(&text))
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text, None)
+    }
+}

@@ -1,0 +1,160 @@
+//! The four ways to write a path.
+
+use std::{fmt, str::FromStr};
+
+use super::{Board, Move, Tile, push_decimal};
+use crate::error::{Error, excerpt};
+
+/// A way to write a path.
+///
+/// ```
+/// use tilesolve::{Board, Notation};
+///
+/// let board: Board = "1 2 3/0 5 6/4 7 8".parse()?;
+/// let moves = Notation::Blank.parse("drr", &board)?;
+/// assert_eq!(Notation::Tile.format(&moves, &board)?, "ULL");
+/// assert_eq!(Notation::Compact.format(&moves, &board)?, "UL2");
+/// assert_eq!(Notation::Numbers.format(&moves, &board)?, "4 7 8");
+/// # Ok::<(), tilesolve::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// The direction of the blank: `drr`.
+    #[default]
+    Blank,
+    /// The direction of the tile, in capitals: `ULL`.
+    Tile,
+    /// The direction of the tile, with counts: `UL2`.
+    Compact,
+    /// The tiles that move: `4 7 8`.
+    Numbers,
+}
+
+impl Notation {
+    pub(crate) const NAMES: [&str; 4] = ["blank", "tile", "compact", "numbers"];
+    pub(crate) const ALL: [Self; 4] = [Self::Blank, Self::Tile, Self::Compact, Self::Numbers];
+
+    /// Writes a path that starts at `board`. Fails only for `Numbers`, on a move that leaves the board.
+    pub fn format(self, moves: &[Move], board: &Board) -> Result<String, Error> {
+        let mut text = Vec::new();
+        self.write(moves, board, &mut text)?;
+        Ok(text.into_iter().map(char::from).collect())
+    }
+
+    /// Reads a path that starts at `board`. Case, separators and whole words (`Up, Left`) do not matter.
+    pub fn parse(self, text: &str, board: &Board) -> Result<Vec<Move>, Error> {
+        let mut moves = Vec::new();
+        self.read(text.as_bytes(), board, &mut moves)?;
+        Ok(moves)
+    }
+
+    #[inline]
+    pub(crate) fn write(self, moves: &[Move], board: &Board, out: &mut Vec<u8>) -> Result<(), Error> {
+        let tile_letter = |step: Move| step.opposite().letter().to_ascii_uppercase();
+        match self {
+            Self::Blank => out.extend(moves.iter().map(|step| step.letter())),
+            Self::Tile => out.extend(moves.iter().copied().map(tile_letter)),
+            Self::Compact => {
+                for run in moves.chunk_by(Move::eq) {
+                    out.push(tile_letter(run[0]));
+                    if run.len() > 1 {
+                        push_decimal(out, run.len());
+                    }
+                }
+            }
+            Self::Numbers => {
+                let start = out.len();
+                board.clone().play_each(moves, |tile| {
+                    if out.len() > start {
+                        out.push(b' ');
+                    }
+                    push_decimal(out, tile.into());
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces `moves` by those that `text` spells.
+    pub(crate) fn read(self, text: &[u8], board: &Board, moves: &mut Vec<Move>) -> Result<(), Error> {
+        moves.clear();
+        if self == Self::Numbers {
+            return read_numbers(text, board, moves);
+        }
+        moves.extend(text.iter().map_while(|&letter| Move::from_letter(letter)));
+        if moves.len() < text.len() {
+            moves.clear();
+            words(text).try_for_each(|word| read_directions(word, moves))?;
+        }
+        if self != Self::Blank {
+            moves.iter_mut().for_each(|step| *step = step.opposite());
+        }
+        Ok(())
+    }
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| byte.is_ascii_whitespace() || b",;[]()'\"->".contains(byte)).filter(|word| !word.is_empty())
+}
+
+fn not_a(what: &str, word: &[u8]) -> Error {
+    Error::Syntax(format!("'{}' is not {what}", excerpt(&String::from_utf8_lossy(word), 20)))
+}
+
+/// Reads letters or whole words, each perhaps with a count.
+fn read_directions(mut rest: &[u8], moves: &mut Vec<Move>) -> Result<(), Error> {
+    while let Some(&letter) = rest.first() {
+        let step = Move::from_letter(letter).ok_or_else(|| not_a("a move", rest))?;
+        let name = ["up", "left", "right", "down"][step as usize].as_bytes();
+        let spelt_out = rest.get(..name.len()).is_some_and(|word| word.eq_ignore_ascii_case(name));
+        let (count, after) = {
+            let rest = &rest[if spelt_out { name.len() } else { 1 }..];
+            rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count())
+        };
+        let count = match number(count) {
+            None if count.is_empty() => 1,
+            Some(count) if usize::from(count) < super::Shape::MAX_SIDE => count.into(),
+            _ => return Err(not_a("a run that fits on a board", rest)),
+        };
+        moves.extend(std::iter::repeat_n(step, count));
+        rest = after;
+    }
+    Ok(())
+}
+
+fn number(word: &[u8]) -> Option<Tile> {
+    std::str::from_utf8(word).ok()?.parse().ok()
+}
+
+fn read_numbers(text: &[u8], board: &Board, moves: &mut Vec<Move>) -> Result<(), Error> {
+    let (mut tiles, mut blank) = (board.tiles.clone(), board.blank());
+    for word in words(text) {
+        let tile = number(word).ok_or_else(|| not_a("a tile", word))?;
+        let (step, cell) = (Move::ALL.into_iter())
+            .filter_map(|step| Some((step, board.shape.neighbour(blank, step)?)))
+            .find(|&(_, cell)| tiles[cell] == tile)
+            .ok_or_else(|| {
+                Error::IllegalMove(format!("move {}: tile {tile} is not next to the blank", moves.len() + 1))
+            })?;
+        tiles.swap(blank, cell);
+        blank = cell;
+        moves.push(step);
+    }
+    Ok(())
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for Notation {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let index = Self::NAMES.iter().position(|name| *name == text);
+        index.map(|index| Self::ALL[index]).ok_or_else(|| Error::unknown("notation", text, Self::NAMES))
+    }
+}

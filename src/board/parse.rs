@@ -1,0 +1,146 @@
+//! Makes a board of the tiles that a text spells.
+
+use super::{Board, Shape, Tile, Tokens, check_count, check_tiles};
+use crate::error::Error;
+
+/// What the text of a single board cannot say for itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spelling {
+    pub shape: Option<Shape>,
+    /// Whether the tiles 1 to n stand for a board in which n is the blank.
+    pub highest_is_blank: bool,
+}
+
+/// Reads boards without allocating for each.
+#[derive(Debug, Default)]
+pub(crate) struct BoardReader {
+    tokens: Tokens,
+    tiles: Vec<Tile>,
+    widths: Vec<usize>,
+}
+
+impl BoardReader {
+    /// Overwrites `board`, or leaves it as it is and says what is wrong.
+    #[inline]
+    pub fn read(&mut self, text: &[u8], spelling: Spelling, board: &mut Board) -> Result<(), Error> {
+        match eight_puzzle(text) {
+            Some(tiles) if spelling.shape.is_none_or(|shape| shape == Shape::EIGHT_PUZZLE) => {
+                board.shape = Shape::EIGHT_PUZZLE;
+                board.tiles.clear();
+                board.tiles.extend_from_slice(&tiles);
+                Ok(())
+            }
+            _ => self.read_any(text, spelling, board),
+        }
+    }
+
+    fn read_any(&mut self, text: &[u8], spelling: Spelling, board: &mut Board) -> Result<(), Error> {
+        if !self.read_plain_numbers(text) {
+            self.tokens.scan(text)?;
+            self.settle_empty_cells(spelling);
+        }
+        let cells = self.tiles.len();
+        if spelling.highest_is_blank && !self.tiles.contains(&0) {
+            self.tiles.iter_mut().filter(|tile| usize::from(**tile) == cells).for_each(|tile| *tile = 0);
+        }
+        let shape = self.shape(spelling.shape)?;
+        check_tiles(&self.tiles)?;
+        board.shape = shape;
+        std::mem::swap(&mut board.tiles, &mut self.tiles);
+        Ok(())
+    }
+
+    /// A short cut for the usual spelling: small numbers apart by one space, comma or slash.
+    fn read_plain_numbers(&mut self, text: &[u8]) -> bool {
+        self.tiles.clear();
+        self.widths.clear();
+        let (mut number, mut digits, mut row_start) = (0, 0, 0);
+        for &byte in text.iter().chain(b"/") {
+            match byte {
+                b'0'..=b'9' if digits < 4 => (number, digits) = (number * 10 + Tile::from(byte - b'0'), digits + 1),
+                b' ' | b',' | b'/' if digits > 0 && self.tiles.len() < Shape::MAX_CELLS => {
+                    self.tiles.push(number);
+                    (number, digits) = (0, 0);
+                    if byte == b'/' {
+                        self.widths.push(self.tiles.len() - row_start);
+                        row_start = self.tiles.len();
+                    }
+                }
+                _ => return false,
+            }
+        }
+        // Fewer numbers may be whole rows run together.
+        self.tiles.len() > 5
+    }
+
+    /// Copies the tokens, deciding whether an empty cell is the blank or only padding.
+    fn settle_empty_cells(&mut self, spelling: Spelling) {
+        let is_empty = |tile: &&Tile| **tile == Tokens::EMPTY;
+        let rows = self.tokens.rows();
+        let needs_blank = !spelling.highest_is_blank && !self.tokens.tiles.contains(&0);
+        let margin = match self.tokens.row_ends.len() {
+            1 => 0,
+            _ => rows.clone().map(|row| row.iter().take_while(is_empty).count()).min().unwrap_or(0),
+        };
+        let padding = |row: &[Tile]| row.iter().rev().take_while(is_empty).count();
+        let has_hole = rows.clone().any(|row| row[margin..row.len() - padding(row)].contains(&Tokens::EMPTY));
+        let shortest = rows.clone().map(|row| row.len() - padding(row)).min().unwrap_or(0);
+        let mut blank_ends_a_row = needs_blank && !has_hole;
+        self.tiles.clear();
+        self.widths.clear();
+        for row in rows {
+            let mut end = row.len() - padding(row);
+            if blank_ends_a_row && end == shortest && end < row.len() {
+                (end, blank_ends_a_row) = (end + 1, false);
+            }
+            let start = self.tiles.len();
+            let kept = row[margin..end].iter().filter(|tile| needs_blank || !is_empty(tile));
+            self.tiles.extend(kept.map(|tile| if is_empty(&tile) { 0 } else { *tile }));
+            self.widths.push(self.tiles.len() - start);
+        }
+    }
+
+    fn shape(&self, expected: Option<Shape>) -> Result<Shape, Error> {
+        let cells = self.tiles.len();
+        let Some(&width) = self.widths.first() else { return Err(Error::Syntax("there are no tiles".into())) };
+        if self.widths.len() > 1 && self.widths.len() < cells {
+            if let Some(row) = self.widths.iter().position(|&other| other != width) {
+                let other = self.widths[row];
+                return Err(Error::Shape(format!("row {} has {other} tiles but row 1 has {width}", row + 1)));
+            }
+            let shape = Shape::new(self.widths.len(), width)?;
+            return match expected {
+                Some(expected) if expected != shape => {
+                    Err(Error::Shape(format!("the board is {shape}, not {expected}")))
+                }
+                _ => Ok(shape),
+            };
+        }
+        if let Some(shape) = expected.or_else(|| Shape::square(cells)) {
+            return check_count(shape, cells).map(|()| shape);
+        }
+        let is_rectangle = (2..=cells / 2).take(Shape::MAX_SIDE).any(|side| cells.is_multiple_of(side));
+        if is_rectangle && check_tiles(&self.tiles).is_ok() {
+            return Err(Error::UnknownShape(cells));
+        }
+        let side = ((cells as f64).sqrt().round() as usize).clamp(2, Shape::MAX_SIDE);
+        let hint = if cells + 1 == side * side && !self.tiles.contains(&0) { "; the blank is missing" } else { "" };
+        let found = if cells == 1 { "1 tile".to_owned() } else { format!("{cells} tiles") };
+        Err(Error::Shape(format!("found {found}, but a {side}x{side} board has {}{hint}", side * side)))
+    }
+}
+
+/// A short cut for files of millions: a valid 3x3 board as `283104765`, or with one separator after each tile.
+#[inline]
+fn eight_puzzle(text: &[u8]) -> Option<[Tile; 9]> {
+    let digits: [u8; 9] = match <&[u8; 17]>::try_from(text) {
+        Ok(text) => {
+            let gaps: [u8; 8] = std::array::from_fn(|gap| text[2 * gap + 1]);
+            matches!(&gaps, b"        " | b"  /  /  " | b",,,,,,,,")
+                .then(|| std::array::from_fn(|cell| text[2 * cell]))?
+        }
+        Err(_) => text.try_into().ok()?,
+    };
+    let tiles = digits.map(|digit| Tile::from(digit.wrapping_sub(b'0')));
+    (tiles.iter().fold(0u32, |seen, &tile| seen | 1 << tile.min(9)) == 0x1ff).then_some(tiles)
+}

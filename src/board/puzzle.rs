@@ -1,0 +1,131 @@
+//! The puzzle as the searches see it.
+
+use super::{Move, Shape, Tile, is_odd};
+
+/// A shape in which every tile is named after its goal cell, with its geometry in small tables.
+#[derive(Clone, Debug)]
+pub(crate) struct Puzzle {
+    pub shape: Shape,
+    /// The blank's goal cell, which is also its name.
+    pub home: Tile,
+    /// The order in which moves are tried.
+    pub order: [Move; 4],
+    places: Vec<[u8; 2]>,
+    exits: Vec<Exits>,
+}
+
+/// The moves that the blank has from one cell, each with the cell that it leads to.
+#[derive(Clone, Copy, Debug)]
+struct Exits {
+    count: u8,
+    list: [(Move, Tile); 4],
+}
+
+/// A move from the tile's side: it goes `from` its cell `to` the blank's.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slide {
+    pub tile: Tile,
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Slide {
+    /// What `cell` holds once the slide is made on `before`.
+    pub fn tile_after(self, before: &[Tile], cell: usize) -> Tile {
+        match cell {
+            _ if cell == self.to => self.tile,
+            _ if cell == self.from => before[self.to],
+            _ => before[cell],
+        }
+    }
+}
+
+impl Puzzle {
+    pub fn new(shape: Shape, home: Tile, order: [Move; 4]) -> Self {
+        let exits_of = |cell| {
+            let mut exits = Exits { count: 0, list: [(Move::Up, 0); 4] };
+            for step in order {
+                if let Some(next) = shape.neighbour(cell, step) {
+                    exits.list[usize::from(exits.count)] = (step, next as Tile);
+                    exits.count += 1;
+                }
+            }
+            exits
+        };
+        let cells = 0..shape.cells();
+        let places = cells.clone().map(|cell| shape.place(cell)).map(|(row, col)| [row as u8, col as u8]).collect();
+        Self { shape, home, order, places, exits: cells.map(exits_of).collect() }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn goal(&self) -> Vec<Tile> {
+        (0..self.cells() as Tile).collect()
+    }
+
+    /// The row and column of a cell, and so of a tile's goal.
+    #[inline]
+    pub fn place(&self, cell: usize) -> [u8; 2] {
+        self.places[cell]
+    }
+
+    #[inline]
+    pub fn distance(&self, a: usize, b: usize) -> u32 {
+        let (a, b) = (self.places[a], self.places[b]);
+        u32::from(a[0].abs_diff(b[0])) + u32::from(a[1].abs_diff(b[1]))
+    }
+
+    /// The blank's moves from `cell` in move order, each with the cell that it leads to.
+    #[inline]
+    pub fn exits(&self, cell: usize) -> impl Iterator<Item = (Move, usize)> + '_ {
+        let exits = &self.exits[cell];
+        exits.list[..usize::from(exits.count)].iter().map(|&(step, next)| (step, usize::from(next)))
+    }
+
+    /// Where a legal move takes the blank.
+    #[inline]
+    pub fn after(&self, cell: usize, step: Move) -> usize {
+        let cols = self.shape.cols() as isize;
+        cell.wrapping_add_signed([-cols, -1, 1, cols][step as usize])
+    }
+
+    /// Makes legal moves.
+    pub fn play(&self, tiles: &mut [Tile], moves: &[Move]) {
+        moves.iter().fold(self.blank(tiles), |blank, &step| {
+            tiles.swap(blank, self.after(blank, step));
+            self.after(blank, step)
+        });
+    }
+
+    #[inline]
+    pub fn blank(&self, tiles: &[Tile]) -> usize {
+        // A sum has no branch to mispredict, as a search for the position would.
+        (tiles.iter().zip(0..))
+            .map(|(&tile, cell): (_, Tile)| if tile == self.home { cell } else { 0 })
+            .sum::<Tile>()
+            .into()
+    }
+
+    /// Every tile but the blank, with its cell.
+    pub fn placed<'a>(&self, tiles: &'a [Tile]) -> impl Iterator<Item = (usize, usize)> + 'a {
+        let home = self.home;
+        tiles.iter().enumerate().filter(move |(_, tile)| **tile != home).map(|(cell, &tile)| (tile.into(), cell))
+    }
+
+    pub fn is_goal(tiles: &[Tile]) -> bool {
+        tiles.iter().enumerate().all(|(cell, &tile)| usize::from(tile) == cell)
+    }
+
+    /// The parity of every path from `tiles` to the goal.
+    #[inline]
+    pub fn path_parity(&self, tiles: &[Tile]) -> u32 {
+        self.distance(self.blank(tiles), self.home.into()) % 2
+    }
+
+    #[inline]
+    pub fn is_solvable(&self, tiles: &[Tile]) -> bool {
+        u32::from(is_odd(tiles)) == self.path_parity(tiles)
+    }
+}

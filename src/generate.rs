@@ -1,0 +1,95 @@
+//! Seeded boards. A seed gives the same boards on every platform and in every release, so the
+//! draws here use the generator's raw words, and nothing that another crate may change.
+
+use rand_chacha::{
+    ChaCha8Rng,
+    rand_core::{RngCore, SeedableRng},
+};
+
+use crate::{
+    board::{Board, Goal, Move, Shape, Tile},
+    error::Error,
+};
+
+/// A repeatable source of random boards.
+///
+/// ```
+/// use tilesolve::{Generator, Goal, Shape};
+///
+/// let mut generator = Generator::new(Shape::new(4, 4)?, &Goal::Last, 1)?;
+/// assert!(generator.solvable().is_solvable(&Goal::Last));
+/// assert!(!generator.unsolvable().is_solvable(&Goal::Last));
+/// # Ok::<(), tilesolve::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Generator {
+    goal: Goal,
+    solved: Board,
+    random: ChaCha8Rng,
+}
+
+impl Generator {
+    /// Fails only if the goal is a board of another shape.
+    pub fn new(shape: Shape, goal: &Goal, seed: u64) -> Result<Self, Error> {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        Ok(Self { goal: goal.clone(), solved: goal.board(shape)?, random: ChaCha8Rng::from_seed(key) })
+    }
+
+    /// A board drawn uniformly from those that can reach the goal.
+    pub fn solvable(&mut self) -> Board {
+        self.shuffled(true)
+    }
+
+    /// A board drawn uniformly from those that cannot.
+    pub fn unsolvable(&mut self) -> Board {
+        self.shuffled(false)
+    }
+
+    /// The goal after this many random moves, none of them straight back.
+    pub fn walk(&mut self, moves: usize) -> Board {
+        let (shape, mut tiles) = (self.solved.shape(), self.solved.tiles().to_vec());
+        let (mut blank, mut previous) = (self.solved.blank(), None);
+        for _ in 0..moves {
+            let onward = || {
+                Move::ALL
+                    .into_iter()
+                    .filter_map(|step| shape.neighbour(blank, step))
+                    .filter(|&cell| Some(cell) != previous)
+            };
+            let next = onward().nth(self.below(onward().count() as u64) as usize).expect("it is below the count");
+            tiles.swap(blank, next);
+            (previous, blank) = (Some(blank), next);
+        }
+        self.board(tiles)
+    }
+
+    /// A number from 0 up to `bound`, each equally likely.
+    pub(crate) fn below(&mut self, bound: u64) -> u64 {
+        let whole_rounds = u64::MAX - u64::MAX % bound;
+        loop {
+            let draw = self.random.next_u64();
+            if draw < whole_rounds {
+                return draw % bound;
+            }
+        }
+    }
+
+    fn shuffled(&mut self, solvable: bool) -> Board {
+        let mut tiles: Vec<Tile> = (0..self.solved.shape().cells() as Tile).collect();
+        for last in (1..tiles.len()).rev() {
+            tiles.swap(last, self.below(last as u64 + 1) as usize);
+        }
+        let board = self.board(tiles);
+        if board.is_solvable(&self.goal) == solvable {
+            return board;
+        }
+        // Swapping two tiles pairs each board with one of the other kind, so the draw stays uniform.
+        let swapped = board.tiles().iter().map(|&tile| if matches!(tile, 1 | 2) { 3 - tile } else { tile });
+        self.board(swapped.collect())
+    }
+
+    fn board(&self, tiles: Vec<Tile>) -> Board {
+        Board::new(self.solved.shape(), tiles).expect("swaps keep a board valid")
+    }
+}

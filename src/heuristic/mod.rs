@@ -1,0 +1,207 @@
+//! Lower bounds on the distance to the goal, one to a file.
+//!
+//! To add one, implement [`Estimator`] in a new file and give it a line in [`PLAIN`].
+
+mod custom;
+mod estimator;
+mod gaschnig;
+mod groups;
+mod linear_conflict;
+mod manhattan;
+mod max;
+mod misplaced;
+mod pdb;
+mod walking_distance;
+mod zero;
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use self::{custom::Closure, groups::Groups};
+pub(crate) use self::{
+    estimator::{Estimator, Parent, evaluate},
+    linear_conflict::LinearConflict,
+    manhattan::Manhattan,
+    pdb::Pdb,
+};
+use crate::{
+    board::{Board, Frame, Puzzle},
+    error::Error,
+    tables::{NoRoom, Preset, Store},
+};
+
+type Constructor = fn(&Arc<Puzzle>) -> Result<Kernel, String>;
+
+/// The heuristics that take no arguments and need no cache.
+const PLAIN: &[(&str, Constructor)] = &[
+    ("zero", |_| Ok(Kernel::other(zero::Zero))),
+    ("misplaced", |puzzle| Ok(Kernel::other(misplaced::Misplaced(Arc::clone(puzzle))))),
+    ("gaschnig", |puzzle| Ok(Kernel::other(gaschnig::Gaschnig(Arc::clone(puzzle))))),
+    ("manhattan", |puzzle| Ok(Kernel::Manhattan(Manhattan::new(puzzle)))),
+    ("linear-conflict", |puzzle| Ok(Kernel::other(LinearConflict::new(puzzle)))),
+    ("walking-distance", |puzzle| walking_distance::WalkingDistance::new(puzzle).map(Kernel::other)),
+];
+
+/// An estimate of the moves that a board still needs, which guides a search.
+///
+/// Parse one from its name on the command line: `zero`, `misplaced`, `gaschnig`, `manhattan`,
+/// `linear-conflict`, `walking-distance`, `pdb`, a preset such as `pdb-7-8`, groups of your own as
+/// `pdb(1 2 3 4/5 6 7 8)`, or `max(a,b)`. None of these ever overestimates.
+///
+/// ```
+/// use tilesolve::{Heuristic, Solver, Workspace};
+///
+/// let heuristic: Heuristic = "max(linear-conflict,walking-distance)".parse()?;
+/// let solver = Solver::builder().heuristic(heuristic).build()?;
+/// let outcome = solver.solve(&"8 6 7/2 5 4/3 0 1".parse()?, &mut Workspace::new())?;
+/// assert_eq!(outcome.moves().map(<[_]>::len), Some(31));
+/// # Ok::<(), tilesolve::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Heuristic {
+    name: Arc<str>,
+    kind: Kind,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Plain(Constructor),
+    Pdb(Groups),
+    Max(Vec<Heuristic>),
+    Custom(Closure),
+}
+
+/// A heuristic made ready for one puzzle. Searches are compiled anew for the two that must be fastest.
+pub(crate) enum Kernel {
+    Manhattan(Manhattan),
+    Pdb(Pdb),
+    Other(Box<dyn Estimator>),
+}
+
+/// What a heuristic is made ready from.
+pub(crate) struct Context<'a> {
+    pub puzzle: &'a Arc<Puzzle>,
+    pub frame: &'a Frame,
+    pub store: &'a Store,
+}
+
+impl Kernel {
+    fn other(estimator: impl Estimator + 'static) -> Self {
+        Self::Other(Box::new(estimator))
+    }
+
+    pub fn as_dyn(&self) -> &dyn Estimator {
+        match self {
+            Self::Manhattan(manhattan) => manhattan,
+            Self::Pdb(pdb) => pdb,
+            Self::Other(other) => &**other,
+        }
+    }
+}
+
+impl Heuristic {
+    /// A heuristic of your own. Paths are shortest, as `Optimal` claims, only if it never overestimates.
+    ///
+    /// ```
+    /// use tilesolve::{Board, Heuristic};
+    ///
+    /// let blank_astray = Heuristic::from_fn("blank-astray", |board: &Board| u32::from(board.tiles().last() != Some(&0)));
+    /// assert_eq!(blank_astray.to_string(), "blank-astray");
+    /// ```
+    pub fn from_fn(name: &str, estimate: impl Fn(&Board) -> u32 + Send + Sync + 'static) -> Self {
+        Self { name: name.into(), kind: Kind::Custom(Arc::new(estimate)) }
+    }
+
+    /// One that is known to exist.
+    pub(crate) fn built_in(name: &str) -> Self {
+        name.parse().expect("the name of a built-in heuristic")
+    }
+
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        PLAIN.iter().map(|(name, _)| *name).chain(["pdb"]).chain(Preset::ALL.iter().map(|preset| preset.name))
+    }
+
+    pub(crate) fn is_pdb(&self) -> bool {
+        matches!(self.kind, Kind::Pdb(_))
+    }
+
+    /// Whether it speaks of the user's own tile numbers, so that goals cannot share its kernel.
+    pub(crate) fn depends_on_goal(&self) -> bool {
+        match &self.kind {
+            Kind::Custom(_) | Kind::Pdb(Groups::Own(_)) => true,
+            Kind::Max(parts) => parts.iter().any(Self::depends_on_goal),
+            Kind::Plain(_) | Kind::Pdb(_) => false,
+        }
+    }
+
+    /// Makes it ready, building any tables. Returns the name of what is really used, or why it cannot serve.
+    pub(crate) fn prepare(&self, context: &Context<'_>) -> Result<(Kernel, String), String> {
+        let mut name = self.name.to_string();
+        let kernel = match &self.kind {
+            Kind::Plain(construct) => construct(context.puzzle)?,
+            Kind::Pdb(groups) => {
+                let (partitions, substitute) = groups.choose(context)?;
+                name = substitute.unwrap_or(name);
+                Kernel::Pdb(Pdb::new(context.puzzle, &partitions, context.store).map_err(|NoRoom(why)| why)?)
+            }
+            Kind::Max(parts) => {
+                let kernels = parts.iter().map(|part| part.prepare(context).map(|(kernel, _)| kernel));
+                Kernel::other(max::Max(kernels.collect::<Result<_, _>>()?))
+            }
+            Kind::Custom(closure) => {
+                Kernel::other(custom::Custom { closure: Arc::clone(closure), frame: context.frame.clone() })
+            }
+        };
+        Ok((kernel, name))
+    }
+
+    /// Reads names apart by commas. Commas inside parentheses do not split the list.
+    pub(crate) fn parse_list(text: &str) -> Result<Vec<Self>, Error> {
+        let mut depth = 0i64;
+        let ends_an_item = |character| {
+            depth += i64::from(character == '(') - i64::from(character == ')');
+            character == ',' && depth == 0
+        };
+        text.split(ends_an_item).map(str::parse).collect()
+    }
+}
+
+impl FromStr for Heuristic {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let name = text.trim();
+        let arguments = |function: &str| name.strip_prefix(function)?.trim_start().strip_prefix('(')?.strip_suffix(')');
+        let kind = if let Some((_, construct)) = PLAIN.iter().find(|(known, _)| *known == name) {
+            Kind::Plain(*construct)
+        } else if name == "pdb" {
+            Kind::Pdb(Groups::Best)
+        } else if let Some(preset) = Preset::ALL.iter().find(|preset| preset.name == name) {
+            Kind::Pdb(Groups::Preset(preset))
+        } else if name.matches('(').count() > 32 {
+            return Err(Error::Syntax("the heuristic has too many parentheses".into()));
+        } else if let Some(groups) = arguments("pdb") {
+            Kind::Pdb(Groups::parse(groups)?)
+        } else if let Some(parts) = arguments("max") {
+            Kind::Max(Self::parse_list(parts)?)
+        } else if name.contains(['(', ')']) {
+            return Err(Error::Syntax(format!(
+                "cannot read '{name}': write pdb(1 2 3/4 5 6) or max(manhattan,gaschnig)"
+            )));
+        } else {
+            return Err(Error::unknown("heuristic", name, Self::names()));
+        };
+        Ok(Self { name: name.into(), kind })
+    }
+}
+
+impl fmt::Display for Heuristic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl fmt::Debug for Heuristic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Heuristic").field(&self.name).finish()
+    }
+}

@@ -1,0 +1,53 @@
+//! Solves sliding-tile puzzles, from 2x2 to 128x128.
+//!
+//! Four types carry the library. A [`Board`] is valid by construction. A [`Solver`] holds the
+//! options and the tables, and is shared between threads. A [`Workspace`] is one thread's scratch
+//! memory. An [`Outcome`] is the path and what it cost.
+//!
+//! ```
+//! use tilesolve::{Board, Notation, Solver, Workspace};
+//!
+//! let board: Board = "1 2 3/0 4 6/7 5 8".parse()?;
+//! let outcome = Solver::new().solve(&board, &mut Workspace::new())?;
+//! let moves = outcome.moves().expect("this board is solvable");
+//! assert_eq!(Notation::Blank.format(moves, &board)?, "rdr");
+//! # Ok::<(), tilesolve::Error>(())
+//! ```
+//!
+//! The default `cli` feature builds the command-line tool. The library alone needs
+//! `default-features = false`.
+
+// The command line uses more of the crate than the public names do.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each module imports only from those above it.
+mod error;
+
+mod observer;
+
+mod system;
+
+mod board;
+
+mod rank;
+
+mod tables;
+
+mod heuristic;
+
+mod search;
+
+mod solver;
+
+mod generate;
+
+#[cfg(test)]
+mod testing;
+
+pub use crate::{
+    board::{Board, Goal, Move, Notation, Shape},
+    error::Error,
+    generate::Generator,
+    heuristic::Heuristic,
+    solver::{Algorithm, Outcome, Solver, SolverBuilder, Status, Workspace},
+};

@@ -1,0 +1,112 @@
+//! Visited boards of up to 9 cells, in an array of 9! entries indexed by rank.
+
+use std::sync::LazyLock;
+
+use super::{Mark, Visited};
+use crate::{
+    board::{Puzzle, Slide, Tile},
+    rank::{Reorder, factorial, order_of},
+};
+
+const ORDERS: u32 = factorial(8) as u32;
+const MARK_BITS: u32 = 20;
+const MARK_MASK: u32 = (1 << MARK_BITS) - 1;
+const RANK_SHIFT: u32 = 40;
+
+static NARROW: LazyLock<Reorder> = LazyLock::new(|| Reorder::new(8, 3));
+
+/// An entry is the generation that wrote it, above its mark inverted.
+///
+/// Clearing the array would take longer than a good search, so each search has a new generation
+/// instead. Inverting the mark makes "stale or deeper" one comparison.
+#[derive(Default)]
+pub(super) struct Ranked {
+    entries: Vec<u32>,
+    generation: u32,
+    reorder: Option<&'static Reorder>,
+}
+
+impl Ranked {
+    fn entry(&self, mark: Mark) -> u32 {
+        self.generation << MARK_BITS | !mark.0 & MARK_MASK
+    }
+}
+
+/// A key is a nibble for each cell, with the rank above: the tiles' order plus 8! times the blank's cell.
+impl Visited for Ranked {
+    type Key = u64;
+    const IS_FIXED: bool = true;
+
+    fn begin(&mut self, puzzle: &Puzzle) {
+        debug_assert!(puzzle.shape.cols() <= 3, "the frame stands the board upright");
+        self.generation += 1;
+        if self.entries.is_empty() {
+            self.entries = vec![0; factorial(9) as usize];
+            self.reorder = Some(&NARROW);
+        } else if self.generation >> (u32::BITS - MARK_BITS) != 0 {
+            self.entries.fill(0);
+            self.generation = 1;
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self, puzzle: &Puzzle, tiles: &[Tile]) -> u64 {
+        let order = order_of(tiles.iter().copied().filter(|&tile| tile != puzzle.home));
+        let rank = order + ORDERS * puzzle.blank(tiles) as u32;
+        tiles.iter().rev().fold(0, |key, &tile| key << 4 | u64::from(tile)) | u64::from(rank) << RANK_SHIFT
+    }
+
+    #[inline(always)]
+    fn tile(key: &u64, cell: usize) -> Tile {
+        (key >> (4 * cell) & 15) as Tile
+    }
+
+    #[inline(always)]
+    fn child(&self, key: &u64, slide: Slide, home: Tile) -> u64 {
+        let reorder = self.reorder.expect("the search has begun");
+        let (from, to) = (slide.from as u32, slide.to as u32);
+        // Places in the order skip the blank.
+        let jump = reorder.jump(from - u32::from(from > to), to - u32::from(to > from));
+        let rank = reorder.apply(jump, (key >> RANK_SHIFT) as u32) + ORDERS * from - ORDERS * to;
+        let swap = u64::from(slide.tile ^ home);
+        (key ^ swap << (4 * from) ^ swap << (4 * to)) & ((1 << RANK_SHIFT) - 1) | u64::from(rank) << RANK_SHIFT
+    }
+
+    #[inline(always)]
+    fn get(&self, key: &u64) -> Option<Mark> {
+        let entry = self.entries[(key >> RANK_SHIFT) as usize];
+        (entry >> MARK_BITS == self.generation).then_some(Mark(!entry & MARK_MASK))
+    }
+
+    #[inline(always)]
+    fn improve(&mut self, key: &u64, mark: Mark) -> bool {
+        let (new, old) = (self.entry(mark), &mut self.entries[(key >> RANK_SHIFT) as usize]);
+        let is_better = new >> 2 > *old >> 2;
+        *old = if is_better { new } else { *old };
+        is_better
+    }
+
+    fn bytes(&self) -> u64 {
+        size_of_val(&self.entries[..]) as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Move, Shape};
+
+    #[test]
+    fn a_mark_does_not_come_back_when_generations_wrap() {
+        let puzzle = Puzzle::new(Shape::EIGHT_PUZZLE, 0, Move::ALL);
+        let mut visited = Ranked::default();
+        visited.begin(&puzzle);
+        let key = visited.key(&puzzle, &puzzle.goal());
+        assert!(visited.improve(&key, Mark::START));
+        for _ in 0..3 << (u32::BITS - MARK_BITS) {
+            visited.begin(&puzzle);
+            assert!(visited.get(&key).is_none());
+        }
+        assert!(visited.improve(&key, Mark::new(30, Move::Up)));
+    }
+}

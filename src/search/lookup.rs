@@ -1,0 +1,63 @@
+//! Answers read from a complete table of distances, for up to 12 cells.
+
+use rustc_hash::FxHashMap;
+
+use super::Task;
+use crate::{
+    board::{Move, Puzzle, Tile},
+    tables::{PatternTable, Slot},
+};
+
+pub(crate) const MAX_CELLS: usize = 12;
+
+/// The table of the pattern that holds every tile.
+pub(crate) struct Distances<'a> {
+    pub puzzle: &'a Puzzle,
+    pub table: &'a PatternTable,
+}
+
+impl Distances<'_> {
+    fn locate(&self, tiles: &[Tile]) -> (Slot, usize) {
+        let blank = self.puzzle.blank(tiles);
+        (self.table.locate(tiles, blank), blank)
+    }
+
+    /// The moves that lead nearer to the goal, in move order, with the board and blank after each.
+    fn descents(&self, (slot, blank): (Slot, usize)) -> impl Iterator<Item = (Move, (Slot, usize))> {
+        let children = self
+            .puzzle
+            .exits(blank)
+            .map(move |(step, cell)| (step, (self.table.probe().step(slot, cell, blank), cell)));
+        children.filter(move |(_, (child, _))| child.value() < slot.value())
+    }
+
+    /// Finds the first shortest path in move order.
+    pub fn search(&self, task: &mut Task<'_>) {
+        let mut at = self.locate(task.tiles);
+        while let Some((step, next)) = self.descents(at).next() {
+            task.moves.push(step);
+            at = next;
+        }
+    }
+
+    /// Every first move of a shortest path.
+    pub fn best_moves(&self, tiles: &[Tile]) -> Vec<Move> {
+        self.descents(self.locate(tiles)).map(|(step, _)| step).collect()
+    }
+
+    /// The number of shortest paths, which is 1 for the goal itself.
+    pub fn solution_count(&self, tiles: &[Tile]) -> u64 {
+        let mut layer = vec![(self.locate(tiles), 1)];
+        let mut next = FxHashMap::default();
+        loop {
+            for &(at, paths) in &layer {
+                self.descents(at).for_each(|(_, child)| *next.entry(child).or_insert(0) += paths);
+            }
+            if next.is_empty() {
+                return layer[0].1;
+            }
+            layer.clear();
+            layer.extend(next.drain());
+        }
+    }
+}

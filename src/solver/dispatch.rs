@@ -1,0 +1,164 @@
+//! Picks the method for a board. This is the only place that knows all the algorithms.
+
+use super::{Algorithm, SolverBuilder, kit::Fetcher, workspace::Scratch};
+use crate::{
+    heuristic::{Heuristic, Kernel, evaluate},
+    observer::Silent,
+    search::{
+        Meter, Stop, Task, Weight, fast_idastar,
+        graph::{self, Method, Priority},
+        idastar, lookup,
+    },
+    tables::{Automaton, PathTable, Pattern},
+};
+
+/// The work on one board.
+pub(super) struct Attempt<'a> {
+    pub options: &'a SolverBuilder,
+    pub weight: Weight,
+    pub task: Task<'a>,
+    pub fetch: Fetcher<'a>,
+    pub scratch: &'a mut Scratch,
+    /// What is really used. It stays `None` for an unsolvable board.
+    pub algorithm: Option<Algorithm>,
+    pub heuristic: &'a mut String,
+}
+
+fn heuristic_for(options: &SolverBuilder, cells: usize) -> Heuristic {
+    let default = || Heuristic::built_in(if cells <= Pattern::MAX_CELLS { "pdb" } else { "linear-conflict" });
+    options.heuristic.clone().unwrap_or_else(default)
+}
+
+/// Fetches the tables that the hardest board of the puzzle would need.
+pub(super) fn prepare(options: &SolverBuilder, fetch: &mut Fetcher<'_>) -> Result<(), Stop> {
+    let (cells, meter) = (fetch.kit.puzzle.cells(), &mut Meter::new(0, None, &Silent));
+    if options.algorithm == Some(Algorithm::Lookup) {
+        return check_lookup(cells).and_then(|()| fetch.distances(meter)).map(|_| ());
+    }
+    fetch.kernel(|| heuristic_for(options, cells), meter)?;
+    fetch.pruning(meter).map(|_| ())
+}
+
+fn check_lookup(cells: usize) -> Result<(), Stop> {
+    if cells <= lookup::MAX_CELLS {
+        return Ok(());
+    }
+    Err(Stop::Unable(format!(
+        "lookup serves up to {} cells; use fast-idastar, or name no algorithm",
+        lookup::MAX_CELLS
+    )))
+}
+
+impl<'a> Attempt<'a> {
+    #[inline]
+    pub fn run(&mut self) -> Result<(), Stop> {
+        if self.options.algorithm == Some(Algorithm::Lookup) && self.task.puzzle.cells() <= PathTable::MAX_CELLS {
+            // The table's index tells solvable from unsolvable on the way.
+            if self.fetch.paths(&mut self.task.meter).path(self.task.puzzle, self.task.tiles, self.task.moves) {
+                self.algorithm = Some(Algorithm::Lookup);
+                self.task.meter.raise_bound(self.task.moves.len() as u32);
+            }
+            return Ok(());
+        }
+        self.search()
+    }
+
+    fn search(&mut self) -> Result<(), Stop> {
+        if !self.task.puzzle.is_solvable(self.task.tiles) {
+            return Ok(());
+        }
+        let named = self.options.algorithm;
+        let algorithm = match named {
+            Some(algorithm) => algorithm,
+            None if self.task.puzzle.cells() <= 9 || self.weight != Weight::ONE => Algorithm::AStar,
+            None if self.try_without_tables() => return Ok(()),
+            None if self.task.puzzle.cells() <= 16 || self.options.optimal => Algorithm::FastIdaStar,
+            None => Algorithm::Beam,
+        };
+        self.algorithm = Some(algorithm);
+        match algorithm {
+            Algorithm::Bfs => self.graph(Method::Bfs),
+            Algorithm::Bidirectional => self.graph(Method::Bidirectional),
+            Algorithm::Greedy => {
+                self.kernel().and_then(|kernel| self.graph(Method::BestFirst(Priority::Greedy, kernel)))
+            }
+            Algorithm::AStar => {
+                self.kernel().and_then(|kernel| self.graph(Method::BestFirst(Priority::AStar(self.weight), kernel)))
+            }
+            Algorithm::IdaStar => {
+                let (kernel, automaton) = (self.kernel()?, self.fetch.textbook(&mut self.task.meter));
+                self.idastar(kernel, automaton)
+            }
+            Algorithm::FastIdaStar => match (self.kernel()?, self.fetch.pruning(&mut self.task.meter)?) {
+                (Kernel::Pdb(pdb), automaton) => {
+                    fast_idastar::search(&mut self.task, pdb, automaton, &self.fetch.store.cores)
+                }
+                (kernel, automaton) => self.idastar(kernel, automaton),
+            },
+            Algorithm::Lookup => {
+                check_lookup(self.task.puzzle.cells())?;
+                let table = self.fetch.distances(&mut self.task.meter)?;
+                lookup::Distances { puzzle: self.task.puzzle, table }.search(&mut self.task);
+                Ok(())
+            }
+            Algorithm::Beam | Algorithm::Construct => {
+                Err(Stop::Unable("boards of more than 16 cells need --optimal".into()))
+            }
+        }?;
+        if algorithm.proves_shortest() && self.weight == Weight::ONE {
+            self.task.meter.raise_bound(self.task.moves.len() as u32);
+        }
+        Ok(())
+    }
+
+    fn kernel(&mut self) -> Result<&'a Kernel, Stop> {
+        let (options, cells) = (self.options, self.task.puzzle.cells());
+        let (kernel, name) = self.fetch.kernel(|| heuristic_for(options, cells), &mut self.task.meter)?;
+        self.heuristic.push_str(name);
+        Ok(kernel)
+    }
+
+    fn graph(&mut self, method: Method<'_>) -> Result<(), Stop> {
+        graph::search(&mut self.task, method, &mut self.scratch.graph, &self.fetch.store.budget)
+    }
+
+    fn idastar(&mut self, kernel: &Kernel, automaton: &Automaton) -> Result<(), Stop> {
+        let (task, scratch) = (&mut self.task, &mut self.scratch.idastar);
+        match kernel {
+            Kernel::Manhattan(manhattan) => {
+                idastar::search::<_, true>(task, manhattan, automaton, self.weight, scratch)
+            }
+            kernel => idastar::search::<_, false>(task, kernel.as_dyn(), automaton, self.weight, scratch),
+        }
+    }
+
+    /// A short search that spares a shallow board the wait for tables, or gets it a proof.
+    /// If it fails, only the bound that it proved is kept.
+    fn try_without_tables(&mut self) -> bool {
+        let (cells, estimator) = (self.task.puzzle.cells(), &self.fetch.kit.linear_conflict);
+        if self.options.heuristic.is_some() && (cells <= 16 || self.options.optimal) {
+            return false;
+        }
+        // The higher the estimate, the slimmer the chance, and the less it is worth.
+        let estimate = evaluate(estimator, self.task.tiles);
+        let nodes = match cells {
+            ..=16 => 100_000 >> (estimate.saturating_sub(18) * 2 / 3).min(10),
+            _ if estimate <= 50 => 4_000_000 / cells.isqrt() as u64 * 5,
+            _ => 50_000,
+        };
+        let automaton = self.fetch.textbook(&mut self.task.meter);
+        let part = self.task.meter.part(nodes);
+        let whole = std::mem::replace(&mut self.task.meter, part);
+        let found =
+            idastar::search::<_, false>(&mut self.task, estimator, automaton, Weight::ONE, &mut self.scratch.idastar)
+                .is_ok();
+        if found {
+            self.algorithm = Some(Algorithm::IdaStar);
+            self.heuristic.push_str("linear-conflict");
+        } else {
+            let proved = std::mem::replace(&mut self.task.meter, whole).counts.bound;
+            self.task.meter.raise_bound(proved);
+        }
+        found
+    }
+}

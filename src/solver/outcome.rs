@@ -1,0 +1,131 @@
+//! What solving one board gives.
+
+use std::{fmt, time::Duration};
+
+use super::Algorithm;
+use crate::{board::Move, search::Counts};
+
+/// How the work on a board ended.
+///
+/// ```
+/// use tilesolve::{Solver, Status, Workspace};
+///
+/// let outcome = Solver::new().solve(&"2 1 3/4 5 6/7 8 0".parse()?, &mut Workspace::new())?;
+/// assert_eq!(outcome.status(), Status::Unsolvable);
+/// # Ok::<(), tilesolve::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a path, proven shortest.
+    Optimal,
+    /// There is a path, and a shorter one may exist.
+    Solved,
+    /// No path exists.
+    Unsolvable,
+    /// The search met a limit, or the method cannot serve this board.
+    Limit,
+}
+
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        ["optimal", "solved", "unsolvable", "limit"][self as usize]
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The answer for one board, and what it cost.
+///
+/// ```
+/// use tilesolve::{Move, Solver, Workspace};
+///
+/// let outcome = Solver::new().solve(&"1 2 3/4 5 6/0 7 8".parse()?, &mut Workspace::new())?;
+/// assert_eq!(outcome.moves(), Some(&[Move::Right, Move::Right][..]));
+/// assert_eq!(outcome.nodes_expanded(), 2);
+/// # Ok::<(), tilesolve::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(super) status: Status,
+    pub(super) moves: Vec<Move>,
+    pub(super) counts: Counts,
+    pub(super) elapsed: Duration,
+    pub(super) algorithm: Option<Algorithm>,
+    pub(super) heuristic: String,
+    pub(super) reason: String,
+}
+
+impl Outcome {
+    /// An outcome to solve into.
+    pub(crate) fn placeholder() -> Self {
+        Self {
+            status: Status::Unsolvable,
+            moves: Vec::new(),
+            counts: Counts::default(),
+            elapsed: Duration::ZERO,
+            algorithm: None,
+            heuristic: String::new(),
+            reason: String::new(),
+        }
+    }
+
+    /// How the work ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The path, if the status is `Optimal` or `Solved`.
+    pub fn moves(&self) -> Option<&[Move]> {
+        matches!(self.status, Status::Optimal | Status::Solved).then_some(&self.moves)
+    }
+
+    /// No path is shorter than this. `None` for an unsolvable board.
+    pub fn lower_bound(&self) -> Option<u32> {
+        (self.status != Status::Unsolvable).then_some(self.counts.bound)
+    }
+
+    /// Boards whose children were generated, over all iterations. The goal is not expanded.
+    pub fn nodes_expanded(&self) -> u64 {
+        self.counts.expanded
+    }
+
+    /// Children made, over all iterations. Neither the start nor the way straight back counts.
+    pub fn nodes_generated(&self) -> u64 {
+        self.counts.generated
+    }
+
+    /// How many times the search began anew with a higher bound, counting the first. 0 for no search.
+    pub fn iterations(&self) -> u32 {
+        self.counts.iterations
+    }
+
+    /// The heuristic's value for the board itself, if one was used.
+    pub fn initial_h(&self) -> Option<u32> {
+        self.counts.initial_h
+    }
+
+    /// The time spent on this board, leaving out the building and loading of tables.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// The algorithm that gave the answer. `None` for an unsolvable board, which parity alone settles.
+    pub fn algorithm(&self) -> Option<Algorithm> {
+        self.algorithm
+    }
+
+    /// The name of the heuristic that was used.
+    pub fn heuristic(&self) -> Option<&str> {
+        Some(&*self.heuristic).filter(|name| !name.is_empty())
+    }
+
+    /// Why the status is `Limit`.
+    pub fn reason(&self) -> Option<&str> {
+        (self.status == Status::Limit).then_some(&self.reason)
+    }
+}

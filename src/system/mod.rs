@@ -1,0 +1,25 @@
+//! What the searches need from the machine: cores, memory and processor features.
+
+mod budget;
+mod cores;
+pub(crate) mod cpu;
+mod words;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use self::{
+    budget::{Budget, Lease, format_bytes},
+    cores::Cores,
+    words::Words,
+};
+
+/// Locks a mutex even if its last holder panicked. That panic ends the run; a second would only hide it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether to take the paths that other processors and systems take, so that a test can run them here.
+#[cfg(any(target_arch = "x86_64", target_os = "linux"))]
+fn is_portable() -> bool {
+    std::env::var_os("TILESOLVE_PORTABLE").is_some()
+}

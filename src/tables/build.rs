@@ -1,0 +1,190 @@
+//! Builds a pattern table by breadth-first layers over bit sets.
+//!
+//! Each block has a set of orders. All distances within a block have one parity, so a layer
+//! writes half of the blocks and reads only the other half: every block pulls from its
+//! neighbours, with no atomics, on any number of threads.
+
+use std::io;
+
+use rayon::prelude::*;
+
+use super::{
+    blocks::{Grid, places},
+    pattern::{Layout, Pattern},
+};
+use crate::{
+    rank::{Reorder, factorial},
+    system::{Words, cpu},
+};
+
+/// Building holds this many arrays of the table's size.
+pub(super) const ARRAYS: u64 = 3;
+
+/// A slide that leads into a block: where from, and the tile's place in the order before and after.
+#[derive(Clone, Copy)]
+struct Edge {
+    source: u32,
+    from: u8,
+    to: u8,
+}
+
+struct Graph {
+    edges: Vec<Edge>,
+    /// Where each block's edges begin, and the last one's end.
+    starts: Vec<u32>,
+}
+
+/// What a block has gained.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    seen: u32,
+    in_last_layer: u32,
+}
+
+/// One block's parts of the arrays.
+struct Target<'a> {
+    edges: &'a [Edge],
+    frontier: &'a mut [u64],
+    seen: &'a mut [u64],
+    bits: &'a mut [u64],
+    tally: &'a mut Tally,
+}
+
+/// The half of the blocks that a layer reads.
+struct Sources<'a> {
+    first: usize,
+    frontiers: &'a [u64],
+    tallies: &'a [Tally],
+    reorder: &'a Reorder,
+    orders: u32,
+}
+
+/// Runs on the current rayon pool if `parallel`, and reports the share done after each layer.
+pub(super) fn build(pattern: Pattern, layout: &Layout, parallel: bool, progress: impl Fn(f64)) -> io::Result<Words> {
+    let Layout { blocks, reorder } = layout;
+    let (words, orders) = (pattern.words_per_block(), factorial(pattern.len()) as u32);
+    let graph = Graph::new(pattern, layout);
+    let array = || Words::zeroed(blocks.count() * words);
+    let (mut bits, mut seen, mut frontiers) = (array()?, array()?, array()?);
+    let mut tallies = vec![Tally::default(); blocks.count()];
+
+    let goal = blocks.index().block(blocks.index().rank(pattern.tiles), pattern.home.into());
+    (seen[goal * words], frontiers[goal * words]) = (1, 1);
+    tallies[goal] = Tally { seen: 1, in_last_layer: 1 };
+
+    // With at most one other tile to swap, half of the orders cannot be reached.
+    let reachable =
+        blocks.count() as f64 * f64::from(orders) / if pattern.len() + 2 >= pattern.shape.cells() { 2.0 } else { 1.0 };
+    let (split, mut found) = (blocks.even_count(), 1u64);
+    for distance in 1.. {
+        let writes_even = (goal < split) == (distance % 2 == 0);
+        let (targets, first_source) = if writes_even { (0..split, split) } else { (split..blocks.count(), 0) };
+        let (target_frontiers, frontiers) = halves(&mut frontiers, split * words, writes_even);
+        let (target_tallies, tallies) = halves(&mut tallies, split, writes_even);
+        let sources = Sources { first: first_source, frontiers, tallies, reorder, orders };
+        let span = targets.start * words..targets.end * words;
+        let gained: u64 = {
+            let pull = |(block, frontier, seen, bits, tally)| {
+                let target = Target { edges: graph.edges_into(block), frontier, seen, bits, tally };
+                cpu::accelerated(
+                    #[inline(always)]
+                    || sources.pull(target, distance & 2 != 0),
+                )
+            };
+            let (seen, bits) = (&mut seen[span.clone()], &mut bits[span]);
+            if parallel {
+                let chunks = |array| <[u64]>::par_chunks_exact_mut(array, words);
+                (targets, chunks(target_frontiers), chunks(seen), chunks(bits), target_tallies)
+                    .into_par_iter()
+                    .map(pull)
+                    .sum()
+            } else {
+                let chunks = |array| <[u64]>::chunks_exact_mut(array, words);
+                let arrays = chunks(target_frontiers).zip(chunks(seen)).zip(chunks(bits));
+                let zipped = targets.zip(arrays).zip(target_tallies);
+                zipped
+                    .map(|((block, ((frontier, seen), bits)), tally)| pull((block, frontier, seen, bits, tally)))
+                    .sum()
+            }
+        };
+        if gained == 0 {
+            break;
+        }
+        found += gained;
+        progress((found as f64 / reachable).min(1.0));
+    }
+    Ok(bits)
+}
+
+/// Splits an array into the part to write and the part to read.
+fn halves<T>(array: &mut [T], split: usize, writes_first: bool) -> (&mut [T], &[T]) {
+    let (first, second) = array.split_at_mut(split);
+    if writes_first { (first, second) } else { (second, first) }
+}
+
+impl Graph {
+    fn new(pattern: Pattern, layout: &Layout) -> Self {
+        let (grid, index) = (Grid::new(pattern.shape), layout.blocks.index());
+        let mut graph = Self { edges: Vec::new(), starts: vec![0] };
+        for (cells, region) in layout.blocks.all() {
+            // Slides are reversible, so the ways in are the ways out, backwards.
+            graph.edges.extend(grid.slides(cells, region).map(|(from, to)| {
+                let (here, there) = places(cells, from, to);
+                let source = index.block(index.rank(cells ^ (1 << from | 1 << to)), from);
+                Edge { source: source as u32, from: there as u8, to: here as u8 }
+            }));
+            graph.starts.push(graph.edges.len() as u32);
+        }
+        graph
+    }
+
+    fn edges_into(&self, block: usize) -> &[Edge] {
+        &self.edges[self.starts[block] as usize..self.starts[block + 1] as usize]
+    }
+}
+
+impl Sources<'_> {
+    /// Gives `target` its next layer, and returns that layer's size.
+    #[inline(always)]
+    fn pull(&self, target: Target<'_>, stored_bit: bool) -> u64 {
+        let Target { edges, frontier, seen, bits, tally } = target;
+        let is_live = |edge: &&Edge| self.tallies[edge.source as usize - self.first].in_last_layer > 0;
+        tally.in_last_layer = 0;
+        if tally.seen == self.orders || !edges.iter().any(|edge| is_live(&edge)) {
+            return 0;
+        }
+        frontier.fill(0);
+        for edge in edges.iter().filter(is_live) {
+            let source = &self.frontiers[(edge.source as usize - self.first) * frontier.len()..][..frontier.len()];
+            if edge.from == edge.to {
+                frontier.iter_mut().zip(source).for_each(|(word, source)| *word |= source);
+            } else {
+                self.scatter(source, *edge, frontier);
+            }
+        }
+        for ((new, seen), bits) in frontier.iter_mut().zip(seen).zip(bits) {
+            *new &= !*seen;
+            *seen |= *new;
+            if stored_bit {
+                *bits |= *new;
+            }
+            tally.in_last_layer += new.count_ones();
+        }
+        tally.seen += tally.in_last_layer;
+        tally.in_last_layer.into()
+    }
+
+    /// Adds to `target` what each order of `source` becomes along `edge`.
+    #[inline(always)]
+    fn scatter(&self, source: &[u64], edge: Edge, target: &mut [u64]) {
+        let jump = self.reorder.jump(edge.from.into(), edge.to.into());
+        for (first, &word) in (0..).step_by(64).zip(source) {
+            let mut left = word;
+            while left != 0 {
+                let order = self.reorder.apply(jump, first + left.trailing_zeros());
+                target[order as usize / 64] |= 1 << (order % 64);
+                left &= left - 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The folder of table files, shared safely between processes.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use etcetera::BaseStrategy;
+
+use super::file::{self, TableFile, VERSION};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cache {
+    folder: PathBuf,
+}
+
+/// A table in the cache.
+pub(crate) struct Cached {
+    pub name: String,
+    pub bytes: u64,
+}
+
+impl Cache {
+    /// The given folder, else `TILESOLVE_CACHE_DIR`, else the platform's cache folder.
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        let from_environment =
+            || std::env::var_os("TILESOLVE_CACHE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let platform = || {
+            let base = etcetera::base_strategy::choose_native_strategy().map(|dirs| dirs.cache_dir());
+            base.unwrap_or_else(|_| std::env::temp_dir()).join("tilesolve")
+        };
+        Self { folder: folder.or_else(from_environment).unwrap_or_else(platform) }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The version is in the file's name too, so that releases can share a folder.
+    fn path(&self, name: &str, extension: &str) -> PathBuf {
+        self.folder.join(format!("{name}.v{VERSION}.{extension}"))
+    }
+
+    pub(super) fn open(&self, name: &str) -> io::Result<TableFile> {
+        TableFile::open(&self.path(name, "table"), name)
+    }
+
+    /// Takes the sole right to write a table, which lasts until the file is dropped or the process dies.
+    pub(super) fn lock(&self, name: &str, on_wait: impl FnOnce()) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let path = self.path(name, "lock");
+        // Another user's lock file may be open only for reading, which is enough to lock it.
+        let file =
+            File::options().create(true).append(true).open(&path).or_else(|error| File::open(&path).or(Err(error)))?;
+        if file.try_lock().is_err() {
+            on_wait();
+            file.lock()?;
+        }
+        Ok(file)
+    }
+
+    /// Makes a table appear all at once. The caller holds its lock, so the scratch file's name can
+    /// be fixed, and the next builder replaces whatever a killed one left.
+    pub(super) fn save(&self, name: &str, table: &[u64]) -> io::Result<()> {
+        let scratch = self.path(name, "partial");
+        let _ = fs::remove_file(&scratch);
+        let saved = File::create_new(&scratch).and_then(|mut out| {
+            file::write(&mut out, name, table)?;
+            out.sync_all()?;
+            fs::rename(&scratch, self.path(name, "table"))
+        });
+        if saved.is_err() {
+            let _ = fs::remove_file(&scratch);
+        }
+        saved
+    }
+
+    /// The tables, by name.
+    pub fn list(&self) -> io::Result<Vec<Cached>> {
+        self.files("table")
+    }
+
+    /// What killed builders left behind, by name.
+    pub fn leftovers(&self) -> io::Result<Vec<Cached>> {
+        self.files("partial")
+    }
+
+    fn files(&self, extension: &str) -> io::Result<Vec<Cached>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut found = Vec::new();
+        for entry in entries {
+            let entry = entry?;
+            if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(&format!(".v{VERSION}.{extension}")) {
+                found.push(Cached { name: name.to_owned(), bytes: entry.metadata()?.len() });
+            }
+        }
+        found.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(found)
+    }
+
+    pub fn check(&self, name: &str) -> io::Result<()> {
+        self.open(name)?.check()
+    }
+
+    pub fn remove(&self, name: &str) -> io::Result<()> {
+        let _lock = self.lock(name, || {})?;
+        ["table", "partial", "lock"].into_iter().try_for_each(|extension| {
+            match fs::remove_file(self.path(name, extension)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+                other => other,
+            }
+        })
+    }
+}

@@ -1,0 +1,20 @@
+//! Precomputed tables: how they are indexed, built, stored and shared.
+
+mod automaton;
+mod blocks;
+mod build;
+mod cache;
+mod file;
+mod partition;
+mod paths;
+mod pattern;
+mod store;
+
+pub(crate) use self::{
+    automaton::Automaton,
+    cache::Cache,
+    partition::{Partition, Preset},
+    paths::PathTable,
+    pattern::{Pattern, PatternTable, Probe, Slot},
+    store::{NoRoom, Store},
+};

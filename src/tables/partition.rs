@@ -1,0 +1,89 @@
+//! Ways to split the tiles into patterns: the presets, and the default for each shape.
+
+use super::{
+    Pattern,
+    blocks::{Blocks, choose},
+};
+use crate::board::{Shape, Tile};
+
+/// Disjoint patterns, whose entries add up.
+pub(crate) type Partition = Vec<Pattern>;
+
+/// A named partition. Its map has a letter for each cell, with the blank at home in the first.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Preset {
+    pub name: &'static str,
+    pub side: usize,
+    map: &'static str,
+}
+
+impl Preset {
+    pub const ALL: [Self; 4] = [
+        Self { name: "pdb-5-5-5", side: 4, map: ".aab caab cabb cccb" },
+        Self { name: "pdb-6-6-3", side: 4, map: ".aaa bbcc bbcc bbcc" },
+        Self { name: "pdb-7-8", side: 4, map: ".aaa aaaa bbbb bbbb" },
+        Self { name: "pdb-6-6-6-6", side: 5, map: ".aabb aaabb cadbb ccddd cccdd" },
+    ];
+
+    pub fn partition(&self, shape: Shape, home: Tile) -> Option<Partition> {
+        ((shape.rows(), shape.cols()) == (self.side, self.side)).then(|| from_map(self.map, shape, home))
+    }
+
+    /// The choices for `pdb` on an upright shape, strongest first. Each is the maximum of some partitions.
+    pub fn defaults(shape: Shape, home: Tile) -> Vec<Vec<Partition>> {
+        if let Ok(maps) = std::env::var("MAPS") {
+            return vec![maps.split(',').map(|map| from_map(map, shape, home)).collect()];
+        }
+        let measured: &[&[&str]] = match (shape.rows(), shape.cols()) {
+            (3, 3) => &[&[".bb aaa aaa"]],
+            (4, 4) => &[&[Self::ALL[2].map], &[Self::ALL[1].map]],
+            (5, 5) => &[&[Self::ALL[3].map]],
+            _ => &[],
+        };
+        let largest = match shape.cells() {
+            ..=9 => 6,
+            10..=16 => 8,
+            17..=22 => 7,
+            _ => 6,
+        };
+        let from_maps = |maps: &&[&str]| maps.iter().map(|map| from_map(map, shape, home)).collect();
+        let banded = (3..=largest).rev().map(|size| vec![bands(shape, home, size)]);
+        measured.iter().map(from_maps).chain(banded).collect()
+    }
+}
+
+fn from_map(map: &str, shape: Shape, home: Tile) -> Partition {
+    from_groups(
+        map.bytes().filter(|&letter| letter != b' ').map(|letter| usize::from(letter.saturating_sub(b'a'))),
+        shape,
+        home,
+    )
+}
+
+/// Groups of `size` tiles in reading order. The smaller remainder lies at the blank's end, where
+/// tiles get in each other's way least.
+fn bands(shape: Shape, home: Tile, size: usize) -> Partition {
+    let size = size.min(shape.cells() - 2);
+    from_groups((0..shape.cells()).rev().map(|from_end| from_end / size), shape, home)
+}
+
+/// Takes a group for each cell. If the blank's home is not the first cell, the two trade places.
+fn from_groups(groups: impl Iterator<Item = usize>, shape: Shape, home: Tile) -> Partition {
+    let mut sets = [0; Pattern::MAX_CELLS];
+    for (cell, group) in groups.enumerate().skip(1) {
+        sets[group] |= 1 << if cell == usize::from(home) { 0 } else { cell };
+    }
+    sets.into_iter().filter(|&tiles| tiles != 0).map(|tiles| Pattern { shape, home, tiles }).collect()
+}
+
+/// The bytes of one table.
+pub(super) fn table_size(pattern: Pattern) -> u64 {
+    let (sets, block_bytes) = (choose(pattern.shape.cells(), pattern.len()), 8 * pattern.words_per_block() as u64);
+    // Counting the regions of a table that no machine could hold would only delay its refusal.
+    let blocks = if sets > 1 << 20 { 2 * sets } else { Blocks::count_for(pattern.shape, pattern.len()) as u64 };
+    blocks * block_bytes
+}
+
+pub(crate) fn tables_size(patterns: &[Pattern]) -> u64 {
+    patterns.iter().copied().map(table_size).sum()
+}

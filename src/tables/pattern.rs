@@ -1,0 +1,216 @@
+//! Pattern tables with one bit to an entry.
+//!
+//! An entry is the number of moves *of the pattern's own tiles* that bring them and the blank
+//! home, so the entries of disjoint patterns add up to a lower bound. A move changes an entry by
+//! exactly 1, and its second-lowest bit is enough to tell up from down.
+
+use std::sync::Arc;
+
+use super::blocks::{BlockIndex, Blocks, Cells, Grid, members, places};
+use crate::{
+    board::{Shape, Tile},
+    rank::{Reorder, factorial, order_of},
+    system::{Lease, Words, cpu::prefetch},
+};
+
+/// What a table is about: some tiles, each named after its goal cell, and the blank's home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pattern {
+    pub shape: Shape,
+    pub home: Tile,
+    pub tiles: Cells,
+}
+
+impl Pattern {
+    pub const MAX_CELLS: usize = Blocks::MAX_CELLS;
+    /// The most tiles whose orders fit in a [`Slot`].
+    pub const MAX_TILES: usize = 11;
+
+    /// The pattern of all tiles, whose entries are the true distances.
+    pub fn complete(shape: Shape, home: Tile) -> Self {
+        Self { shape, home, tiles: ((1 << shape.cells()) - 1) ^ 1 << home }
+    }
+
+    pub fn len(self) -> usize {
+        self.tiles.count_ones() as usize
+    }
+
+    pub fn contains(self, tile: usize) -> bool {
+        self.tiles >> tile & 1 == 1
+    }
+
+    /// Each block holds a bit for every order of the tiles, padded to whole words.
+    pub(super) fn words_per_block(self) -> usize {
+        factorial(self.len()).div_ceil(64) as usize
+    }
+
+    pub fn name(self) -> String {
+        let tiles: Vec<String> = members(self.tiles).map(|tile| tile.to_string()).collect();
+        format!("pattern-{}-blank{}-tiles{}", self.shape, self.home, tiles.join("_"))
+    }
+}
+
+/// The index that all patterns of one size on one shape share.
+#[derive(Debug)]
+pub(super) struct Layout {
+    pub blocks: Blocks,
+    pub reorder: Reorder,
+}
+
+impl Layout {
+    pub fn new(shape: Shape, tiles: usize) -> Self {
+        Self { blocks: Blocks::new(shape, tiles), reorder: Reorder::new(tiles, shape.cols()) }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct PatternTable {
+    pub pattern: Pattern,
+    layout: Arc<Layout>,
+    bits: Words,
+    grid: Grid,
+    block_bits: usize,
+    _memory: Lease,
+}
+
+/// Where a pattern's tiles are and what the table says of that: the occupied cells in the low
+/// 28 bits, their order in the next 28, and the entry's value in the top 8.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Slot(pub u64);
+
+impl Slot {
+    const FIELD: u64 = (1 << 28) - 1;
+
+    #[inline(always)]
+    fn new(cells: Cells, order: u32, value: u8) -> Self {
+        Self(u64::from(cells) | u64::from(order) << 28 | u64::from(value) << 56)
+    }
+
+    #[inline(always)]
+    fn cells(self) -> Cells {
+        (self.0 & Self::FIELD) as Cells
+    }
+
+    #[inline(always)]
+    fn order(self) -> u32 {
+        (self.0 >> 28 & Self::FIELD) as u32
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> u8 {
+        (self.0 >> 56) as u8
+    }
+
+    /// Given the bit stored for the new place: 1 if the value rose, else 0.
+    #[inline(always)]
+    pub fn rise(self, bit: u64) -> u64 {
+        !(u64::from(self.value()).wrapping_add(1) >> 1 ^ bit) & 1
+    }
+
+    #[inline(always)]
+    pub fn settled(self, rise: u64) -> Self {
+        Self(self.0.wrapping_add((2 * rise).wrapping_sub(1) << 56))
+    }
+}
+
+/// A table as plain slices. A lookup comes in stages, so that a search can overlap their waits.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe<'a> {
+    index: BlockIndex<'a>,
+    reorder: &'a Reorder,
+    bits: &'a [u64],
+    block_bits: usize,
+}
+
+impl Probe<'_> {
+    /// The slot after a tile slides, with its value still the old one.
+    #[inline(always)]
+    pub fn moved(&self, slot: Slot, from: usize, to: usize) -> Slot {
+        let (before, after) = places(slot.cells(), from, to);
+        let order = self.reorder.apply(self.reorder.jump(before, after), slot.order());
+        Slot::new(slot.cells() ^ (1 << from | 1 << to), order, slot.value())
+    }
+
+    /// The rank of the slot's cells. Starts fetching what [`Self::address`] will read.
+    #[inline(always)]
+    pub fn rank(&self, slot: Slot) -> usize {
+        let rank = self.index.rank(slot.cells());
+        self.index.prefetch(rank);
+        rank
+    }
+
+    /// The place of the slot's bit. Starts fetching what [`Self::bit`] will read.
+    #[inline(always)]
+    pub fn address(&self, slot: Slot, rank: usize, blank: usize) -> usize {
+        let address = self.index.block(rank, blank) * self.block_bits + slot.order() as usize;
+        prefetch(self.bits, address / 64);
+        address
+    }
+
+    #[inline(always)]
+    pub fn bit(&self, address: usize) -> u64 {
+        self.bits[address / 64] >> (address % 64) & 1
+    }
+
+    /// All stages at once: the slot, with its value, after a tile slides.
+    #[inline(always)]
+    pub fn step(&self, slot: Slot, from: usize, to: usize) -> Slot {
+        let moved = self.moved(slot, from, to);
+        moved.settled(moved.rise(self.bit_at(moved, from)))
+    }
+
+    #[inline(always)]
+    fn bit_at(&self, slot: Slot, blank: usize) -> u64 {
+        self.bit(self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits + slot.order() as usize)
+    }
+}
+
+impl PatternTable {
+    pub(super) fn new(pattern: Pattern, layout: Arc<Layout>, bits: Words, memory: Lease) -> Self {
+        let (grid, block_bits) = (Grid::new(pattern.shape), 64 * pattern.words_per_block());
+        Self { pattern, layout, bits, grid, block_bits, _memory: memory }
+    }
+
+    #[inline(always)]
+    pub fn probe(&self) -> Probe<'_> {
+        let Layout { blocks, reorder } = &*self.layout;
+        Probe { index: blocks.index(), reorder, bits: &self.bits, block_bits: self.block_bits }
+    }
+
+    /// Looks up a solvable board from nothing. The table holds only differences, so this walks
+    /// down to the goal and counts the steps.
+    #[inline(always)]
+    pub fn locate(&self, tiles: &[Tile], mut blank: usize) -> Slot {
+        let Self { pattern, grid, .. } = *self;
+        let probe = self.probe();
+        let inside = |tile: &Tile| pattern.contains(usize::from(*tile));
+        let cells = (0..).zip(tiles).fold(0, |cells, (cell, tile)| cells | Cells::from(inside(tile)) << cell);
+        let order = order_of(members(cells).map(|cell| tiles[cell]));
+
+        // The two lowest bits of the value: one follows from the cells, the other is stored.
+        let parity = grid.parity(cells ^ pattern.tiles) as u8;
+        let mut slot = Slot::new(cells, order, parity | (probe.bit_at(Slot::new(cells, order, 0), blank) as u8) << 1);
+        let mut steps = 0;
+        // No true entry is near the cap. It keeps a forged table from making this loop for ever.
+        while steps < u8::MAX {
+            let region = grid.flood(1 << blank, slot.cells());
+            if slot.cells() == pattern.tiles && slot.order() == 0 && region >> pattern.home & 1 == 1 {
+                break;
+            }
+            let lower = slot.value().wrapping_sub(1);
+            let mut slides = grid.slides(slot.cells(), region);
+            let Some(down) = (loop {
+                let Some((from, to)) = slides.next() else { break None };
+                let next = probe.step(slot, from, to);
+                if next.value() == lower {
+                    break Some((next, from));
+                }
+            }) else {
+                break;
+            };
+            (slot, blank) = down;
+            steps += 1;
+        }
+        Slot::new(cells, order, steps)
+    }
+}

@@ -1,0 +1,169 @@
+//! Hands out tables: from memory, else from the cache, else newly built.
+
+use std::{
+    collections::HashMap,
+    io,
+    sync::{Arc, Mutex},
+};
+
+use super::{
+    Automaton, Cache, Pattern, PatternTable, build,
+    partition::{table_size, tables_size},
+    pattern::Layout,
+};
+use crate::{
+    board::Shape,
+    observer::Observer,
+    system::{Budget, Cores, Lease, Words, format_bytes, lock},
+};
+
+/// Tables below this size are built in about a millisecond, and never touch the disk.
+const WORTH_CACHING: u64 = 64 << 10;
+
+/// The tables and the machine that one or more solvers share.
+pub(crate) struct Store {
+    pub cache: Cache,
+    pub budget: Arc<Budget>,
+    pub cores: Cores,
+    pub observer: Arc<dyn Observer>,
+    /// One lock for all: a build uses every core, so a second could only get in its way.
+    loaded: Mutex<Loaded>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    layouts: HashMap<(Shape, usize), Arc<Layout>>,
+    patterns: HashMap<Pattern, Arc<PatternTable>>,
+    automata: HashMap<Shape, Arc<Automaton>>,
+}
+
+/// Why a table cannot be had.
+#[derive(Clone, Debug)]
+pub(crate) struct NoRoom(pub String);
+
+impl Store {
+    pub fn new(cache: Cache, budget: Arc<Budget>, cores: Cores, observer: Arc<dyn Observer>) -> Self {
+        Self { cache, budget, cores, observer, loaded: Mutex::default() }
+    }
+
+    /// The most memory that these tables need at any moment, if all must be built.
+    pub fn peak(patterns: &[Pattern]) -> u64 {
+        let mut held = 0;
+        let peaks = largest_first(patterns).into_iter().map(|pattern| {
+            held += table_size(pattern);
+            held + (build::ARRAYS - 1) * table_size(pattern)
+        });
+        peaks.max().unwrap_or(0)
+    }
+
+    /// The tables of `patterns`, in that order. If they cannot all fit, no work starts.
+    pub fn patterns(&self, patterns: &[Pattern]) -> Result<Vec<Arc<PatternTable>>, NoRoom> {
+        let mut loaded = lock(&self.loaded);
+        let missing: Vec<Pattern> = patterns.iter().copied().filter(|one| !loaded.patterns.contains_key(one)).collect();
+        self.reserve(&mut self.budget.lease(), tables_size(&missing))?;
+        for pattern in largest_first(&missing) {
+            let layout = loaded.layouts.entry((pattern.shape, pattern.len()));
+            let layout = Arc::clone(layout.or_insert_with(|| Arc::new(Layout::new(pattern.shape, pattern.len()))));
+            let table = self.pattern(pattern, layout)?;
+            loaded.patterns.insert(pattern, Arc::new(table));
+        }
+        Ok(patterns.iter().map(|pattern| Arc::clone(&loaded.patterns[pattern])).collect())
+    }
+
+    /// The automaton that prunes duplicate paths on a shape of up to 25 cells.
+    pub fn automaton(&self, shape: Shape) -> Result<Arc<Automaton>, NoRoom> {
+        let mut loaded = lock(&self.loaded);
+        if let Some(automaton) = loaded.automata.get(&shape) {
+            return Ok(Arc::clone(automaton));
+        }
+        let name = Automaton::name(shape);
+        let learn = || Ok(Automaton::learn(shape, |done| self.observer.building(&name, done)));
+        let automaton = if shape.cells() <= 9 {
+            Automaton::learn(shape, |_| {})
+        } else {
+            let load = || Automaton::decode(shape, &self.cache.open(&name)?.load()?);
+            self.cached(&name, load, learn, |automaton| self.cache.save(&name, &automaton.encode()))?
+        };
+        Ok(Arc::clone(loaded.automata.entry(shape).or_insert(Arc::new(automaton))))
+    }
+
+    fn pattern(&self, pattern: Pattern, layout: Arc<Layout>) -> Result<PatternTable, NoRoom> {
+        let (name, size) = (pattern.name(), table_size(pattern));
+        let mut memory = self.budget.lease();
+        self.reserve(&mut memory, size)?;
+        let out_of_memory = |error| NoRoom(format!("no memory for the table {name}: {error}"));
+        let bits = if size < WORTH_CACHING || pattern.shape.cells() <= 9 {
+            build::build(pattern, &layout, false, |_| {}).map_err(out_of_memory)?
+        } else {
+            let load = || match self.cache.open(&name)? {
+                file if file.words() == layout.blocks.count() * pattern.words_per_block() => file.load(),
+                _ => Err(io::Error::new(io::ErrorKind::InvalidData, "its length is wrong")),
+            };
+            let build = || {
+                let mut scaffolding = self.budget.lease();
+                self.reserve(&mut scaffolding, (build::ARRAYS - 1) * size)?;
+                self.build_in_parallel(pattern, &layout, &name).map_err(out_of_memory)
+            };
+            self.cached(&name, load, build, |bits| self.cache.save(&name, bits))?
+        };
+        Ok(PatternTable::new(pattern, layout, bits, memory))
+    }
+
+    fn build_in_parallel(&self, pattern: Pattern, layout: &Layout, name: &str) -> io::Result<Words> {
+        // The caller's own pool, if it has one, may be blocked on this very table. And a fresh
+        // thread enters ours because a rayon worker would take other jobs while it holds the lock.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.cores.total()).build().map_err(io::Error::other)?;
+        let work = || build::build(pattern, layout, true, |done| self.observer.building(name, done));
+        std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// Loads a table, or builds and saves it. Trouble with the cache is only ever a warning.
+    fn cached<T>(
+        &self,
+        name: &str,
+        load: impl Fn() -> io::Result<T>,
+        build: impl FnOnce() -> Result<T, NoRoom>,
+        save: impl FnOnce(&T) -> io::Result<()>,
+    ) -> Result<T, NoRoom> {
+        if let Ok(table) = load() {
+            return Ok(table);
+        }
+        let waiting = || self.observer.warn(&format!("waiting for another process to build the table {name}"));
+        let sole_writer = self.cache.lock(name, waiting);
+        match load() {
+            Ok(table) => return Ok(table),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                self.observer.warn(&format!("rebuilding the table {name}: {error}"));
+            }
+            Err(_) => {}
+        }
+        let table = build()?;
+        self.observer.built(name);
+        if let Err(error) = sole_writer.and_then(|_lock| save(&table)) {
+            let folder = self.cache.folder().display();
+            self.observer.warn(&format!("cannot keep the table {name} in {folder}: {error}; see --cache-dir"));
+        }
+        Ok(table)
+    }
+
+    fn reserve(&self, lease: &mut Lease, bytes: u64) -> Result<(), NoRoom> {
+        if lease.resize(bytes) || self.budget.alone(|| lease.resize(bytes)) {
+            return Ok(());
+        }
+        let (needed, limit) = (format_bytes(bytes), format_bytes(self.budget.limit()));
+        Err(NoRoom(format!("the tables need {needed} more, past the memory limit of {limit}; see --memory")))
+    }
+}
+
+/// Building needs room beside the finished tables, so the largest is best built first.
+fn largest_first(patterns: &[Pattern]) -> Vec<Pattern> {
+    let mut sorted: Vec<Pattern> = Vec::new();
+    for pattern in patterns {
+        if !sorted.contains(pattern) {
+            sorted.push(*pattern);
+        }
+    }
+    sorted.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
+    sorted
+}
