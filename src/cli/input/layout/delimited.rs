@@ -1,0 +1,100 @@
+//! Fields apart by a delimiter or by spaces. Quotes hold a field together, and so do brackets round tiles.
+//!
+//! The `csv` crate would let one stray quote swallow the rows after it, and knows nothing of brackets.
+
+use super::super::cells::{Cells, Kind};
+
+/// The spaces before a field.
+pub(super) fn indent(text: &[u8], delimiter: u8) -> usize {
+    text.iter().take_while(|&&byte| byte == b' ' && delimiter != b' ').count()
+}
+
+/// The length of the quoted text that `text` starts with, quotes included.
+pub(super) fn quoted(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr::memchr(b'"', &text[at..])? + 1;
+        if text.get(at) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
+/// The length of the list of tiles that `text` starts with, or 0.
+fn bracketed(text: &[u8]) -> usize {
+    let mut depth = 0;
+    for (at, byte) in text.iter().enumerate() {
+        match byte {
+            b'[' | b'(' | b'{' if depth < 4 => depth += 1,
+            b']' | b')' | b'}' if depth == 1 => return at + 1,
+            b']' | b')' | b'}' if depth > 1 => depth -= 1,
+            _ if depth > 0 && (byte.is_ascii_digit() || b" ,;.'xX_*".contains(byte)) => {}
+            _ => break,
+        }
+    }
+    0
+}
+
+fn push_unquoted(cells: &mut Cells, quoted: &[u8]) {
+    cells.push(b"", Kind::Untyped);
+    let mut rest = &quoted[1..quoted.len() - 1];
+    while let Some(quote) = memchr::memchr(b'"', rest) {
+        cells.extend_last(&rest[..=quote]);
+        rest = &rest[quote + 2..];
+    }
+    cells.extend_last(rest);
+}
+
+#[inline]
+pub(super) fn at_delimiter(mut rest: &[u8], delimiter: u8, cells: &mut Cells) -> Result<(), String> {
+    if delimiter == b'|' && rest.trim_ascii_start().starts_with(b"|") {
+        // The outer bars of a Markdown table part nothing.
+        rest = &rest.trim_ascii()[1..];
+        rest = rest.strip_suffix(b"|").unwrap_or(rest);
+    }
+    while cells.len() <= Cells::MOST {
+        let indented = &rest[indent(rest, delimiter)..];
+        let field_end = |text: &[u8], from| from + text[from..].iter().take_while(|&&byte| byte != delimiter).count();
+        let end = if indented.first() == Some(&b'"') {
+            let length = quoted(indented).ok_or("a quote is never closed")?;
+            rest = indented;
+            let end = field_end(rest, length);
+            push_unquoted(cells, &rest[..length]);
+            cells.extend_last(rest[length..end].trim_ascii_end());
+            end
+        } else {
+            let end = field_end(rest, rest.len() - indented.len() + bracketed(indented));
+            cells.push(if delimiter == b'|' { rest[..end].trim_ascii() } else { &rest[..end] }, Kind::Untyped);
+            end
+        };
+        match rest.get(end + 1..) {
+            Some(after) => rest = after,
+            None => break,
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Cells) {
+    let plain;
+    let mut rest = record.trim_ascii();
+    if !rest.is_ascii() {
+        plain = String::from_utf8_lossy(rest).replace(|character: char| character.is_whitespace() && character != '\t', " ");
+        rest = plain.trim().as_bytes();
+    }
+    // `Case #1` is a name, and `# slow` a comment.
+    let starts_comment = |text: &[u8]| text[0] == b'#' && !text.get(1).is_some_and(u8::is_ascii_digit);
+    while !rest.is_empty() && !starts_comment(rest) && cells.len() <= Cells::MOST {
+        let end = if let Some(length) = (rest[0] == b'"').then(|| quoted(rest)).flatten() {
+            push_unquoted(cells, &rest[..length]);
+            length
+        } else {
+            let is_gap = |at: &usize| rest[*at] == b'\t' || rest[*at..].starts_with(&b"  "[..gap]);
+            let end = (bracketed(rest)..rest.len()).find(is_gap).unwrap_or(rest.len());
+            cells.push(&rest[..end], Kind::Untyped);
+            end
+        };
+        rest = rest[end..].trim_ascii_start();
+    }
+}

@@ -1,0 +1,26 @@
+//! From files to boards, in stages that every command shares.
+//!
+//! 1. [`source`] lists the inputs, and [`decode`] and [`text`] turn their bytes into plain UTF-8.
+//! 2. [`detect`] tries layouts on the first records, and keeps the one that finds most tiles.
+//! 3. [`reader`] cuts the text into records by that [`layout`], on one thread.
+//! 4. [`parser`] makes a board of each record, on the workers.
+
+mod cells;
+mod decode;
+mod detect;
+mod layout;
+mod look;
+mod options;
+mod parser;
+mod reader;
+mod source;
+mod text;
+
+pub use self::{
+    cells::Kind,
+    layout::Record,
+    options::InputOptions,
+    parser::{Item, Parser},
+    reader::{Chunk, Findings, Origin, Reader},
+    source::Source,
+};

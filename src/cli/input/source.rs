@@ -1,0 +1,93 @@
+//! The inputs of a run, in order.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use same_file::Handle;
+use walkdir::WalkDir;
+
+use super::InputOptions;
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// `bytes` is `None` for a pipe or a device, which can be read only once.
+    File { path: PathBuf, bytes: Option<u64> },
+    Stdin,
+    Arguments(Vec<String>),
+}
+
+impl Source {
+    /// Everything that the options name. A missing file is an error here, before any work is done.
+    pub fn list(options: &InputOptions) -> Result<Vec<Self>> {
+        let mut sources = Vec::new();
+        for path in &options.paths {
+            if path == Path::new("-") {
+                sources.push(Self::Stdin);
+            } else if path.is_dir() {
+                let is_shown = |entry: &walkdir::DirEntry| {
+                    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+                };
+                for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
+                    let entry = entry.map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
+                    if entry.file_type().is_file() {
+                        sources.push(Self::file(entry.path())?);
+                    }
+                }
+            } else {
+                sources.push(Self::file(path)?);
+            }
+        }
+        if !options.boards.is_empty() {
+            sources.push(Self::Arguments(options.boards.clone()));
+        } else if options.paths.is_empty() {
+            sources.push(Self::Stdin);
+        }
+        Ok(sources)
+    }
+
+    fn file(path: &Path) -> Result<Self> {
+        let metadata = fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let can_be_reread = metadata.is_file() && !path.starts_with("/dev/stdin") && !path.starts_with("/dev/fd");
+        Ok(Self::File { path: path.to_owned(), bytes: can_be_reread.then_some(metadata.len()) })
+    }
+
+    /// What the `source` column calls it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::File { path, .. } => path.display().to_string(),
+            Self::Stdin => "stdin".into(),
+            Self::Arguments(_) => "argument".into(),
+        }
+    }
+
+    /// The size, unless it is a stream.
+    pub fn bytes(&self) -> Option<u64> {
+        match self {
+            Self::File { bytes, .. } => *bytes,
+            Self::Stdin => None,
+            Self::Arguments(_) => Some(0),
+        }
+    }
+
+    pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
+        Ok(match self {
+            Self::File { path, .. } => Box::new(File::open(path)?),
+            Self::Stdin => Box::new(io::stdin()),
+            Self::Arguments(boards) => Box::new(io::Cursor::new(boards.join("\0"))),
+        })
+    }
+
+    /// Whether this is that very file, under any name.
+    pub fn is(&self, file: &Handle) -> bool {
+        match self {
+            // Opening a named pipe would block, and it cannot be overwritten anyway.
+            Self::File { path, .. } => path.is_file() && Handle::from_path(path).is_ok_and(|own| own == *file),
+            Self::Stdin => Handle::stdin().is_ok_and(|own| own == *file),
+            Self::Arguments(_) => false,
+        }
+    }
+}
