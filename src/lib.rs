@@ -41,6 +41,11 @@ mod solver;
 
 mod generate;
 
+// Public only so that the binary can call it. It is no part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
 #[cfg(test)]
 mod testing;
 

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `tilesolve` command: arguments in, exit status out.
+
+fn main() -> std::process::ExitCode {
+    tilesolve::cli::main()
+}

@@ -46,6 +46,11 @@ impl Goal {
         Ok(Board { shape, tiles })
     }
 
+    /// The only shape that it fits, if it is a board.
+    pub(crate) fn shape(&self) -> Option<Shape> {
+        if let Self::Board(board) = self { Some(board.shape) } else { None }
+    }
+
     pub(crate) fn named(text: &str) -> Option<Self> {
         Self::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(|(_, goal)| goal)
     }

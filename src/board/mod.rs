@@ -85,6 +85,14 @@ impl Board {
         })
     }
 
+    /// The sum of the tiles' rows and columns from their cells in `goal`, which has the same shape.
+    pub(crate) fn manhattan_distance(&self, goal: &Self) -> usize {
+        let mut homes = vec![0; self.tiles.len()];
+        goal.tiles.iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
+        let placed = self.tiles.iter().enumerate().filter(|(_, tile)| **tile != 0);
+        placed.map(|(cell, &tile)| self.shape.distance(cell, homes[usize::from(tile)])).sum()
+    }
+
     /// Makes the moves. If one would leave the board, those before it stay made.
     pub fn play(&mut self, moves: &[Move]) -> Result<(), Error> {
         self.play_each(moves, |_| {})

@@ -26,7 +26,7 @@ pub(crate) use self::{
 use crate::{
     board::{Board, Frame, Puzzle},
     error::Error,
-    tables::{NoRoom, Preset, Store},
+    tables::{NoRoom, Pattern, Preset, Store},
 };
 
 type Constructor = fn(&Arc<Puzzle>) -> Result<Kernel, String>;
@@ -111,17 +111,13 @@ impl Heuristic {
         Self { name: name.into(), kind: Kind::Custom(Arc::new(estimate)) }
     }
 
-    /// One that is known to exist.
-    pub(crate) fn built_in(name: &str) -> Self {
+    pub(crate) fn default_for(cells: usize) -> Self {
+        let name = if cells <= Pattern::MAX_CELLS { "pdb" } else { "linear-conflict" };
         name.parse().expect("the name of a built-in heuristic")
     }
 
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         PLAIN.iter().map(|(name, _)| *name).chain(["pdb"]).chain(Preset::ALL.iter().map(|preset| preset.name))
-    }
-
-    pub(crate) fn is_pdb(&self) -> bool {
-        matches!(self.kind, Kind::Pdb(_))
     }
 
     /// Whether it speaks of the user's own tile numbers, so that goals cannot share its kernel.

@@ -9,7 +9,7 @@ use crate::{
         graph::{self, Method, Priority},
         idastar, lookup,
     },
-    tables::{Automaton, PathTable, Pattern},
+    tables::{Automaton, PathTable},
 };
 
 /// The work on one board.
@@ -25,8 +25,7 @@ pub(super) struct Attempt<'a> {
 }
 
 fn heuristic_for(options: &SolverBuilder, cells: usize) -> Heuristic {
-    let default = || Heuristic::built_in(if cells <= Pattern::MAX_CELLS { "pdb" } else { "linear-conflict" });
-    options.heuristic.clone().unwrap_or_else(default)
+    options.heuristic.clone().unwrap_or_else(|| Heuristic::default_for(cells))
 }
 
 /// Fetches the tables that the hardest board of the puzzle would need.

@@ -12,7 +12,7 @@ mod store;
 
 pub(crate) use self::{
     automaton::Automaton,
-    cache::Cache,
+    cache::{Cache, Cached},
     partition::{Partition, Preset},
     paths::PathTable,
     pattern::{Pattern, PatternTable, Probe, Slot},

@@ -22,7 +22,7 @@ const UNPACKED: [[Move; 4]; 256] = {
     let mut table = [[Move::Up; 4]; 256];
     let mut i = 0;
     while i < 1024 {
-        table[i / 4][i % 4] = Move::from_bits(i as u64 / 4 >> (i % 4 * 2));
+        table[i / 4][i % 4] = Move::from_bits((i as u64 / 4) >> (i % 4 * 2));
         i += 1;
     }
     table

@@ -3,7 +3,10 @@
 use std::{
     collections::HashMap,
     io,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use super::{
@@ -28,6 +31,7 @@ pub(crate) struct Store {
     pub observer: Arc<dyn Observer>,
     /// One lock for all: a build uses every core, so a second could only get in its way.
     loaded: Mutex<Loaded>,
+    has_lost_a_table: AtomicBool,
 }
 
 #[derive(Default)]
@@ -43,7 +47,12 @@ pub(crate) struct NoRoom(pub String);
 
 impl Store {
     pub fn new(cache: Cache, budget: Arc<Budget>, cores: Cores, observer: Arc<dyn Observer>) -> Self {
-        Self { cache, budget, cores, observer, loaded: Mutex::default() }
+        Self { cache, budget, cores, observer, loaded: Mutex::default(), has_lost_a_table: false.into() }
+    }
+
+    /// Whether a table was built but could not be put in the cache.
+    pub fn has_lost_a_table(&self) -> bool {
+        self.has_lost_a_table.load(Relaxed)
     }
 
     /// The most memory that these tables need at any moment, if all must be built.
@@ -141,6 +150,7 @@ impl Store {
         let table = build()?;
         self.observer.built(name);
         if let Err(error) = sole_writer.and_then(|_lock| save(&table)) {
+            self.has_lost_a_table.store(true, Relaxed);
             let folder = self.cache.folder().display();
             self.observer.warn(&format!("cannot keep the table {name} in {folder}: {error}; see --cache-dir"));
         }

@@ -38,8 +38,8 @@ pub fn decode(mut bytes: Bytes) -> io::Result<Bytes> {
         bytes = match start[..] {
             [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(whole)),
             [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Box::new(zstd::Decoder::new(whole)?),
-            [0xff, 0xfe, ..] | [1.., 0, 1.., 0] => return utf16(UTF_16LE, whole),
-            [0xfe, 0xff, ..] | [0, 1.., 0, 1..] => return utf16(UTF_16BE, whole),
+            [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0] => return utf16(UTF_16LE, whole),
+            [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255] => return utf16(UTF_16BE, whole),
             _ => return Ok(whole),
         };
     }

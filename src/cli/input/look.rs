@@ -106,7 +106,9 @@ mod tests {
 
     #[test]
     fn a_line_of_mostly_tiles_is_never_prose() {
-        for line in ["1 2 3 4 5 6 7 8", "6 4 3 a", "12345678O", "[1, 2, three, 4]", "1_2_3_4_5_6_7_8", "1.0e+00 2.0e+00"] {
+        for line in
+            ["1 2 3 4 5 6 7 8", "6 4 3 a", "12345678O", "[1, 2, three, 4]", "1_2_3_4_5_6_7_8", "1.0e+00 2.0e+00"]
+        {
             assert!(matches!(look(line.as_bytes()), Look::Tiles(_)), "{line}");
         }
         for line in ["Board 1", "Exported 2026-01-05 12:30", "Übung 3;;", "100 boards for week 3"] {

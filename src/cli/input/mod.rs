@@ -18,9 +18,9 @@ mod text;
 
 pub use self::{
     cells::Kind,
-    layout::Record,
+    layout::{Origin, Record},
     options::InputOptions,
-    parser::{Item, Parser},
-    reader::{Chunk, Findings, Origin, Reader},
+    parser::{Entry, Parser, advice},
+    reader::{Chunk, Findings, Reader},
     source::Source,
 };

@@ -1,10 +1,10 @@
 //! Makes a board, a goal and fields of each record.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::{
     cells::{Cells, Kind},
-    layout::{Layout, Split},
+    layout::{Layout, Origin, Record, Split},
 };
 use crate::{
     board::{Board, BoardReader, Goal, Spelling},
@@ -24,9 +24,18 @@ pub struct Item {
     stretch: isize,
 }
 
+/// An item, and where it comes from.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub item: &'a Item,
+    pub record: &'a Record,
+    pub text: &'a [u8],
+    pub origin: &'a Arc<Origin>,
+}
+
 /// One thread's means of reading records, without allocating for each.
 pub struct Parser {
-    pub item: Item,
+    item: Item,
     reader: BoardReader,
     joined: Vec<u8>,
 }
@@ -46,21 +55,34 @@ impl Item {
         let is_other = |field| !layout.has_role(field) && !self.cells.get(field).trim_ascii().is_empty();
         self.cells.has_stranger || (width..self.cells.len()).any(is_other)
     }
+}
 
-    /// The text that should have been a board.
-    pub fn board_text(&self, record: &[u8], layout: &Layout) -> String {
-        let mut joined = Vec::new();
-        let text = self.cells.joined(self.span.clone(), layout.split.separator(), &mut joined).trim_ascii();
-        let text = if text.is_empty() || self.cells.len() < self.span.end { record.trim_ascii() } else { text };
+impl Entry<'_> {
+    /// The start of the text that should have been a board.
+    pub fn board_text(&self) -> String {
+        let (Item { cells, span, .. }, mut joined) = (self.item, Vec::new());
+        let text = cells.joined(span.clone(), self.origin.layout.split.separator(), &mut joined).trim_ascii();
+        let text = if text.is_empty() || cells.len() < span.end { self.text.trim_ascii() } else { text };
         let start = String::from_utf8_lossy(&text[..text.len().min(400)]);
         crate::error::excerpt(&start.lines().map(str::trim).collect::<Vec<_>>().join("/"), 80)
     }
 }
 
+/// A record's fault, with the option that would mend it.
+pub fn advice(fault: &Error) -> String {
+    if matches!(fault, Error::UnknownShape(_)) { format!("{fault}; give --size") } else { fault.to_string() }
+}
+
 impl Default for Parser {
     fn default() -> Self {
-        let item =
-            Item { board: Board::placeholder(), goal: None, fault: None, cells: Cells::default(), span: 0..1, stretch: 0 };
+        let item = Item {
+            board: Board::placeholder(),
+            goal: None,
+            fault: None,
+            cells: Cells::default(),
+            span: 0..1,
+            stretch: 0,
+        };
         Self { item, reader: BoardReader::default(), joined: Vec::new() }
     }
 }
@@ -96,16 +118,17 @@ impl Parser {
             self.read_tile_fields(layout, spelling)?;
         }
         if let Some(span) = &layout.goal {
-            self.item.goal = self.read_goal(span.clone(), layout).map_err(|error| Error::Syntax(format!("the goal: {error}")))?;
+            self.item.goal =
+                self.read_goal(span.clone(), layout).map_err(|error| Error::Syntax(format!("the goal: {error}")))?;
         }
         Ok(())
     }
 
     #[inline]
     fn read_board(&mut self, layout: &Layout, spelling: Spelling, stretch: isize) -> Result<(), Error> {
+        self.item.stretch = stretch;
         let Item { board, cells, span, .. } = &mut self.item;
         *span = layout.board.start..layout.board.end.saturating_add_signed(stretch).max(layout.board.start);
-        self.item.stretch = stretch;
         match cells.joined(span.clone(), layout.split.separator(), &mut self.joined) {
             [] => Err(Error::Syntax(format!("there is no board in {}", layout.describe_fields(&layout.board)))),
             text => self.reader.read(text, spelling, board),

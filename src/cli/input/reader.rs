@@ -13,22 +13,16 @@ use std::{
 use anyhow::{Result, anyhow, bail};
 
 use super::{
-    InputOptions, Source,
+    InputOptions, Parser, Source,
     decode::decode,
     detect::{Horizon, Lead, Reading, detect},
-    layout::{Cursor, Cut, Layout, MAX_RECORD, Record, Split},
+    layout::{Cursor, Cut, Layout, MAX_RECORD, Origin, Record, Split},
     text::Text,
 };
-use crate::board::Spelling;
+use crate::board::{Shape, Spelling};
 
 /// How long a stream must be silent to count as paused.
 const PAUSE: Duration = Duration::from_millis(100);
-
-/// What all the records of one input share.
-pub struct Origin {
-    pub name: String,
-    pub layout: Layout,
-}
 
 pub struct Chunk {
     pub origin: Arc<Origin>,
@@ -52,13 +46,14 @@ pub struct Reader {
     options: InputOptions,
     sources: VecDeque<Source>,
     current: Option<Input>,
+    peeked: Option<Chunk>,
     rows: u64,
     bytes_read: Arc<AtomicU64>,
     total_bytes: Option<u64>,
     report: Report,
     pub findings: Findings,
     /// The first input that has a layout, even if it has no records.
-    pub first_origin: Option<Arc<Origin>>,
+    first_origin: Option<Arc<Origin>>,
 }
 
 /// The input that is being read.
@@ -89,6 +84,7 @@ impl Reader {
             total_bytes: sources.iter().map(Source::bytes).sum(),
             sources: sources.into(),
             current: None,
+            peeked: None,
             rows: 0,
             bytes_read: Arc::default(),
             report,
@@ -111,8 +107,32 @@ impl Reader {
         Some((self.rows as f64 * (total as f64 / read.max(1) as f64).max(1.0)) as u64)
     }
 
+    /// The next chunk, which stays next.
+    pub fn peek(&mut self) -> Option<&Chunk> {
+        self.peeked = self.next_chunk();
+        self.peeked.as_ref()
+    }
+
+    /// The input that fixes the columns: the first with a record, else the first of all.
+    pub fn first_origin(&mut self) -> Option<Arc<Origin>> {
+        self.peek().map(|chunk| Arc::clone(&chunk.origin)).or_else(|| self.first_origin.clone())
+    }
+
+    /// The shape of the first valid board, if one is in the next chunk.
+    pub fn first_shape(&mut self) -> Option<Shape> {
+        let (Chunk { origin, text, records }, mut parser) = (self.peek()?, Parser::default());
+        let shape = |record: &Record| {
+            let item = parser.parse(record.of(text), &origin.layout);
+            item.fault.is_none().then(|| item.board.shape())
+        };
+        records.iter().find_map(shape)
+    }
+
     /// Blocks until there is at least one more record.
     pub fn next_chunk(&mut self) -> Option<Chunk> {
+        if self.peeked.is_some() {
+            return self.peeked.take();
+        }
         loop {
             let (name, chunk) = if let Some(mut input) = self.current.take() {
                 let (chunk, name) = (input.next_chunk(), input.origin.name.clone());
@@ -162,7 +182,9 @@ impl Reader {
 
     fn origin(&mut self, name: String, layout: Layout) -> Arc<Origin> {
         if layout.spelling.highest_is_blank {
-            self.findings.notes.push(format!("{name}: no board has a blank, so the highest number is read as the blank"));
+            self.findings
+                .notes
+                .push(format!("{name}: no board has a blank, so the highest number is read as the blank"));
         }
         let origin = Arc::new(Origin { name, layout });
         self.first_origin.get_or_insert_with(|| Arc::clone(&origin));
@@ -193,7 +215,8 @@ fn read_until_detected(text: &mut Text, options: &InputOptions) -> Result<Readin
         let flows = text.fill_to(wanted + 1, PAUSE)?;
         let sample = &text.bytes[..text.bytes.len().min(wanted)];
         // Only a few very long lines call for the largest sample.
-        let is_largest = wanted >= MAX_RECORD || wanted >= 1 << 20 && memchr::memchr_iter(b'\n', sample).nth(8).is_some();
+        let is_largest =
+            wanted >= MAX_RECORD || wanted >= 1 << 20 && memchr::memchr_iter(b'\n', sample).nth(8).is_some();
         let horizon = match flows {
             false => Horizon::Pause,
             true if sample.len() == text.bytes.len() => Horizon::End,
@@ -229,7 +252,11 @@ impl Input {
             if self.fault.is_some() {
                 continue;
             } else if self.text.ended {
-                return self.lead.map_or(Ok(()), |lead| lead.check(self.records)).map(|()| None).map_err(|why| anyhow!(why));
+                return self
+                    .lead
+                    .map_or(Ok(()), |lead| lead.check(self.records))
+                    .map(|()| None)
+                    .map_err(|why| anyhow!(why));
             } else if pending > MAX_RECORD {
                 bail!("line {line}: a record is longer than 16 MiB; is a quote or a bracket left open?");
             }

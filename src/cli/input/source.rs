@@ -15,7 +15,10 @@ use super::InputOptions;
 #[derive(Clone, Debug)]
 pub enum Source {
     /// `bytes` is `None` for a pipe or a device, which can be read only once.
-    File { path: PathBuf, bytes: Option<u64> },
+    File {
+        path: PathBuf,
+        bytes: Option<u64>,
+    },
     Stdin,
     Arguments(Vec<String>),
 }
@@ -31,7 +34,9 @@ impl Source {
                 let is_shown = |entry: &walkdir::DirEntry| {
                     entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
                 };
-                for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
+                for entry in
+                    WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+                {
                     let entry = entry.map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
                     if entry.file_type().is_file() {
                         sources.push(Self::file(entry.path())?);

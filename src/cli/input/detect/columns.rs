@@ -9,8 +9,20 @@ use super::{
 use crate::error::Error;
 
 /// Words that mark the board's column, the surest first.
-const BOARD_WORDS: [&str; 12] =
-    ["board", "start", "initial", "init", "scramble", "scrambled", "puzzle", "state", "tiles", "position", "grid", "input"];
+const BOARD_WORDS: [&str; 12] = [
+    "board",
+    "start",
+    "initial",
+    "init",
+    "scramble",
+    "scrambled",
+    "puzzle",
+    "state",
+    "tiles",
+    "position",
+    "grid",
+    "input",
+];
 const GOAL_WORDS: [&str; 5] = ["goal", "target", "end", "final", "solved"];
 
 /// A name in lower case, split at anything but letters, and before capitals as in `goalState`.
@@ -20,7 +32,11 @@ fn words(name: &str) -> Vec<String> {
         spaced.extend((character.is_uppercase() && before.is_lowercase()).then_some(' '));
         spaced.extend(character.to_lowercase());
     }
-    spaced.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    spaced
+        .split(|character: char| !character.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 fn names_a_goal(name: &str) -> bool {
@@ -59,7 +75,10 @@ fn resolve(given: &str, names: &[String]) -> Result<Range<usize>, String> {
     one(given).map(|index| index..index + 1).or_else(range).or_else(run).ok_or_else(|| {
         let known: Vec<&str> = names.iter().map(|name| &**name).filter(|name| !name.is_empty()).take(30).collect();
         match known[..] {
-            [] => format!("there is no column '{given}'; the columns have no names, so give a number from 1 to {}", names.len()),
+            [] => format!(
+                "there is no column '{given}'; the columns have no names, so give a number from 1 to {}",
+                names.len()
+            ),
             _ => Error::unknown("column", given, known).to_string(),
         }
     })
@@ -75,13 +94,21 @@ fn families(names: &[String]) -> Vec<Range<usize>> {
 }
 
 /// Sets the layout's board and goal. An error says what the user must settle.
-pub(super) fn assign(layout: &mut Layout, spans: &[Span], rival: Option<Range<usize>>, options: &InputOptions) -> Result<(), String> {
+pub(super) fn assign(
+    layout: &mut Layout,
+    spans: &[Span],
+    rival: Option<Range<usize>>,
+    options: &InputOptions,
+) -> Result<(), String> {
     let names = &layout.names;
     let name = |span: &Range<usize>| names.get(span.start).map_or("", |name| &**name);
     let most = spans.first().map_or(0, |best| best.rows.len());
     // A column of figures holds a small board now and then, by chance.
     let mut found: Vec<Range<usize>> = (spans.iter())
-        .filter(|span| 2 * span.rows.len() > most && 2 * span.tiles > spans[0].tiles || span.fields.len() == 1 && span.tiles > 4 * span.rows.len())
+        .filter(|span| {
+            2 * span.rows.len() > most && 2 * span.tiles > spans[0].tiles
+                || span.fields.len() == 1 && span.tiles > 4 * span.rows.len()
+        })
         .map(|span| span.fields.clone())
         .collect();
     found.sort_by_key(|span| span.start);
@@ -104,7 +131,8 @@ pub(super) fn assign(layout: &mut Layout, spans: &[Span], rival: Option<Range<us
             .filter(|goal| Some(goal) != given_board.as_ref()),
     };
     found.retain(|span| Some(span) != layout.goal.as_ref());
-    let best_named = found.iter().filter_map(|span| Some((board_rank(name(span))?, span))).min_by_key(|(rank, _)| *rank);
+    let best_named =
+        found.iter().filter_map(|span| Some((board_rank(name(span))?, span))).min_by_key(|(rank, _)| *rank);
     let sure_name = names.iter().position(|name| is_board_name(name, options)).map(|index| index..index + 1);
     let either = |a: &Range<usize>, b: &Range<usize>| {
         let (a, b) = (layout.describe_fields(a), layout.describe_fields(b));

@@ -15,8 +15,12 @@ pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
     let looks: Vec<_> = below.map(|(at, line)| (sample.start + at, line, look(line))).collect();
     let is_numbers = |&(_, line, look): &(_, _, Look)| matches!(look, Look::Tiles(_)) || announcement(line).is_some();
     let Some(first) = looks.iter().position(is_numbers) else { return Vec::new() };
-    let block: Vec<&[u8]> =
-        looks[first..].iter().filter(|line| line.2 != Look::Aside).take_while(|line| is_numbers(line)).map(|line| line.1).collect();
+    let block: Vec<&[u8]> = looks[first..]
+        .iter()
+        .filter(|line| line.2 != Look::Aside)
+        .take_while(|line| is_numbers(line))
+        .map(|line| line.1)
+        .collect();
     let start = looks[first].0;
     let label = looks[..first].iter().rfind(|line| line.2 == Look::Prose).map(|line| line.0);
 
@@ -30,7 +34,8 @@ pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
         // Prose above every grid is its label. Prose above a few is a fault, and must show as one.
         let labelled = label.filter(|_| bare.score.boards > 1 && bare.score.faults + 1 >= bare.score.boards);
         readings.push(bare);
-        readings.extend(labelled.map(|label| reading(sample, Grids { height, heading: Heading::Label, ..plain }, label)));
+        readings
+            .extend(labelled.map(|label| reading(sample, Grids { height, heading: Heading::Label, ..plain }, label)));
     }
     if block.len() == 1 {
         let height = sample.spelling.shape.map(Shape::rows);

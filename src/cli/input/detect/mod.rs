@@ -12,8 +12,8 @@ mod table;
 
 use std::cmp::Reverse;
 
-pub use self::{preamble::Lead, score::score};
 use self::score::Score;
+pub use self::{preamble::Lead, score::score};
 use super::{
     InputOptions,
     layout::{Cursor, Cut, Layout, MAX_RECORD, Nested, Record, Split, lists},
@@ -98,7 +98,8 @@ impl Sample<'_> {
             Some(delimiter) => splits.push(Split::Delimiter(delimiter)),
             None if csv || lines => {
                 splits.extend(b"\t,;|".map(Split::Delimiter));
-                splits.extend([Split::Spaces(2), Split::Delimiter(b':'), Split::Spaces(1)].into_iter().filter(|_| lines));
+                splits
+                    .extend([Split::Spaces(2), Split::Delimiter(b':'), Split::Spaces(1)].into_iter().filter(|_| lines));
             }
             None => {}
         }
@@ -119,7 +120,9 @@ impl Sample<'_> {
         let mut readings = Vec::new();
         for (nested, start) in listed.chain([(Nested::new(false, false), line), (Nested::new(false, false), opener)]) {
             for split in [Split::Whole, Split::Members { deep: false }, Split::Members { deep: true }, Split::Items] {
-                let Some(mut reading) = table::reading(self, Cut::Nested(nested.clone()), split, start) else { continue };
+                let Some(mut reading) = table::reading(self, Cut::Nested(nested.clone()), split, start) else {
+                    continue;
+                };
                 reading.titles = preamble::titles(&self.text[..line]);
                 if nested.wrapped {
                     self.note_wrapper(&mut reading);
@@ -141,9 +144,11 @@ impl Sample<'_> {
     /// Every reading. Of equally good ones, the earlier is better.
     fn readings(&self) -> Vec<Reading> {
         let mut readings = self.of_lines();
-        let has_brackets = self.start == 0 && self.allows(InputFormat::Json) && self.text.iter().any(|byte| b"[{(".contains(byte));
+        let has_brackets =
+            self.start == 0 && self.allows(InputFormat::Json) && self.text.iter().any(|byte| b"[{(".contains(byte));
         if has_brackets {
-            let is_listed = |reading: &Reading| matches!(&reading.layout.cut, Cut::Nested(nested) if nested.is_listed());
+            let is_listed =
+                |reading: &Reading| matches!(&reading.layout.cut, Cut::Nested(nested) if nested.is_listed());
             let (listed, loose): (Vec<_>, Vec<_>) = self.of_brackets().into_iter().partition(is_listed);
             readings = listed.into_iter().chain(readings).chain(loose).collect();
         }
@@ -219,7 +224,9 @@ fn nothing_found(sample: &Sample<'_>) -> Result<Reading, String> {
     if let Some((_, opener)) = preamble::first_bracket(text) {
         let mut cursor = Cursor { limit: 1, ..Cursor::new(text, false, 1) };
         cursor.skip_to(opener);
-        Cut::Nested(Nested::new(false, false)).cut(&mut cursor, sample.spelling).map_err(|why| format!("line {}: {why}", cursor.line))?;
+        Cut::Nested(Nested::new(false, false))
+            .cut(&mut cursor, sample.spelling)
+            .map_err(|why| format!("line {}: {why}", cursor.line))?;
     }
     let is_content = |line: &&[u8]| !matches!(look(line), Look::Blank | Look::Aside) && line.trim_ascii() != b"[]";
     match text.split(|&byte| byte == b'\n').zip(1..).find(|(line, _)| is_content(line)) {

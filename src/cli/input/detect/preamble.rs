@@ -25,7 +25,8 @@ pub struct Lead {
 impl Lead {
     pub fn check(self, records: usize) -> Result<(), String> {
         let Self { number, line, .. } = self;
-        let is_size = |shape: Shape| shape.rows() == number && shape.cols() == number || records == 1 && shape.cells() == number;
+        let is_size =
+            |shape: Shape| shape.rows() == number && shape.cols() == number || records == 1 && shape.cells() == number;
         // Fewer boards than the number may be a file cut short, so that is never taken for a size.
         let may_be_size = records == 1 || self.above_grids && records > number;
         if records == number || may_be_size && self.shape.is_some_and(is_size) {
@@ -39,7 +40,8 @@ impl Lead {
 
 /// Each whole line of `text`, with where it starts.
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
-    text.split(|&byte| byte == b'\n').scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
+    text.split(|&byte| byte == b'\n')
+        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
 }
 
 pub(super) fn titles(text: &[u8]) -> Vec<String> {
@@ -52,8 +54,10 @@ pub(super) fn first_bracket(text: &[u8]) -> Option<(usize, usize)> {
     for (start, line) in lines(text).take(super::SAMPLED) {
         let head = &line[..line.len().min(200)];
         let opener = head.iter().position(|byte| b"[{".contains(byte));
-        let opener = opener.or(head.iter().position(|&byte| byte == b'(').filter(|&at| head[..at].trim_ascii().is_empty()));
-        let opens_a_list = |&at: &usize| matches!(head[..at].trim_ascii().last(), None | Some(b'=' | b'(' | b':' | 0x1e));
+        let opener =
+            opener.or(head.iter().position(|&byte| byte == b'(').filter(|&at| head[..at].trim_ascii().is_empty()));
+        let opens_a_list =
+            |&at: &usize| matches!(head[..at].trim_ascii().last(), None | Some(b'=' | b'(' | b':' | 0x1e));
         match (look(head), opener.filter(opens_a_list)) {
             (Look::Aside, _) | (Look::Blank | Look::Prose, None) => {}
             (_, opener) => return opener.map(|at| (start, start + at)),
@@ -79,7 +83,9 @@ pub(super) fn readings_under_a_lead(sample: &Sample<'_>) -> Vec<Reading> {
         match announced {
             // pandas heads an unnamed column with 0.
             Announcement::Number(0) => reading.titles.extend(titles(text)),
-            Announcement::Number(number) => reading.lead = Some(Lead { number, line, shape: reading.score.shape, above_grids }),
+            Announcement::Number(number) => {
+                reading.lead = Some(Lead { number, line, shape: reading.score.shape, above_grids })
+            }
             Announcement::Shape(shape) if Some(shape) != spelling.shape => {
                 reading.doubt = Some(format!("line {line} announces {shape}, which is not what --size says"));
             }

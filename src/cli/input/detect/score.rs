@@ -52,7 +52,8 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
             }
             // Slightly less, so that a board and one figure beside it is not outscored by the two together.
             Some(Error::UnknownShape(tiles)) if !lacks_a_blank(tiles) => {
-                (score.tiles, score.shapeless, score.shapeless_tiles) = (score.tiles + tiles - 2, score.shapeless + 1, tiles);
+                (score.tiles, score.shapeless, score.shapeless_tiles) =
+                    (score.tiles + tiles - 2, score.shapeless + 1, tiles);
             }
             Some(ref fault) => {
                 score.faults += 1;
@@ -70,7 +71,8 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
 
 /// A row of a larger grid would have no tile twice.
 fn repeats_a_word(record: &[u8], words: usize) -> bool {
-    let mut sorted: Vec<&[u8]> = record.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let mut sorted: Vec<&[u8]> =
+        record.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     sorted.sort_unstable();
     words == 1 && record.len() >= 9 || words >= 9 && sorted.windows(2).any(|pair| pair[0] == pair[1])
 }

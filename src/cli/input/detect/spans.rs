@@ -42,7 +42,8 @@ pub(super) fn find(rows: &[Cells], separator: u8, spelling: Spelling) -> (Vec<Sp
                 Err(Error::UnknownShape(tiles)) => tiles - 2,
                 Err(_) => continue,
             };
-            let run = tiled.get(index).filter(|_| fields.len() > 1).map(|row| run_round(row, &fields)).unwrap_or_default();
+            let run =
+                tiled.get(index).filter(|_| fields.len() > 1).map(|row| run_round(row, &fields)).unwrap_or_default();
             if run.len() > tiles + 2 * usize::from(tiles != board.shape().cells()) {
                 if is_one_board(&run, tiles) {
                     continue;
@@ -59,7 +60,8 @@ pub(super) fn find(rows: &[Cells], separator: u8, spelling: Spelling) -> (Vec<Sp
     spans.sort_by_key(|span| (std::cmp::Reverse(span.tiles), span.fields.len()));
     let overlap = |a: &Span, b: &Span| a.fields.start < b.fields.end && b.fields.start < a.fields.end;
     let is_equal = |other: &&Span| (other.tiles, other.fields.len()) == (spans[0].tiles, spans[0].fields.len());
-    let rival = spans.iter().skip(1).filter(is_equal).find(|other| overlap(other, &spans[0])).map(|span| span.fields.clone());
+    let rival =
+        spans.iter().skip(1).filter(is_equal).find(|other| overlap(other, &spans[0])).map(|span| span.fields.clone());
     let mut kept: Vec<Span> = Vec::new();
     for span in spans {
         if !kept.iter().any(|better| overlap(better, &span)) {

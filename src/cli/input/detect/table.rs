@@ -29,7 +29,9 @@ pub(super) fn reading(sample: &Sample<'_>, cut: Cut, split: Split, start: usize)
 }
 
 fn text_of(cell: &[u8]) -> String {
-    String::from_utf8_lossy(cell).trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}').to_owned()
+    String::from_utf8_lossy(cell)
+        .trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}')
+        .to_owned()
 }
 
 fn is_number(cell: &[u8]) -> bool {
@@ -67,8 +69,20 @@ impl<'a> Table<'a> {
             split.split(record.of(sample.text), &layout.names, &mut cells).map_or_else(|_| Cells::default(), |()| cells)
         };
         let rows: Vec<Cells> = if split == Split::Whole { Vec::new() } else { records.iter().map(cells).collect() };
-        let least = if matches!(split, Split::Members { .. }) || sample.names_a_column() || sample.options.delimiter.is_some() { 1 } else { 2 };
-        (split == Split::Whole || rows.iter().any(|row| row.len() >= least)).then_some(Self { sample, layout, records, rows })
+        let least = if matches!(split, Split::Members { .. })
+            || sample.names_a_column()
+            || sample.options.delimiter.is_some()
+        {
+            1
+        } else {
+            2
+        };
+        (split == Split::Whole || rows.iter().any(|row| row.len() >= least)).then_some(Self {
+            sample,
+            layout,
+            records,
+            rows,
+        })
     }
 
     fn text(&self, index: usize) -> &'a [u8] {
@@ -106,7 +120,8 @@ impl<'a> Table<'a> {
     fn of_one_column(self, start: usize) -> Reading {
         let (options, first) = (self.sample.options, self.first_data());
         if !self.has_titles() || first == self.records.len() {
-            let is_bare_header = self.has_titles() && first == 1 && columns::is_board_name(&text_of(self.text(0)), options);
+            let is_bare_header =
+                self.has_titles() && first == 1 && columns::is_board_name(&text_of(self.text(0)), options);
             return self.finish(start, is_bare_header.then_some(0), first);
         }
         if options.header && first == 0 {
@@ -114,9 +129,11 @@ impl<'a> Table<'a> {
         }
         let (record, line) = (self.records[first], self.text(first));
         let cells = line.split(|byte| b",;\t".contains(byte)).map(|cell| cell.trim_ascii());
-        let cells = cells.map(|cell| cell.strip_prefix(b"\"").and_then(|cell| cell.strip_suffix(b"\"")).unwrap_or(cell));
+        let cells =
+            cells.map(|cell| cell.strip_prefix(b"\"").and_then(|cell| cell.strip_suffix(b"\"")).unwrap_or(cell));
         let is_free = !options.no_header && options.input_format != Some(InputFormat::Lines);
-        let has_names_above = first > 0 && self.text(first - 1).split(|byte| b",;\t".contains(byte)).count() == cells.clone().count();
+        let has_names_above =
+            first > 0 && self.text(first - 1).split(|byte| b",;\t".contains(byte)).count() == cells.clone().count();
         let counts_from = counts_up_from(cells.clone()).filter(|_| is_free && !has_names_above && cells.count() >= 4);
         let below = Self { layout: self.layout.clone(), records: self.records.clone(), rows: Vec::new(), ..self };
         let mut reading = self.finish(start, None, first);
@@ -139,7 +156,8 @@ impl<'a> Table<'a> {
         } else {
             let width = self.usual_width(spans.first());
             header = self.find_header(spans.first(), width).map_err(|why| doubt = Some(why)).unwrap_or(None);
-            let is_row = |index: &usize| self.rows[*index].filled_len() == width && self.rows[*index].iter().any(is_number);
+            let is_row =
+                |index: &usize| self.rows[*index].filled_len() == width && self.rows[*index].iter().any(is_number);
             let first_row = (0..first).find(is_row).filter(|_| matches!(self.layout.split, Split::Delimiter(_)));
             first = header.map_or(first_row.unwrap_or(first).min(first_board.unwrap_or(first)), |header| header + 1);
             self.name_columns(header, width);
@@ -165,14 +183,16 @@ impl<'a> Table<'a> {
     /// The commonest number of fields in the rows that hold boards.
     fn usual_width(&self, best: Option<&Span>) -> usize {
         let Some(best) = best else { return self.rows.iter().map(Cells::filled_len).max().unwrap_or(1) };
-        let mut widths: Vec<usize> = best.rows.iter().map(|&row| self.rows[row].filled_len().max(best.fields.end)).collect();
+        let mut widths: Vec<usize> =
+            best.rows.iter().map(|&row| self.rows[row].filled_len().max(best.fields.end)).collect();
         widths.sort_unstable();
         widths.chunk_by(usize::eq).max_by_key(|same| same.len()).map_or(1, |same| same[0])
     }
 
     fn name_columns(&mut self, header: Option<usize>, width: usize) {
         let header = header.map(|header| &self.rows[header]);
-        let mut names: Vec<String> = header.map_or_else(Vec::new, |row| row.iter().take(row.filled_len()).map(text_of).collect());
+        let mut names: Vec<String> =
+            header.map_or_else(Vec::new, |row| row.iter().take(row.filled_len()).map(text_of).collect());
         if matches!(self.layout.split, Split::Spaces(_)) && names.len() + 1 == width {
             // pandas and R print no name above the index.
             names.insert(0, String::new());
@@ -192,8 +212,15 @@ impl<'a> Table<'a> {
         let first_board = best.map_or(self.rows.len(), |best| best.rows[0]);
         let end = (0..first_board).find(|&index| is_tiles(index)).unwrap_or(first_board);
         let is_by_spaces = matches!(self.layout.split, Split::Spaces(_));
-        let fits = |row: &Cells| if is_by_spaces { row.len() == width || row.len() + 1 == width } else { row.len() >= best.map_or(1, |best| best.fields.end) };
-        let names_the_board = |row: &Cells| fits(row) && row.iter().any(|cell| columns::is_board_name(&text_of(cell), options));
+        let fits = |row: &Cells| {
+            if is_by_spaces {
+                row.len() == width || row.len() + 1 == width
+            } else {
+                row.len() >= best.map_or(1, |best| best.fields.end)
+            }
+        };
+        let names_the_board =
+            |row: &Cells| fits(row) && row.iter().any(|cell| columns::is_board_name(&text_of(cell), options));
         let is_all_names = |row: &Cells| {
             let named = row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count();
             fits(row) && row.len() >= width.min(2) && 2 * named > width && !row.iter().any(is_number)
@@ -219,7 +246,8 @@ impl<'a> Table<'a> {
         let Some(next) = self.rows.get(index + 1) else { return Ok(options.header) };
         let others = || (0..width).filter(|field| !board.contains(field));
         let names_figures = others().any(|field| !is_number(row.get(field)) && is_number(next.get(field)));
-        let is_a_board = board.len() > 1 && (counts_from == 0 || !board.clone().any(|field| text_of(next.get(field)).parse() == Ok(0.0)));
+        let is_a_board = board.len() > 1
+            && (counts_from == 0 || !board.clone().any(|field| text_of(next.get(field)).parse() == Ok(0.0)));
         let has_figures = others().any(|field| is_number(row.get(field))) && !all_count_up;
         match self.layout.split {
             _ if options.header || is_shifted || names_figures || !is_a_board && !has_figures => Ok(true),

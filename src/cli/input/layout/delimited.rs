@@ -80,7 +80,8 @@ pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Cells) {
     let plain;
     let mut rest = record.trim_ascii();
     if !rest.is_ascii() {
-        plain = String::from_utf8_lossy(rest).replace(|character: char| character.is_whitespace() && character != '\t', " ");
+        plain = String::from_utf8_lossy(rest)
+            .replace(|character: char| character.is_whitespace() && character != '\t', " ");
         rest = plain.trim().as_bytes();
     }
     // `Case #1` is a name, and `# slow` a comment.

@@ -25,7 +25,8 @@ pub(super) fn cut(cursor: &mut Cursor<'_>, delimiter: Option<u8>) {
 /// The length of a record that may run over several lines, or `None` until more text arrives.
 /// A quote that is never properly closed takes only its own line, and so spares its neighbours.
 fn quoted_length(text: &[u8], delimiter: u8, ended: bool) -> Option<usize> {
-    let line_end = |from: usize| memchr::memchr(b'\n', &text[from..]).map(|at| from + at).or(ended.then_some(text.len()));
+    let line_end =
+        |from: usize| memchr::memchr(b'\n', &text[from..]).map(|at| from + at).or(ended.then_some(text.len()));
     let mut at = 0;
     loop {
         at += delimited::indent(&text[at..], delimiter);

@@ -56,7 +56,15 @@ pub enum Split {
     /// The items of a list.
     Items,
     /// The members of an object. `deep` also opens the objects inside it.
-    Members { deep: bool },
+    Members {
+        deep: bool,
+    },
+}
+
+/// What all the records of one input share.
+pub struct Origin {
+    pub name: String,
+    pub layout: Layout,
 }
 
 /// A piece of a chunk's text.

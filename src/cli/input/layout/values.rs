@@ -141,7 +141,8 @@ pub(super) fn members(record: &[u8], deep: bool, names: &[String], cells: &mut C
         cells.set(index, &text, kind);
         expected = index + 1;
     })?;
-    repeated.map_or(Ok(()), |index| Err(format!("the member '{}' appears twice", crate::error::excerpt(&names[index], 40))))
+    repeated
+        .map_or(Ok(()), |index| Err(format!("the member '{}' appears twice", crate::error::excerpt(&names[index], 40))))
 }
 
 /// The names of an object's members, as far as they can be read.

@@ -1,11 +1,15 @@
 //! Seeded boards. A seed gives the same boards on every platform and in every release, so the
 //! draws here use the generator's raw words, and nothing that another crate may change.
 
+mod all;
+mod depth;
+
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{RngCore, SeedableRng},
 };
 
+pub(crate) use self::{all::all_solvable, depth::AtDepth};
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
     error::Error,

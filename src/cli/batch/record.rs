@@ -1,0 +1,264 @@
+//! The run record, `FILE.run`: what makes a run the same run, and how far it has come.
+//!
+//! It is JSON lines. The first holds the format's version and the run's [`Identity`]. Each later
+//! one is a [`Note`], appended *before* the rows that it speaks of, so a kill at any moment leaves
+//! a record that covers the file. A torn last line is ignored.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Read, Write},
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Shard;
+use crate::{
+    cli::{input::Source, output::Format},
+    system::lock,
+};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Identity {
+    /// The flags that shape the rows. Those at their defaults are left out, so that a new flag changes no old record.
+    pub settings: BTreeMap<String, String>,
+    pub format: Format,
+    pub columns: Vec<String>,
+    pub inputs: Vec<Fingerprint>,
+    pub shard: Shard,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fingerprint {
+    name: String,
+    /// The XXH3 of the bytes. A stream has none, and is checked by [`Checkpoint`]s.
+    xxh3: Option<String>,
+}
+
+/// A sum over the first `rows` records of the input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub rows: u64,
+    pub sum: u64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct End {
+    pub rows: u64,
+    pub bytes: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Note {
+    Read(Checkpoint),
+    /// In an unordered run, the places of the next rows of the file, each run of them as its start and end.
+    Wrote(Vec<[u64; 2]>),
+    /// Finished rows that wait for an earlier one.
+    Held {
+        first: u64,
+        text: String,
+    },
+    /// A row is `invalid` or `limit`.
+    Trouble,
+    Finished(End),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Head<T> {
+    tilesolve_run: u32,
+    #[serde(flatten)]
+    rest: T,
+}
+
+/// A record with all its notes applied.
+pub struct RunRecord {
+    pub identity: Identity,
+    pub read: Checkpoint,
+    pub(super) wrote: Vec<Range<u64>>,
+    pub(super) held: BTreeMap<u64, String>,
+    pub has_trouble: bool,
+    pub end: Option<End>,
+}
+
+/// The open end of a record. It closes at the first failed write, which may have torn a line.
+pub(super) struct Journal {
+    path: PathBuf,
+    file: Mutex<Option<File>>,
+}
+
+impl Note {
+    pub fn wrote(places: &[Range<u64>]) -> Self {
+        Self::Wrote(places.iter().map(|places| [places.start, places.end]).collect())
+    }
+}
+
+pub(super) fn extend_places(all: &mut Vec<Range<u64>>, more: Range<u64>) {
+    match all.last_mut() {
+        Some(last) if last.end == more.start => last.end = more.end,
+        _ => all.push(more),
+    }
+}
+
+fn lines<'a, T: Serialize + 'a>(values: impl IntoIterator<Item = &'a T>) -> String {
+    values.into_iter().map(|value| serde_json::to_string(value).expect("the keys are strings") + "\n").collect()
+}
+
+impl Identity {
+    pub fn fingerprints(sources: &[Source]) -> Vec<Fingerprint> {
+        let mut block = vec![0; 128 << 10];
+        let mut sum = |source: &Source| -> io::Result<String> {
+            let (mut bytes, mut sum) = (source.open()?, Xxh3::new());
+            loop {
+                match bytes.read(&mut block)? {
+                    0 => return Ok(format!("{:016x}", sum.digest())),
+                    count => sum.update(&block[..count]),
+                }
+            }
+        };
+        // The reader reports a file that cannot be read.
+        let of = |source: &Source| Fingerprint {
+            name: source.name(),
+            xxh3: source.bytes().map(|_| sum(source).unwrap_or_default()),
+        };
+        sources.iter().map(of).collect()
+    }
+
+    pub(super) fn has_a_stream(&self) -> bool {
+        self.inputs.iter().any(|input| input.xxh3.is_none())
+    }
+
+    /// The first way, shards aside, in which this run is not the `earlier` one.
+    pub fn difference(&self, earlier: &Self) -> Option<String> {
+        let with = |identity: &Self, flag: &String| match identity.settings.get(flag) {
+            Some(value) => format!("with {}", format!("--{flag} {value}").trim_end()),
+            None => format!("without --{flag}"),
+        };
+        let mut flags = self.settings.keys().chain(earlier.settings.keys());
+        let pairs = || self.inputs.iter().zip(&earlier.inputs);
+        let shows_names = self.columns.iter().any(|column| column == "source");
+        if let Some(flag) = flags.find(|&flag| self.settings.get(flag) != earlier.settings.get(flag)) {
+            Some(format!("{}, not {}", with(earlier, flag), with(self, flag)))
+        } else if self.format != earlier.format {
+            Some("with another --format".into())
+        } else if self.inputs.len() != earlier.inputs.len() {
+            Some(format!("on {} inputs, not {}", earlier.inputs.len(), self.inputs.len()))
+        } else if let Some((now, _)) = pairs().find(|(now, then)| now.xxh3 != then.xxh3) {
+            Some(format!("on other input than what {} holds", now.name))
+        } else if self.columns != earlier.columns {
+            Some(format!("with the columns {}", earlier.columns.join(",")))
+        } else {
+            let renamed = pairs().find(|(now, then)| shows_names && now.name != then.name);
+            renamed.map(|(now, then)| format!("on {}, not {}, and the source column shows it", then.name, now.name))
+        }
+    }
+}
+
+impl RunRecord {
+    pub fn path_for(output: &Path) -> PathBuf {
+        let mut path = output.as_os_str().to_owned();
+        path.push(".run");
+        path.into()
+    }
+
+    pub(super) fn new(identity: Identity) -> Self {
+        Self {
+            identity,
+            read: Checkpoint::default(),
+            wrote: Vec::new(),
+            held: BTreeMap::new(),
+            has_trouble: false,
+            end: None,
+        }
+    }
+
+    /// The record beside `output`, if there is one, leaving out the rows held for places before `held_from`.
+    pub fn load(output: &Path, held_from: u64) -> Result<Option<Self>> {
+        let path = Self::path_for(output);
+        match File::open(&path) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) => Ok(None),
+            opened => (opened.map_err(Into::into).and_then(|file| Self::parse(BufReader::new(file), held_from)))
+                .map(Some)
+                .with_context(|| format!("cannot read the run record {}", path.display())),
+        }
+    }
+
+    fn parse(mut text: impl BufRead, held_from: u64) -> Result<Self> {
+        let mut line = Vec::new();
+        text.read_until(b'\n', &mut line)?;
+        let head: Head<serde_json::Value> =
+            serde_json::from_slice(&line).map_err(|_| anyhow!("it is no record of tilesolve's"))?;
+        ensure!(
+            head.tilesolve_run == VERSION,
+            "its format has version {}, which needs a newer tilesolve",
+            head.tilesolve_run
+        );
+        let mut this = Self::new(serde_json::from_value(head.rest).context("line 1 is damaged")?);
+        ensure!(this.identity.shard.index < this.identity.shard.count, "line 1 is damaged");
+        for number in 2.. {
+            line.clear();
+            if text.read_until(b'\n', &mut line)? == 0 || !line.ends_with(b"\n") {
+                break;
+            }
+            match serde_json::from_slice(&line).map_err(|_| anyhow!("line {number} is damaged"))? {
+                Note::Read(read) => this.read = read,
+                Note::Wrote(places) => {
+                    places.into_iter().for_each(|[start, end]| extend_places(&mut this.wrote, start..end.max(start)))
+                }
+                Note::Held { first, text } => {
+                    // No row is shorter than a byte, so this keeps every piece that may reach that far.
+                    this.held.extend((first.saturating_add(text.len() as u64) > held_from).then_some((first, text)));
+                }
+                Note::Trouble => this.has_trouble = true,
+                Note::Finished(end) => this.end = Some(end),
+            }
+        }
+        Ok(this)
+    }
+
+    /// Replaces the record beside `output` in one step, and opens it for more notes.
+    pub(super) fn save(&self, output: &Path) -> Result<Journal> {
+        let path = Self::path_for(output);
+        let mut notes = Vec::from_iter((self.read.rows > 0).then_some(Note::Read(self.read)));
+        notes.extend(self.wrote.chunks(4096).map(Note::wrote));
+        notes.extend(self.held.iter().map(|(&first, text)| Note::Held { first, text: text.clone() }));
+        notes.extend(self.has_trouble.then_some(Note::Trouble).into_iter().chain(self.end.map(Note::Finished)));
+        let text = lines([&Head { tilesolve_run: VERSION, rest: &self.identity }]) + &lines(&notes);
+        let scratch = path.with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().display()));
+        let saved = File::create(&scratch).and_then(|mut file| {
+            file.write_all(text.as_bytes())?;
+            fs::rename(&scratch, &path).map(|()| file)
+        });
+        let file = saved.inspect_err(|_| _ = fs::remove_file(&scratch));
+        let file = file.with_context(|| format!("cannot write the run record {}", path.display()))?;
+        Ok(Journal { path, file: Mutex::new(Some(file)) })
+    }
+}
+
+impl Journal {
+    pub fn append(&self, note: &Note) -> Result<()> {
+        self.append_all(std::slice::from_ref(note))
+    }
+
+    pub fn append_all(&self, notes: &[Note]) -> Result<()> {
+        self.with_file(|file| file.write_all(lines(notes).as_bytes()))
+    }
+
+    pub fn sync(&self) -> Result<()> {
+        self.with_file(|file| file.sync_data())
+    }
+
+    fn with_file(&self, act: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        let mut file = lock(&self.file);
+        let done = file.as_mut().map_or_else(|| Err(io::Error::other("an earlier write failed")), act);
+        done.inspect_err(|_| *file = None)
+            .with_context(|| format!("cannot write the run record {}", self.path.display()))
+    }
+}

@@ -1,0 +1,167 @@
+//! Standard error: the bars, warnings and the closing summary.
+
+use std::{
+    borrow::Cow,
+    io::{self, IsTerminal, Write},
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use console::Style;
+use indicatif::{MultiProgress, ProgressBar, ProgressState, ProgressStyle};
+
+use super::figures::{counted, duration, grouped, rounded};
+use crate::{observer::Observer, system::lock};
+
+/// A search's bound goes above this many bits of its node count, so that one atomic holds both.
+const NODE_BITS: u32 = 50;
+
+pub struct Console {
+    quiet: bool,
+    /// Only on a terminal.
+    bars: Option<MultiProgress>,
+    shown: Mutex<Shown>,
+    deepest_search: AtomicU64,
+}
+
+#[derive(Default)]
+struct Shown {
+    boards: Option<ProgressBar>,
+    table: Option<ProgressBar>,
+    building_since: Option<Instant>,
+    /// Once the bars are cleared, a thread that is still at work must not bring them back.
+    is_over: bool,
+}
+
+/// The text with its control characters spelt out, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let spelt = |character: char| {
+        if character.is_control() { character.escape_default().collect() } else { String::from(character) }
+    };
+    text.chars().map(spelt).collect::<String>().into()
+}
+
+fn bar_style(template: &str) -> ProgressStyle {
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| _ = out.write_str(&rounded(state.per_sec()));
+    let style = ProgressStyle::with_template(template).expect("the template is fixed");
+    style.with_key("rate", rate).progress_chars("━╸─")
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Self {
+        let bars = (!quiet && io::stderr().is_terminal()).then(MultiProgress::new);
+        Self { quiet, bars, shown: Mutex::default(), deepest_search: 0.into() }
+    }
+
+    /// Takes the bars off the screen while `write` uses it.
+    pub fn aside<R>(&self, write: impl FnOnce() -> R) -> R {
+        match &self.bars {
+            Some(bars) => bars.suspend(write),
+            None => write(),
+        }
+    }
+
+    fn line(&self, label: &str, colour: Style, text: &str) {
+        let line = format!("{}{}\n", colour.bold().for_stderr().apply_to(label), printable(text));
+        // There is nowhere left to report a failure of standard error.
+        let _ = self.aside(|| io::stderr().write_all(line.as_bytes()));
+    }
+
+    pub fn error(&self, error: &anyhow::Error) {
+        self.line("error: ", Style::new().red(), &format!("{error:#}"));
+    }
+
+    /// Shown even under `--quiet`, like an error.
+    pub fn stopped(&self, text: &str) {
+        self.line("stopped: ", Style::new().yellow(), text);
+    }
+
+    pub fn hint(&self, text: &str) {
+        if !self.quiet {
+            self.line("hint: ", Style::new().cyan(), text);
+        }
+    }
+
+    pub fn note(&self, text: &str) {
+        if !self.quiet {
+            self.line("", Style::new(), text);
+        }
+    }
+
+    /// Shows a bar if the `total` is known, and a spinner if not.
+    pub fn progress(&self, done: u64, total: Option<u64>) {
+        let (Some(bars), mut shown) = (&self.bars, lock(&self.shown)) else { return };
+        if shown.is_over {
+            return;
+        }
+        let bar = shown.boards.get_or_insert_with(|| {
+            let template = match total {
+                Some(_) => "{bar:24.cyan/dim} {human_pos}/{human_len} boards, {rate}/s, {eta} left {wide_msg:.dim}",
+                None => "{spinner:.cyan} {human_pos} boards, {rate}/s, {elapsed} so far {wide_msg:.dim}",
+            };
+            let bar = bars.add(ProgressBar::no_length().with_style(bar_style(template)).with_position(done));
+            bar.reset_eta();
+            bar
+        });
+        let search = self.deepest_search.swap(0, Relaxed);
+        if search != 0 {
+            let nodes = counted(search & ((1 << NODE_BITS) - 1), "node");
+            bar.set_message(format!("bound {}, {nodes}", grouped(search >> NODE_BITS)));
+        } else if done != bar.position() {
+            bar.set_message("");
+        }
+        bar.update(|state| {
+            state.set_pos(done);
+            total.into_iter().for_each(|total| state.set_len(total.max(done)));
+        });
+    }
+
+    /// Removes the bars for good.
+    pub fn clear(&self) {
+        let mut shown = lock(&self.shown);
+        shown.is_over = true;
+        [shown.boards.take(), shown.table.take()].into_iter().flatten().for_each(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Observer for Console {
+    fn building(&self, table: &str, done: f64) {
+        let mut shown = lock(&self.shown);
+        shown.building_since.get_or_insert_with(Instant::now);
+        let Some(bars) = self.bars.as_ref().filter(|_| !shown.is_over) else { return };
+        let bar = shown.table.get_or_insert_with(|| {
+            let style = bar_style("{bar:24.green/dim} {percent}% building {wide_msg}");
+            bars.insert(0, ProgressBar::new(1000).with_style(style))
+        });
+        bar.set_message(table.to_owned());
+        bar.set_position((done * 1000.0) as u64);
+    }
+
+    fn built(&self, table: &str) {
+        let mut shown = lock(&self.shown);
+        let took = shown.building_since.take().map_or(Duration::ZERO, |since| since.elapsed());
+        shown.table.take().into_iter().for_each(|bar| bar.finish_and_clear());
+        drop(shown);
+        if !self.quiet {
+            self.line("built ", Style::new().green(), &format!("{table} in {}", duration(took)));
+        }
+    }
+
+    fn searching(&self, bound: u32, nodes: u64) {
+        if self.bars.is_some() {
+            self.deepest_search.fetch_max(u64::from(bound) << NODE_BITS | nodes, Relaxed);
+        }
+    }
+
+    fn warn(&self, message: &str) {
+        if !self.quiet {
+            self.line("warning: ", Style::new().yellow(), message);
+        }
+    }
+}

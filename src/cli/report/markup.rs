@@ -1,0 +1,19 @@
+//! Text inside HTML and SVG.
+
+use crate::cli::console::printable;
+
+pub(super) fn escaped(text: &str) -> String {
+    let text = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    text.replace('"', "&quot;").replace('\'', "&#39;")
+}
+
+pub(super) const FONT: &str = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+
+/// A picture that stands alone or inside a page.
+pub(super) fn svg(width: f64, height: f64, title: &str, body: &str) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+         role=\"img\" font-family=\"{FONT}\">\n<title>{}</title>\n{body}</svg>\n",
+        escaped(title)
+    )
+}

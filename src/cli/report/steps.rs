@@ -1,0 +1,58 @@
+//! A path drawn on a terminal, a board for each step.
+
+use console::{Alignment, Style, pad_str};
+
+use crate::board::{Board, Move, Tile};
+
+pub struct Step {
+    number: usize,
+    board: Board,
+    /// The move that led here, and the tile that it moved.
+    last: Option<(Move, Tile)>,
+}
+
+/// The start, then the board after each move. The moves must be legal.
+pub fn steps<'a>(start: &Board, moves: &'a [Move]) -> impl Iterator<Item = Step> + use<'a> {
+    std::iter::successors(Some(Step { number: 0, board: start.clone(), last: None }), |before| {
+        let (step, mut board, mut moved) = (*moves.get(before.number)?, before.board.clone(), 0);
+        board.play_each(&[step], |tile| moved = tile).ok()?;
+        Some(Step { number: before.number + 1, board, last: Some((step, moved)) })
+    })
+}
+
+impl Step {
+    /// A caption and a frame, all lines equally wide. The moved tile stands out, and those at home are green.
+    pub fn lines(&self, goal: &Board) -> Vec<String> {
+        let (shape, tiles) = (self.board.shape(), self.board.tiles());
+        let digits = (shape.cells() - 1).to_string().len();
+        let cell = |(&tile, &wanted): (&Tile, &Tile)| {
+            let (text, style) = match tile {
+                0 => ("·".to_owned(), Style::new().dim()),
+                _ if self.last.is_some_and(|(_, moved)| moved == tile) => {
+                    (tile.to_string(), Style::new().bold().reverse())
+                }
+                _ if tile == wanted => (tile.to_string(), Style::new().green()),
+                _ => (tile.to_string(), Style::new()),
+            };
+            format!(" {}", style.apply_to(format!("{text:>digits$}")))
+        };
+        let rule = "─".repeat(shape.cols() * (digits + 1) + 1);
+        let caption = self.last.map_or("start".into(), |(step, _)| format!("{} {step}", self.number));
+        let mut lines =
+            vec![pad_str(&caption, rule.chars().count() + 2, Alignment::Center, None).into(), format!("┌{rule}┐")];
+        for (row, wanted) in tiles.chunks(shape.cols()).zip(goal.tiles().chunks(shape.cols())) {
+            lines.push(format!("│{} │", row.iter().zip(wanted).map(cell).collect::<String>()));
+        }
+        lines.push(format!("└{rule}┘"));
+        lines
+    }
+}
+
+/// Takes as many of the steps as fit in `width` columns, and draws them in a row. `None` once there are no more.
+pub fn side_by_side(steps: &mut impl Iterator<Item = Step>, goal: &Board, width: usize) -> Option<String> {
+    let mut lines = steps.next()?.lines(goal);
+    for step in steps.take(((width + 1) / (lines[1].chars().count() + 1)).saturating_sub(1)) {
+        lines.iter_mut().zip(step.lines(goal)).for_each(|(line, more)| *line += &format!(" {more}"));
+    }
+    Some(lines.iter().map(|line| format!("{}\n", line.trim_end())).collect())
+}
