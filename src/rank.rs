@@ -6,7 +6,15 @@ use crate::board::{Board, Tile};
 pub(crate) const MAX_RANKED_CELLS: usize = 34;
 
 pub(crate) const fn factorial(n: usize) -> u64 {
-    if n < 2 { 1 } else { n as u64 * factorial(n - 1) }
+    const FACTORIALS: [u64; 21] = {
+        let (mut table, mut n) = ([1; 21], 2);
+        while n < table.len() {
+            table[n] = n as u64 * table[n - 1];
+            n += 1;
+        }
+        table
+    };
+    FACTORIALS[n]
 }
 
 /// The board's place among all permutations in dictionary order.

@@ -126,6 +126,7 @@ impl Board {
     }
 
     /// Appends the text that `Display` gives.
+    #[inline(always)]
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
         if let Ok(tiles) = <&[Tile; 9]>::try_from(&self.tiles[..]) {
             let mut text = *b"0 0 0/0 0 0/0 0 0";
@@ -134,6 +135,10 @@ impl Board {
             }
             return out.extend_from_slice(&text);
         }
+        self.write_any(out);
+    }
+
+    fn write_any(&self, out: &mut Vec<u8>) {
         for row in self.tiles.chunks(self.shape.cols()) {
             for &tile in row {
                 push_decimal(out, tile.into());

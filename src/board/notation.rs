@@ -49,8 +49,20 @@ impl Notation {
         Ok(moves)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(self, moves: &[Move], board: &Board, out: &mut Vec<u8>) -> Result<(), Error> {
+        if self != Self::Blank || !(16..=32).contains(&moves.len()) {
+            return self.write_any(moves, board, out);
+        }
+        // Two overlapping vectors spell most 8-puzzle paths, with no loop whose end could be mispredicted.
+        let (start, second) = (out.len(), moves.len() - 16);
+        out.extend_from_slice(&letters(&moves[..16]));
+        out.truncate(start + second);
+        out.extend_from_slice(&letters(&moves[second..]));
+        Ok(())
+    }
+
+    fn write_any(self, moves: &[Move], board: &Board, out: &mut Vec<u8>) -> Result<(), Error> {
         let tile_letter = |step: Move| step.opposite().letter().to_ascii_uppercase();
         match self {
             Self::Blank => out.extend(moves.iter().map(|step| step.letter())),
@@ -92,6 +104,17 @@ impl Notation {
         }
         Ok(())
     }
+}
+
+/// The letters of 16 moves, in a form that compiles to a few vector instructions.
+#[inline(always)]
+fn letters(moves: &[Move]) -> [u8; 16] {
+    let mut letters = [0; 16];
+    for (letter, &step) in letters.iter_mut().zip(&moves[..16]) {
+        let when = |other: Move| if step == other { other.letter() } else { 0 };
+        *letter = when(Move::Up) | when(Move::Left) | when(Move::Right) | when(Move::Down);
+    }
+    letters
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {

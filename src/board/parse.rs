@@ -21,7 +21,7 @@ pub(crate) struct BoardReader {
 
 impl BoardReader {
     /// Overwrites `board`, or leaves it as it is and says what is wrong.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, text: &[u8], spelling: Spelling, board: &mut Board) -> Result<(), Error> {
         match eight_puzzle(text) {
             Some(tiles) if spelling.shape.is_none_or(|shape| shape == Shape::EIGHT_PUZZLE) => {
@@ -131,16 +131,26 @@ impl BoardReader {
 }
 
 /// A short cut for files of millions: a valid 3x3 board as `283104765`, or with one separator after each tile.
-#[inline]
+#[inline(always)]
 fn eight_puzzle(text: &[u8]) -> Option<[Tile; 9]> {
-    let digits: [u8; 9] = match <&[u8; 17]>::try_from(text) {
-        Ok(text) => {
-            let gaps: [u8; 8] = std::array::from_fn(|gap| text[2 * gap + 1]);
-            matches!(&gaps, b"        " | b"  /  /  " | b",,,,,,,,")
-                .then(|| std::array::from_fn(|cell| text[2 * cell]))?
+    let mut tiles = [0; 9];
+    if let Ok([pairs @ .., last]) = <&[u8; 17]>::try_from(text) {
+        // As 16-bit words, each digit and its separator are one subtraction from being a tile.
+        let gaps = match pairs[5] {
+            b' ' => b"        ",
+            b'/' => b"  /  /  ",
+            _ => b",,,,,,,,",
+        };
+        for ((tile, pair), &gap) in tiles.iter_mut().zip(pairs.as_chunks().0).zip(gaps) {
+            *tile = Tile::from_le_bytes(*pair).wrapping_sub(Tile::from_le_bytes([b'0', gap]));
         }
-        Err(_) => text.try_into().ok()?,
-    };
-    let tiles = digits.map(|digit| Tile::from(digit.wrapping_sub(b'0')));
-    (tiles.iter().fold(0u32, |seen, &tile| seen | 1 << tile.min(9)) == 0x1ff).then_some(tiles)
+        tiles[8] = last.wrapping_sub(b'0').into();
+    } else {
+        tiles
+            .iter_mut()
+            .zip(<&[u8; 9]>::try_from(text).ok()?)
+            .for_each(|(tile, digit)| *tile = digit.wrapping_sub(b'0').into());
+    }
+    let are_small = tiles.iter().fold(0, |all, tile| all | tile) < 16;
+    (are_small && tiles.iter().fold(0u32, |seen, &tile| seen | 1 << (tile % 32)) == 0x1ff).then_some(tiles)
 }

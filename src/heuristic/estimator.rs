@@ -11,6 +11,11 @@ pub(crate) trait Estimator: Send + Sync {
         0
     }
 
+    /// Whether [`Self::step`] looks at the parent's tiles. If not, a search need not unpack them.
+    fn reads_tiles(&self) -> bool {
+        true
+    }
+
     /// Evaluates a solvable board from nothing, and fills its memo.
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32;
 

@@ -30,6 +30,10 @@ impl Manhattan {
 }
 
 impl Estimator for Manhattan {
+    fn reads_tiles(&self) -> bool {
+        false
+    }
+
     fn start(&self, tiles: &[Tile], _: &mut [u64]) -> u32 {
         self.puzzle.placed(tiles).map(|(tile, cell)| self.puzzle.distance(tile, cell)).sum()
     }

@@ -6,7 +6,7 @@ use super::{Estimator, Parent};
 use crate::{
     board::{Puzzle, Slide, Symmetry, Tile},
     system::cpu,
-    tables::{NoRoom, Partition, Pattern, PatternTable, Slot, Store},
+    tables::{NoRoom, Partition, Pattern, PatternTable, Probe, Slot, Store},
 };
 
 pub(crate) struct Pdb {
@@ -23,6 +23,12 @@ pub(crate) struct View {
     /// Which of [`Pdb::tables`] holds each tile.
     pub table_of: [u8; 32],
     tables: std::ops::Range<usize>,
+}
+
+/// Two tables and their mirror images, as the 8-puzzle has. Fixed sizes let the compiler unroll a step.
+pub(crate) struct Pair<'a> {
+    pdb: &'a Pdb,
+    probes: [Probe<'a>; 2],
 }
 
 impl Pdb {
@@ -45,6 +51,11 @@ impl Pdb {
         Ok(this)
     }
 
+    pub fn as_pair(&self) -> Option<Pair<'_>> {
+        let ([_, _], [first, second, _, _]) = (&self.views[..], &self.tables[..]) else { return None };
+        Arc::ptr_eq(first, &self.tables[2]).then(|| Pair { pdb: self, probes: [first.probe(), second.probe()] })
+    }
+
     fn add_view(&mut self, puzzle: &Puzzle, turn: Symmetry, tables: &[Arc<PatternTable>]) {
         let first = self.tables.len();
         let rename: [u8; 32] = std::array::from_fn(|cell| turn.cell(puzzle.shape, cell % puzzle.cells()) as u8);
@@ -62,6 +73,10 @@ impl Estimator for Pdb {
     #[inline(always)]
     fn memo_words(&self) -> usize {
         self.tables.len() + self.views.len()
+    }
+
+    fn reads_tiles(&self) -> bool {
+        false
     }
 
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
@@ -100,5 +115,37 @@ impl Estimator for Pdb {
             greatest = greatest.max(*sum);
         }
         greatest as u32
+    }
+}
+
+impl Estimator for Pair<'_> {
+    #[inline(always)]
+    fn memo_words(&self) -> usize {
+        4
+    }
+
+    fn reads_tiles(&self) -> bool {
+        false
+    }
+
+    fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
+        let mut with_sums = [0; 6];
+        let value = self.pdb.start(tiles, &mut with_sums);
+        memo.copy_from_slice(&with_sums[..4]);
+        value
+    }
+
+    #[inline(always)]
+    fn step(&self, parent: Parent<'_>, slide: Slide, memo: &mut [u64]) -> u32 {
+        let mut greatest = 0;
+        for (index, view) in self.pdb.views[..2].iter().enumerate() {
+            let table = usize::from(view.table_of[usize::from(slide.tile) % 32]) % 2;
+            let (own, other) = (2 * index + table, 2 * index + 1 - table);
+            let rename = |cell: usize| usize::from(view.rename[cell % 32]);
+            let moved = self.probes[table].step(Slot(parent.memo[own]), rename(slide.from), rename(slide.to));
+            (memo[own], memo[other]) = (moved.0, parent.memo[other]);
+            greatest = greatest.max(u32::from(moved.value()) + u32::from(Slot(parent.memo[other]).value()));
+        }
+        greatest
     }
 }

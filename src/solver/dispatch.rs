@@ -9,7 +9,7 @@ use crate::{
         graph::{self, Method, Priority},
         idastar, lookup,
     },
-    tables::{Automaton, PathTable},
+    tables::Automaton,
 };
 
 /// The work on one board.
@@ -49,20 +49,7 @@ fn check_lookup(cells: usize) -> Result<(), Stop> {
 }
 
 impl<'a> Attempt<'a> {
-    #[inline]
     pub fn run(&mut self) -> Result<(), Stop> {
-        if self.options.algorithm == Some(Algorithm::Lookup) && self.task.puzzle.cells() <= PathTable::MAX_CELLS {
-            // The table's index tells solvable from unsolvable on the way.
-            if self.fetch.paths(&mut self.task.meter).path(self.task.puzzle, self.task.tiles, self.task.moves) {
-                self.algorithm = Some(Algorithm::Lookup);
-                self.task.meter.raise_bound(self.task.moves.len() as u32);
-            }
-            return Ok(());
-        }
-        self.search()
-    }
-
-    fn search(&mut self) -> Result<(), Stop> {
         if !self.task.puzzle.is_solvable(self.task.tiles) {
             return Ok(());
         }

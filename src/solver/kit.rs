@@ -19,7 +19,7 @@ pub(super) struct Kit {
     kernel: OnceLock<Result<(Kernel, String), String>>,
     textbook: OnceLock<Automaton>,
     pruning: OnceLock<Result<Arc<Automaton>, NoRoom>>,
-    paths: OnceLock<PathTable>,
+    paths: OnceLock<Arc<PathTable>>,
     distances: OnceLock<Result<Arc<PatternTable>, NoRoom>>,
 }
 
@@ -43,6 +43,10 @@ impl Kit {
             paths: OnceLock::new(),
             distances: OnceLock::new(),
         }
+    }
+
+    pub fn paths(&self) -> &Arc<PathTable> {
+        self.paths.get_or_init(|| Arc::new(PathTable::build(&self.puzzle)))
     }
 
     pub fn distances(&self, store: &Store) -> Result<&PatternTable, NoRoom> {
@@ -96,12 +100,6 @@ impl<'a> Fetcher<'a> {
         }
         let automaton = self.get(&kit.pruning, meter, || store.automaton(kit.puzzle.shape));
         automaton.as_deref().map_err(|NoRoom(why)| Stop::Unable(why.clone()))
-    }
-
-    #[inline]
-    pub fn paths(&mut self, meter: &mut Meter<'_>) -> &'a PathTable {
-        let kit = self.kit;
-        self.get(&kit.paths, meter, || PathTable::build(&kit.puzzle))
     }
 
     pub fn distances(&mut self, meter: &mut Meter<'_>) -> Result<&'a PatternTable, Stop> {

@@ -26,7 +26,7 @@ pub use self::{
 use self::{
     dispatch::Attempt,
     kit::{Fetcher, Kit},
-    workspace::Setting,
+    workspace::{Scratch, Setting},
 };
 use crate::{
     board::{Board, Frame, Goal, Move, Puzzle, Shape, Symmetry, Tile},
@@ -93,7 +93,7 @@ impl Solver {
     }
 
     /// Like [`Self::solve_to`], and reuses the outcome's buffers.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn solve_into(
         &self,
         board: &Board,
@@ -101,14 +101,46 @@ impl Solver {
         workspace: &mut Workspace,
         outcome: &mut Outcome,
     ) -> Result<(), Error> {
-        let Workspace { setting, tiles, scratch } = workspace;
-        let Setting { frame, kit, .. } = self.setting(board.shape(), goal, setting)?;
+        let setting = self.setting(board.shape(), goal, &mut workspace.setting)?;
+        outcome.moves.clear();
+        outcome.heuristic.clear();
+        let Some(paths) = &setting.paths else {
+            self.search(board, setting, (&mut workspace.tiles, &mut workspace.scratch), outcome);
+            return Ok(());
+        };
+        let started = self.options.timed.then(Instant::now);
+        let rank = PathTable::rank(board.tiles(), |tile| setting.frame.inner_tile(tile));
+        let is_solvable = paths.path(&setting.kit.puzzle, rank, &mut outcome.moves);
+        outcome.status = if is_solvable { Status::Optimal } else { Status::Unsolvable };
+        outcome.algorithm = is_solvable.then_some(Algorithm::Lookup);
+        outcome.counts = Counts { bound: outcome.moves.len() as u32, ..Counts::default() };
+        outcome.elapsed = started.map_or(Duration::ZERO, |started| started.elapsed());
+        Ok(())
+    }
+
+    /// Starts to fetch from memory what this board will need, if it is like the last. A lookup
+    /// would otherwise spend most of its time waiting.
+    #[inline(always)]
+    pub(crate) fn expect(&self, board: &Board, workspace: &Workspace) {
+        if let Some(Setting { frame, paths: Some(paths), .. }) = &workspace.setting
+            && frame.outer_shape() == board.shape()
+        {
+            paths.prefetch(PathTable::rank(board.tiles(), |tile| frame.inner_tile(tile)));
+        }
+    }
+
+    fn search(
+        &self,
+        board: &Board,
+        setting: &Setting,
+        (tiles, scratch): (&mut Vec<Tile>, &mut Scratch),
+        outcome: &mut Outcome,
+    ) {
+        let Setting { frame, kit, .. } = setting;
         let started = (self.options.timed || self.options.timeout.is_some()).then(Instant::now);
         let deadline = started.zip(self.options.timeout).and_then(|(started, timeout)| started.checked_add(timeout));
         let meter = Meter::new(self.options.max_nodes.unwrap_or(u64::MAX), deadline, &*self.store.observer);
         frame.enter(board, tiles);
-        outcome.moves.clear();
-        outcome.heuristic.clear();
         let mut attempt = Attempt {
             options: &self.options,
             weight: self.weight,
@@ -124,7 +156,6 @@ impl Solver {
         self.conclude(result, counts, || kit.puzzle.path_parity(tiles), outcome);
         frame.leave(&mut outcome.moves);
         outcome.elapsed = started.map_or(Duration::ZERO, |started| started.elapsed().saturating_sub(waited));
-        Ok(())
     }
 
     /// A path is optimal exactly when the search has raised its bound to the path's length.
@@ -186,6 +217,7 @@ impl Solver {
     }
 
     /// Whether a board of this shape is sure to take only microseconds.
+    #[inline]
     pub(crate) fn is_quick(&self, shape: Shape) -> bool {
         match self.options.algorithm {
             Some(Algorithm::Lookup) => true,
@@ -194,7 +226,7 @@ impl Solver {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn setting<'a>(&self, shape: Shape, goal: &Goal, last: &'a mut Option<Setting>) -> Result<&'a Setting, Error> {
         let still_holds =
             |last: &Setting| last.solver == self.id && last.frame.outer_shape() == shape && last.goal == *goal;
@@ -222,7 +254,9 @@ impl Solver {
         let kit = kits.entry((frame.shape(), frame.home(), order, own_goal));
         let kit =
             Arc::clone(kit.or_insert_with(|| Arc::new(Kit::new(Puzzle::new(frame.shape(), frame.home(), order)))));
-        Ok(Setting { solver: self.id, goal: goal.clone(), frame, kit })
+        drop(kits);
+        let paths = as_it_is.then(|| Arc::clone(kit.paths()));
+        Ok(Setting { solver: self.id, goal: goal.clone(), frame, kit, paths })
     }
 }
 

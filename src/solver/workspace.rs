@@ -6,6 +6,7 @@ use super::kit::Kit;
 use crate::{
     board::{Frame, Goal, Tile},
     search::{graph, idastar},
+    tables::PathTable,
 };
 
 /// The memory that one thread reuses from board to board, such as the arrays of 9! entries.
@@ -42,6 +43,8 @@ pub(super) struct Setting {
     pub goal: Goal,
     pub frame: Frame,
     pub kit: Arc<Kit>,
+    /// Set if boards are simply looked up, in a frame that only renames their tiles.
+    pub paths: Option<Arc<PathTable>>,
 }
 
 impl Workspace {

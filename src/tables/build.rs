@@ -59,8 +59,44 @@ struct Sources<'a> {
     orders: u32,
 }
 
-/// Runs on the current rayon pool if `parallel`, and reports the share done after each layer.
-pub(super) fn build(pattern: Pattern, layout: &Layout, parallel: bool, progress: impl Fn(f64)) -> io::Result<Words> {
+/// The entries that have just been found.
+pub(super) struct Layer<'a> {
+    pub share_done: f64,
+    distance: u32,
+    first_block: usize,
+    frontiers: &'a [u64],
+    tallies: &'a [Tally],
+}
+
+impl Layer<'_> {
+    /// Writes its distance into an array with a byte for each bit of the table.
+    pub fn record(&self, values: &mut [u8]) {
+        let words = self.frontiers.len() / self.tallies.len();
+        let blocks = values.chunks_mut(64 * words).skip(self.first_block).zip(self.frontiers.chunks(words));
+        for ((values, frontier), _) in blocks.zip(self.tallies).filter(|(_, tally)| tally.in_last_layer > 0) {
+            each_bit(frontier, |order| values[order as usize] = self.distance as u8);
+        }
+    }
+}
+
+#[inline(always)]
+fn each_bit(words: &[u64], mut visit: impl FnMut(u32)) {
+    for (first, &word) in (0..).step_by(64).zip(words) {
+        let mut left = word;
+        while left != 0 {
+            visit(first + left.trailing_zeros());
+            left &= left - 1;
+        }
+    }
+}
+
+/// Runs on the current rayon pool if `parallel`, and reports each layer.
+pub(super) fn build(
+    pattern: Pattern,
+    layout: &Layout,
+    parallel: bool,
+    mut report: impl FnMut(Layer<'_>),
+) -> io::Result<Words> {
     let Layout { blocks, reorder } = layout;
     let (words, orders) = (pattern.words_per_block(), factorial(pattern.len()) as u32);
     let graph = Graph::new(pattern, layout);
@@ -82,6 +118,7 @@ pub(super) fn build(pattern: Pattern, layout: &Layout, parallel: bool, progress:
         let (target_frontiers, frontiers) = halves(&mut frontiers, split * words, writes_even);
         let (target_tallies, tallies) = halves(&mut tallies, split, writes_even);
         let sources = Sources { first: first_source, frontiers, tallies, reorder, orders };
+        let first_block = targets.start;
         let span = targets.start * words..targets.end * words;
         let gained: u64 = {
             let pull = |(block, frontier, seen, bits, tally)| {
@@ -94,14 +131,14 @@ pub(super) fn build(pattern: Pattern, layout: &Layout, parallel: bool, progress:
             let (seen, bits) = (&mut seen[span.clone()], &mut bits[span]);
             if parallel {
                 let chunks = |array| <[u64]>::par_chunks_exact_mut(array, words);
-                (targets, chunks(target_frontiers), chunks(seen), chunks(bits), target_tallies)
+                (targets, chunks(target_frontiers), chunks(seen), chunks(bits), &mut *target_tallies)
                     .into_par_iter()
                     .map(pull)
                     .sum()
             } else {
                 let chunks = |array| <[u64]>::chunks_exact_mut(array, words);
                 let arrays = chunks(target_frontiers).zip(chunks(seen)).zip(chunks(bits));
-                let zipped = targets.zip(arrays).zip(target_tallies);
+                let zipped = targets.zip(arrays).zip(&mut *target_tallies);
                 zipped
                     .map(|((block, ((frontier, seen), bits)), tally)| pull((block, frontier, seen, bits, tally)))
                     .sum()
@@ -111,7 +148,8 @@ pub(super) fn build(pattern: Pattern, layout: &Layout, parallel: bool, progress:
             break;
         }
         found += gained;
-        progress((found as f64 / reachable).min(1.0));
+        let share_done = (found as f64 / reachable).min(1.0);
+        report(Layer { share_done, distance, first_block, frontiers: target_frontiers, tallies: target_tallies });
     }
     Ok(bits)
 }
@@ -178,13 +216,13 @@ impl Sources<'_> {
     #[inline(always)]
     fn scatter(&self, source: &[u64], edge: Edge, target: &mut [u64]) {
         let jump = self.reorder.jump(edge.from.into(), edge.to.into());
-        for (first, &word) in (0..).step_by(64).zip(source) {
-            let mut left = word;
-            while left != 0 {
-                let order = self.reorder.apply(jump, first + left.trailing_zeros());
+        each_bit(
+            source,
+            #[inline(always)]
+            |order| {
+                let order = self.reorder.apply(jump, order);
                 target[order as usize / 64] |= 1 << (order % 64);
-                left &= left - 1;
-            }
-        }
+            },
+        );
     }
 }

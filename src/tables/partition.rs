@@ -35,7 +35,7 @@ impl Preset {
             return vec![maps.split(',').map(|map| from_map(map, shape, home)).collect()];
         }
         let measured: &[&[&str]] = match (shape.rows(), shape.cols()) {
-            (3, 3) => &[&[".bb aaa aaa"]],
+            (3, 3) => &[&[".ab aab aaa"]],
             (4, 4) => &[&[Self::ALL[2].map], &[Self::ALL[1].map]],
             (5, 5) => &[&[Self::ALL[3].map]],
             _ => &[],

@@ -3,18 +3,17 @@
 use crate::{
     board::{Move, Puzzle, Tile},
     rank::factorial,
+    system::cpu,
 };
 
 /// How many moves an entry holds. The few longer paths go on in the entry of the board they reach.
 const STORED_MOVES: usize = 28;
-const UNKNOWN: u64 = u64::MAX;
+const UNSOLVABLE: u64 = u64::MAX;
 
-/// An entry has the distance in its top byte and the moves below, the first one lowest.
+/// An entry for each Cantor rank, with the distance in its top byte and the moves below, the first one lowest.
 #[derive(Debug)]
 pub(crate) struct PathTable {
     entries: Vec<u64>,
-    /// Half the number of orders of the tiles.
-    per_blank: usize,
 }
 
 /// The four moves of each byte.
@@ -32,24 +31,21 @@ impl PathTable {
     pub const MAX_CELLS: usize = 9;
 
     pub fn build(puzzle: &Puzzle) -> Self {
-        let per_blank = factorial(puzzle.cells() - 1) as usize / 2;
-        let mut this = Self { entries: vec![UNKNOWN; puzzle.cells() * per_blank], per_blank };
-        let goal: [Tile; Self::MAX_CELLS] = std::array::from_fn(|cell| cell as Tile);
-        let index = |this: &Self, tiles: &[Tile; Self::MAX_CELLS]| this.index(puzzle, &tiles[..puzzle.cells()]).0;
+        let mut entries = vec![UNSOLVABLE; factorial(puzzle.cells()) as usize];
         let preference = |step: Move| puzzle.order.iter().position(|&other| other == step);
-        let goal_index = index(&this, &goal);
-        this.entries[goal_index] = 0;
-        let mut layer = vec![(goal, usize::from(puzzle.home), goal_index)];
+        entries[0] = 0;
+        let goal: [Tile; Self::MAX_CELLS] = std::array::from_fn(|cell| cell as Tile);
+        let mut layer = vec![(goal, usize::from(puzzle.home), 0)];
         for distance in 1u64.. {
             let mut next = Vec::new();
             for (tiles, blank, nearer) in layer {
                 for (step, cell) in puzzle.exits(blank) {
                     let mut child = tiles;
                     child.swap(blank, cell);
-                    let (at, first) = (index(&this, &child), step.opposite());
-                    let moves = (this.entries[nearer] << 2 | first as u64) & ((1 << (2 * STORED_MOVES)) - 1);
-                    let entry = &mut this.entries[at];
-                    if *entry == UNKNOWN {
+                    let (at, first) = (Self::rank(&child[..puzzle.cells()], |tile| tile), step.opposite());
+                    let moves = (entries[nearer] << 2 | first as u64) & ((1 << (2 * STORED_MOVES)) - 1);
+                    let entry = &mut entries[at];
+                    if *entry == UNSOLVABLE {
                         next.push((child, cell, at));
                     } else if *entry >> 56 != distance || preference(Move::from_bits(*entry)) < preference(first) {
                         continue;
@@ -62,54 +58,51 @@ impl PathTable {
             }
             layer = next;
         }
-        this
+        Self { entries }
     }
 
-    /// A board's place among the solvable ones, and whether it is one of them.
+    /// The Cantor rank of the tiles under their new names.
     #[inline(always)]
-    fn index(&self, puzzle: &Puzzle, tiles: &[Tile]) -> (usize, bool) {
-        const HALF_WEIGHTS: [u64; PathTable::MAX_CELLS] = [0, 0, 1, 3, 12, 60, 360, 2520, 20160];
-        // Nibble t counts the tiles so far that are larger than t.
-        let (mut larger, mut half_order, mut inversions, mut blank) = (0u64, 0, 0, 0);
-        let mut placed = 0;
-        for (cell, &tile) in tiles.iter().enumerate() {
-            let (shift, is_tile) = (4 * u32::from(tile % 16), u64::from(tile != puzzle.home));
-            let digit = (larger >> shift & 15) * is_tile;
-            // Parity fixes the digit of weight 1, so leaving it out halves the table.
-            half_order += digit * HALF_WEIGHTS[placed.min(8)];
-            inversions += digit;
-            larger += (0x1111_1111_1111_1111 & ((1 << shift) - 1)) * is_tile;
-            placed += is_tile as usize;
-            blank += cell * (1 - is_tile as usize);
-        }
-        // A vertical move takes a tile past cols - 1 others.
-        let rows_from_home = puzzle.place(blank)[0].abs_diff(puzzle.place(puzzle.home.into())[0]);
-        let solvable = (inversions + u64::from(rows_from_home) * (puzzle.shape.cols() as u64 - 1)).is_multiple_of(2);
-        (blank * self.per_blank + half_order as usize, solvable)
+    pub fn rank(tiles: &[Tile], rename: impl Fn(Tile) -> Tile) -> usize {
+        let rank = |tiles: &[Tile]| {
+            // Nibble t counts the tiles smaller than t that are still to come.
+            let (mut smaller, mut rank) = (0x8_7654_3210u64, 0);
+            for (cell, &tile) in tiles[..tiles.len() - 1].iter().enumerate() {
+                let shift = 4 * u32::from(rename(tile) % 16);
+                rank = rank * (tiles.len() - cell) + (smaller >> shift & 15) as usize;
+                smaller = smaller.wrapping_sub(0x1_1111_1110 << shift);
+            }
+            rank
+        };
+        // The fixed length lets the compiler unroll the 8-puzzle's case.
+        if tiles.len() == 9 { rank(&tiles[..9]) } else { rank(tiles) }
     }
 
-    /// Appends the path. Returns false for an unsolvable board.
-    #[inline]
-    pub fn path(&self, puzzle: &Puzzle, tiles: &[Tile], moves: &mut Vec<Move>) -> bool {
-        // The fixed length lets the compiler unroll the 8-puzzle's case.
-        let (index, solvable) = match <&[Tile; 9]>::try_from(tiles) {
-            Ok(nine) => self.index(puzzle, nine),
-            Err(_) => self.index(puzzle, tiles),
-        };
-        if !solvable {
+    #[inline(always)]
+    pub fn prefetch(&self, rank: usize) {
+        cpu::prefetch(&self.entries, rank);
+    }
+
+    /// Appends the path of the board with this rank. Returns false for an unsolvable one.
+    #[inline(always)]
+    pub fn path(&self, puzzle: &Puzzle, rank: usize, moves: &mut Vec<Move>) -> bool {
+        if self.entries[rank] == UNSOLVABLE {
             return false;
         }
-        let [packed @ .., distance] = self.entries[index].to_le_bytes();
-        let start = moves.len();
-        moves.extend_from_slice(packed.map(|byte| UNPACKED[usize::from(byte)]).as_flattened());
+        let ([packed @ .., distance], start) = (self.entries[rank].to_le_bytes(), moves.len());
+        let mut unpacked = [[Move::Up; 4]; STORED_MOVES / 4];
+        unpacked.iter_mut().zip(packed).for_each(|(four, byte)| *four = UNPACKED[usize::from(byte)]);
+        moves.extend_from_slice(unpacked.as_flattened());
         moves.truncate(start + usize::from(distance));
-        usize::from(distance) <= STORED_MOVES || self.path_after(puzzle, tiles, start, moves)
+        usize::from(distance) <= STORED_MOVES || self.path_after(puzzle, rank, start, moves)
     }
 
     #[cold]
-    fn path_after(&self, puzzle: &Puzzle, tiles: &[Tile], start: usize, moves: &mut Vec<Move>) -> bool {
-        let mut reached = tiles.to_vec();
+    fn path_after(&self, puzzle: &Puzzle, rank: usize, start: usize, moves: &mut Vec<Move>) -> bool {
+        let mut unused = puzzle.goal();
+        let digit = |after: usize| rank / factorial(after) as usize % (after + 1);
+        let mut reached: Vec<Tile> = (0..puzzle.cells()).rev().map(|after| unused.remove(digit(after))).collect();
         puzzle.play(&mut reached, &moves[start..]);
-        self.path(puzzle, &reached, moves)
+        self.path(puzzle, Self::rank(&reached, |tile| tile), moves)
     }
 }

@@ -68,6 +68,8 @@ pub(crate) struct PatternTable {
     pub pattern: Pattern,
     layout: Arc<Layout>,
     bits: Words,
+    /// Every entry in full, on boards so small that finding the start's would take as long as the search.
+    values: Vec<u8>,
     grid: Grid,
     block_bits: usize,
     _memory: Lease,
@@ -161,14 +163,19 @@ impl Probe<'_> {
 
     #[inline(always)]
     fn bit_at(&self, slot: Slot, blank: usize) -> u64 {
-        self.bit(self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits + slot.order() as usize)
+        self.bit(self.address_at_once(slot, blank))
+    }
+
+    #[inline(always)]
+    fn address_at_once(&self, slot: Slot, blank: usize) -> usize {
+        self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits + slot.order() as usize
     }
 }
 
 impl PatternTable {
-    pub(super) fn new(pattern: Pattern, layout: Arc<Layout>, bits: Words, memory: Lease) -> Self {
+    pub(super) fn new(pattern: Pattern, layout: Arc<Layout>, bits: Words, values: Vec<u8>, memory: Lease) -> Self {
         let (grid, block_bits) = (Grid::new(pattern.shape), 64 * pattern.words_per_block());
-        Self { pattern, layout, bits, grid, block_bits, _memory: memory }
+        Self { pattern, layout, bits, values, grid, block_bits, _memory: memory }
     }
 
     #[inline(always)]
@@ -186,6 +193,9 @@ impl PatternTable {
         let inside = |tile: &Tile| pattern.contains(usize::from(*tile));
         let cells = (0..).zip(tiles).fold(0, |cells, (cell, tile)| cells | Cells::from(inside(tile)) << cell);
         let order = order_of(members(cells).map(|cell| tiles[cell]));
+        if let Some(&value) = self.values.get(probe.address_at_once(Slot::new(cells, order, 0), blank)) {
+            return Slot::new(cells, order, value);
+        }
 
         // The two lowest bits of the value: one follows from the cells, the other is stored.
         let parity = grid.parity(cells ^ pattern.tiles) as u8;

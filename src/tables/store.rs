@@ -101,7 +101,11 @@ impl Store {
         let mut memory = self.budget.lease();
         self.reserve(&mut memory, size)?;
         let out_of_memory = |error| NoRoom(format!("no memory for the table {name}: {error}"));
-        let bits = if size < WORTH_CACHING || pattern.shape.cells() <= 9 {
+        let mut values = Vec::new();
+        let bits = if pattern.shape.cells() <= 9 {
+            values = vec![0; 8 * size as usize];
+            build::build(pattern, &layout, false, |layer| layer.record(&mut values)).map_err(out_of_memory)?
+        } else if size < WORTH_CACHING {
             build::build(pattern, &layout, false, |_| {}).map_err(out_of_memory)?
         } else {
             let load = || match self.cache.open(&name)? {
@@ -115,14 +119,14 @@ impl Store {
             };
             self.cached(&name, load, build, |bits| self.cache.save(&name, bits))?
         };
-        Ok(PatternTable::new(pattern, layout, bits, memory))
+        Ok(PatternTable::new(pattern, layout, bits, values, memory))
     }
 
     fn build_in_parallel(&self, pattern: Pattern, layout: &Layout, name: &str) -> io::Result<Words> {
         // The caller's own pool, if it has one, may be blocked on this very table. And a fresh
         // thread enters ours because a rayon worker would take other jobs while it holds the lock.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.cores.total()).build().map_err(io::Error::other)?;
-        let work = || build::build(pattern, layout, true, |done| self.observer.building(name, done));
+        let work = || build::build(pattern, layout, true, |layer| self.observer.building(name, layer.share_done));
         std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join())
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }

@@ -49,6 +49,7 @@ impl fmt::Display for Shard {
 }
 
 /// Records with consecutive places.
+#[derive(Clone)]
 pub(super) struct Work {
     pub chunk: Arc<Chunk>,
     range: Range<usize>,
@@ -93,6 +94,10 @@ impl Feed {
     /// The rows of this shard among those read so far.
     pub(super) fn rows(&self) -> u64 {
         self.shard.share_of(self.read.rows)
+    }
+
+    pub(super) fn records_left(&self) -> Option<usize> {
+        self.reader.records_left().filter(|_| self.ready.is_empty())
     }
 
     pub(super) fn expected_rows(&self) -> Option<u64> {

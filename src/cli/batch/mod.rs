@@ -79,6 +79,8 @@ pub fn run<J: Job>(
 ) -> Result<Finished<J::Worker>> {
     let started = Instant::now();
     let (has_total, shows_bar) = (feed.expected_rows().is_some(), !feed.is_typed);
+    // Starting a thread takes longer than solving a small board.
+    let threads = feed.records_left().map_or(capacity.threads, |records| records.clamp(1, capacity.threads));
     let pipeline = Arc::new(Pipeline {
         job,
         queue: Queue::new(capacity),
@@ -98,7 +100,7 @@ pub fn run<J: Job>(
     let (feeding, working, failing) = (Arc::clone(&pipeline), Arc::clone(&pipeline), sender.clone());
     spawn(sender.clone(), move || feeding.feed(feed).map(|feed| Event::Fed(Box::new(feed))))?;
     spawn(sender, move || {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(capacity.threads).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build()?;
         let work =
             |_: rayon::BroadcastContext<'_>| caught(|| working.work()).map_err(|error| failing.send(Err(error))).ok();
         Ok(Event::Worked(pool.broadcast(work).into_iter().flatten().collect()))

@@ -25,11 +25,10 @@ pub struct Item {
 }
 
 /// An item, and where it comes from.
-#[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub item: &'a Item,
     pub record: &'a Record,
-    pub text: &'a [u8],
+    pub chunk_text: &'a [u8],
     pub origin: &'a Arc<Origin>,
 }
 
@@ -62,7 +61,8 @@ impl Entry<'_> {
     pub fn board_text(&self) -> String {
         let (Item { cells, span, .. }, mut joined) = (self.item, Vec::new());
         let text = cells.joined(span.clone(), self.origin.layout.split.separator(), &mut joined).trim_ascii();
-        let text = if text.is_empty() || cells.len() < span.end { self.text.trim_ascii() } else { text };
+        let text =
+            if text.is_empty() || cells.len() < span.end { self.record.of(self.chunk_text).trim_ascii() } else { text };
         let start = String::from_utf8_lossy(&text[..text.len().min(400)]);
         crate::error::excerpt(&start.lines().map(str::trim).collect::<Vec<_>>().join("/"), 80)
     }
@@ -88,12 +88,20 @@ impl Default for Parser {
 }
 
 impl Parser {
+    /// The item that was parsed last.
     #[inline]
+    pub fn item(&self) -> &Item {
+        &self.item
+    }
+
+    #[inline(always)]
     pub fn parse(&mut self, record: &[u8], layout: &Layout) -> &Item {
         let item = &mut self.item;
         (item.goal, item.span, item.stretch) = (None, layout.board.clone(), 0);
         item.cells.clear();
-        item.fault = None;
+        if item.fault.is_some() {
+            item.fault = None;
+        }
         // Most lines are a board and nothing else, and need not be copied into cells.
         if (layout.split != Split::Whole || self.reader.read(record, layout.spelling, &mut item.board).is_err())
             && let Err(fault) = self.read(record, layout)

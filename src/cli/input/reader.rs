@@ -107,6 +107,13 @@ impl Reader {
         Some((self.rows as f64 * (total as f64 / read.max(1) as f64).max(1.0)) as u64)
     }
 
+    /// How many records are left, if they have all been read.
+    pub fn records_left(&self) -> Option<usize> {
+        let is_spent = |input: &Input| input.text.ended && input.text.bytes.is_empty();
+        let left = self.peeked.as_ref().map_or(0, |chunk| chunk.records.len());
+        (self.sources.is_empty() && self.current.as_ref().is_none_or(is_spent)).then_some(left)
+    }
+
     /// The next chunk, which stays next.
     pub fn peek(&mut self) -> Option<&Chunk> {
         self.peeked = self.next_chunk();

@@ -43,7 +43,7 @@ impl Carried {
 
     /// The record's field for each of the names.
     #[inline]
-    pub fn fields(&mut self, entry: Entry<'_>) -> &[Option<usize>] {
+    pub fn fields(&mut self, entry: &Entry<'_>) -> &[Option<usize>] {
         if !self.origin.as_ref().is_some_and(|origin| Arc::ptr_eq(origin, entry.origin)) {
             self.turn_to(entry.origin);
         }
@@ -52,7 +52,7 @@ impl Carried {
 
     /// Whether the record, which [`Self::fields`] has seen, has a column that is not among the names.
     #[inline]
-    pub fn leaves_out_part_of(&self, entry: Entry<'_>) -> bool {
+    pub fn leaves_out_part_of(&self, entry: &Entry<'_>) -> bool {
         self.has_others || entry.item.fault.is_none() && entry.item.has_more_fields(&entry.origin.layout)
     }
 

@@ -12,29 +12,35 @@ pub struct Cell<'a> {
 }
 
 impl Cell<'_> {
-    #[inline]
-    pub fn number(&mut self, number: impl itoa::Integer) {
-        // Numbers are short, and a loop beats a call to copy them.
-        itoa::Buffer::new().format(number).bytes().for_each(|digit| self.out.push(digit));
+    #[inline(always)]
+    pub fn number(&mut self, number: impl itoa::Integer + TryInto<u8>) {
+        match number.try_into() {
+            Ok(small @ 0..10) => self.out.push(b'0' + small),
+            Ok(small @ 10..100) => self.out.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]),
+            _ => self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+        }
     }
 
-    #[inline]
-    pub fn optional(&mut self, number: Option<impl itoa::Integer>) {
+    #[inline(always)]
+    pub fn optional(&mut self, number: Option<impl itoa::Integer + TryInto<u8>>) {
         if let Some(number) = number {
             self.number(number);
         }
     }
 
     /// Text of our own making, which never needs quoting or guarding.
-    #[inline]
+    #[inline(always)]
     pub fn plain(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        if self.format != Format::Jsonl {
-            return write(self.out);
+        let (start, is_json) = (self.out.len(), self.format == Format::Jsonl);
+        if is_json {
+            self.out.push(b'"');
         }
-        let start = self.out.len();
-        self.out.push(b'"');
         write(self.out);
-        if self.out.len() == start + 1 { self.out.truncate(start) } else { self.out.push(b'"') }
+        if is_json && self.out.len() == start + 1 {
+            self.out.truncate(start);
+        } else if is_json {
+            self.out.push(b'"');
+        }
     }
 
     #[inline]

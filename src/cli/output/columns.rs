@@ -13,7 +13,7 @@ use crate::{
 
 /// All that is known of one record.
 pub struct Answer<'a> {
-    pub entry: Entry<'a>,
+    pub entry: &'a Entry<'a>,
     pub goal: &'a Goal,
     pub notation: Notation,
     /// An error makes the row `invalid`.
@@ -54,8 +54,8 @@ pub const COLUMNS: [(&str, Write); 22] = [
 
 impl Cell<'_> {
     /// The board, or the start of the text that should have been one.
-    #[inline]
-    pub fn board(&mut self, entry: Entry<'_>) {
+    #[inline(always)]
+    pub fn board(&mut self, entry: &Entry<'_>) {
         match entry.item.fault {
             None => self.plain(|out| entry.item.board.write(out)),
             Some(_) => self.text(&entry.board_text()),
@@ -68,12 +68,12 @@ impl Answer<'_> {
         self.outcome.is_ok().then_some(&self.entry.item.board)
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self) -> Option<&[Move]> {
         self.outcome.ok()?.moves()
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_path(&self, moves: &[Move], cell: &mut Cell<'_>) {
         cell.plain(|out| {
             self.notation.write(moves, &self.entry.item.board, out).expect("the solver's moves are legal")
@@ -154,7 +154,7 @@ impl Columns {
     }
 
     /// `fields` says where this record has each of the input's own columns.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, answer: &Answer<'_>, fields: &[Option<usize>], out: &mut Vec<u8>) {
         self.writer.row(out, &self.list, |column, cell| match *column {
             Column::Result(write) => write(answer, cell),

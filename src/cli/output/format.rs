@@ -65,7 +65,7 @@ impl RowWriter {
     }
 
     /// Appends a row, calling `fill` for each column. A cell that it leaves alone is empty.
-    #[inline]
+    #[inline(always)]
     pub fn row<C>(&self, out: &mut Vec<u8>, columns: &[C], mut fill: impl FnMut(&C, &mut Cell<'_>)) {
         let (start, delimiter) = (out.len(), self.format.delimiter());
         let cell = &mut Cell { out, format: self.format, on_terminal: self.on_terminal };

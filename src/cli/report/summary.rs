@@ -35,7 +35,7 @@ pub struct FirstTrouble(Option<(u64, String)>);
 impl FirstTrouble {
     /// `why` is called only if the row is the earliest so far.
     #[cold]
-    pub fn note(&mut self, entry: Entry<'_>, why: impl FnOnce() -> String) {
+    pub fn note(&mut self, entry: &Entry<'_>, why: impl FnOnce() -> String) {
         if self.0.as_ref().is_none_or(|(row, _)| entry.record.row < *row) {
             self.0 = Some((entry.record.row, format!("{}, line {}: {}", entry.origin.name, entry.record.line, why())));
         }
@@ -51,8 +51,8 @@ impl FirstTrouble {
 }
 
 impl Tally {
-    #[inline]
-    pub fn add(&mut self, entry: Entry<'_>, outcome: Result<&Outcome, &Error>) {
+    #[inline(always)]
+    pub fn add(&mut self, entry: &Entry<'_>, outcome: Result<&Outcome, &Error>) {
         let outcome = match outcome {
             Ok(outcome) => outcome,
             Err(fault) => {
@@ -80,7 +80,7 @@ impl Tally {
     }
 
     #[cold]
-    fn try_other_goals(&mut self, entry: Entry<'_>) {
+    fn try_other_goals(&mut self, entry: &Entry<'_>) {
         /// After so many boards, chance has had its say.
         const SAMPLED: u64 = 1000;
         if self.count(Status::Unsolvable) <= SAMPLED {

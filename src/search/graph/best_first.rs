@@ -63,7 +63,9 @@ pub(super) fn search<V: Visited, E: Estimator + ?Sized>(
         if visited.get(&node.key).map(Mark::depth) != Some(node.mark.depth()) {
             continue;
         }
-        open.tiles.iter_mut().enumerate().for_each(|(cell, tile)| *tile = V::tile(&node.key, cell));
+        if value == 0 || estimator.reads_tiles() {
+            open.tiles.iter_mut().enumerate().for_each(|(cell, tile)| *tile = V::tile(&node.key, cell));
+        }
         if let Priority::AStar(weight) = priority {
             let cost = node.mark.depth() + weight.inflate(value);
             task.meter.raise_bound(if weight == Weight::ONE { cost } else { weight.deflate(cost) });

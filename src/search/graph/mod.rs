@@ -15,7 +15,7 @@ use self::{hashed::Hashed, ranked::Ranked};
 use super::{Stop, Task};
 use crate::{
     board::{Move, Puzzle, Slide, Tile},
-    heuristic::Kernel,
+    heuristic::{Estimator, Kernel},
     system::{Budget, Lease, cpu},
 };
 
@@ -67,7 +67,10 @@ fn run<V: Visited>(task: &mut Task<'_>, method: Method<'_>, arena: &mut Arena<V>
         Method::BestFirst(priority, Kernel::Manhattan(manhattan)) if V::IS_FIXED => {
             best_first::search(task, manhattan, priority, arena)
         }
-        Method::BestFirst(priority, Kernel::Pdb(pdb)) if V::IS_FIXED => best_first::search(task, pdb, priority, arena),
+        Method::BestFirst(priority, Kernel::Pdb(pdb)) if V::IS_FIXED => match pdb.as_pair() {
+            Some(pair) => best_first::search(task, &pair, priority, arena),
+            None => best_first::search::<V, dyn Estimator>(task, pdb, priority, arena),
+        },
         Method::BestFirst(priority, kernel) => best_first::search(task, kernel.as_dyn(), priority, arena),
     }
 }

@@ -8,10 +8,10 @@ use crate::{
     rank::{Reorder, factorial, order_of},
 };
 
-const ORDERS: u32 = factorial(8) as u32;
 const MARK_BITS: u32 = 20;
 const MARK_MASK: u32 = (1 << MARK_BITS) - 1;
-const RANK_SHIFT: u32 = 40;
+const BLANK_SHIFT: u32 = 36;
+const ORDER_SHIFT: u32 = 40;
 
 static NARROW: LazyLock<Reorder> = LazyLock::new(|| Reorder::new(8, 3));
 
@@ -32,7 +32,15 @@ impl Ranked {
     }
 }
 
-/// A key is a nibble for each cell, with the rank above: the tiles' order plus 8! times the blank's cell.
+/// The digits of a board's rank are its parity, its tiles' order halved, and its blank's cell. A
+/// search meets only solvable boards, so it stays in the first half of the array, which fits the
+/// processor's cache, and a sideways move leads to the next entry.
+#[inline(always)]
+fn rank(key: u64) -> usize {
+    ((key >> (ORDER_SHIFT + 1)) * 9 + (key >> BLANK_SHIFT & 15)) as usize
+}
+
+/// A key is a nibble for each cell, then the blank's cell, then the tiles' order.
 impl Visited for Ranked {
     type Key = u64;
     const IS_FIXED: bool = true;
@@ -52,8 +60,8 @@ impl Visited for Ranked {
     #[inline(always)]
     fn key(&self, puzzle: &Puzzle, tiles: &[Tile]) -> u64 {
         let order = order_of(tiles.iter().copied().filter(|&tile| tile != puzzle.home));
-        let rank = order + ORDERS * puzzle.blank(tiles) as u32;
-        tiles.iter().rev().fold(0, |key, &tile| key << 4 | u64::from(tile)) | u64::from(rank) << RANK_SHIFT
+        let cells = tiles.iter().rev().fold(0, |key, &tile| key << 4 | u64::from(tile));
+        cells | (puzzle.blank(tiles) as u64) << BLANK_SHIFT | u64::from(order) << ORDER_SHIFT
     }
 
     #[inline(always)]
@@ -67,20 +75,21 @@ impl Visited for Ranked {
         let (from, to) = (slide.from as u32, slide.to as u32);
         // Places in the order skip the blank.
         let jump = reorder.jump(from - u32::from(from > to), to - u32::from(to > from));
-        let rank = reorder.apply(jump, (key >> RANK_SHIFT) as u32) + ORDERS * from - ORDERS * to;
+        let order = reorder.apply(jump, (key >> ORDER_SHIFT) as u32);
         let swap = u64::from(slide.tile ^ home);
-        (key ^ swap << (4 * from) ^ swap << (4 * to)) & ((1 << RANK_SHIFT) - 1) | u64::from(rank) << RANK_SHIFT
+        let cells = (key ^ swap << (4 * from) ^ swap << (4 * to)) & ((1 << BLANK_SHIFT) - 1);
+        cells | u64::from(from) << BLANK_SHIFT | u64::from(order) << ORDER_SHIFT
     }
 
     #[inline(always)]
     fn get(&self, key: &u64) -> Option<Mark> {
-        let entry = self.entries[(key >> RANK_SHIFT) as usize];
+        let entry = self.entries[rank(*key)];
         (entry >> MARK_BITS == self.generation).then_some(Mark(!entry & MARK_MASK))
     }
 
     #[inline(always)]
     fn improve(&mut self, key: &u64, mark: Mark) -> bool {
-        let (new, old) = (self.entry(mark), &mut self.entries[(key >> RANK_SHIFT) as usize]);
+        let (new, old) = (self.entry(mark), &mut self.entries[rank(*key)]);
         let is_better = new >> 2 > *old >> 2;
         *old = if is_better { new } else { *old };
         is_better

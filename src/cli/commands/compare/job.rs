@@ -59,7 +59,7 @@ impl Job for CompareJob {
         self.solvers.iter().all(|solver| solver.is_quick(shape))
     }
 
-    fn process(&self, worker: &mut Worker, entry: Entry<'_>, out: &mut Vec<u8>) -> bool {
+    fn process(&self, worker: &mut Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool {
         let (board, goal) = (&entry.item.board, entry.item.goal.as_ref().unwrap_or(&self.goal));
         let mut methods = self.solvers.iter().zip(&mut worker.workspaces).zip(&mut worker.outcomes);
         let solve_all = || {
@@ -85,7 +85,7 @@ impl Job for CompareJob {
 
 impl CompareJob {
     /// Takes in a solvable board. Returns whether every method solved it and every estimate was a number.
-    fn record(&self, worker: &mut Worker, entry: Entry<'_>, goal: &Goal) -> bool {
+    fn record(&self, worker: &mut Worker, entry: &Entry<'_>, goal: &Goal) -> bool {
         let Worker { outcomes, comparison, tally, .. } = worker;
         let (board, row) = (&entry.item.board, entry.record.row);
         let depth = outcomes.iter().find_map(proven_length).or_else(|| {

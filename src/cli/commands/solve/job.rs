@@ -3,7 +3,7 @@
 use std::sync::{Arc, Once};
 
 use crate::{
-    board::{Goal, Notation, Shape},
+    board::{Board, Goal, Notation, Shape},
     cli::{
         batch::Job,
         console::Console,
@@ -51,7 +51,7 @@ impl SolveJob {
     }
 
     #[cold]
-    fn warn_of_a_later_column(&self, entry: Entry<'_>) {
+    fn warn_of_a_later_column(&self, entry: &Entry<'_>) {
         let (name, line) = (&entry.origin.name, entry.record.line);
         let warning = || format!("{name}, line {line}: a column that the first record lacks is left out of the result");
         self.warned.call_once(|| self.console.warn(&warning()));
@@ -75,8 +75,13 @@ impl Job for SolveJob {
         self.solver.is_quick(shape)
     }
 
-    #[inline]
-    fn process(&self, worker: &mut Worker, entry: Entry<'_>, out: &mut Vec<u8>) -> bool {
+    #[inline(always)]
+    fn expect(&self, worker: &Worker, board: &Board) {
+        self.solver.expect(board, &worker.workspace);
+    }
+
+    #[inline(always)]
+    fn process(&self, worker: &mut Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool {
         let Worker { workspace, outcome, carried, tally } = worker;
         let (board, goal) = (&entry.item.board, entry.item.goal.as_ref().unwrap_or(&self.goal));
         let misfit;

@@ -46,7 +46,7 @@ pub(super) struct Grader {
 }
 
 pub(super) struct Scratch {
-    workspace: Workspace,
+    pub workspace: Workspace,
     outcome: Outcome,
     moves: Vec<Move>,
     played: Board,
@@ -107,7 +107,7 @@ impl Grade {
 impl Grader {
     pub const SMALL: usize = PathTable::MAX_CELLS;
 
-    pub fn grade(&self, entry: Entry<'_>, goal: &Goal, claim: Claim<'_>, scratch: &mut Scratch) -> Grade {
+    pub fn grade(&self, entry: &Entry<'_>, goal: &Goal, claim: Claim<'_>, scratch: &mut Scratch) -> Grade {
         let mut grade =
             Grade { verdict: Verdict::Correct, length: None, shortest: None, why: String::new(), passes_in: None };
         let board = &entry.item.board;

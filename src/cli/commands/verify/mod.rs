@@ -13,7 +13,7 @@ use super::{
     options::{self, Limits, OutputFile},
 };
 use crate::{
-    board::{Goal, Notation, Shape},
+    board::{Board, Goal, Notation, Shape},
     cli::{
         batch::{self, Job, Sink},
         console::Console,
@@ -57,7 +57,7 @@ pub struct Verify {
     format: Option<Format>,
 }
 
-type Write = fn(Entry<'_>, &Grade, &mut Cell<'_>);
+type Write = fn(&Entry<'_>, &Grade, &mut Cell<'_>);
 
 const COLUMNS: [(&str, Write); 7] = [
     ("row", |entry, _, cell| cell.number(entry.record.row)),
@@ -155,7 +155,11 @@ impl Job for VerifyJob {
         shape.cells() <= Grader::SMALL
     }
 
-    fn process(&self, worker: &mut Worker, entry: Entry<'_>, out: &mut Vec<u8>) -> bool {
+    fn expect(&self, worker: &Worker, board: &Board) {
+        self.grader.small.expect(board, &worker.scratch.workspace);
+    }
+
+    fn process(&self, worker: &mut Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool {
         let fields = worker.answers.fields(entry);
         let [moves, length, status] =
             [0, 1, 2].map(|place| fields[place].map(|field| entry.item.field(field).0.trim_ascii()));
