@@ -19,12 +19,14 @@ pub(crate) const fn factorial(n: usize) -> u64 {
 
 /// The board's place among all permutations in dictionary order.
 pub(crate) fn cantor_rank(board: &Board) -> Option<u128> {
-    let tiles = board.tiles();
-    (tiles.len() <= MAX_RANKED_CELLS).then(|| {
-        tiles.iter().enumerate().fold(0, |rank, (cell, tile)| {
-            let smaller_after = tiles[cell..].iter().filter(|other| *other < tile).count();
-            rank * (tiles.len() - cell) as u128 + smaller_after as u128
-        })
+    (board.tiles().len() <= MAX_RANKED_CELLS).then(|| rank_among(board.tiles()))
+}
+
+/// The place of some distinct tiles among all their orders.
+pub(crate) fn rank_among(tiles: &[Tile]) -> u128 {
+    tiles.iter().enumerate().fold(0, |rank, (cell, tile)| {
+        let smaller_after = tiles[cell..].iter().filter(|other| *other < tile).count();
+        rank * (tiles.len() - cell) as u128 + smaller_after as u128
     })
 }
 
@@ -91,6 +93,12 @@ impl Reorder {
         this
     }
 
+    /// Makes [`Self::jump`] take the cells of a full board. Places in the order skip the blank.
+    pub fn by_cells(self) -> Self {
+        let jump = |from: u32, to: u32| self.jump(from - u32::from(from > to), to - u32::from(to > from));
+        Self { jumps: Box::new(std::array::from_fn(|index| jump(index as u32 >> 4, index as u32 & 15))), ..self }
+    }
+
     #[inline(always)]
     pub fn jump(&self, from: u32, to: u32) -> Jump {
         self.jumps[usize::from((from << 4 | to) as u8)]
@@ -105,23 +113,17 @@ impl Reorder {
     }
 }
 
-/// The slow way: rebuild the tiles up to the window's end, move one, and rank them again.
-fn jumped(order: u32, from: usize, to: usize) -> u32 {
-    let count = from.max(to) + 1;
-    let mut tiles = [0; 12];
-    let mut unused = (1u32 << count) - 1;
-    for place in (0..count).rev() {
-        let larger_before = u64::from(order) / factorial(place) % (place as u64 + 1);
-        let below = (0..larger_before).fold(unused, |left, _| left ^ 1 << left.ilog2());
-        tiles[place] = below.ilog2() as Tile;
-        unused ^= 1 << below.ilog2();
+/// The slow way: swap neighbours, one pair of digits at a time.
+fn jumped(mut order: u32, from: usize, to: usize) -> u32 {
+    for made in 0..from.abs_diff(to) {
+        let place = if from < to { from + made } else { from - made - 1 };
+        let (unit, base) = (factorial(place) as u32, place as u32 + 1);
+        let (first, second) = (order / unit % base, order / unit / base % (base + 1));
+        // The second tile is the smaller exactly when more tiles before it are larger.
+        let swapped = if second > first { second - 1 + first * base } else { second + (first + 1) * base };
+        order = order - (first + second * base) * unit + swapped * unit;
     }
-    if from < to {
-        tiles[from..=to].rotate_left(1)
-    } else {
-        tiles[to..=from].rotate_right(1)
-    }
-    order_of(tiles[..count].iter().copied())
+    order
 }
 
 #[cfg(test)]

@@ -129,11 +129,11 @@ impl Board {
     #[inline(always)]
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
         if let Ok(tiles) = <&[Tile; 9]>::try_from(&self.tiles[..]) {
-            let mut text = *b"0 0 0/0 0 0/0 0 0";
-            for (cell, &tile) in tiles.iter().enumerate() {
-                text[2 * cell] += tile as u8;
-            }
-            return out.extend_from_slice(&text);
+            // As 16-bit words, each digit and its separator are one addition away from the tile.
+            let gaps = b"  /  /  ".map(|gap| Tile::from_le_bytes([b'0', gap]));
+            let pairs: [Tile; 8] = std::array::from_fn(|cell| (tiles[cell] + gaps[cell]).to_le());
+            out.extend_from_slice(bytemuck::cast_slice(&pairs));
+            return out.push(b'0' + tiles[8] as u8);
         }
         self.write_any(out);
     }

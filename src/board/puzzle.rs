@@ -11,7 +11,8 @@ pub(crate) struct Puzzle {
     /// The order in which moves are tried.
     pub order: [Move; 4],
     places: Vec<[u8; 2]>,
-    exits: Vec<Exits>,
+    /// For each cell: every move, then those that do not undo each move in turn.
+    exits: Vec<[Exits; 5]>,
 }
 
 /// The moves that the blank has from one cell, each with the cell that it leads to.
@@ -42,9 +43,9 @@ impl Slide {
 
 impl Puzzle {
     pub fn new(shape: Shape, home: Tile, order: [Move; 4]) -> Self {
-        let exits_of = |cell| {
+        let exits_of = |cell, last: Option<Move>| {
             let mut exits = Exits { count: 0, list: [(Move::Up, 0); 4] };
-            for step in order {
+            for step in order.into_iter().filter(|step| Some(step.opposite()) != last) {
                 if let Some(next) = shape.neighbour(cell, step) {
                     exits.list[usize::from(exits.count)] = (step, next as Tile);
                     exits.count += 1;
@@ -54,7 +55,9 @@ impl Puzzle {
         };
         let cells = 0..shape.cells();
         let places = cells.clone().map(|cell| shape.place(cell)).map(|(row, col)| [row as u8, col as u8]).collect();
-        Self { shape, home, order, places, exits: cells.map(exits_of).collect() }
+        let exits = cells
+            .map(|cell| std::array::from_fn(|last| exits_of(cell, last.checked_sub(1).map(|last| Move::ALL[last]))));
+        Self { shape, home, order, places, exits: exits.collect() }
     }
 
     pub fn cells(&self) -> usize {
@@ -80,7 +83,13 @@ impl Puzzle {
     /// The blank's moves from `cell` in move order, each with the cell that it leads to.
     #[inline]
     pub fn exits(&self, cell: usize) -> impl Iterator<Item = (Move, usize)> + '_ {
-        let exits = &self.exits[cell];
+        self.exits_after(cell, 0)
+    }
+
+    /// The same but for the way straight back. `last` is 1 more than the last move's number, or 0 for none.
+    #[inline(always)]
+    pub fn exits_after(&self, cell: usize, last: usize) -> impl Iterator<Item = (Move, usize)> + '_ {
+        let exits = &self.exits[cell][last];
         exits.list[..usize::from(exits.count)].iter().map(|&(step, next)| (step, usize::from(next)))
     }
 

@@ -104,12 +104,12 @@ impl Solver {
         let setting = self.setting(board.shape(), goal, &mut workspace.setting)?;
         outcome.moves.clear();
         outcome.heuristic.clear();
-        let Some(paths) = &setting.paths else {
+        let Some((paths, names)) = &setting.paths else {
             self.search(board, setting, (&mut workspace.tiles, &mut workspace.scratch), outcome);
             return Ok(());
         };
         let started = self.options.timed.then(Instant::now);
-        let rank = PathTable::rank(board.tiles(), |tile| setting.frame.inner_tile(tile));
+        let rank = paths.rank(board.tiles(), names);
         let is_solvable = paths.path(&setting.kit.puzzle, rank, &mut outcome.moves);
         outcome.status = if is_solvable { Status::Optimal } else { Status::Unsolvable };
         outcome.algorithm = is_solvable.then_some(Algorithm::Lookup);
@@ -122,10 +122,10 @@ impl Solver {
     /// would otherwise spend most of its time waiting.
     #[inline(always)]
     pub(crate) fn expect(&self, board: &Board, workspace: &Workspace) {
-        if let Some(Setting { frame, paths: Some(paths), .. }) = &workspace.setting
-            && frame.outer_shape() == board.shape()
+        if let Some(Setting { paths: Some((paths, names)), .. }) = &workspace.setting
+            && board.tiles().len() == PathTable::MAX_CELLS
         {
-            paths.prefetch(PathTable::rank(board.tiles(), |tile| frame.inner_tile(tile)));
+            paths.prefetch(paths.rank(board.tiles(), names));
         }
     }
 
@@ -255,7 +255,8 @@ impl Solver {
         let kit =
             Arc::clone(kit.or_insert_with(|| Arc::new(Kit::new(Puzzle::new(frame.shape(), frame.home(), order)))));
         drop(kits);
-        let paths = as_it_is.then(|| Arc::clone(kit.paths()));
+        let names = || std::array::from_fn(|tile| frame.inner_tile((tile % shape.cells()) as Tile) as u8);
+        let paths = as_it_is.then(|| (Arc::clone(kit.paths()), names()));
         Ok(Setting { solver: self.id, goal: goal.clone(), frame, kit, paths })
     }
 }

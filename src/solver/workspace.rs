@@ -6,7 +6,7 @@ use super::kit::Kit;
 use crate::{
     board::{Frame, Goal, Tile},
     search::{graph, idastar},
-    tables::PathTable,
+    tables::{Names, PathTable},
 };
 
 /// The memory that one thread reuses from board to board, such as the arrays of 9! entries.
@@ -44,7 +44,7 @@ pub(super) struct Setting {
     pub frame: Frame,
     pub kit: Arc<Kit>,
     /// Set if boards are simply looked up, in a frame that only renames their tiles.
-    pub paths: Option<Arc<PathTable>>,
+    pub paths: Option<(Arc<PathTable>, Names)>,
 }
 
 impl Workspace {

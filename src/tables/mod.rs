@@ -14,7 +14,7 @@ pub(crate) use self::{
     automaton::Automaton,
     cache::{Cache, Cached},
     partition::{Partition, Preset},
-    paths::PathTable,
+    paths::{Names, PathTable},
     pattern::{Pattern, PatternTable, Probe, Slot},
     store::{NoRoom, Store},
 };

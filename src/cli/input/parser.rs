@@ -37,6 +37,8 @@ pub struct Parser {
     item: Item,
     reader: BoardReader,
     joined: Vec<u8>,
+    /// Whether the item has nothing but a board.
+    was_bare: bool,
 }
 
 impl Item {
@@ -83,7 +85,7 @@ impl Default for Parser {
             span: 0..1,
             stretch: 0,
         };
-        Self { item, reader: BoardReader::default(), joined: Vec::new() }
+        Self { item, reader: BoardReader::default(), joined: Vec::new(), was_bare: false }
     }
 }
 
@@ -96,17 +98,14 @@ impl Parser {
 
     #[inline(always)]
     pub fn parse(&mut self, record: &[u8], layout: &Layout) -> &Item {
-        let item = &mut self.item;
-        (item.goal, item.span, item.stretch) = (None, layout.board.clone(), 0);
-        item.cells.clear();
-        if item.fault.is_some() {
-            item.fault = None;
-        }
         // Most lines are a board and nothing else, and need not be copied into cells.
-        if (layout.split != Split::Whole || self.reader.read(record, layout.spelling, &mut item.board).is_err())
-            && let Err(fault) = self.read(record, layout)
-        {
-            self.item.fault = Some(fault);
+        let is_bare =
+            layout.split == Split::Whole && self.reader.read(record, layout.spelling, &mut self.item.board).is_ok();
+        if !(is_bare && self.was_bare) {
+            let item = &mut self.item;
+            (item.goal, item.span, item.stretch, self.was_bare) = (None, layout.board.clone(), 0, is_bare);
+            item.cells.clear();
+            self.item.fault = if is_bare { None } else { self.read(record, layout).err() };
         }
         &self.item
     }

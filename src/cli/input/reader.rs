@@ -193,7 +193,9 @@ impl Reader {
                 .notes
                 .push(format!("{name}: no board has a blank, so the highest number is read as the blank"));
         }
-        let origin = Arc::new(Origin { name, layout });
+        let has_plain_name =
+            !name.starts_with('-') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte));
+        let origin = Arc::new(Origin { name, layout, has_plain_name });
         self.first_origin.get_or_insert_with(|| Arc::clone(&origin));
         origin
     }

@@ -43,15 +43,17 @@ impl Cell<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, word: &str) {
         self.plain(|out| out.extend_from_slice(word.as_bytes()));
     }
 
     /// Any text at all.
-    #[inline]
+    #[inline(always)]
     pub fn text(&mut self, text: &str) {
-        self.field(text.as_bytes(), Kind::String);
+        if !text.is_empty() {
+            self.field(text.as_bytes(), Kind::String);
+        }
     }
 
     /// A field of the input.

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::{Cell, Format, RowWriter};
 use crate::{
     board::{Board, Goal, Move, Notation},
-    cli::input::{Entry, advice},
+    cli::input::{Entry, Origin, advice},
     error::Error,
     rank::{cantor_rank, inversion_rank},
     solver::{Labels, Outcome},
@@ -40,7 +40,7 @@ pub const COLUMNS: [(&str, Write); 22] = [
     ("algorithm", |row, cell| cell.word(row.outcome.ok().and_then(Outcome::algorithm).map_or("", |used| used.name()))),
     ("heuristic", |row, cell| cell.text(row.outcome.ok().and_then(Outcome::heuristic).unwrap_or_default())),
     ("goal", |row, cell| row.write_goal(cell)),
-    ("source", |row, cell| cell.text(&row.entry.origin.name)),
+    ("source", |row, cell| cell.source(row.entry.origin)),
     ("line", |row, cell| cell.number(row.entry.record.line)),
     ("error", |row, cell| row.write_error(cell)),
     ("initial_h", |row, cell| cell.optional(row.outcome.ok().and_then(Outcome::initial_h))),
@@ -52,7 +52,26 @@ pub const COLUMNS: [(&str, Write); 22] = [
     ("solution_count", |row, cell| cell.optional(row.labels.map(|labels| labels.solution_count))),
 ];
 
+/// The same as calling the table's function, but the compiler can inline the default columns.
+#[inline(always)]
+fn write_result(column: usize, answer: &Answer<'_>, cell: &mut Cell<'_>) {
+    macro_rules! each {
+        ($($index:literal)*) => {
+            match column {
+                $($index => (const { COLUMNS[$index].1 })(answer, cell),)*
+                _ => COLUMNS[column].1(answer, cell),
+            }
+        };
+    }
+    each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
+}
+
 impl Cell<'_> {
+    #[inline(always)]
+    fn source(&mut self, origin: &Origin) {
+        if origin.has_plain_name { self.word(&origin.name) } else { self.text(&origin.name) }
+    }
+
     /// The board, or the start of the text that should have been one.
     #[inline(always)]
     pub fn board(&mut self, entry: &Entry<'_>) {
@@ -87,14 +106,17 @@ impl Answer<'_> {
         cell.word(&labels.best_moves.iter().map(one).collect::<Vec<_>>().join(between));
     }
 
+    #[inline(always)]
     fn write_goal(&self, cell: &mut Cell<'_>) {
         match self.goal {
             _ if self.outcome.is_err() => {}
+            Goal::Last => cell.word("last"),
             Goal::Board(board) => cell.plain(|out| board.write(out)),
             named => cell.word(named.name().unwrap_or_default()),
         }
     }
 
+    #[inline(always)]
     fn write_error(&self, cell: &mut Cell<'_>) {
         match self.outcome {
             Ok(outcome) => cell.text(outcome.reason().unwrap_or_default()),
@@ -104,7 +126,8 @@ impl Answer<'_> {
 }
 
 enum Column {
-    Result(Write),
+    /// By its place in [`COLUMNS`].
+    Result(usize),
     /// One of the input's own, by its place among them.
     Carried(usize),
 }
@@ -125,8 +148,8 @@ impl Columns {
         }
         let renamed = &defaults[DEFAULTS..];
         let find = |name: &String| {
-            if let Some((_, write)) = COLUMNS.iter().find(|(known, _)| known == name) {
-                return Ok(Column::Result(*write));
+            if let Some(place) = COLUMNS.iter().position(|(known, _)| known == name) {
+                return Ok(Column::Result(place));
             }
             let prefixed = || own.iter().position(|own| Some(&**own) == name.strip_prefix("input_"));
             let known = || COLUMNS.iter().map(|(name, _)| *name).chain(renamed.iter().map(String::as_str));
@@ -136,10 +159,7 @@ impl Columns {
         let list = match asked {
             Some([]) => bail!("--columns names no column"),
             Some(names) => names.iter().map(find).collect::<Result<_, _>>()?,
-            None => {
-                let results = COLUMNS[..DEFAULTS].iter().map(|(_, write)| Column::Result(*write));
-                results.chain((0..own.len()).map(Column::Carried)).collect()
-            }
+            None => (0..DEFAULTS).map(Column::Result).chain((0..own.len()).map(Column::Carried)).collect(),
         };
         Ok(Self {
             list,
@@ -156,13 +176,18 @@ impl Columns {
     /// `fields` says where this record has each of the input's own columns.
     #[inline(always)]
     pub fn write(&self, answer: &Answer<'_>, fields: &[Option<usize>], out: &mut Vec<u8>) {
-        self.writer.row(out, &self.list, |column, cell| match *column {
-            Column::Result(write) => write(answer, cell),
-            Column::Carried(place) => {
-                if let Some((text, kind)) = fields[place].map(|field| answer.entry.item.field(field)) {
-                    cell.field(text, kind);
+        self.writer.row(
+            out,
+            &self.list,
+            #[inline(always)]
+            |column, cell| match *column {
+                Column::Result(place) => write_result(place, answer, cell),
+                Column::Carried(place) => {
+                    if let Some((text, kind)) = fields[place].map(|field| answer.entry.item.field(field)) {
+                        cell.field(text, kind);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }

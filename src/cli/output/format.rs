@@ -49,7 +49,9 @@ impl RowWriter {
             key.push(b':');
             key
         };
-        Self { format, on_terminal, keys: names.iter().map(key).collect(), names }
+        let mut keys: Vec<_> = names.iter().map(key).collect();
+        keys.iter_mut().take(1).for_each(|first| first.insert(0, b'{'));
+        Self { format, on_terminal, keys, names }
     }
 
     pub fn names(&self) -> &[String] {
@@ -67,29 +69,26 @@ impl RowWriter {
     /// Appends a row, calling `fill` for each column. A cell that it leaves alone is empty.
     #[inline(always)]
     pub fn row<C>(&self, out: &mut Vec<u8>, columns: &[C], mut fill: impl FnMut(&C, &mut Cell<'_>)) {
-        let (start, delimiter) = (out.len(), self.format.delimiter());
+        let (start, delimiter, is_json) = (out.len(), self.format.delimiter(), self.format == Format::Jsonl);
         let cell = &mut Cell { out, format: self.format, on_terminal: self.on_terminal };
-        if self.format == Format::Jsonl {
-            cell.out.push(b'{');
-            for (column, key) in columns.iter().zip(&self.keys) {
-                cell.out.extend_from_slice(key);
-                let before = cell.out.len();
-                fill(column, cell);
-                let end: &[u8] = if cell.out.len() == before { b"null," } else { b"," };
-                cell.out.extend_from_slice(end);
+        for (index, column) in columns.iter().enumerate() {
+            if is_json {
+                cell.out.extend_from_slice(&self.keys[index]);
             }
-            out.pop();
-            return out.extend_from_slice(b"}\n");
-        }
-        for column in columns {
             fill(column, cell);
+            if is_json && cell.out.ends_with(b":") {
+                cell.out.extend_from_slice(b"null");
+            }
             cell.out.push(delimiter);
         }
-        out.pop();
-        if out.len() == start {
+        match &mut out[start..] {
+            [.., last] if is_json => {
+                *last = b'}';
+                out.push(b'\n');
+            }
+            [_, .., last] => *last = b'\n',
             // Readers skip an empty line.
-            out.extend_from_slice(b"\"\"");
+            _ => drop(out.splice(start.., *b"\"\"\n")),
         }
-        out.push(b'\n');
     }
 }

@@ -50,6 +50,20 @@ pub(super) fn search<V: Visited, E: Estimator + ?Sized>(
     priority: Priority,
     arena: &mut Arena<V>,
 ) -> Result<(), Stop> {
+    // The constant gives plain A* on small boards a copy of the loop that never asks which priority it has.
+    match priority {
+        Priority::AStar(Weight::ONE) if V::IS_FIXED => explore(task, estimator, Priority::AStar(Weight::ONE), arena),
+        _ => explore(task, estimator, priority, arena),
+    }
+}
+
+#[inline(always)]
+fn explore<V: Visited, E: Estimator + ?Sized>(
+    task: &mut Task<'_>,
+    estimator: &E,
+    priority: Priority,
+    arena: &mut Arena<V>,
+) -> Result<(), Stop> {
     let (puzzle, words) = (task.puzzle, estimator.memo_words());
     let Arena { visited: [visited, _], open, memory, .. } = arena;
     open.reset(puzzle.cells(), words);

@@ -100,17 +100,19 @@ struct Mark(u32);
 
 impl Mark {
     const START: Self = Self(0);
+    /// They hold 0 for the start, else 1 more than the move.
+    const STEP_BITS: u32 = 3;
 
     fn new(depth: u32, step: Move) -> Self {
-        Self(depth << 2 | step as u32)
+        Self(depth << Self::STEP_BITS | (step as u32 + 1))
     }
 
     fn depth(self) -> u32 {
-        self.0 >> 2
+        self.0 >> Self::STEP_BITS
     }
 
     fn step(self) -> Option<Move> {
-        (self.depth() > 0).then(|| Move::from_bits(self.0.into()))
+        (self.depth() > 0).then(|| Move::from_bits(u64::from(self.0) - 1))
     }
 }
 
@@ -133,8 +135,7 @@ impl<K> Node<K> {
     /// Every move but the way straight back.
     #[inline(always)]
     fn onward<'a>(&self, puzzle: &'a Puzzle) -> impl Iterator<Item = (Move, usize)> + use<'a, K> {
-        let back = self.mark.step().map(Move::opposite);
-        puzzle.exits(self.blank.into()).filter(move |&(step, _)| Some(step) != back)
+        puzzle.exits_after(self.blank.into(), self.mark.0 as usize % (1 << Mark::STEP_BITS))
     }
 
     #[inline(always)]

@@ -8,12 +8,12 @@ use crate::{
     rank::{Reorder, factorial, order_of},
 };
 
-const MARK_BITS: u32 = 20;
+const MARK_BITS: u32 = 21;
 const MARK_MASK: u32 = (1 << MARK_BITS) - 1;
 const BLANK_SHIFT: u32 = 36;
 const ORDER_SHIFT: u32 = 40;
 
-static NARROW: LazyLock<Reorder> = LazyLock::new(|| Reorder::new(8, 3));
+static SLIDES: LazyLock<Reorder> = LazyLock::new(|| Reorder::new(8, 3).by_cells());
 
 /// An entry is the generation that wrote it, above its mark inverted.
 ///
@@ -50,7 +50,7 @@ impl Visited for Ranked {
         self.generation += 1;
         if self.entries.is_empty() {
             self.entries = vec![0; factorial(9) as usize];
-            self.reorder = Some(&NARROW);
+            self.reorder = Some(&SLIDES);
         } else if self.generation >> (u32::BITS - MARK_BITS) != 0 {
             self.entries.fill(0);
             self.generation = 1;
@@ -73,9 +73,7 @@ impl Visited for Ranked {
     fn child(&self, key: &u64, slide: Slide, home: Tile) -> u64 {
         let reorder = self.reorder.expect("the search has begun");
         let (from, to) = (slide.from as u32, slide.to as u32);
-        // Places in the order skip the blank.
-        let jump = reorder.jump(from - u32::from(from > to), to - u32::from(to > from));
-        let order = reorder.apply(jump, (key >> ORDER_SHIFT) as u32);
+        let order = reorder.apply(reorder.jump(from, to), (key >> ORDER_SHIFT) as u32);
         let swap = u64::from(slide.tile ^ home);
         let cells = (key ^ swap << (4 * from) ^ swap << (4 * to)) & ((1 << BLANK_SHIFT) - 1);
         cells | u64::from(from) << BLANK_SHIFT | u64::from(order) << ORDER_SHIFT
@@ -90,8 +88,10 @@ impl Visited for Ranked {
     #[inline(always)]
     fn improve(&mut self, key: &u64, mark: Mark) -> bool {
         let (new, old) = (self.entry(mark), &mut self.entries[rank(*key)]);
-        let is_better = new >> 2 > *old >> 2;
-        *old = if is_better { new } else { *old };
+        let is_better = new >> Mark::STEP_BITS > *old >> Mark::STEP_BITS;
+        if is_better {
+            *old = new;
+        }
         is_better
     }
 
