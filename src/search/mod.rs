@@ -1,10 +1,13 @@
 //! The algorithms, one to a file. Each works on a solvable board inside a frame.
 
+mod beam;
+pub(crate) mod construct;
 pub(crate) mod fast_idastar;
 pub(crate) mod graph;
 pub(crate) mod idastar;
 pub(crate) mod lookup;
 mod meter;
+pub(crate) mod reduce;
 
 pub(crate) use self::meter::{Counts, Meter, Stop};
 use crate::board::{Move, Puzzle, Tile};

@@ -5,9 +5,12 @@ use crate::{
     heuristic::{Heuristic, Kernel, evaluate},
     observer::Silent,
     search::{
-        Meter, Stop, Task, Weight, fast_idastar,
+        Meter, Stop, Task, Weight,
+        construct::Site,
+        fast_idastar,
         graph::{self, Method, Priority},
         idastar, lookup,
+        reduce::{self, Opening},
     },
     tables::Automaton,
 };
@@ -34,8 +37,11 @@ pub(super) fn prepare(options: &SolverBuilder, fetch: &mut Fetcher<'_>) -> Resul
     if options.algorithm == Some(Algorithm::Lookup) {
         return check_lookup(cells).and_then(|()| fetch.distances(meter)).map(|_| ());
     }
-    fetch.kernel(|| heuristic_for(options, cells), meter)?;
-    fetch.pruning(meter).map(|_| ())
+    if options.algorithm.is_none_or(Algorithm::takes_heuristic) {
+        fetch.kernel(|| heuristic_for(options, cells), meter)?;
+        fetch.pruning(meter)?;
+    }
+    Ok(())
 }
 
 fn check_lookup(cells: usize) -> Result<(), Stop> {
@@ -87,12 +93,31 @@ impl<'a> Attempt<'a> {
                 lookup::Distances { puzzle: self.task.puzzle, table }.search(&mut self.task);
                 Ok(())
             }
-            Algorithm::Beam | Algorithm::Construct => {
-                Err(Stop::Unable("boards of more than 16 cells need --optimal".into()))
+            Algorithm::Beam => self.beam(),
+            Algorithm::Construct => {
+                self.bound_without_search();
+                *self.task.moves = Site::new(self.task.puzzle, self.task.tiles).finish();
+                Ok(())
             }
         }?;
         if algorithm.proves_shortest() && self.weight == Weight::ONE {
             self.task.meter.raise_bound(self.task.moves.len() as u32);
+        }
+        Ok(())
+    }
+
+    fn bound_without_search(&mut self) {
+        self.task.meter.raise_bound(evaluate(&self.fetch.kit.linear_conflict, self.task.tiles));
+    }
+
+    fn beam(&mut self) -> Result<(), Stop> {
+        self.bound_without_search();
+        let (opening, result) = reduce::search(&mut self.task, self.options.beam_width, &self.fetch.store.budget);
+        match result {
+            // The default promises an answer. A beam that was asked for by name may be too short of nodes or memory for one.
+            Err(stop @ (Stop::Nodes | Stop::Memory)) if self.options.algorithm.is_some() => return Err(stop),
+            _ if opening == Opening::Construct => self.algorithm = Some(Algorithm::Construct),
+            _ => {}
         }
         Ok(())
     }
@@ -109,12 +134,13 @@ impl<'a> Attempt<'a> {
     }
 
     fn idastar(&mut self, kernel: &Kernel, automaton: &Automaton) -> Result<(), Stop> {
-        let (task, scratch) = (&mut self.task, &mut self.scratch.idastar);
+        let (task, scratch, is_textbook) =
+            (&mut self.task, &mut self.scratch.idastar, self.algorithm == Some(Algorithm::IdaStar));
         match kernel {
             Kernel::Manhattan(manhattan) => {
-                idastar::search::<_, true>(task, manhattan, automaton, self.weight, scratch)
+                idastar::search(task, (manhattan, automaton), is_textbook, self.weight, scratch)
             }
-            kernel => idastar::search::<_, false>(task, kernel.as_dyn(), automaton, self.weight, scratch),
+            kernel => idastar::search(task, (kernel.as_dyn(), automaton), false, self.weight, scratch),
         }
     }
 
@@ -129,14 +155,14 @@ impl<'a> Attempt<'a> {
         let estimate = evaluate(estimator, self.task.tiles);
         let nodes = match cells {
             ..=16 => 100_000 >> (estimate.saturating_sub(18) * 2 / 3).min(10),
-            _ if estimate <= 50 => 4_000_000 / cells.isqrt() as u64 * 5,
+            _ if estimate as usize <= cells.max(50) => 4_000_000 / cells.isqrt() as u64 * 5,
             _ => 50_000,
         };
         let automaton = self.fetch.textbook(&mut self.task.meter);
         let part = self.task.meter.part(nodes);
         let whole = std::mem::replace(&mut self.task.meter, part);
         let found =
-            idastar::search::<_, false>(&mut self.task, estimator, automaton, Weight::ONE, &mut self.scratch.idastar)
+            idastar::search(&mut self.task, (estimator, automaton), false, Weight::ONE, &mut self.scratch.idastar)
                 .is_ok();
         if found {
             self.algorithm = Some(Algorithm::IdaStar);

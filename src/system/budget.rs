@@ -82,6 +82,10 @@ impl Budget {
 }
 
 impl Lease {
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     /// Grows or shrinks to `bytes`. Returns false, unchanged, if the budget has no room.
     pub fn resize(&mut self, bytes: u64) -> bool {
         let resized = |used: u64| {

@@ -2,6 +2,9 @@
 //!
 //! With an automaton that forbids only the way back, this is the textbook algorithm, node for node.
 
+mod sweep;
+
+use self::sweep::Sweep;
 use super::{Stop, Task, Weight};
 use crate::{
     board::{Puzzle, Slide, Tile},
@@ -29,32 +32,44 @@ struct Level {
     entered: u8,
 }
 
-/// `PADDED` evaluates three children whether or not they exist. For a heuristic that costs less
-/// than a mispredicted branch, that is faster than counting them.
-pub(crate) fn search<E: Estimator + ?Sized, const PADDED: bool>(
+/// What stays the same through one iteration.
+struct Iteration<'a, E: ?Sized> {
+    estimator: &'a E,
+    automaton: &'a Automaton,
+    weight: Weight,
+    initial_h: u32,
+    bound: u32,
+    /// Subtrees from this depth down are offered to the sweep first.
+    sweep_depth: usize,
+}
+
+/// `is_plain_manhattan` says that the estimator is Manhattan distance and the automaton the textbook's.
+pub(crate) fn search<E: Estimator + ?Sized>(
     task: &mut Task<'_>,
-    estimator: &E,
-    automaton: &Automaton,
+    (estimator, automaton): (&E, &Automaton),
+    is_plain_manhattan: bool,
     weight: Weight,
     scratch: &mut Scratch,
 ) -> Result<(), Stop> {
+    /// Smaller iterations do not repay the sweep's tables.
+    const WORTH_SWEEPING: u64 = 1024;
     scratch.tiles.clear();
     scratch.tiles.extend_from_slice(task.tiles);
     scratch.reserve(64, estimator.memo_words());
-    let value = estimator.start(task.tiles, &mut scratch.memos[..estimator.memo_words()]);
-    task.meter.begin(value);
-    let mut bound = weight.inflate(value);
+    let initial_h = estimator.start(task.tiles, &mut scratch.memos[..estimator.memo_words()]);
+    task.meter.begin(initial_h);
+    let can_sweep = is_plain_manhattan && weight == Weight::ONE && task.puzzle.cells() <= Sweep::MAX_CELLS;
+    let (bound, mut sweep) = (weight.inflate(initial_h), None);
+    let mut iteration = Iteration { estimator, automaton, weight, initial_h, bound, sweep_depth: usize::MAX };
     loop {
         task.meter.counts.iterations += 1;
-        task.meter.raise_bound(weight.deflate(bound));
-        let next_bound = if weight == Weight::ONE {
-            descend::<E, PADDED>(task, estimator, automaton, scratch, value, bound, |h| h)?
-        } else {
-            descend::<E, PADDED>(task, estimator, automaton, scratch, value, bound, |h| weight.inflate(h))?
-        };
-        match next_bound {
-            Some(next_bound) => bound = next_bound,
-            None => return Ok(()),
+        task.meter.raise_bound(weight.deflate(iteration.bound));
+        let Some(next_bound) = descend(task, &iteration, sweep.as_mut(), scratch)? else { return Ok(()) };
+        iteration.bound = next_bound;
+        if can_sweep && task.meter.counts.expanded >= WORTH_SWEEPING {
+            // The subtree with the solution is searched more than once, so it must be a small share.
+            iteration.sweep_depth = 2 + (task.meter.counts.expanded / WORTH_SWEEPING).ilog2() as usize;
+            sweep.get_or_insert_with(|| Sweep::new(task.puzzle, automaton));
         }
     }
 }
@@ -68,51 +83,45 @@ impl Scratch {
 }
 
 /// One iteration. Returns the least cost beyond the bound, or `None` with the path in the task.
-fn descend<E: Estimator + ?Sized, const PADDED: bool>(
+fn descend<E: Estimator + ?Sized>(
     task: &mut Task<'_>,
-    estimator: &E,
-    automaton: &Automaton,
+    &Iteration { estimator, automaton, weight, initial_h, bound, sweep_depth }: &Iteration<'_, E>,
+    mut sweep: Option<&mut Sweep>,
     scratch: &mut Scratch,
-    mut value: u32,
-    bound: u32,
-    inflate: impl Fn(u32) -> u32,
 ) -> Result<Option<u32>, Stop> {
     let (words, home) = (estimator.memo_words(), task.puzzle.home);
-    let mut blank = task.puzzle.blank(task.tiles);
+    let (mut blank, mut value) = (task.puzzle.blank(task.tiles), initial_h);
     let (mut state, mut depth, mut sibling, mut least_excess) = (blank as u32, 0, 0, u32::MAX);
     loop {
         if value == 0 && blank == usize::from(home) && Puzzle::is_goal(&scratch.tiles) {
             record_path(task, automaton, &scratch.levels[..depth]);
             return Ok(None);
         }
-        task.meter.expand()?;
         if depth == scratch.levels.len() {
             scratch.reserve(2 * depth, words);
         }
         let (tiles, levels) = (&mut scratch.tiles[..], &mut scratch.levels[..]);
-
-        let exits = automaton.exits(state);
-        let (above, below) = scratch.memos.split_at_mut((depth + 1) * 4 * words);
-        let parent = Parent { tiles, value, memo: &above[(depth * 4 + sibling) * words..][..words] };
         let (mut values, mut pending) = ([0; 4], 0);
-        let mut evaluate = |child: usize| {
-            let from = usize::from(exits.padded()[child].cell);
-            let slide = Slide { tile: parent.tiles[from], from, to: blank };
-            values[child] = estimator.step(parent, slide, &mut below[child * words..][..words]);
-            // A cost within the bound wraps round to a huge excess, so one minimum serves without a branch.
-            let cost = depth as u32 + 1 + inflate(values[child]);
-            least_excess = least_excess.min(cost.wrapping_sub(bound + 1));
-            pending |= u8::from(cost <= bound) << child;
-        };
-        if PADDED && exits.len() < 4 {
-            evaluate(0);
-            evaluate(1);
-            evaluate(2);
+        if let Some(sweep) = sweep.as_mut().filter(|_| depth >= sweep_depth)
+            && sweep.count(tiles, state, (bound - value - depth as u32) / 2, &mut task.meter)?
+        {
+            // Under Manhattan distance, a cost beyond the bound is 2 beyond.
+            least_excess = 1;
         } else {
-            (0..exits.len()).for_each(evaluate);
+            task.meter.expand()?;
+            let exits = automaton.exits(state).all();
+            let (above, below) = scratch.memos.split_at_mut((depth + 1) * 4 * words);
+            let parent = Parent { tiles, value, memo: &above[(depth * 4 + sibling) * words..][..words] };
+            for (child, exit) in exits.iter().enumerate() {
+                let slide = Slide { tile: parent.tiles[usize::from(exit.cell)], from: exit.cell.into(), to: blank };
+                values[child] = estimator.step(parent, slide, &mut below[child * words..][..words]);
+                // A cost within the bound wraps round to a huge excess, so one minimum serves without a branch.
+                let cost = depth as u32 + 1 + weight.inflate(values[child]);
+                least_excess = least_excess.min(cost.wrapping_sub(bound + 1));
+                pending |= u8::from(cost <= bound) << child;
+            }
+            task.meter.counts.generated += exits.len() as u64;
         }
-        pending &= (1 << exits.len()) - 1;
-        task.meter.counts.generated += exits.len() as u64;
         levels[depth] = Level { values, state, blank: blank as Tile, pending, entered: 0 };
 
         while pending == 0 {

@@ -1,0 +1,87 @@
+//! Short paths on boards of any size: construction shrinks the board until a beam can take over.
+//!
+//! Where the beam stalls, construction takes the best board that it met and shrinks that further.
+
+use std::sync::Arc;
+
+use super::{Meter, Stop, Task, beam, construct::Site};
+use crate::{
+    board::{Move, Shape},
+    system::Budget,
+};
+
+/// Which method took the board first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Opening {
+    Beam,
+    Construct,
+}
+
+/// The largest core that the beam starts on. A huge board gains little from a large one.
+fn first_core(shape: Shape) -> usize {
+    match shape.rows().min(shape.cols()) {
+        // Tiles cannot pass each other here without a long detour, which no guide sees the point of.
+        2 => 16,
+        _ if shape.cells() > 4 * beam::MAX_CELLS => 256,
+        _ => beam::MAX_CELLS,
+    }
+}
+
+/// It grows with a core up to 7x7, and then falls so that a board takes a few seconds at most.
+fn default_width(core: Shape, whole: Shape) -> usize {
+    let expanded = match core.cells() {
+        ..=16 => 200_000,
+        _ if whole.cells() > 4 * beam::MAX_CELLS => 1_500_000,
+        cells @ 17..=49 => 12_000 * cells * (cells - 10).min(36) / 20,
+        _ => 20_000_000,
+    };
+    (expanded / (core.cells() * (core.rows() + core.cols()) * 2 / 5)).max(core.cells() / 2)
+}
+
+/// Always leaves a path in the task, even if it returns why it had to stop early.
+pub(crate) fn search(task: &mut Task<'_>, width: Option<usize>, budget: &Arc<Budget>) -> (Opening, Result<(), Stop>) {
+    let shape = task.puzzle.shape;
+    let mut site = Site::new(task.puzzle, task.tiles);
+    site.trim_to(49);
+    site.reduce_to(first_core(shape));
+    *task.moves = site.clone().finish();
+    let (beam_opens, mut is_the_beams) = (site.moves().is_empty(), false);
+    let width_for = |core| width.unwrap_or_else(|| default_width(core, shape));
+    let narrow = |core: Shape| (width_for(core) / 64).max(core.cells() / 2);
+    // Under a limit, a narrow beam first puts a good path in hand.
+    let is_limited = task.meter.deadline.is_some() || task.meter.max_nodes < u64::MAX;
+    let is_wide = width_for(site.core_shape()) > 8 * narrow(site.core_shape());
+    let passes: [&dyn Fn(Shape) -> usize; 2] = [&narrow, &width_for];
+    let result = passes[usize::from(!(is_limited && is_wide))..].iter().try_for_each(|width_for| {
+        let (moves, result) = descend(site.clone(), &mut task.meter, width_for, budget);
+        if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
+            (*task.moves, is_the_beams) = (moves, true);
+        }
+        result
+    });
+    (if beam_opens && is_the_beams { Opening::Beam } else { Opening::Construct }, result)
+}
+
+/// The site's whole path, and why the beam had to leave the rest to construction, if it had to.
+fn descend(
+    mut site: Site<'_>,
+    meter: &mut Meter<'_>,
+    width_for: &dyn Fn(Shape) -> usize,
+    budget: &Arc<Budget>,
+) -> (Vec<Move>, Result<(), Stop>) {
+    let mut thrift = 1;
+    let result = loop {
+        let (core, tiles) = site.core();
+        meter.counts.iterations += 1;
+        let reach = beam::search(&core, &tiles, width_for(core.shape).div_ceil(thrift), meter, budget);
+        reach.moves.into_iter().for_each(|step| site.step(step));
+        match reach.is_goal {
+            Ok(false) if core.cells() > 4 => site.reduce_to(core.cells() / 2),
+            end => break end.map(drop),
+        }
+        // What a stalled beam leaves is mostly a few stray tiles, which need little width.
+        thrift = 8;
+        site.trim_to(25);
+    };
+    (site.finish(), result)
+}
