@@ -62,7 +62,8 @@ pub(crate) fn order_of(tiles: impl Iterator<Item = Tile>) -> u32 {
 /// digits. So a small table for each jump holds the difference.
 #[derive(Debug)]
 pub(crate) struct Reorder {
-    jumps: Box<[Jump; 256]>,
+    /// By 16 times the place before, plus the place after.
+    jumps: [Jump; 256],
     differences: Vec<i32>,
 }
 
@@ -80,7 +81,7 @@ impl Reorder {
     /// For `tiles` tiles on a board `cols` wide.
     pub fn new(tiles: usize, cols: usize) -> Self {
         // The default jump reads the first difference, which is none.
-        let mut this = Self { jumps: Box::new([Jump::default(); 256]), differences: vec![0] };
+        let mut this = Self { jumps: [Jump::default(); 256], differences: vec![0] };
         for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
             if (1..cols).contains(&from.abs_diff(to)) {
                 let (unit, above) = (factorial(from.min(to)), factorial(from.max(to) + 1));
@@ -96,12 +97,18 @@ impl Reorder {
     /// Makes [`Self::jump`] take the cells of a full board. Places in the order skip the blank.
     pub fn by_cells(self) -> Self {
         let jump = |from: u32, to: u32| self.jump(from - u32::from(from > to), to - u32::from(to > from));
-        Self { jumps: Box::new(std::array::from_fn(|index| jump(index as u32 >> 4, index as u32 & 15))), ..self }
+        Self { jumps: std::array::from_fn(|index| jump(index as u32 >> 4, index as u32 & 15)), ..self }
     }
 
     #[inline(always)]
     pub fn jump(&self, from: u32, to: u32) -> Jump {
         self.jumps[usize::from((from << 4 | to) as u8)]
+    }
+
+    /// The jump from `place` past so many tiles, backwards if negative.
+    #[inline(always)]
+    pub fn jump_by(&self, place: u32, passed: i32) -> Jump {
+        self.jumps[usize::from((17 * place).wrapping_add_signed(passed) as u8)]
     }
 
     /// The order after the jump. Multiples of the tiles' factorial pass through unchanged.

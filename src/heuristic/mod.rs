@@ -11,6 +11,8 @@ mod manhattan;
 mod max;
 mod misplaced;
 mod pdb;
+#[cfg(test)]
+mod tests;
 mod walking_distance;
 mod zero;
 

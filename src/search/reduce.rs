@@ -27,15 +27,18 @@ fn first_core(shape: Shape) -> usize {
     }
 }
 
-/// It grows with a core up to 7x7, and then falls so that a board takes a few seconds at most.
+/// Up to this many cells, a core is searched from both ends.
+const MOST_CELLS_FOR_BOTH: usize = 64;
+
+/// The effort grows up to 7x7, and then falls so that a board takes a few seconds at most.
 fn default_width(core: Shape, whole: Shape) -> usize {
     let expanded = match core.cells() {
-        ..=16 => 200_000,
+        ..=16 => 100_000,
         _ if whole.cells() > 4 * beam::MAX_CELLS => 1_500_000,
-        cells @ 17..=49 => 12_000 * cells * (cells - 10).min(36) / 20,
-        _ => 20_000_000,
+        cells @ 17..=MOST_CELLS_FOR_BOTH => 9 * cells.min(37).pow(4),
+        cells => 12_000_000 / (400 + cells) * 500,
     };
-    (expanded / (core.cells() * (core.rows() + core.cols()) * 2 / 5)).max(core.cells() / 2)
+    (expanded / beam::expected_depth(core)).max(core.cells() / 2)
 }
 
 /// Always leaves a path in the task, even if it returns why it had to stop early.
@@ -72,8 +75,9 @@ fn descend(
     let mut thrift = 1;
     let result = loop {
         let (core, tiles) = site.core();
+        let search = if core.cells() <= MOST_CELLS_FOR_BOTH { beam::from_both_ends } else { beam::forwards };
         meter.counts.iterations += 1;
-        let reach = beam::search(&core, &tiles, width_for(core.shape).div_ceil(thrift), meter, budget);
+        let reach = search(&core, &tiles, width_for(core.shape).div_ceil(thrift), meter, budget);
         reach.moves.into_iter().for_each(|step| site.step(step));
         match reach.is_goal {
             Ok(false) if core.cells() > 4 => site.reduce_to(core.cells() / 2),

@@ -82,9 +82,7 @@ impl<'a> Attempt<'a> {
                 self.idastar(kernel, automaton)
             }
             Algorithm::FastIdaStar => match (self.kernel()?, self.fetch.pruning(&mut self.task.meter)?) {
-                (Kernel::Pdb(pdb), automaton) => {
-                    fast_idastar::search(&mut self.task, pdb, automaton, &self.fetch.store.cores)
-                }
+                (Kernel::Pdb(pdb), automaton) => fast_idastar::search(&mut self.task, pdb, automaton, self.fetch.store),
                 (kernel, automaton) => self.idastar(kernel, automaton),
             },
             Algorithm::Lookup => {

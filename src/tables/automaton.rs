@@ -8,7 +8,10 @@ use std::{collections::VecDeque, io};
 
 use rustc_hash::FxHashSet;
 
-use crate::board::{Move, Puzzle, Shape, Tile};
+use crate::{
+    board::{Move, Puzzle, Shape, Tile},
+    system::cpu,
+};
 
 /// State `c` is the start for a blank on cell `c`.
 #[derive(Debug)]
@@ -82,6 +85,11 @@ impl Automaton {
         &self.states[state as usize]
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, state: u32) {
+        cpu::prefetch(&self.states, state as usize);
+    }
+
     /// The textbook rule: anything but straight back.
     pub fn without_reversals(puzzle: &Puzzle) -> Self {
         let cells = puzzle.cells();
@@ -96,14 +104,11 @@ impl Automaton {
     /// The longest sequences that are compared. Each two moves more prune more, and cost five
     /// times the time to learn and the room in the processor's cache.
     fn depth(shape: Shape) -> usize {
-        if let Ok(depth) = std::env::var("DEPTH") {
-            return depth.parse().unwrap();
-        }
         match (shape.cells(), shape.cols().min(shape.rows())) {
             (..=9, _) => 10,
-            (_, 2) => 20,
-            (_, 3) => 16,
-            _ => 14,
+            (_, 2) => 18,
+            (16, 4) => 10,
+            _ => 12,
         }
     }
 
@@ -170,7 +175,11 @@ impl Automaton {
 
     /// Merges the states that allow the same futures, so that more of them stay in the cache.
     fn minimised(&self, starts: usize) -> Self {
+        // Each start stays apart, and so do the dead ends of different cells.
         let mut classes: Vec<u32> = (0..self.states.len()).map(|state| state.min(starts) as u32).collect();
+        for exit in self.states.iter().flat_map(Exits::all).filter(|exit| exit.state as usize >= starts) {
+            classes[exit.state as usize] = starts as u32 + 1 + u32::from(exit.cell);
+        }
         let mut count = 0;
         loop {
             let mut numbers = rustc_hash::FxHashMap::default();

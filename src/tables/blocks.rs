@@ -9,10 +9,7 @@ use std::{
     sync::{LazyLock, Mutex},
 };
 
-use crate::{
-    board::Shape,
-    system::{cpu::prefetch, lock},
-};
+use crate::{board::Shape, system::lock};
 
 /// A set of cells, one bit to each.
 pub(crate) type Cells = u32;
@@ -44,7 +41,16 @@ pub(crate) struct Blocks {
 /// For one set of cells: each free cell's region in 4 bits, then from bit 100 the set's first block.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-struct Entry([u8; 16]);
+pub(super) struct Entry([u8; 16]);
+
+impl Entry {
+    #[inline(always)]
+    pub fn block(&self, blank: usize) -> usize {
+        let Self(bytes) = self;
+        let first = u32::from_le_bytes([bytes[12], bytes[13], bytes[14], bytes[15]]) >> 4;
+        first as usize + (usize::from(bytes[blank / 2 % 16]) >> (blank % 2 * 4) & 15)
+    }
+}
 
 /// [`Blocks`] as plain slices, for inner loops.
 #[derive(Clone, Copy)]
@@ -125,7 +131,7 @@ impl Blocks {
     }
 }
 
-impl BlockIndex<'_> {
+impl<'a> BlockIndex<'a> {
     #[inline(always)]
     pub fn rank(&self, set: Cells) -> usize {
         let (low, high) = (set & ((1 << self.half) - 1), set >> self.half);
@@ -133,15 +139,13 @@ impl BlockIndex<'_> {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, rank: usize) {
-        prefetch(self.entries, rank);
+    pub fn entry(&self, rank: usize) -> &'a Entry {
+        &self.entries[rank]
     }
 
     #[inline(always)]
     pub fn block(&self, rank: usize, blank: usize) -> usize {
-        let Entry(bytes) = &self.entries[rank];
-        let first = u32::from_le_bytes([bytes[12], bytes[13], bytes[14], bytes[15]]) >> 4;
-        first as usize + usize::from(bytes[blank / 2 % 16] >> (blank % 2 * 4) & 15)
+        self.entry(rank).block(blank)
     }
 }
 

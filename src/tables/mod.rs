@@ -8,13 +8,17 @@ mod file;
 mod partition;
 mod paths;
 mod pattern;
+mod staged;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::{
-    automaton::Automaton,
+    automaton::{Automaton, Exit},
     cache::{Cache, Cached},
     partition::{Partition, Preset},
     paths::{Names, PathTable},
     pattern::{Pattern, PatternTable, Probe, Slot},
+    staged::{Aimed, Moved, Shift, Track},
     store::{NoRoom, Store},
 };

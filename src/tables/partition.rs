@@ -19,10 +19,10 @@ pub(crate) struct Preset {
 
 impl Preset {
     pub const ALL: [Self; 4] = [
-        Self { name: "pdb-5-5-5", side: 4, map: ".aab caab cabb cccb" },
-        Self { name: "pdb-6-6-3", side: 4, map: ".aaa bbcc bbcc bbcc" },
+        Self { name: "pdb-5-5-5", side: 4, map: ".aab aaab ccbb cccb" },
+        Self { name: "pdb-6-6-3", side: 4, map: ".aab aaab ccab cccc" },
         Self { name: "pdb-7-8", side: 4, map: ".aaa aaaa bbbb bbbb" },
-        Self { name: "pdb-6-6-6-6", side: 5, map: ".aabb aaabb cadbb ccddd cccdd" },
+        Self { name: "pdb-6-6-6-6", side: 5, map: ".aabb aaabb accbb ccddd ccddd" },
     ];
 
     pub fn partition(&self, shape: Shape, home: Tile) -> Option<Partition> {
@@ -31,13 +31,13 @@ impl Preset {
 
     /// The choices for `pdb` on an upright shape, strongest first. Each is the maximum of some partitions.
     pub fn defaults(shape: Shape, home: Tile) -> Vec<Vec<Partition>> {
-        if let Ok(maps) = std::env::var("MAPS") {
-            return vec![maps.split(',').map(|map| from_map(map, shape, home)).collect()];
-        }
         let measured: &[&[&str]] = match (shape.rows(), shape.cols()) {
             (3, 3) => &[&[".ab aab aaa"]],
             (4, 4) => &[&[Self::ALL[2].map], &[Self::ALL[1].map]],
-            (5, 5) => &[&[Self::ALL[3].map]],
+            (5, 5) => &[
+                &[Self::ALL[3].map, ".abbb aabbb aaccc addcc ddddc", ".aabb aaabb accbb cccdd cdddd"],
+                &[Self::ALL[3].map],
+            ],
             _ => &[],
         };
         let largest = match shape.cells() {

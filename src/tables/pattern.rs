@@ -10,7 +10,7 @@ use super::blocks::{BlockIndex, Blocks, Cells, Grid, members, places};
 use crate::{
     board::{Shape, Tile},
     rank::{Reorder, factorial, order_of},
-    system::{Lease, Words, cpu::prefetch},
+    system::{Lease, Words},
 };
 
 /// What a table is about: some tiles, each named after its goal cell, and the blank's home.
@@ -89,12 +89,12 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn cells(self) -> Cells {
+    pub(super) fn cells(self) -> Cells {
         (self.0 & Self::FIELD) as Cells
     }
 
     #[inline(always)]
-    fn order(self) -> u32 {
+    pub(super) fn order(self) -> u32 {
         (self.0 >> 28 & Self::FIELD) as u32
     }
 
@@ -103,71 +103,41 @@ impl Slot {
         (self.0 >> 56) as u8
     }
 
-    /// Given the bit stored for the new place: 1 if the value rose, else 0.
+    /// With the value one up or down, whichever has `bit` as its second-lowest.
     #[inline(always)]
-    pub fn rise(self, bit: u64) -> u64 {
-        !(u64::from(self.value()).wrapping_add(1) >> 1 ^ bit) & 1
-    }
-
-    #[inline(always)]
-    pub fn settled(self, rise: u64) -> Self {
+    fn settled(self, bit: u64) -> Self {
+        let rise = !(u64::from(self.value()).wrapping_add(1) >> 1 ^ bit) & 1;
         Self(self.0.wrapping_add((2 * rise).wrapping_sub(1) << 56))
     }
 }
 
-/// A table as plain slices. A lookup comes in stages, so that a search can overlap their waits.
+/// A table as plain slices, for inner loops.
 #[derive(Clone, Copy)]
 pub(crate) struct Probe<'a> {
-    index: BlockIndex<'a>,
-    reorder: &'a Reorder,
-    bits: &'a [u64],
-    block_bits: usize,
+    pub(super) index: BlockIndex<'a>,
+    pub(super) reorder: &'a Reorder,
+    pub(super) bits: &'a [u64],
+    pub(super) block_bits: usize,
 }
 
 impl Probe<'_> {
-    /// The slot after a tile slides, with its value still the old one.
+    /// The slot, with its value, after a tile slides.
     #[inline(always)]
-    pub fn moved(&self, slot: Slot, from: usize, to: usize) -> Slot {
+    pub fn step(&self, slot: Slot, from: usize, to: usize) -> Slot {
         let (before, after) = places(slot.cells(), from, to);
         let order = self.reorder.apply(self.reorder.jump(before, after), slot.order());
-        Slot::new(slot.cells() ^ (1 << from | 1 << to), order, slot.value())
-    }
-
-    /// The rank of the slot's cells. Starts fetching what [`Self::address`] will read.
-    #[inline(always)]
-    pub fn rank(&self, slot: Slot) -> usize {
-        let rank = self.index.rank(slot.cells());
-        self.index.prefetch(rank);
-        rank
-    }
-
-    /// The place of the slot's bit. Starts fetching what [`Self::bit`] will read.
-    #[inline(always)]
-    pub fn address(&self, slot: Slot, rank: usize, blank: usize) -> usize {
-        let address = self.index.block(rank, blank) * self.block_bits + slot.order() as usize;
-        prefetch(self.bits, address / 64);
-        address
+        let moved = Slot::new(slot.cells() ^ (1 << from | 1 << to), order, slot.value());
+        moved.settled(self.bit(moved, from))
     }
 
     #[inline(always)]
-    pub fn bit(&self, address: usize) -> u64 {
+    fn bit(&self, slot: Slot, blank: usize) -> u64 {
+        let address = self.address(slot, blank);
         self.bits[address / 64] >> (address % 64) & 1
     }
 
-    /// All stages at once: the slot, with its value, after a tile slides.
     #[inline(always)]
-    pub fn step(&self, slot: Slot, from: usize, to: usize) -> Slot {
-        let moved = self.moved(slot, from, to);
-        moved.settled(moved.rise(self.bit_at(moved, from)))
-    }
-
-    #[inline(always)]
-    fn bit_at(&self, slot: Slot, blank: usize) -> u64 {
-        self.bit(self.address_at_once(slot, blank))
-    }
-
-    #[inline(always)]
-    fn address_at_once(&self, slot: Slot, blank: usize) -> usize {
+    fn address(&self, slot: Slot, blank: usize) -> usize {
         self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits + slot.order() as usize
     }
 }
@@ -193,13 +163,13 @@ impl PatternTable {
         let inside = |tile: &Tile| pattern.contains(usize::from(*tile));
         let cells = (0..).zip(tiles).fold(0, |cells, (cell, tile)| cells | Cells::from(inside(tile)) << cell);
         let order = order_of(members(cells).map(|cell| tiles[cell]));
-        if let Some(&value) = self.values.get(probe.address_at_once(Slot::new(cells, order, 0), blank)) {
+        if let Some(&value) = self.values.get(probe.address(Slot::new(cells, order, 0), blank)) {
             return Slot::new(cells, order, value);
         }
 
         // The two lowest bits of the value: one follows from the cells, the other is stored.
         let parity = grid.parity(cells ^ pattern.tiles) as u8;
-        let mut slot = Slot::new(cells, order, parity | (probe.bit_at(Slot::new(cells, order, 0), blank) as u8) << 1);
+        let mut slot = Slot::new(cells, order, parity | (probe.bit(Slot::new(cells, order, 0), blank) as u8) << 1);
         let mut steps = 0;
         // No true entry is near the cap. It keeps a forged table from making this loop for ever.
         while steps < u8::MAX {

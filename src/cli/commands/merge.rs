@@ -108,7 +108,7 @@ impl Shards {
             {
                 bail!("{name} is from another run than {}: it was run {difference}", first_path.display());
             }
-            if let Some((twin, _)) = found.insert(shard.index, (path, record.end.map_or(0, |end| end.rows))) {
+            if let Some((twin, _)) = found.insert(shard.index, (path, record.end.map(|end| end.rows))) {
                 bail!("shard {shard} is given twice, as {} and as {name}", twin.display());
             }
             first.get_or_insert((record, path));
@@ -123,11 +123,13 @@ impl Shards {
             .filter(|(_, shards)| !shards.is_empty())
             .map(|(fault, shards)| format!("{fault}: {}", shards.join(", ")));
         let faults = faults.collect::<Vec<_>>().join("; ");
-        ensure!(faults.is_empty(), "cannot merge; {faults}");
+        let is_to_do = |index: &u64| found.get(index).is_none_or(|(_, rows)| rows.is_none());
+        let to_do: Vec<String> = (0..count).filter(is_to_do).take(10_000).map(|index| index.to_string()).collect();
+        ensure!(faults.is_empty(), "cannot merge; {faults}; to run again with --resume: {}", to_do.join(","));
 
-        let rows = found.values().map(|(_, rows)| rows).sum();
+        let rows = found.values().filter_map(|(_, rows)| *rows).sum();
         if let Some((_, (path, _))) =
-            found.iter().find(|&(&index, &(_, own))| Shard { index, count }.share_of(rows) != own)
+            found.iter().find(|&(&index, &(_, own))| Some(Shard { index, count }.share_of(rows)) != own)
         {
             bail!("{} does not have its share of the rows", path.display());
         }

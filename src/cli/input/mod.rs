@@ -14,8 +14,14 @@ mod options;
 mod parser;
 mod reader;
 mod source;
+#[cfg(test)]
+mod tests;
 mod text;
+#[cfg(any(test, fuzzing))]
+mod trial;
 
+#[cfg(any(test, fuzzing))]
+pub use self::trial::read_everything;
 pub use self::{
     cells::Kind,
     layout::{Origin, Record},

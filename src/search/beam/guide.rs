@@ -3,50 +3,113 @@
 //! Three terms add up. A tile's distance from home counts nearly squared, because the farthest
 //! tiles decide how long a path is. Neighbours pay for not being neighbours in the goal, since
 //! tiles that travel together share the blank's trips. Two tiles reversed in their own line pay
-//! as in linear conflict. An evolution strategy chose the constants, on seeded 6x6 and 7x7 boards.
+//! as in linear conflict. An evolution strategy chose the weights, on seeded boards.
 
-use crate::board::{Move, Puzzle};
+use crate::board::{Move, Puzzle, Shape};
 
-const DISTANCE_POWER: f64 = 1.85;
-/// Between 1, which adds rows and columns, and 2, which measures as the crow flies.
-const NORM: f64 = 1.5;
-const MISPLACED: f64 = -0.85;
-/// Tiles weigh more the farther their home is from the blank's, and if it is on the edge.
-const FAR_HOME: f64 = 0.1;
-const EDGE_HOME: f64 = 0.28;
-/// For each edge that a misplaced tile touches.
-const ON_EDGE: f64 = 0.5;
-const CONFLICT: f64 = 4.0;
-const STRANGERS: f64 = 0.6;
-const STRANGERS_PER_CELL: f64 = 0.35;
-const STRANGERS_POWER: f64 = 1.15;
-/// What a cell of offset across a pair counts, beside one along it.
-const ACROSS: f64 = 0.1;
-const REVERSED: f64 = 0.45;
-/// For each cell between the blank and its home. The blank is best spent far away first.
-const BLANK_AWAY: f64 = -0.35;
+/// The constants of the three terms.
+pub(super) struct Weights {
+    distance_power: f64,
+    /// Between 1, which adds rows and columns, and 2, which measures as the crow flies.
+    norm: f64,
+    misplaced: f64,
+    /// Tiles weigh more the farther their home is from the blank's, and if it is on the edge.
+    far_home: f64,
+    edge_home: f64,
+    /// For each edge that a misplaced tile touches.
+    on_edge: f64,
+    conflict: f64,
+    strangers: f64,
+    strangers_per_cell: f64,
+    strangers_power: f64,
+    /// What a cell of offset across a pair counts, beside one along it.
+    across: f64,
+    reversed: f64,
+    /// For each cell between the blank and its home. The blank is best spent far away first.
+    blank_away: f64,
+}
+
+impl Weights {
+    /// Tuned on 7x7.
+    pub const FORWARDS: Self = Self {
+        distance_power: 1.97,
+        norm: 1.44,
+        misplaced: -0.9,
+        far_home: 0.15,
+        edge_home: 0.32,
+        on_edge: 0.62,
+        conflict: 5.6,
+        strangers: 0.73,
+        strangers_per_cell: 0.62,
+        strangers_power: 1.03,
+        across: 0.02,
+        reversed: 0.12,
+        blank_away: -0.47,
+    };
+    /// Tuned on 6x6. They are as good as the others, and go wrong on different boards.
+    pub const BACKWARDS: Self = Self {
+        distance_power: 1.84,
+        norm: 1.48,
+        misplaced: -0.89,
+        far_home: 0.11,
+        edge_home: 0.28,
+        on_edge: 0.66,
+        conflict: 3.2,
+        strangers: 0.44,
+        strangers_per_cell: 0.3,
+        strangers_power: 1.17,
+        across: 0.58,
+        reversed: 0.61,
+        blank_away: -0.13,
+    };
+}
 
 /// Scores are whole numbers of this fraction.
 const UNIT: f64 = 32.0;
 
-pub(super) struct Guide<'a> {
-    puzzle: &'a Puzzle,
-    /// By tile, then cell.
-    placement: Vec<i32>,
-    /// For the pairs of a column, then of a row: by the first tile, then the second. The blank's are 0.
-    pairs: Vec<i16>,
-    /// For rows, then columns: each tile's home line times 256, plus its place along it.
-    line_keys: Vec<[u32; 2]>,
+/// `N` is a power of two, and no less than the number of cells. Masking an index by it replaces a check.
+pub(super) struct Guide<const N: usize> {
+    cells: usize,
+    /// By a tile, then by a cell or another tile; padded so that every tile has `N`.
+    terms: Vec<Terms>,
     /// By the blank's cell, then the move.
-    links: Vec<[Link; 4]>,
+    links: Box<[[Link; 4]; N]>,
+    /// Each tile's home row and column.
+    homes: Box<[[u8; 2]; N]>,
+    conflict: i32,
+    /// A part of the score that depends on the blank's cell alone, and is kept apart.
+    pub blank_bias: Vec<i32>,
 }
 
-/// What a move touches: the cells round the tile before and after, in the order of [`Move::ALL`].
-/// A missing neighbour, and the tile itself, are given as the blank's cell.
+#[derive(Clone, Copy, Default)]
+struct Terms {
+    /// For standing in that cell.
+    placement: i32,
+    /// For having that tile on each side, in the order of [`Move::ALL`].
+    company: [i16; 4],
+    /// Whether that tile shares its home line, and must not be on that side of it.
+    reversed: [u8; 4],
+}
+
+/// What a move touches.
 #[derive(Clone, Copy, Default)]
 struct Link {
+    /// The cells round the tile. A missing neighbour, and the tile itself, are given as the blank's cell.
     before: [u16; 4],
     after: [u16; 4],
+    /// A slide keeps the order along its own direction. These are the lines across it that the tile leaves and enters.
+    lines: [Line; 2],
+    axis: u8,
+    /// The tile's place along both lines, their length, and the step from cell to cell.
+    position: u8,
+    length: u8,
+    stride: u8,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Line {
+    number: u8,
+    first_cell: u16,
 }
 
 /// By an offset of rows and columns. The powers are taken once for each, not for each pair of cells.
@@ -72,94 +135,117 @@ fn power(mut x: f64, exponent: f64) -> f64 {
     result
 }
 
-impl<'a> Guide<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        let (shape, cells, home) = (puzzle.shape, puzzle.cells(), usize::from(puzzle.home));
-        let edges: Vec<f64> = (0..cells).map(|cell| (4 - puzzle.exits(cell).count()) as f64).collect();
-        let reach = by_offset(puzzle, |down, right| {
-            power(power(down.abs(), NORM) + power(right.abs(), NORM), DISTANCE_POWER / NORM)
-        });
-        let mut placement = vec![0; cells * cells];
-        for (tile, row) in placement.chunks_mut(cells).enumerate().filter(|(tile, _)| *tile != home) {
-            let farness = f64::from(puzzle.distance(tile, home)) / (shape.rows() + shape.cols() - 2) as f64;
-            let weight = 1.0 + FAR_HOME * (farness - 0.5) + EDGE_HOME * edges[tile].min(1.0);
-            for (cell, score) in row.iter_mut().enumerate().filter(|(cell, _)| *cell != tile) {
-                *score = (UNIT * (weight * (reach(tile, cell) + MISPLACED) + ON_EDGE * edges[cell])) as i32;
-            }
-        }
-        let strangeness = |along: f64, across: f64| match (along - 1.0).abs() + ACROSS * across.abs() {
-            0.0 => 0.0,
-            apart => {
-                STRANGERS
-                    + STRANGERS_PER_CELL * power(apart, STRANGERS_POWER)
-                    + REVERSED * f64::from(along < 0.0 && across == 0.0)
-            }
-        };
-        let mut pairs = vec![0; 2 * cells * cells];
-        for (axis, table) in pairs.chunks_mut(cells * cells).enumerate() {
-            let pair = by_offset(
-                puzzle,
-                |down, right| if axis == 0 { strangeness(down, right) } else { strangeness(right, down) },
-            );
-            for (first, row) in table.chunks_mut(cells).enumerate().filter(|(first, _)| *first != home) {
-                row.iter_mut().enumerate().for_each(|(second, score)| *score = (UNIT * pair(first, second)) as i16);
-                row[home] = 0;
-            }
-        }
-        let key = |tile: usize, axis: usize| match puzzle.place(tile).map(u32::from) {
-            _ if tile == home => u32::MAX,
-            place => place[axis] << 8 | place[1 - axis],
-        };
-        let link = |blank: usize, step: Move| {
-            let from = shape.neighbour(blank, step)?;
-            let round = |cell| {
-                Move::ALL.map(|side| shape.neighbour(cell, side).filter(|&other| other != from).unwrap_or(blank) as u16)
-            };
-            Some(Link { before: round(from), after: round(blank) })
-        };
-        let links = (0..cells).map(|blank| Move::ALL.map(|step| link(blank, step).unwrap_or_default())).collect();
-        Self {
-            puzzle,
-            placement,
-            pairs,
-            line_keys: (0..cells).map(|tile| [key(tile, 0), key(tile, 1)]).collect(),
-            links,
-        }
+impl Weights {
+    fn reach(&self, down: f64, right: f64) -> f64 {
+        power(power(down.abs(), self.norm) + power(right.abs(), self.norm), self.distance_power / self.norm)
+            + self.misplaced
     }
 
-    /// A part of the score that depends on the blank's cell alone, and is kept apart.
-    pub fn blank_bias(&self, cell: usize) -> i32 {
-        (UNIT * BLANK_AWAY * f64::from(self.puzzle.distance(cell, self.puzzle.home.into()))) as i32
+    /// For a pair whose second tile belongs this far from the first.
+    fn strangeness(&self, along: f64, across: f64) -> f64 {
+        let apart = (along - 1.0).abs() + self.across * across.abs();
+        let reversed = self.reversed * f64::from(along < 0.0 && across == 0.0);
+        if apart == 0.0 {
+            0.0
+        } else {
+            self.strangers + self.strangers_per_cell * power(apart, self.strangers_power) + reversed
+        }
+    }
+}
+
+impl Link {
+    fn new(shape: Shape, blank: usize, step: Move) -> Option<Self> {
+        let from = shape.neighbour(blank, step)?;
+        let round = |cell| {
+            Move::ALL.map(|side| shape.neighbour(cell, side).filter(|&other| other != from).unwrap_or(blank) as u16)
+        };
+        let (axis, strides) = (usize::from(!step.is_vertical()), [shape.cols(), 1]);
+        let along = |cell, axis: usize| <[usize; 2]>::from(shape.place(cell))[axis];
+        let line =
+            |cell| Line { number: along(cell, axis) as u8, first_cell: (along(cell, axis) * strides[axis]) as u16 };
+        Some(Self {
+            before: round(from),
+            after: round(blank),
+            lines: [line(from), line(blank)],
+            axis: axis as u8,
+            position: along(blank, 1 - axis) as u8,
+            length: [shape.cols(), shape.rows()][axis] as u8,
+            stride: strides[1 - axis] as u8,
+        })
+    }
+}
+
+impl<const N: usize> Guide<N> {
+    pub fn bytes(cells: usize) -> usize {
+        (cells * cells + N) * size_of::<Terms>()
+    }
+
+    pub fn new(puzzle: &Puzzle, weights: &Weights) -> Self {
+        let (shape, cells, home) = (puzzle.shape, puzzle.cells(), usize::from(puzzle.home));
+        let edges: Vec<f64> = (0..cells).map(|cell| (4 - puzzle.exits(cell).count()) as f64).collect();
+        let reach = by_offset(puzzle, |down, right| weights.reach(down, right));
+        let in_column = by_offset(puzzle, |down, right| weights.strangeness(down, right));
+        let in_row = by_offset(puzzle, |down, right| weights.strangeness(right, down));
+        let mut terms = vec![Terms::default(); cells * cells + N];
+        for tile in (0..cells).filter(|&tile| tile != home) {
+            let farness = f64::from(puzzle.distance(tile, home)) / (shape.rows() + shape.cols() - 2) as f64;
+            let weight = 1.0 + weights.far_home * (farness - 0.5) + weights.edge_home * edges[tile].min(1.0);
+            for other in (0..cells).filter(|&other| other != tile) {
+                let terms = &mut terms[tile * cells + other];
+                terms.placement = (UNIT * (weight * reach(tile, other) + weights.on_edge * edges[other])) as i32;
+                if other != home {
+                    let company =
+                        [in_column(other, tile), in_row(other, tile), in_row(tile, other), in_column(tile, other)];
+                    terms.company = company.map(|score| (UNIT * score) as i16);
+                    let [same_row, same_column] =
+                        [0, 1].map(|axis| puzzle.place(tile)[axis] == puzzle.place(other)[axis]);
+                    let is_later = other > tile;
+                    terms.reversed = [
+                        same_column && is_later,
+                        same_row && is_later,
+                        same_row && !is_later,
+                        same_column && !is_later,
+                    ]
+                    .map(u8::from);
+                }
+            }
+        }
+        let links = |blank: usize| Move::ALL.map(|step| Link::new(shape, blank % cells, step).unwrap_or_default());
+        let bias = |cell| (UNIT * weights.blank_away * f64::from(puzzle.distance(cell, home))) as i32;
+        Self {
+            cells,
+            terms,
+            links: Box::new(std::array::from_fn(links)),
+            homes: Box::new(std::array::from_fn(|tile| puzzle.place(tile % cells))),
+            conflict: (UNIT * weights.conflict) as i32,
+            blank_bias: (0..cells).map(bias).collect(),
+        }
     }
 
     /// How the score changes when the blank makes `step`, which brings a tile `from` its cell.
     #[inline(always)]
-    pub fn change<T: Copy + Into<usize>>(&self, tiles: &[T], blank: usize, step: Move, from: usize) -> i32 {
-        let (cells, tile, link) = (self.puzzle.cells(), tiles[from].into(), &self.links[blank][step as usize]);
-        let company = |round: [u16; 4]| {
-            let [above, left, right, below] = round.map(|cell| tiles[usize::from(cell)].into());
-            let pair = |axis: usize, first: usize, second: usize| {
-                i32::from(self.pairs[(axis * cells + first) * cells + second])
-            };
-            pair(0, above, tile) + pair(1, left, tile) + pair(1, tile, right) + pair(0, tile, below)
-        };
-        let placement = &self.placement[tile * cells..];
-        let change = placement[blank] - placement[from] + company(link.after) - company(link.before);
-
-        // A slide keeps the order along its own direction. Across it, only the tile's own line can change.
-        let axis = usize::from(!step.is_vertical());
-        let (own, [before, after]) = (self.line_keys[tile][axis], [from, blank].map(|cell| self.puzzle.place(cell)));
-        let sign = i32::from(u32::from(after[axis]) == own >> 8) - i32::from(u32::from(before[axis]) == own >> 8);
-        if sign == 0 {
+    pub fn change<T: Copy + Into<usize>>(&self, tiles: &[T; N], blank: usize, step: Move, from: usize) -> i32 {
+        let tile_at = |cell: usize| tiles[cell % N].into() % N;
+        let (tile, link) = (tile_at(from), &self.links[blank % N][step as usize]);
+        let terms = &self.terms[tile * self.cells..][..N];
+        let mut change = terms[blank % N].placement - terms[from % N].placement;
+        for side in 0..4 {
+            let company = |round: &[u16; 4]| i32::from(terms[tile_at(round[side].into())].company[side]);
+            change += company(&link.after) - company(&link.before);
+        }
+        let (axis, [left, entered]) = (usize::from(link.axis % 2), link.lines);
+        let own = self.homes[tile][axis];
+        if (own != left.number) & (own != entered.number) {
             return change;
         }
-        let (line, cols, position) = (own as usize >> 8, self.puzzle.shape.cols(), usize::from(after[1 - axis]));
-        let (first, stride, length) =
-            if axis == 0 { (line * cols, 1, cols) } else { (line, cols, self.puzzle.shape.rows()) };
-        let is_reversed = |along: usize| {
-            let other = self.line_keys[tiles[first + along * stride].into()][axis];
-            (other >> 8 == own >> 8) & (other != own) & ((along < position) == (other > own))
-        };
-        change + sign * (UNIT * CONFLICT) as i32 * (0..length).map(|along| i32::from(is_reversed(along))).sum::<i32>()
+        let (line, weight) = if own == left.number { (left, -self.conflict) } else { (entered, self.conflict) };
+        let (mut cell, mut reversed) = (usize::from(line.first_cell), 0);
+        for along in 0..link.length {
+            // Left and right for a row, up and down for a column.
+            let side = if along < link.position { 1 - axis } else { 2 + axis };
+            reversed += i32::from(terms[tile_at(cell)].reversed[side]);
+            cell += usize::from(link.stride);
+        }
+        change + weight * reversed
     }
 }

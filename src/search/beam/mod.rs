@@ -1,15 +1,16 @@
 //! Beam search: breadth-first, keeping only the most promising boards of each layer.
 
 mod guide;
+mod layers;
 mod trail;
 
 use std::sync::Arc;
 
-use self::{guide::Guide, trail::Trail};
+use self::guide::Weights;
 use super::{Meter, Stop};
 use crate::{
-    board::{Move, Puzzle, Tile},
-    system::{Budget, Lease, Words, cpu},
+    board::{Move, Puzzle, Shape, Tile},
+    system::Budget,
 };
 
 /// The guide's tables grow with the square of this.
@@ -23,243 +24,44 @@ pub(crate) struct Reach {
     pub is_goal: Result<bool, Stop>,
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    hash: u64,
-    score: i32,
-    /// The parent's index, above the move from it.
-    link: u32,
-    blank: u16,
+/// About the length of a random board's path.
+pub(crate) fn expected_depth(shape: Shape) -> usize {
+    shape.cells() * (shape.rows() + shape.cols()) * 2 / 5
 }
 
-impl Entry {
-    fn parent(&self) -> usize {
-        self.link as usize >> 2
-    }
-
-    fn step(&self) -> Move {
-        Move::from_bits(self.link.into())
-    }
-}
-
-struct Beam<'a, T> {
-    puzzle: &'a Puzzle,
-    guide: Guide<'a>,
-    width: usize,
-    /// A board's hash is the sum over its tiles of the tile's key times its cell's.
-    keys: Vec<[u64; 2]>,
-    layer: Vec<Entry>,
-    children: Vec<Entry>,
-    /// The tiles of each board of the layer, and room for the next layer's.
-    tiles: [Vec<T>; 2],
-    /// Fingerprints of recent boards. Forgetting one costs only a little width.
-    seen: Words,
-    trail: Trail,
-    memory: Lease,
-}
-
-/// `width` is cut down to what the budget allows.
-pub(crate) fn search(
+/// `puzzle` must try its moves in the order of [`Move::ALL`].
+pub(crate) fn forwards(
     puzzle: &Puzzle,
     tiles: &[Tile],
     width: usize,
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
 ) -> Reach {
-    let no_room = Reach { moves: Vec::new(), is_goal: Err(Stop::Memory) };
-    if puzzle.cells() <= 256 {
-        Beam::new(puzzle, tiles.iter().map(|&tile| tile as u8).collect(), width, budget)
-            .map_or(no_room, |beam| beam.run(meter))
-    } else {
-        Beam::new(puzzle, tiles.to_vec(), width, budget).map_or(no_room, |beam| beam.run(meter))
-    }
+    layers::search(puzzle, tiles, (&Weights::FORWARDS, width), meter, budget)
 }
 
-impl<'a, T: Copy + Default + Into<usize>> Beam<'a, T> {
-    const MAX_WIDTH: usize = 1 << 28;
-
-    fn new(puzzle: &'a Puzzle, tiles: Vec<T>, width: usize, budget: &Arc<Budget>) -> Option<Self> {
-        let mut memory = budget.lease();
-        let expected_depth = puzzle.cells() * (puzzle.shape.rows() + puzzle.shape.cols());
-        let mut widths = std::iter::successors(Some(width.min(Self::MAX_WIDTH)), |width| {
-            Some(width * 3 / 4).filter(|width| *width > 0)
-        });
-        let width = widths
-            .find(|&width| memory.resize(Self::bytes(puzzle, width) + (expected_depth * (width / 2 + 16)) as u64))?;
-        let key = |index: usize| xxhash_rust::xxh3::xxh3_64(&(index as u64).to_le_bytes());
-        let blank = tiles.iter().position(|&tile| tile.into() == usize::from(puzzle.home))? as u16;
-        Some(Self {
-            puzzle,
-            guide: Guide::new(puzzle),
-            width,
-            keys: (0..puzzle.cells()).map(|index| [key(2 * index), key(2 * index + 1)]).collect(),
-            layer: vec![Entry { hash: 0, score: 0, link: 0, blank }],
-            children: Vec::new(),
-            tiles: [tiles, Vec::new()],
-            seen: Words::zeroed(Self::fingerprints(width) / 2).ok()?,
-            trail: Trail::default(),
-            memory,
-        })
+/// A beam's excess over the shortest path is largely luck. So the better of two, one from each end
+/// and with different weights, beats one beam as wide as both.
+pub(crate) fn from_both_ends(
+    puzzle: &Puzzle,
+    tiles: &[Tile],
+    width: usize,
+    meter: &mut Meter<'_>,
+    budget: &Arc<Budget>,
+) -> Reach {
+    let forwards = forwards(puzzle, tiles, width, meter, budget);
+    if forwards.is_goal.is_err() {
+        return forwards;
     }
-
-    fn fingerprints(width: usize) -> usize {
-        (32 * width).min(4 * width + (1 << 20)).max(1 << 15).next_power_of_two()
-    }
-
-    /// All but the trail.
-    fn bytes(puzzle: &Puzzle, width: usize) -> u64 {
-        let per_board = 2 * (puzzle.cells() * size_of::<T>() + 3 * size_of::<Entry>());
-        (width * per_board + 4 * Self::fingerprints(width) + 8 * puzzle.cells().pow(2)) as u64
-    }
-
-    /// Scores and hashes are counted from the start's, so the goal is known by its hash.
-    fn goal_hash(&self) -> u64 {
-        let tiles = self.tiles[0]
-            .iter()
-            .map(|&tile| tile.into())
-            .enumerate()
-            .filter(|&(_, tile)| tile != usize::from(self.puzzle.home));
-        tiles.fold(0, |hash, (cell, tile)| self.rehash(hash, tile, cell, tile))
-    }
-
-    #[inline(always)]
-    fn rehash(&self, hash: u64, tile: usize, from: usize, to: usize) -> u64 {
-        hash.wrapping_add(self.keys[tile][0].wrapping_mul(self.keys[to][1].wrapping_sub(self.keys[from][1])))
-    }
-
-    fn run(mut self, meter: &mut Meter<'_>) -> Reach {
-        let (goal_hash, patience) = (self.goal_hash(), 60 + self.puzzle.cells());
-        // The lowest score so far, with its board's depth and index.
-        let mut best = (0, 0, 0);
-        let is_goal = loop {
-            if let Some(moves) = self.path_to_goal(goal_hash) {
-                return Reach { moves, is_goal: Ok(true) };
-            }
-            if self.layer.is_empty() || self.trail.depth() > best.1 + patience {
-                break Ok(false);
-            }
-            if let Err(stop) = self.advance(meter, goal_hash) {
-                break Err(stop);
-            }
-            let lowest =
-                self.layer.iter().enumerate().map(|(index, entry)| (entry.score, self.trail.depth(), index)).min();
-            best = lowest.map_or(best, |lowest| best.min(lowest));
-        };
-        Reach { moves: self.trail.path(best.1, best.2), is_goal }
-    }
-
-    fn path_to_goal(&self, goal_hash: u64) -> Option<Vec<Move>> {
-        let mut boards = self.layer.iter().zip(self.tiles[0].chunks(self.puzzle.cells()));
-        let is_goal = |tiles: &[T]| tiles.iter().enumerate().all(|(cell, &tile)| tile.into() == cell);
-        let index = boards.position(|(entry, tiles)| entry.hash == goal_hash && is_goal(tiles))?;
-        Some(self.trail.path(self.trail.depth(), index))
-    }
-
-    fn advance(&mut self, meter: &mut Meter<'_>, goal_hash: u64) -> Result<(), Stop> {
-        if meter.expand_up_to(self.layer.len())? < self.layer.len() {
-            return Err(Stop::Nodes);
+    // Seen from the other end, the goal is the start, and each tile is named after the cell that it starts in.
+    let (mirror, mut inverse) = (Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL), puzzle.goal());
+    tiles.iter().zip(0..).for_each(|(&tile, cell)| inverse[usize::from(tile)] = cell);
+    let Reach { moves, is_goal } = layers::search(&mirror, &inverse, (&Weights::BACKWARDS, width), meter, budget);
+    match is_goal {
+        Ok(true) if forwards.is_goal == Ok(false) || moves.len() < forwards.moves.len() => {
+            Reach { moves: moves.iter().rev().map(|step| step.opposite()).collect(), is_goal }
         }
-        if !self.memory.resize(self.memory.bytes().max(Self::bytes(self.puzzle, self.width) + self.trail.bytes())) {
-            return Err(Stop::Memory);
-        }
-        cpu::accelerated(
-            #[inline(always)]
-            || {
-                let lowest_by_blank = self.expand();
-                meter.counts.generated += self.children.len() as u64;
-                self.keep_the_best(&lowest_by_blank, goal_hash);
-                self.drop_the_seen();
-                self.make_boards();
-            },
-        );
-        Ok(())
+        Err(_) if forwards.is_goal == Ok(false) => Reach { is_goal, ..forwards },
+        _ => forwards,
     }
-
-    /// Scores every child without making its board. Returns the lowest score for each cell of the blank.
-    #[inline(always)]
-    fn expand(&mut self) -> Vec<i32> {
-        let (mut lowest, has_moved) = (vec![i32::MAX; self.puzzle.cells()], usize::from(self.trail.depth() > 0));
-        let mut children = std::mem::take(&mut self.children);
-        children.clear();
-        for ((parent, tiles), link) in
-            self.layer.iter().zip(self.tiles[0].chunks_exact(self.puzzle.cells())).zip((0..).step_by(4))
-        {
-            let blank = usize::from(parent.blank);
-            for (step, from) in self.puzzle.exits_after(blank, parent.step() as usize + has_moved) {
-                let score = parent.score + self.guide.change(tiles, blank, step, from);
-                lowest[from] = lowest[from].min(score);
-                let hash = self.rehash(parent.hash, tiles[from].into(), from, blank);
-                children.push(Entry { hash, score, link: link | step as u32, blank: from as u16 });
-            }
-        }
-        self.children = children;
-        lowest
-    }
-
-    /// On a large board the blank soon sorts its own neighbourhood, and leaving that looks like a
-    /// loss. So a child competes mostly with those whose blank is in the same cell, which keeps
-    /// some of the beam everywhere.
-    #[inline(always)]
-    fn keep_the_best(&mut self, lowest_by_blank: &[i32], goal_hash: u64) {
-        const SAMPLED: usize = 4096;
-        if self.children.len() <= self.width {
-            return;
-        }
-        let longest = self.puzzle.shape.rows().max(self.puzzle.shape.cols()) as i64;
-        let percent_local = (20 + 10 * (longest - 7)).clamp(20, 100);
-        let handicap = |(cell, &lowest): (usize, &i32)| {
-            i64::from(self.guide.blank_bias(cell)) - i64::from(lowest) * percent_local / 100
-        };
-        let handicaps: Vec<i64> = lowest_by_blank.iter().enumerate().map(handicap).collect();
-        // The hash breaks ties.
-        let rank = |child: &Entry| {
-            (i64::from(child.score) + handicaps[usize::from(child.blank)]) << 16 | (child.hash >> 48) as i64
-        };
-        let mut sample: Vec<i64> =
-            self.children.iter().step_by((self.children.len() / SAMPLED) | 1).map(rank).collect();
-        let place = (sample.len() * self.width).div_ceil(self.children.len()) - 1;
-        let cut = *sample.select_nth_unstable(place).1;
-        retain(&mut self.children, |_, child| (rank(child) <= cut) | (child.hash == goal_hash));
-        self.children.truncate(self.width + self.width / 16 + 1);
-    }
-
-    #[inline(always)]
-    fn drop_the_seen(&mut self) {
-        const AHEAD: usize = 24;
-        let seen: &mut [u32] = bytemuck::cast_slice_mut(&mut self.seen);
-        let shift = u64::BITS - seen.len().ilog2();
-        retain(&mut self.children, |later, child| {
-            cpu::prefetch(seen, later.get(AHEAD).map_or(0, |later| later.hash >> shift) as usize);
-            let fingerprint = (child.hash >> 8) as u32 | 1;
-            std::mem::replace(&mut seen[(child.hash >> shift) as usize], fingerprint) != fingerprint
-        });
-    }
-
-    /// Makes the children that are left the layer.
-    #[inline(always)]
-    fn make_boards(&mut self) {
-        let (cells, [parents, boards]) = (self.puzzle.cells(), &mut self.tiles);
-        boards.resize(self.children.len() * cells, T::default());
-        for (child, board) in self.children.iter().zip(boards.chunks_exact_mut(cells)) {
-            let (parent, from) = (&parents[child.parent() * cells..][..cells], usize::from(child.blank));
-            let to = usize::from(self.layer[child.parent()].blank);
-            board.copy_from_slice(parent);
-            (board[from], board[to]) = (parent[to], parent[from]);
-        }
-        self.trail.push(self.layer.len(), self.children.iter().map(|child| (child.parent(), child.step())));
-        self.tiles.swap(0, 1);
-        std::mem::swap(&mut self.layer, &mut self.children);
-    }
-}
-
-/// `Vec::retain` with no branch to mispredict. `keep` also sees the entries from this one on.
-#[inline(always)]
-fn retain(entries: &mut Vec<Entry>, mut keep: impl FnMut(&[Entry], &Entry) -> bool) {
-    let mut kept = 0;
-    for index in 0..entries.len() {
-        let entry = entries[index];
-        entries[kept] = entry;
-        kept += usize::from(keep(&entries[index..], &entry));
-    }
-    entries.truncate(kept);
 }

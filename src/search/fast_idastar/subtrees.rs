@@ -11,30 +11,30 @@ use std::{
     thread,
 };
 
-use super::walker::{Node, Walker};
+use super::{node::Node, walker::Walker};
 use crate::{
     search::{Counts, Meter, Stop},
     system::Cores,
 };
 
-type Found<const CELLS: usize, const SLOTS: usize> = Result<Option<Node<CELLS, SLOTS>>, Stop>;
+type Found<const CELLS: usize, const TRACKS: usize> = Result<Option<Node<CELLS, TRACKS>>, Stop>;
 
-struct Shared<'a, const CELLS: usize, const SLOTS: usize> {
-    roots: &'a [Node<CELLS, SLOTS>],
+struct Shared<'a, const CELLS: usize, const TRACKS: usize> {
+    roots: &'a [Node<CELLS, TRACKS>],
     meter: &'a Meter<'a>,
-    results: Vec<OnceLock<Box<(Found<CELLS, SLOTS>, Counts)>>>,
+    results: Vec<OnceLock<Box<(Found<CELLS, TRACKS>, Counts)>>>,
     next: AtomicUsize,
     /// Subtrees from here on no longer matter.
     end: AtomicUsize,
     expanded: AtomicU64,
 }
 
-pub(super) fn search<const CELLS: usize, const SLOTS: usize>(
-    roots: &[Node<CELLS, SLOTS>],
-    walker: &mut Walker<'_, CELLS, SLOTS>,
+pub(super) fn search<const CELLS: usize, const TRACKS: usize>(
+    roots: &[Node<CELLS, TRACKS>],
+    walker: &mut Walker<'_, CELLS, TRACKS>,
     meter: &mut Meter<'_>,
     cores: &Cores,
-) -> Found<CELLS, SLOTS> {
+) -> Found<CELLS, TRACKS> {
     let results = roots.iter().map(|_| OnceLock::new()).collect();
     let shared = Shared { roots, meter, results, next: 0.into(), end: roots.len().into(), expanded: 0.into() };
     thread::scope(|scope| {
@@ -65,7 +65,7 @@ pub(super) fn search<const CELLS: usize, const SLOTS: usize>(
                 found
             }
             // The node limit falls in this subtree, and only the real meter knows just where.
-            _ => walker.search(std::slice::from_ref(root), meter, || false),
+            _ => walker.search(*root, meter, || false),
         };
         if !matches!(found, Ok(None)) {
             return found;
@@ -74,16 +74,16 @@ pub(super) fn search<const CELLS: usize, const SLOTS: usize>(
     Ok(None)
 }
 
-impl<const CELLS: usize, const SLOTS: usize> Shared<'_, CELLS, SLOTS> {
+impl<const CELLS: usize, const TRACKS: usize> Shared<'_, CELLS, TRACKS> {
     /// Returns false once there is nothing left to do.
-    fn search_next(&self, walker: &mut Walker<'_, CELLS, SLOTS>) -> bool {
+    fn search_next(&self, walker: &mut Walker<'_, CELLS, TRACKS>) -> bool {
         let index = self.next.fetch_add(1, Relaxed);
         let is_moot = || index >= self.end.load(Relaxed);
         if is_moot() || self.expanded.load(Relaxed) > self.meter.nodes_left() {
             return false;
         }
         let mut part = self.meter.part(u64::MAX);
-        let found = part.check_time().and_then(|()| walker.search(&self.roots[index..=index], &mut part, is_moot));
+        let found = part.check_time().and_then(|()| walker.search(self.roots[index], &mut part, is_moot));
         if !matches!(found, Ok(None)) {
             self.end.fetch_min(index + 1, Relaxed);
         }

@@ -40,6 +40,7 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
     // A bad goal is its row's fault, and no mark against the layout.
     let goalless = Layout { goal: None, ..layout.clone() };
     let (mut score, mut parser) = (Score::default(), Parser::default());
+    let mut smallest_boards = 0;
     for record in records.iter().map(|record| record.of(text)) {
         let item = parser.parse(record, &goalless);
         // The tiles 1 to 15 are a 4x4 board that has lost its blank, sooner than a 3x5 one.
@@ -48,6 +49,7 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
             None => {
                 score.tiles += item.board.shape().cells();
                 score.boards += 1;
+                smallest_boards += usize::from(item.board.shape().cells() == 4);
                 score.shape.get_or_insert(item.board.shape());
             }
             // Slightly less, so that a board and one figure beside it is not outscored by the two together.
@@ -65,6 +67,10 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
                     && repeats_a_word(record, words);
             }
         }
+    }
+    // A wrong reading of larger boards finds a 2x2 one now and then, by chance.
+    if smallest_boards < score.boards {
+        score.tiles -= 4 * smallest_boards;
     }
     score
 }

@@ -1,0 +1,69 @@
+//! The manual's examples, run.
+
+use std::{fs, path::Path};
+
+use crate::{Folder, ROOT, files};
+
+/// The contents of a page's code blocks of one kind.
+fn blocks(page: &Path, kind: &str) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| Some(block.strip_prefix(kind)?.strip_prefix('\n')?.to_owned()))
+        .collect()
+}
+
+/// Whether two words are the same but for the digits and units of a time.
+fn agree(shown: &str, real: &str) -> bool {
+    let is_timed = |cell: &str| cell == "…";
+    let cells = |word: &str| word.split(',').map(str::to_owned).collect::<Vec<_>>();
+    is_timed(shown)
+        || cells(shown).len() == cells(real).len()
+            && cells(shown).iter().zip(cells(real)).all(|(shown, real)| is_timed(shown) || *shown == real)
+}
+
+/// In a `console` block, a line after `$ ` is a command, and the lines below are its standard output.
+/// `…` stands for a cell that varies, or at the end of a line for the rest of it.
+#[test]
+fn every_command_prints_what_the_manual_shows() {
+    let mut commands = 0;
+    for page in files(&Path::new(ROOT).join("docs")).into_iter().chain([Path::new(ROOT).join("README.md")]) {
+        let folder = Folder::new();
+        folder.copy("sample_inputs", "sample_inputs");
+        let sessions = if page.extension().unwrap() == "md" { blocks(&page, "console") } else { Vec::new() };
+        for example in format!("\n{}", sessions.concat()).split("\n$ ").skip(1) {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let output = folder.shell(command);
+            let real = String::from_utf8(output.stdout).unwrap();
+            let lines_agree = |(shown, real): (&str, &str)| {
+                let (words, real_words) = (shown.split_whitespace(), real.split_whitespace());
+                (shown.ends_with('…') || words.clone().count() == real_words.clone().count())
+                    && words.zip(real_words).all(|(shown, real)| agree(shown, real))
+            };
+            let is_right =
+                shown.lines().count() == real.lines().count() && shown.lines().zip(real.lines()).all(lines_agree);
+            assert!(
+                is_right && output.status.code() < Some(2),
+                "{}: {command}\n{real}{}",
+                page.display(),
+                String::from_utf8_lossy(&output.stderr)
+            );
+            commands += 1;
+        }
+    }
+    assert!(commands > 10);
+}
+
+#[test]
+fn every_layout_in_the_manual_holds_the_same_two_boards() {
+    let examples = blocks(&Path::new(ROOT).join("docs/input.md"), "text");
+    assert!(examples.len() > 8);
+    for example in examples {
+        assert_eq!(
+            Folder::new().pipe(&example, "solve", 0).column("board"),
+            ["1 2 3/4 0 6/7 5 8", "8 6 7/2 5 4/3 0 1"],
+            "{example}"
+        );
+    }
+}

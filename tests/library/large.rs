@@ -1,0 +1,76 @@
+//! Paths without a proof, on boards of any size.
+
+use std::time::Duration;
+
+use proptest::prelude::*;
+use tilesolve::{Algorithm, Board, Generator, Goal, Shape, Status};
+
+use crate::{builder, checked_length, method, oracle, seeded, shape, solve};
+
+fn random_goal_and_board(shape: Shape, seed: u64) -> (Goal, Board) {
+    let goal = Goal::Board(Generator::new(shape, &Goal::Last, seed).unwrap().solvable());
+    let board = Generator::new(shape, &goal, !seed).unwrap().solvable();
+    (goal, board)
+}
+
+fn any_shape(most: usize) -> impl Strategy<Value = Shape> {
+    prop_oneof![(2..=most, 2..=most), (2..=3usize, 2..=30usize), (2..=30usize, 2..=3usize)]
+        .prop_map(|(rows, cols)| shape(rows, cols))
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn construction_reaches_any_goal_on_any_shape(shape in any_shape(14), seed: u64) {
+        let (goal, board) = random_goal_and_board(shape, seed);
+        checked_length(&solve(method("construct", None).goal(goal.clone()), &board), &board, &goal);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(80))]
+
+    #[test]
+    fn a_beam_of_any_width_is_never_worse_than_construction(shape in any_shape(9), width in 1..60usize, seed: u64) {
+        let (goal, board) = random_goal_and_board(shape, seed);
+        let [beam, construct] = [method("beam", None).beam_width(width), method("construct", None)]
+            .map(|method| checked_length(&solve(method.goal(goal.clone()), &board), &board, &goal));
+        prop_assert!(beam <= construct);
+    }
+
+    #[test]
+    fn a_shallow_board_of_any_size_is_proven_optimal(shape in any_shape(60), seed: u64) {
+        let board = Generator::new(shape, &Goal::Last, seed).unwrap().walk(12);
+        let outcome = solve(builder(), &board);
+        prop_assert_eq!(outcome.status(), Status::Optimal);
+        prop_assert!(checked_length(&outcome, &board, &Goal::Last) <= 12);
+    }
+}
+
+#[test]
+fn the_largest_boards_take_fewer_moves_than_parberrys_average() {
+    let board = Generator::new(shape(128, 128), &Goal::Last, 1).unwrap().solvable();
+    let outcome = solve(builder(), &board);
+    assert!(checked_length(&outcome, &board, &Goal::Last) < 128usize.pow(3) * 8 / 3);
+    assert_eq!((outcome.status(), outcome.algorithm()), (Status::Solved, Some(Algorithm::Construct)));
+}
+
+#[test]
+fn a_beam_comes_near_the_lower_bound() {
+    for side in [6, 10, 18] {
+        let board = Generator::new(shape(side, side), &Goal::Last, 2).unwrap().solvable();
+        let outcome = solve(builder().beam_width(400), &board);
+        assert!(checked_length(&outcome, &board, &Goal::Last) < 2 * oracle::manhattan(board.tiles(), side), "{side}");
+    }
+}
+
+#[test]
+fn a_limit_leaves_the_default_with_the_path_in_hand() {
+    let board = Generator::new(shape(7, 7), &Goal::Last, 3).unwrap().solvable();
+    for limited in [builder().timeout(Duration::ZERO), builder().max_nodes(100_000), builder().memory(1)] {
+        let outcome = solve(limited, &board);
+        checked_length(&outcome, &board, &Goal::Last);
+        assert!(outcome.status() == Status::Solved && outcome.nodes_expanded() <= 100_000);
+    }
+}
