@@ -35,7 +35,7 @@ fn the_report_escapes_its_input_and_loads_nothing() {
 #[test]
 #[ignore = "needs chromium on the PATH"]
 fn a_browser_lays_out_the_report_and_plays_the_animation() {
-    const PROBE: &str = r#"<script>
+    const PROBE: &str = r#"<script>onload = () => setTimeout(() => {
         const pictures = [...document.querySelectorAll("svg")], animation = pictures.pop();
         const isInside = (part, whole) => part.left >= whole.left && part.right <= whole.right && part.bottom <= whole.bottom;
         const fits = picture => [...picture.querySelectorAll("text")].every(text => isInside(text.getBoundingClientRect(), picture.getBoundingClientRect()));
@@ -44,13 +44,13 @@ fn a_browser_lays_out_the_report_and_plays_the_animation() {
         const at = time => (animation.setCurrentTime(time), seven.getBoundingClientRect().left);
         const facts = [pictures.filter(fits).length, document.querySelector("tbody").rows.length, document.images.length, Math.round(at(0) - at(3))];
         document.title = "seen " + facts.join(" ");
-    </script>"#;
+    }, 100)</script>"#;
     let folder = drawn();
     folder.write("probe.html", folder.read("report.html") + &folder.read("path.svg") + PROBE);
     let output = folder.shell(
         "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
          --disable-component-update --disable-sync --user-data-dir=profile --window-size=1280,900 \
-         $([ \"$(id -u)\" = 0 ] && echo --no-sandbox) --dump-dom \"file://$PWD/probe.html\"",
+         $([ \"$(id -u)\" = 0 ] && echo --no-sandbox) --virtual-time-budget=5000 --dump-dom \"file://$PWD/probe.html\"",
     );
     let page = String::from_utf8_lossy(&output.stdout);
     // Four plots with every label inside, six lines, no image from the input, and a tile that moves one cell.

@@ -49,6 +49,7 @@ impl<J: Job> Pipeline<J> {
     }
 
     /// Returns false if it met a slow board, and so gave back some of the work.
+    #[inline(never)]
     fn fill(&self, piece: &mut Piece, work: &Work, worker: &mut J::Worker, parsers: &mut [Parser; WINDOW]) -> bool {
         let Chunk { origin, text, .. } = &*work.chunk;
         for window in work.records().chunks(WINDOW) {

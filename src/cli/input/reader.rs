@@ -247,6 +247,7 @@ impl Input {
                 bail!("line {}: {why}", self.line);
             }
             let mut cursor = Cursor::new(&self.text.bytes, self.text.ended, self.line);
+            cursor.records.reserve(self.text.bytes.len().min(1 << 17) / 16);
             self.fault = self.cut.cut(&mut cursor, self.origin.layout.spelling).err();
             let Cursor { at, line, records, .. } = cursor;
             self.line = line;

@@ -27,7 +27,20 @@ type Write = fn(&Answer<'_>, &mut Cell<'_>);
 /// How many of the columns, from the first, are written by default.
 const DEFAULTS: usize = 15;
 
-pub const COLUMNS: [(&str, Write); 22] = [
+/// Makes each closure a function, which unlike a closure can be inlined through its pointer.
+macro_rules! table {
+    ($(($name:literal, |$row:ident, $cell:ident| $write:expr),)*) => {
+        &[$(($name, {
+            #[inline(always)]
+            fn write($row: &Answer<'_>, $cell: &mut Cell<'_>) {
+                $write
+            }
+            write
+        }),)*]
+    };
+}
+
+pub const COLUMNS: &[(&str, Write)] = table![
     ("row", |row, cell| cell.number(row.entry.record.row)),
     ("board", |row, cell| cell.board(row.entry)),
     ("status", |row, cell| cell.word(row.outcome.map_or("invalid", |outcome| outcome.status().name()))),
@@ -76,7 +89,10 @@ impl Cell<'_> {
     #[inline(always)]
     pub fn board(&mut self, entry: &Entry<'_>) {
         match entry.item.fault {
-            None => self.plain(|out| entry.item.board.write(out)),
+            None => self.plain(
+                #[inline(always)]
+                |out| entry.item.board.write(out),
+            ),
             Some(_) => self.text(&entry.board_text()),
         }
     }
@@ -94,9 +110,10 @@ impl Answer<'_> {
 
     #[inline(always)]
     fn write_path(&self, moves: &[Move], cell: &mut Cell<'_>) {
-        cell.plain(|out| {
-            self.notation.write(moves, &self.entry.item.board, out).expect("the solver's moves are legal")
-        });
+        cell.plain(
+            #[inline(always)]
+            |out| self.notation.write(moves, &self.entry.item.board, out).expect("the solver's moves are legal"),
+        );
     }
 
     fn write_best_moves(&self, cell: &mut Cell<'_>) {

@@ -17,7 +17,7 @@ const INK: &str = "#24292f";
 const GRID: &str = "#e4e7eb";
 
 const WIDTH: f64 = 600.0;
-const RIGHT: f64 = WIDTH - 24.0;
+const RIGHT: f64 = WIDTH - 34.0;
 const TOP: f64 = 16.0;
 /// Room below the plot for the ticks and the axis's name.
 const FOOT: f64 = 56.0;

@@ -41,7 +41,7 @@ pub fn page(comparison: &Comparison, command: &str) -> String {
 <main>
 <section class="wide">
 <h2>Results</h2>
-<p>Means for one board, but for the median and the maximum of the nodes expanded. h is the heuristic's value at the
+<p>Figures are means over the boards; median and max are of the nodes expanded. h is the heuristic's value at the
 start, and b* the effective branching factor.</p>
 <div class="scroll">{table}</div>
 {caveats}<details><summary>By depth</summary><div class="scroll">{by_depth}</div></details>

@@ -68,7 +68,10 @@ pub struct Solve {
 }
 
 fn columns_help() -> String {
-    format!("Exactly these: any of the input's own, and {}", COLUMNS.map(|(name, _)| name).join(", "))
+    format!(
+        "Exactly these: any of the input's own, and {}",
+        COLUMNS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+    )
 }
 
 impl Solve {

@@ -1,12 +1,14 @@
 //! A record to a line.
 
-use super::{super::look, Cursor, delimited};
+use super::{super::look, Cursor, Record, delimited};
 
 pub(super) fn cut(cursor: &mut Cursor<'_>, delimiter: Option<u8>) {
     let delimiter = delimiter.filter(|_| memchr::memchr(b'"', &cursor.text[cursor.at..]).is_some());
-    while cursor.wants_more()
-        && let Some(line) = cursor.line_at(cursor.at)
-    {
+    loop {
+        if delimiter.is_none() {
+            cut_short_lines(cursor);
+        }
+        let Some(line) = cursor.line_at(cursor.at).filter(|_| cursor.wants_more()) else { return };
         let end = cursor.at + line.len();
         if !look::is_empty(line) {
             if let Some(delimiter) = delimiter.filter(|_| line.contains(&b'"')) {
@@ -20,6 +22,26 @@ pub(super) fn cut(cursor: &mut Cursor<'_>, delimiter: Option<u8>) {
         cursor.at = cursor.text.len().min(end + 1);
         cursor.line += 1;
     }
+}
+
+/// A short cut for files of millions: lines of under 32 bytes that start with a digit. A search
+/// by words finds their end before `memchr` has set out.
+fn cut_short_lines(cursor: &mut Cursor<'_>) {
+    const ONES: u64 = u64::MAX / 255;
+    let (text, mut at, before) = (cursor.text, cursor.at, cursor.records.len());
+    for line in (cursor.line..).take(cursor.limit - before) {
+        let Some(head @ [b'0'..=b'9', ..]) = text[at..].first_chunk::<32>() else { break };
+        let end_in = |word: usize| {
+            let differences = u64::from_le_bytes(head.as_chunks().0[word]) ^ (ONES * u64::from(b'\n'));
+            let zero_bytes = differences.wrapping_sub(ONES) & !differences & ONES << 7;
+            (zero_bytes != 0).then(|| at + 8 * word + zero_bytes.trailing_zeros() as usize / 8)
+        };
+        let Some(end) = end_in(0).or_else(|| end_in(1)).or_else(|| end_in(2)).or_else(|| end_in(3)) else { break };
+        cursor.records.push(Record { row: 0, line, start: at as u32, end: end as u32 });
+        at = end + 1;
+    }
+    cursor.at = at;
+    cursor.line += (cursor.records.len() - before) as u64;
 }
 
 /// The length of a record that may run over several lines, or `None` until more text arrives.

@@ -108,10 +108,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// The line that starts at `start`, unless it has yet to arrive in full.
-    #[inline(always)]
+    #[inline]
     pub fn line_at(&self, start: usize) -> Option<&'a [u8]> {
         let rest = self.text.get(start..).filter(|rest| !rest.is_empty())?;
-        line_length(rest).map(|end| &rest[..end]).or(self.ended.then_some(rest))
+        memchr::memchr(b'\n', rest).map(|end| &rest[..end]).or(self.ended.then_some(rest))
     }
 
     pub fn skip_to(&mut self, at: usize) {
@@ -125,21 +125,6 @@ impl<'a> Cursor<'a> {
     fn mark(&mut self, end: usize) {
         self.records.push(Record { row: 0, line: self.line, start: self.at as u32, end: end as u32 });
     }
-}
-
-/// Most lines are so short that a search by words ends before `memchr` has set out.
-#[inline(always)]
-fn line_length(text: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    let Some(head) = text.first_chunk::<32>() else { return memchr::memchr(b'\n', text) };
-    for start in [0, 8, 16, 24] {
-        let differences = u64::from_le_bytes(head.as_chunks().0[start / 8]) ^ (ONES * u64::from(b'\n'));
-        let zero_bytes = differences.wrapping_sub(ONES) & !differences & ONES << 7;
-        if zero_bytes != 0 {
-            return Some(start + zero_bytes.trailing_zeros() as usize / 8);
-        }
-    }
-    memchr::memchr(b'\n', text)
 }
 
 impl Cut {

@@ -1,0 +1,130 @@
+//! The figures of `docs/performance.md`: whole processes on seeded boards, each beside a baseline
+//! from the same run. `cargo bench -- eight large` runs only those groups.
+
+mod harness;
+#[path = "../../tests/support/oracle.rs"]
+mod oracle;
+
+use std::fs;
+
+use harness::{Bench, compare, seconds};
+
+const LEAN: &str = "-a lookup --columns board,path_length,moves";
+
+type Group = (&'static str, fn(&Bench));
+
+const GROUPS: [Group; 7] = [
+    ("eight", eight),
+    ("fifteen", fifteen),
+    ("twenty-four", twenty_four),
+    ("large", large),
+    ("input", input),
+    ("grading", grading),
+    ("runs", runs),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let bench = Bench::new();
+    bench.run("generate --all -o all.txt");
+    bench.run("generate --count 1e7 --seed 1 -o many.txt");
+    for (name, group) in GROUPS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|one| one == name)) {
+        println!("\n## {name}\n");
+        group(&bench);
+    }
+}
+
+fn eight(bench: &Bench) {
+    let sample: Vec<_> = bench.boards("all.txt").into_iter().step_by(20).collect();
+    let each = seconds(|| sample.iter().map(|board| oracle::pathfinding_astar::<9>(board)).sum::<usize>()) / sample.len() as f64;
+    let theirs = |boards: f64| ("pathfinding's A*, scaled from 9,072 boards", each * boards);
+    let manhattan = bench.best("solve all.txt -j1 -a astar --heuristic manhattan");
+    compare("All 181,440, A* with Manhattan", manhattan, theirs(181_440.0));
+    compare("All 181,440, the default search", bench.best("solve all.txt -j1"), theirs(181_440.0));
+    compare("10 million by lookup, three columns", bench.best(&format!("solve many.txt -j1 {LEAN}")), theirs(1e7));
+    compare("10 million by lookup, every default column", bench.best("solve many.txt -j1 -a lookup"), theirs(1e7));
+    compare("One board, whole process", bench.best("solve --board 867254301"), ("`--version`", bench.best("--version")));
+    compare("A* with Manhattan, two threads", bench.best("solve all.txt -j2 -a astar --heuristic manhattan"), ("one thread", manhattan));
+}
+
+/// Builds the tables on two threads, then on one.
+fn tables(bench: &Bench, size: &str) {
+    let [two, one] = [2, 1].map(|threads| {
+        bench.run("tables remove --all");
+        bench.once(&format!("tables build --size {size} -j{threads}"))
+    });
+    compare("Building the tables, two threads", two, ("one thread", one));
+}
+
+fn fifteen(bench: &Bench) {
+    tables(bench, "4x4");
+    let textbook = "-j1 -a idastar --heuristic manhattan";
+    bench.run("generate --size 4x4 --walk 50 --count 40 --seed 1 -o walks.txt");
+    let theirs = seconds(|| bench.boards("walks.txt").iter().map(|board| oracle::pathfinding_idastar::<16>(board)).sum::<usize>());
+    compare("40 walks of 50 moves, Manhattan IDA*", bench.best(&format!("solve walks.txt {textbook}")), ("pathfinding's IDA*", theirs));
+
+    bench.run("generate --size 4x4 --count 10 --seed 1 -o ten.txt");
+    let [generated, nanoseconds] = bench.totals(&format!("solve ten.txt {textbook} --columns nodes_generated,time_ns"));
+    println!("Manhattan IDA* generates {:.0} million nodes a second", generated / nanoseconds * 1e3);
+    compare("10 random boards, loading included", bench.best("solve ten.txt -j1"), ("our Manhattan IDA*", nanoseconds / 1e9));
+    bench.run("generate --size 4x4 --count 2000 --seed 1 -o random.txt");
+    let smaller = bench.once("solve random.txt -j1 --heuristic pdb-6-6-3");
+    compare("2,000 random boards", bench.best("solve random.txt -j1"), ("`pdb-6-6-3`", smaller));
+    let [two, one] = [2, 1].map(|threads| bench.best(&format!("solve --board 0,15,14,13,12,11,10,9,8,7,6,5,4,3,2,1 -j{threads}")));
+    compare("The reversed board, two threads", two, ("one thread", one));
+}
+
+fn twenty_four(bench: &Bench) {
+    tables(bench, "5x5");
+    bench.run("generate --size 5x5 --walk 110 --count 10 --seed 1 -o walks.txt");
+    let [ours, classic] = ["pdb", "pdb-6-6-6-6"].map(|tables| bench.once(&format!("solve walks.txt -j1 --optimal --heuristic {tables}")));
+    compare("10 walks of 110 moves, proven shortest", ours, ("`pdb-6-6-6-6`", classic));
+}
+
+fn large(bench: &Bench) {
+    for (side, count) in [(5, 10), (6, 5), (7, 3), (10, 2), (20, 1), (30, 1), (100, 1)] {
+        bench.run(&format!("generate --size {side} --count {count} --seed 1 -o boards.txt"));
+        let command = "solve boards.txt -j1 --columns path_length,lower_bound,time_ns";
+        let [length, bound, time] = bench.totals(command).map(|total| total / f64::from(count));
+        let [constructed, _, _] = bench.totals(&format!("{command} -a construct")).map(|total| total / f64::from(count));
+        println!("{side}x{side}: {length:.0} moves in {:.2} s; lower bound {bound:.0}, construction alone {constructed:.0}", time / 1e9);
+    }
+}
+
+fn input(bench: &Bench) {
+    let lines = fs::read_to_string(bench.path("many.txt")).unwrap();
+    let rows = lines.lines().enumerate().map(|(id, board)| format!("{id},{board}\n"));
+    fs::write(bench.path("many.csv"), ["id,board\n".to_owned()].into_iter().chain(rows).collect::<String>()).unwrap();
+    let [csv, plain] = ["csv", "txt"].map(|kind| bench.best(&format!("solve many.{kind} -j1 {LEAN}")));
+    compare("10 million boards in CSV with an id", csv, ("plain lines", plain));
+}
+
+fn grading(bench: &Bench) {
+    bench.run("generate --count 20000 --seed 1 -o some.txt");
+    let heuristics = ["manhattan", "linear-conflict", "pdb"];
+    let apart = heuristics.iter().map(|name| bench.best(&format!("solve some.txt -j1 -a astar --heuristic {name}"))).sum();
+    let together = bench.best(&format!("compare some.txt -j1 --heuristics {}", heuristics.join(",")));
+    compare("`compare`, three heuristics on 20,000 boards", together, ("three runs of `solve`", apart));
+    let solving = bench.best(&format!("solve many.txt -j1 {LEAN} -o answers.csv"));
+    compare("`verify`, 10 million answers", bench.best("verify answers.csv -j1"), ("writing them by lookup", solving));
+}
+
+fn runs(bench: &Bench) {
+    let solve = format!("solve many.txt -j1 {LEAN}");
+    let (mut recorded, mut redirected) = (f64::MAX, f64::MAX);
+    for _ in 0..7 {
+        let _ = fs::remove_file(bench.path("out.csv"));
+        redirected = redirected.min(bench.once_into(&solve, "out.csv"));
+        fs::remove_file(bench.path("out.csv")).unwrap();
+        recorded = recorded.min(bench.once(&format!("{solve} -o out.csv --resume")));
+        fs::rename(bench.path("out.csv.run"), bench.path("record")).unwrap();
+    }
+    compare("10 million rows with a run record", recorded, ("redirected to a file", redirected));
+    let record = fs::read_to_string(bench.path("record")).unwrap();
+    fs::write(bench.path("out.csv.run"), record.split_inclusive('\n').next().unwrap()).unwrap();
+    compare("Resuming past 10 million rows", bench.once(&format!("{solve} -o out.csv --resume")), ("solving them", recorded));
+
+    fs::create_dir(bench.path("shards")).unwrap();
+    (0..1000).for_each(|index| _ = bench.run(&format!("solve all.txt -j1 --shard {index}/1000 -o shards/{index}.csv")));
+    compare("Merging all 8-puzzles from 1,000 shards", bench.best("merge shards"), ("solving them", bench.best("solve all.txt -j1")));
+}
