@@ -20,7 +20,8 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 /// Prints a row of a Markdown table.
 pub fn compare(work: &str, ours: f64, (baseline, theirs): (&str, f64)) {
-    let time = |seconds: f64| if seconds < 0.1 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
+    let time =
+        |seconds: f64| if seconds < 0.1 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
     println!("| {work} | {} | {baseline} | {} | {:.2} |", time(ours), time(theirs), theirs / ours);
 }
 
@@ -52,7 +53,9 @@ impl Bench {
     /// The sum of each column.
     pub fn totals<const N: usize>(&self, arguments: &str) -> [f64; N] {
         let out = self.run(arguments);
-        std::array::from_fn(|column| out.lines().skip(1).map(|row| row.split(',').nth(column).unwrap().parse::<f64>().unwrap()).sum())
+        std::array::from_fn(|column| {
+            out.lines().skip(1).map(|row| row.split(',').nth(column).unwrap().parse::<f64>().unwrap()).sum()
+        })
     }
 
     /// Wall-clock seconds, with the output thrown away.

@@ -28,7 +28,9 @@ fn main() {
     let bench = Bench::new();
     bench.run("generate --all -o all.txt");
     bench.run("generate --count 1e7 --seed 1 -o many.txt");
-    for (name, group) in GROUPS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|one| one == name)) {
+    for (name, group) in
+        GROUPS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|one| one == name))
+    {
         println!("\n## {name}\n");
         group(&bench);
     }
@@ -36,15 +38,24 @@ fn main() {
 
 fn eight(bench: &Bench) {
     let sample: Vec<_> = bench.boards("all.txt").into_iter().step_by(20).collect();
-    let each = seconds(|| sample.iter().map(|board| oracle::pathfinding_astar::<9>(board)).sum::<usize>()) / sample.len() as f64;
+    let each = seconds(|| sample.iter().map(|board| oracle::pathfinding_astar::<9>(board)).sum::<usize>())
+        / sample.len() as f64;
     let theirs = |boards: f64| ("pathfinding's A*, scaled from 9,072 boards", each * boards);
     let manhattan = bench.best("solve all.txt -j1 -a astar --heuristic manhattan");
     compare("All 181,440, A* with Manhattan", manhattan, theirs(181_440.0));
     compare("All 181,440, the default search", bench.best("solve all.txt -j1"), theirs(181_440.0));
     compare("10 million by lookup, three columns", bench.best(&format!("solve many.txt -j1 {LEAN}")), theirs(1e7));
     compare("10 million by lookup, every default column", bench.best("solve many.txt -j1 -a lookup"), theirs(1e7));
-    compare("One board, whole process", bench.best("solve --board 867254301"), ("`--version`", bench.best("--version")));
-    compare("A* with Manhattan, two threads", bench.best("solve all.txt -j2 -a astar --heuristic manhattan"), ("one thread", manhattan));
+    compare(
+        "One board, whole process",
+        bench.best("solve --board 867254301"),
+        ("`--version`", bench.best("--version")),
+    );
+    compare(
+        "A* with Manhattan, two threads",
+        bench.best("solve all.txt -j2 -a astar --heuristic manhattan"),
+        ("one thread", manhattan),
+    );
 }
 
 /// Builds the tables on two threads, then on one.
@@ -60,24 +71,36 @@ fn fifteen(bench: &Bench) {
     tables(bench, "4x4");
     let textbook = "-j1 -a idastar --heuristic manhattan";
     bench.run("generate --size 4x4 --walk 50 --count 40 --seed 1 -o walks.txt");
-    let theirs = seconds(|| bench.boards("walks.txt").iter().map(|board| oracle::pathfinding_idastar::<16>(board)).sum::<usize>());
-    compare("40 walks of 50 moves, Manhattan IDA*", bench.best(&format!("solve walks.txt {textbook}")), ("pathfinding's IDA*", theirs));
+    let theirs = seconds(|| {
+        bench.boards("walks.txt").iter().map(|board| oracle::pathfinding_idastar::<16>(board)).sum::<usize>()
+    });
+    compare(
+        "40 walks of 50 moves, Manhattan IDA*",
+        bench.best(&format!("solve walks.txt {textbook}")),
+        ("pathfinding's IDA*", theirs),
+    );
 
     bench.run("generate --size 4x4 --count 10 --seed 1 -o ten.txt");
     let [generated, nanoseconds] = bench.totals(&format!("solve ten.txt {textbook} --columns nodes_generated,time_ns"));
     println!("Manhattan IDA* generates {:.0} million nodes a second", generated / nanoseconds * 1e3);
-    compare("10 random boards, loading included", bench.best("solve ten.txt -j1"), ("our Manhattan IDA*", nanoseconds / 1e9));
+    compare(
+        "10 random boards, loading included",
+        bench.best("solve ten.txt -j1"),
+        ("our Manhattan IDA*", nanoseconds / 1e9),
+    );
     bench.run("generate --size 4x4 --count 2000 --seed 1 -o random.txt");
     let smaller = bench.once("solve random.txt -j1 --heuristic pdb-6-6-3");
     compare("2,000 random boards", bench.best("solve random.txt -j1"), ("`pdb-6-6-3`", smaller));
-    let [two, one] = [2, 1].map(|threads| bench.best(&format!("solve --board 0,15,14,13,12,11,10,9,8,7,6,5,4,3,2,1 -j{threads}")));
+    let [two, one] =
+        [2, 1].map(|threads| bench.best(&format!("solve --board 0,15,14,13,12,11,10,9,8,7,6,5,4,3,2,1 -j{threads}")));
     compare("The reversed board, two threads", two, ("one thread", one));
 }
 
 fn twenty_four(bench: &Bench) {
     tables(bench, "5x5");
     bench.run("generate --size 5x5 --walk 110 --count 10 --seed 1 -o walks.txt");
-    let [ours, classic] = ["pdb", "pdb-6-6-6-6"].map(|tables| bench.once(&format!("solve walks.txt -j1 --optimal --heuristic {tables}")));
+    let [ours, classic] =
+        ["pdb", "pdb-6-6-6-6"].map(|tables| bench.once(&format!("solve walks.txt -j1 --optimal --heuristic {tables}")));
     compare("10 walks of 110 moves, proven shortest", ours, ("`pdb-6-6-6-6`", classic));
 }
 
@@ -86,8 +109,12 @@ fn large(bench: &Bench) {
         bench.run(&format!("generate --size {side} --count {count} --seed 1 -o boards.txt"));
         let command = "solve boards.txt -j1 --columns path_length,lower_bound,time_ns";
         let [length, bound, time] = bench.totals(command).map(|total| total / f64::from(count));
-        let [constructed, _, _] = bench.totals(&format!("{command} -a construct")).map(|total| total / f64::from(count));
-        println!("{side}x{side}: {length:.0} moves in {:.2} s; lower bound {bound:.0}, construction alone {constructed:.0}", time / 1e9);
+        let [constructed, _, _] =
+            bench.totals(&format!("{command} -a construct")).map(|total| total / f64::from(count));
+        println!(
+            "{side}x{side}: {length:.0} moves in {:.2} s; lower bound {bound:.0}, construction alone {constructed:.0}",
+            time / 1e9
+        );
     }
 }
 
@@ -102,7 +129,8 @@ fn input(bench: &Bench) {
 fn grading(bench: &Bench) {
     bench.run("generate --count 20000 --seed 1 -o some.txt");
     let heuristics = ["manhattan", "linear-conflict", "pdb"];
-    let apart = heuristics.iter().map(|name| bench.best(&format!("solve some.txt -j1 -a astar --heuristic {name}"))).sum();
+    let apart =
+        heuristics.iter().map(|name| bench.best(&format!("solve some.txt -j1 -a astar --heuristic {name}"))).sum();
     let together = bench.best(&format!("compare some.txt -j1 --heuristics {}", heuristics.join(",")));
     compare("`compare`, three heuristics on 20,000 boards", together, ("three runs of `solve`", apart));
     let solving = bench.best(&format!("solve many.txt -j1 {LEAN} -o answers.csv"));
@@ -122,9 +150,17 @@ fn runs(bench: &Bench) {
     compare("10 million rows with a run record", recorded, ("redirected to a file", redirected));
     let record = fs::read_to_string(bench.path("record")).unwrap();
     fs::write(bench.path("out.csv.run"), record.split_inclusive('\n').next().unwrap()).unwrap();
-    compare("Resuming past 10 million rows", bench.once(&format!("{solve} -o out.csv --resume")), ("solving them", recorded));
+    compare(
+        "Resuming past 10 million rows",
+        bench.once(&format!("{solve} -o out.csv --resume")),
+        ("solving them", recorded),
+    );
 
     fs::create_dir(bench.path("shards")).unwrap();
     (0..1000).for_each(|index| _ = bench.run(&format!("solve all.txt -j1 --shard {index}/1000 -o shards/{index}.csv")));
-    compare("Merging all 8-puzzles from 1,000 shards", bench.best("merge shards"), ("solving them", bench.best("solve all.txt -j1")));
+    compare(
+        "Merging all 8-puzzles from 1,000 shards",
+        bench.best("merge shards"),
+        ("solving them", bench.best("solve all.txt -j1")),
+    );
 }

@@ -28,6 +28,8 @@ impl Tokens {
     pub fn scan(&mut self, text: &[u8]) -> Result<(), Error> {
         self.tiles.clear();
         self.row_ends.clear();
+        // `="012345678"` is how a spreadsheet is made to keep a leading zero.
+        let text = text.strip_prefix(b"=\"").unwrap_or(text);
         if text.is_ascii() { self.scan_ascii(text) } else { self.scan_ascii(plain_punctuation(text).as_bytes()) }
     }
 

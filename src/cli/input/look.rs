@@ -6,7 +6,7 @@ use crate::board::Shape;
 pub enum Look {
     /// Nothing but spaces and delimiters.
     Blank,
-    /// A comment, a ruled line, or a footer that pandas prints.
+    /// A comment, a ruled line, a Markdown fence, or a footer that pandas prints.
     Aside,
     /// Mostly tiles, in this many words.
     Tiles(usize),
@@ -56,7 +56,8 @@ fn emptiness(line: &str) -> Option<Look> {
         || ["dtype: ", "Name: ", "Length: "].iter().any(|start| line.starts_with(start)) && line.contains("dtype: ");
     match content {
         "" => Some(Look::Blank),
-        _ => (is_comment || is_footer || content.chars().all(is_ruling)).then_some(Look::Aside),
+        _ => (is_comment || is_footer || line.starts_with("```") || content.chars().all(is_ruling))
+            .then_some(Look::Aside),
     }
 }
 

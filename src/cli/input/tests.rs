@@ -96,6 +96,22 @@ fn written(boards: &[Board], (before, each, between, after): Style) -> String {
     before(&boards[0], boards.len()) + &records.join(between) + after
 }
 
+#[test]
+fn a_bad_first_record_is_never_dropped_or_read_in_part() {
+    let good = Ok("8 6 7/2 5 4/3 0 1".to_owned());
+    for text in [
+        "{\"board\": [1,2\n{\"board\": [8,6,7,2,5,4,3,0,1]}\n",
+        "[{\"id\":\"a\",\"board\":[NaN,2,3,4,0,6,7,5,8]},\n{\"id\":\"b\",\"board\":[8,6,7,2,5,4,3,0,1]}]\n",
+        "```csv\nid,board\n1,12345\n2,=\"867254301\"\n```\n",
+    ] {
+        let rows = read_everything(text.as_bytes()).unwrap();
+        assert!(rows.len() == 2 && rows[0].is_err() && rows[1] == good, "{text}: {rows:?}");
+    }
+    for text in ["1 2 3 4 -1 6 7 5 8\n", "1 2 3 4 5 6 7 8 0 1O 11 12 13 14 15 9\n"] {
+        assert!(matches!(read_everything(text.as_bytes()).unwrap()[..], [Err(_)]), "{text}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(2000))]
 

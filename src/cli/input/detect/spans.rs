@@ -50,6 +50,10 @@ pub(super) fn find(rows: &[Cells], separator: u8, spelling: Spelling) -> (Vec<Sp
                 }
                 span.is_among_figures = true;
             }
+            // A slip of the finger can cut a larger board in two, and leave a part that is a board itself.
+            let elsewhere =
+                |row: &Vec<Option<Vec<Tile>>>| row.iter().flatten().filter(|field| field.len() == 1).count();
+            span.is_among_figures |= fields.len() > 1 && tiled.get(index).map_or(0, elsewhere) >= fields.len() + 3;
             span.rows.push(index);
             span.tiles += tiles;
         }

@@ -34,6 +34,11 @@ fn text_of(cell: &[u8]) -> String {
         .to_owned()
 }
 
+fn opens_an_object(line: &[u8]) -> bool {
+    let mut marks = line.iter().skip_while(|byte| b"[, \t".contains(byte)).filter(|byte| !byte.is_ascii_whitespace());
+    marks.next() == Some(&b'{') && marks.next().is_none_or(|next| !next.is_ascii_digit())
+}
+
 fn is_number(cell: &[u8]) -> bool {
     text_of(cell).replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite)
 }
@@ -52,6 +57,11 @@ fn header_or_board(record: &Record) -> String {
 impl<'a> Table<'a> {
     fn new(sample: &'a Sample<'a>, cut: Cut, split: Split, start: usize) -> Option<Self> {
         let records = sample.records(&cut, start);
+        // JSON can be cut at its commas or colons too, and a bad first object would then pass for a header.
+        let is_guessed = matches!(split, Split::Delimiter(_) | Split::Spaces(_)) && sample.options.delimiter.is_none();
+        if is_guessed && records.iter().take(3).any(|record| opens_an_object(record.of(sample.text))) {
+            return None;
+        }
         let mut layout = Layout::plain(cut, split, sample.spelling);
         if let Split::Members { deep } = split {
             layout.names.clear();
@@ -95,7 +105,7 @@ impl<'a> Table<'a> {
 
     /// The first record that cannot be a title.
     fn first_data(&self) -> usize {
-        let is_data = |text: &[u8]| matches!(look(text), Look::Tiles(_)) || text.trim_ascii_start().starts_with(b"{");
+        let is_data = |text: &[u8]| matches!(look(text), Look::Tiles(_)) || opens_an_object(text);
         let count = self.records.len();
         (0..count).find(|&index| !self.has_titles() || is_data(self.text(index))).unwrap_or(count)
     }

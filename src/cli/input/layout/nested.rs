@@ -33,7 +33,7 @@ impl Nested {
             let is_between_lists = self.listed && self.open.is_none();
             let length = match byte {
                 _ if byte.is_ascii_whitespace() || b",;\x1e".contains(&byte) => Some(1),
-                b'#' | b'%' => cursor.line_at(cursor.at).map(<[u8]>::len),
+                b'#' | b'%' | b'`' => cursor.line_at(cursor.at).map(<[u8]>::len),
                 _ if is_between_lists && self.wrapped && self.lists_read > 0 => Some(rest.len()),
                 b'[' | b'{' | b'(' if is_between_lists => {
                     self.open = Some(byte);
