@@ -2,7 +2,7 @@
 //!
 //! Two move sequences from the same cell can leave the same board. A search needs only one of
 //! them: the shorter, or the first in move order. The others are found once by breadth-first
-//! search and compiled into an Aho-Corasick automaton that rejects them (Taylor and Korf, 1993).
+//! search and compiled into an Aho-Corasick automaton that rejects them (Taylor and Korf).
 
 use std::{collections::VecDeque, io};
 

@@ -34,10 +34,7 @@ impl Preset {
         let measured: &[&[&str]] = match (shape.rows(), shape.cols()) {
             (3, 3) => &[&[".ab aab aaa"]],
             (4, 4) => &[&[Self::ALL[2].map], &[Self::ALL[1].map]],
-            (5, 5) => &[
-                &[Self::ALL[3].map, ".abbb aabbb aaccc addcc ddddc", ".aabb aaabb accbb cccdd cdddd"],
-                &[Self::ALL[3].map],
-            ],
+            (5, 5) => &[&[Self::ALL[3].map, ".abbb aabbb aaccc addcc ddddc"], &[Self::ALL[3].map]],
             _ => &[],
         };
         let largest = match shape.cells() {

@@ -5,7 +5,7 @@ use tilesolve::{Algorithm, Board, Generator, Goal, Move, Notation, Status, Works
 
 use crate::{EIGHT_PUZZLES, builder, checked_length, goals, letters, method, oracle, seeded, shape, solve};
 
-/// How many 8-puzzles there are at each distance (Reinefeld, 1993).
+/// How many 8-puzzles there are at each distance, as published.
 const HISTOGRAM: [usize; 32] = [
     1, 2, 4, 8, 16, 20, 39, 62, 116, 152, 286, 396, 748, 1024, 1893, 2512, 4485, 5638, 9529, 10878, 16993, 17110,
     23952, 20224, 24047, 15578, 14560, 6274, 3910, 760, 221, 2,

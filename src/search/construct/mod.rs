@@ -1,6 +1,6 @@
 //! Solves any board as a person would: a row or a column at a time, until 2x2 is left.
 //!
-//! It takes time and memory in proportion to its path. The method is Parberry's (1995), for any
+//! It takes time and memory in proportion to its path. The method is Parberry's, for any
 //! rectangle and any goal.
 
 mod line;

@@ -34,7 +34,6 @@ pub(crate) fn search(task: &mut Task<'_>, pdb: &Pdb, automaton: &Automaton, stor
         (..=16, ..=4) => deepen::<16, 4>(task, pdb, automaton, store),
         (_, ..=8) => deepen::<32, 8>(task, pdb, automaton, store),
         (_, ..=16) => deepen::<32, 16>(task, pdb, automaton, store),
-        (_, ..=32) => deepen::<32, 32>(task, pdb, automaton, store),
         _ => deepen::<32, 64>(task, pdb, automaton, store),
     }
 }

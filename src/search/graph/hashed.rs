@@ -54,9 +54,9 @@ impl Packed for Box<[Tile]> {
         tiles
     }
 
-    /// One copy in the table and one in the queue, each with the allocator's header.
+    /// One copy in the table and one in the queue, each with the allocator's header and gap.
     fn heap_bytes(cells: usize) -> usize {
-        2 * (cells * size_of::<Tile>() + 24)
+        2 * (cells * size_of::<Tile>() + 96)
     }
 }
 

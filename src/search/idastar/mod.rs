@@ -1,4 +1,4 @@
-//! Iterative-deepening A* (Korf, 1985): depth-first searches under a rising bound on g + h.
+//! Iterative-deepening A* (Korf): depth-first searches under a rising bound on g + h.
 //!
 //! With an automaton that forbids only the way back, this is the textbook algorithm, node for node.
 
