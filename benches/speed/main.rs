@@ -13,9 +13,10 @@ const LEAN: &str = "-a lookup --columns board,path_length,moves";
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 7] = [
+const GROUPS: [Group; 8] = [
     ("eight", eight),
     ("fifteen", fifteen),
+    ("one-board", one_board),
     ("twenty-four", twenty_four),
     ("large", large),
     ("input", input),
@@ -91,9 +92,14 @@ fn fifteen(bench: &Bench) {
     bench.run("generate --size 4x4 --count 2000 --seed 1 -o random.txt");
     let smaller = bench.once("solve random.txt -j1 --heuristic pdb-6-6-3");
     compare("2,000 random boards", bench.best("solve random.txt -j1"), ("`pdb-6-6-3`", smaller));
-    let [two, one] =
-        [2, 1].map(|threads| bench.best(&format!("solve --board 0,15,14,13,12,11,10,9,8,7,6,5,4,3,2,1 -j{threads}")));
-    compare("The reversed board, two threads", two, ("one thread", one));
+}
+
+fn one_board(bench: &Bench) {
+    let [two, one] = [2, 1].map(|threads| {
+        let command = format!("solve --board 0,12,9,13,15,11,10,14,3,7,2,5,4,8,6,1 --columns time_ns -j{threads}");
+        (0..5).map(|_| bench.totals::<1>(&command)[0] / 1e9).fold(f64::MAX, f64::min)
+    });
+    compare("An 80-move board, search only, two threads", two, ("one thread", one));
 }
 
 fn twenty_four(bench: &Bench) {

@@ -5,6 +5,7 @@
 //! The calling thread only watches: it moves the bar, flushes, and returns at the first failure.
 
 mod feed;
+mod fingerprint;
 mod queue;
 mod record;
 mod resume;
@@ -27,6 +28,7 @@ use anyhow::{Context, Result, anyhow};
 
 pub use self::{
     feed::{Feed, Shard},
+    fingerprint::Fingerprint,
     record::{Identity, RunRecord},
     resume::{Opening, RunFile},
     sink::Sink,

@@ -7,7 +7,7 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, Write},
     ops::Range,
     path::{Path, PathBuf},
     sync::Mutex,
@@ -15,13 +15,9 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
-use super::Shard;
-use crate::{
-    cli::{input::Source, output::Format},
-    system::lock,
-};
+use super::{Fingerprint, Shard};
+use crate::{cli::output::Format, system::lock};
 
 const VERSION: u32 = 1;
 
@@ -33,13 +29,6 @@ pub struct Identity {
     pub columns: Vec<String>,
     pub inputs: Vec<Fingerprint>,
     pub shard: Shard,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fingerprint {
-    name: String,
-    /// The XXH3 of the bytes. A stream has none, and is checked by [`Checkpoint`]s.
-    xxh3: Option<String>,
 }
 
 /// A sum over the first `rows` records of the input.
@@ -112,25 +101,6 @@ fn lines<'a, T: Serialize + 'a>(values: impl IntoIterator<Item = &'a T>) -> Stri
 }
 
 impl Identity {
-    pub fn fingerprints(sources: &[Source]) -> Vec<Fingerprint> {
-        let mut block = vec![0; 128 << 10];
-        let mut sum = |source: &Source| -> io::Result<String> {
-            let (mut bytes, mut sum) = (source.open()?, Xxh3::new());
-            loop {
-                match bytes.read(&mut block)? {
-                    0 => return Ok(format!("{:016x}", sum.digest())),
-                    count => sum.update(&block[..count]),
-                }
-            }
-        };
-        // The reader reports a file that cannot be read.
-        let of = |source: &Source| Fingerprint {
-            name: source.name(),
-            xxh3: source.bytes().map(|_| sum(source).unwrap_or_default()),
-        };
-        sources.iter().map(of).collect()
-    }
-
     pub(super) fn has_a_stream(&self) -> bool {
         self.inputs.iter().any(|input| input.xxh3.is_none())
     }

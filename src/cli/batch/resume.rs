@@ -164,7 +164,11 @@ impl RunFile {
     }
 
     fn cut_to(&self, bytes: u64) -> Result<()> {
-        self.writing(self.file.set_len(bytes).and_then(|()| (&self.file).seek(SeekFrom::Start(bytes)).map(drop)))
+        // ext4 takes any truncation as a reason to write the whole file out when it is closed.
+        if self.length()? != bytes {
+            self.writing(self.file.set_len(bytes))?;
+        }
+        self.writing((&self.file).seek(SeekFrom::Start(bytes)).map(drop))
     }
 
     fn writing<T>(&self, result: io::Result<T>) -> Result<T> {

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     board::Notation,
     cli::{
-        batch::{self, Identity, Opening, RunFile, RunRecord, Shard, Sink},
+        batch::{self, Fingerprint, Identity, Opening, RunFile, RunRecord, Shard, Sink},
         console::Console,
         figures::counted,
         input::{InputOptions, Source},
@@ -104,7 +104,7 @@ impl Solve {
                 settings: self.settings(&goal),
                 format,
                 columns: columns.writer.names().to_vec(),
-                inputs: Identity::fingerprints(&sources),
+                inputs: sources.iter().map(Fingerprint::of).collect(),
                 shard: feed.shard,
             };
             let file = RunFile::lock(path, header, is_ordered, self.resume || self.shard.is_some())?;
