@@ -1,4 +1,4 @@
-//! The command line. A board travels one way: [`input`], [`batch`], the solver, [`output`].
+//! The command line. A board travels one way: `input`, `batch`, the solver, `output`.
 
 // Each module imports only from those above it.
 mod figures;
