@@ -129,3 +129,18 @@ fn the_portable_code_gives_the_same_rows() {
         assert_eq!(String::from_utf8(portable.stdout).unwrap(), folder.run(&command, 0).out);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_memory_limit_holds_for_the_whole_process() {
+    let folder = Folder::new();
+    let boards = folder.run("generate --size 7x7 -n 4 --seed 1", 0).out;
+    let mut solver = folder.spawn("solve -a astar --memory 120M -j3 --columns status");
+    solver.0.stdin.as_ref().unwrap().write_all(boards.as_bytes()).unwrap();
+    let rows = BufReader::new(solver.0.stdout.take().unwrap()).lines().skip(1).take(4);
+    assert_eq!(rows.map(Result::unwrap).collect::<Vec<_>>(), ["limit"; 4]);
+    let status = std::fs::read_to_string(format!("/proc/{}/status", solver.0.id())).unwrap();
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
+    assert!(peak.unwrap() <= 120 << 10, "{status}");
+}

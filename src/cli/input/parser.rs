@@ -137,6 +137,7 @@ impl Parser {
         let Item { board, cells, span, .. } = &mut self.item;
         *span = layout.board.start..layout.board.end.saturating_add_signed(stretch).max(layout.board.start);
         match cells.joined(span.clone(), layout.split.separator(), &mut self.joined) {
+            [] if layout.width == 1 => Err(Error::Syntax("there is no board".into())),
             [] => Err(Error::Syntax(format!("there is no board in {}", layout.describe_fields(&layout.board)))),
             text => self.reader.read(text, spelling, board),
         }

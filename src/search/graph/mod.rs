@@ -8,7 +8,7 @@ mod bidirectional;
 mod hashed;
 mod ranked;
 
-use std::sync::Arc;
+use std::{sync::Arc, thread};
 
 pub(crate) use self::best_first::Priority;
 use self::{hashed::Hashed, ranked::Ranked};
@@ -51,9 +51,17 @@ fn run_hashed<K: hashed::Packed>(task: &mut Task<'_>, method: Method<'_>, budget
     let fresh = task.meter.clone();
     let attempt = || {
         task.meter = fresh.clone();
-        let mut arena = Arena::<Hashed<K>>::default();
-        arena.memory.lease = Some(budget.lease());
-        run(task, method, &mut arena)
+        let has_small_blocks = K::heap_bytes(task.puzzle.cells()) > 0;
+        let mut search = || {
+            let mut arena = Arena::<Hashed<K>>::default();
+            arena.memory.lease = Some(budget.lease());
+            run(task, method, &mut arena)
+        };
+        if !has_small_blocks {
+            return search();
+        }
+        // Allocators keep a thread's small blocks for that thread. Only its end gives them back for others to use.
+        thread::scope(|scope| scope.spawn(search).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     };
     budget.share(attempt, |result| *result == Err(Stop::Memory))
 }
