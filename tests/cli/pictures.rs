@@ -40,9 +40,10 @@ fn a_browser_lays_out_the_report_and_plays_the_animation() {
         const isInside = (part, whole) => part.left >= whole.left && part.right <= whole.right && part.bottom <= whole.bottom;
         const fits = picture => [...picture.querySelectorAll("text")].every(text => isInside(text.getBoundingClientRect(), picture.getBoundingClientRect()));
         const seven = [...animation.querySelectorAll("text")].find(text => text.textContent == "7");
+        const scale = animation.getBoundingClientRect().width / animation.viewBox.baseVal.width;
         animation.pauseAnimations();
         const at = time => (animation.setCurrentTime(time), seven.getBoundingClientRect().left);
-        const facts = [pictures.filter(fits).length, document.querySelector("tbody").rows.length, document.images.length, Math.round(at(0) - at(3))];
+        const facts = [pictures.filter(fits).length, document.querySelector("tbody").rows.length, document.images.length, Math.round((at(0) - at(3)) / scale)];
         document.title = "seen " + facts.join(" ");
     }, 100)</script>"#;
     let folder = drawn();

@@ -78,7 +78,7 @@ fn lookup_agrees_with_search_on_ten_cells() {
 fn a_hard_board_has_the_same_outcome_on_any_number_of_threads() {
     let mut generator = Generator::new(shape(4, 4), &Goal::Last, 9).unwrap();
     let mut most_nodes = 0;
-    for board in (0..4).map(|_| generator.solvable()) {
+    for board in (0..20).map(|_| generator.solvable()) {
         for max_nodes in [u64::MAX, 300_000] {
             let outcomes = [1, 2, 5].map(|threads| {
                 solve(method("fast-idastar", Some("pdb-5-5-5")).threads(threads).max_nodes(max_nodes), &board)

@@ -147,9 +147,9 @@ impl Sample<'_> {
         let has_brackets =
             self.start == 0 && self.allows(InputFormat::Json) && self.text.iter().any(|byte| b"[{(".contains(byte));
         if has_brackets {
-            let is_listed =
-                |reading: &Reading| matches!(&reading.layout.cut, Cut::Nested(nested) if nested.is_listed());
-            let (listed, loose): (Vec<_>, Vec<_>) = self.of_brackets().into_iter().partition(is_listed);
+            // A torn first line of JSON lines looks like the start of an object round a list, so lines come before that.
+            let is_one_list = |reading: &Reading| matches!(&reading.layout.cut, Cut::Nested(nested) if nested.is_listed() && !nested.wrapped);
+            let (listed, loose): (Vec<_>, Vec<_>) = self.of_brackets().into_iter().partition(is_one_list);
             readings = listed.into_iter().chain(readings).chain(loose).collect();
         }
         if self.allows(InputFormat::Grids) && !self.names_a_column() && !readings.iter().any(Reading::is_flawless) {

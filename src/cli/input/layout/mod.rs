@@ -197,7 +197,11 @@ impl Layout {
             (Cut::Lines(_), _) => "JSON lines".into(),
             (Cut::Nested(_), _) => "JSON".to_owned(),
         };
-        let goal = self.goal.as_ref().map(|goal| format!(", the goal in {}", self.describe_fields(goal)));
+        let goal = self
+            .goal
+            .as_ref()
+            .filter(|goal| goal.start < self.width)
+            .map(|goal| format!(", the goal in {}", self.describe_fields(goal)));
         format!("{kind}, the board in {}{}", self.describe_fields(&self.board), goal.unwrap_or_default())
     }
 
