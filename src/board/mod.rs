@@ -78,19 +78,21 @@ impl Board {
 
     /// Whether any path leads to `goal`. None leads to a goal of another shape.
     pub fn is_solvable(&self, goal: &Goal) -> bool {
-        goal.board(self.shape).is_ok_and(|goal| {
-            // A move is one swap and takes the blank one step, so the two parities change together.
-            let odd_swaps = is_odd(&self.tiles) != is_odd(&goal.tiles);
-            odd_swaps == (self.shape.distance(self.blank(), goal.blank()) % 2 == 1)
-        })
+        goal.board(self.shape).is_ok_and(|goal| self.can_reach(&goal))
+    }
+
+    /// `goal` has the same shape.
+    pub(crate) fn can_reach(&self, goal: &Self) -> bool {
+        // A move is one swap and takes the blank one step, so the two parities change together.
+        let odd_swaps = is_odd(&self.tiles) != is_odd(&goal.tiles);
+        odd_swaps == (self.shape.distance(self.blank(), goal.blank()) % 2 == 1)
     }
 
     /// The sum of the tiles' rows and columns from their cells in `goal`, which has the same shape.
     pub(crate) fn manhattan_distance(&self, goal: &Self) -> usize {
-        let mut homes = vec![0; self.tiles.len()];
-        goal.tiles.iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
+        let homes = cells_of(&goal.tiles);
         let placed = self.tiles.iter().enumerate().filter(|(_, tile)| **tile != 0);
-        placed.map(|(cell, &tile)| self.shape.distance(cell, homes[usize::from(tile)])).sum()
+        placed.map(|(cell, &tile)| self.shape.distance(cell, homes[usize::from(tile)].into())).sum()
     }
 
     /// Makes the moves. If one would leave the board, those before it stay made.
@@ -156,6 +158,13 @@ fn push_decimal(out: &mut Vec<u8>, number: usize) {
         push_decimal(out, number / 10);
     }
     out.push(b'0' + (number % 10) as u8);
+}
+
+/// Where each tile is: the inverse of a permutation.
+pub(crate) fn cells_of(tiles: &[Tile]) -> Vec<Tile> {
+    let mut cells = vec![0; tiles.len()];
+    tiles.iter().zip(0..).for_each(|(&tile, cell)| cells[usize::from(tile)] = cell);
+    cells
 }
 
 /// Whether it takes an odd number of swaps to sort a permutation.

@@ -1,22 +1,21 @@
 //! Every solvable board of a small shape.
 
 use crate::{
-    board::{Board, Tile, is_odd},
+    board::{Board, Tile},
     error::Error,
     search::lookup::MAX_CELLS,
 };
 
 /// The boards that can reach `goal`, in the order of their Cantor ranks.
 pub(crate) fn all_solvable(goal: &Board) -> Result<impl Iterator<Item = Board> + use<>, Error> {
-    let (shape, home, goal_is_odd) = (goal.shape(), goal.blank(), is_odd(goal.tiles()));
+    let (shape, goal) = (goal.shape(), goal.clone());
     if shape.cells() > MAX_CELLS {
         return Err(Error::Options(format!("{shape} has too many boards to list; the most is {MAX_CELLS} cells")));
     }
     let permutations =
         std::iter::successors(Some((0..shape.cells() as Tile).collect()), |tiles: &Vec<Tile>| next(tiles));
     let boards = permutations.map(move |tiles| Board::new(shape, tiles).expect("it is a permutation"));
-    Ok(boards
-        .filter(move |board| (is_odd(board.tiles()) != goal_is_odd) == (shape.distance(board.blank(), home) % 2 == 1)))
+    Ok(boards.filter(move |board| board.can_reach(&goal)))
 }
 
 /// The next permutation in dictionary order.

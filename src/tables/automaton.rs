@@ -93,11 +93,11 @@ impl Automaton {
     /// The textbook rule: anything but straight back.
     pub fn without_reversals(puzzle: &Puzzle) -> Self {
         let cells = puzzle.cells();
-        let state = |cell: usize, last: Option<Move>| {
-            let onward = puzzle.exits(cell).filter(|&(step, _)| Some(step.opposite()) != last);
+        let state = |cell: usize, last: usize| {
+            let onward = puzzle.exits_after(cell, last);
             Exits::new(onward.map(|(step, next)| (step, next, ((step as usize + 1) * cells + next) as u32)))
         };
-        let lasts = [None].into_iter().chain(Move::ALL.map(Some));
+        let lasts = 0..=Move::ALL.len();
         Self { states: lasts.flat_map(|last| (0..cells).map(move |cell| state(cell, last))).collect() }
     }
 

@@ -91,12 +91,7 @@ pub fn run<J: Job>(
         expected_rows: feed.expected_rows().unwrap_or(0).into(),
     });
     let stopped = Arc::clone(&pipeline);
-    signals::on_stop(move || {
-        let mut sink = lock(&stopped.sink);
-        let _ = sink.save(Duration::ZERO);
-        // The lock is never given back, so no row is half written when the process ends.
-        mem::forget(sink);
-    });
+    signals::on_stop(move || stopped.seal());
 
     let (sender, events) = mpsc::channel();
     let (feeding, working, failing) = (Arc::clone(&pipeline), Arc::clone(&pipeline), sender.clone());
@@ -145,11 +140,17 @@ impl<J> Pipeline<J> {
         Ok(feed)
     }
 
-    /// Saves what can be saved after a failure, and lets no more be written.
-    fn abandon(&self) {
+    /// Saves what can be saved, and lets no more be written.
+    fn seal(&self) {
         let mut sink = lock(&self.sink);
         let _ = sink.save(Duration::ZERO);
+        // The lock is never given back, so no row is half written when the process ends.
         mem::forget(sink);
+    }
+
+    /// After a failure. A signal must then not wait for the sealed sink.
+    fn abandon(&self) {
+        self.seal();
         signals::on_stop(|| {});
     }
 }

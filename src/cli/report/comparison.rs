@@ -21,7 +21,6 @@ pub(super) struct Mean {
 pub(super) struct Stats {
     pub boards: u64,
     pub solved: u64,
-    pub limits: u64,
     pub total_time_ns: u64,
     // The rest covers only the boards that every method solved.
     pub length: Mean,
@@ -126,7 +125,6 @@ impl Stats {
     fn merge(&mut self, other: &Self) {
         self.boards += other.boards;
         self.solved += other.solved;
-        self.limits += other.limits;
         self.total_time_ns += other.total_time_ns;
         self.length.merge(other.length);
         self.stretch.merge(other.stretch);
@@ -155,7 +153,7 @@ impl Series {
         let (stats, time_ns) = (self.by_depth.entry(depth).or_default(), outcome.elapsed().as_nanos() as u64);
         stats.boards += 1;
         stats.total_time_ns += time_ns;
-        let Some(length) = outcome.moves().map(<[_]>::len) else { return stats.limits += 1 };
+        let Some(length) = outcome.moves().map(<[_]>::len) else { return };
         stats.solved += 1;
         self.times.add(time_ns, 1);
         if !is_common {

@@ -61,7 +61,9 @@ const COLUMNS: [Column; 21] = [
     ("depth", "depth", UnlessEmpty, |line| line.depth.map(|depth| Count(depth.into()))),
     ("boards", "boards", UnlessEmpty, |line| Some(Count(line.stats.boards))),
     ("solved", "solved", Never, |line| line.series.is_method().then_some(Count(line.stats.solved))),
-    ("limits", "limit", IfNotAll(0), |line| line.series.is_method().then_some(Count(line.stats.limits))),
+    ("limits", "limit", IfNotAll(0), |line| {
+        line.series.is_method().then_some(Count(line.stats.boards - line.stats.solved))
+    }),
     ("mean_length", "length", UnlessEmpty, |line| line.stats.length.get().map(Real)),
     ("length_ratio", "of shortest", IfNotAll(1), |line| line.stats.stretch.get().map(Share)),
     ("mean_initial_h", "h", UnlessEmpty, |line| line.stats.estimate.get().map(Real)),

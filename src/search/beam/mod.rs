@@ -9,7 +9,7 @@ use std::sync::Arc;
 use self::guide::Weights;
 use super::{Meter, Stop};
 use crate::{
-    board::{Move, Puzzle, Shape, Tile},
+    board::{Move, Puzzle, Shape, Tile, cells_of},
     system::Budget,
 };
 
@@ -54,8 +54,7 @@ pub(crate) fn from_both_ends(
         return forwards;
     }
     // Seen from the other end, the goal is the start, and each tile is named after the cell that it starts in.
-    let (mirror, mut inverse) = (Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL), puzzle.goal());
-    tiles.iter().zip(0..).for_each(|(&tile, cell)| inverse[usize::from(tile)] = cell);
+    let (mirror, inverse) = (Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL), cells_of(tiles));
     let Reach { moves, is_goal } = layers::search(&mirror, &inverse, (&Weights::BACKWARDS, width), meter, budget);
     match is_goal {
         Ok(true) if forwards.is_goal == Ok(false) || moves.len() < forwards.moves.len() => {

@@ -7,7 +7,7 @@ mod line;
 mod path;
 
 use self::{line::Line, path::Path};
-use crate::board::{Move, Puzzle, Shape, Tile};
+use crate::board::{Move, Puzzle, Shape, Tile, cells_of};
 
 /// A board on its way to the goal.
 #[derive(Clone)]
@@ -24,8 +24,7 @@ pub(crate) struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn new(puzzle: &'a Puzzle, tiles: &[Tile]) -> Self {
-        let mut cells = vec![0; tiles.len()];
-        tiles.iter().zip(0..).for_each(|(&tile, cell)| cells[usize::from(tile)] = cell);
+        let cells = cells_of(tiles);
         let sides = [puzzle.shape.rows(), puzzle.shape.cols()];
         Self { puzzle, tiles: tiles.to_vec(), cells, corner: [0, 0], sides, path: Path::default() }
     }

@@ -132,7 +132,7 @@ impl Grader {
         }
         if board.shape().cells() > self.most_cells {
             let at_least = board.manhattan_distance(&target.1) as u64;
-            return Ok(board.is_solvable(goal).then_some(Truth { at_least, is_exact: at_least == 0 }));
+            return Ok(board.can_reach(&target.1).then_some(Truth { at_least, is_exact: at_least == 0 }));
         }
         let solver = if board.shape().cells() <= Self::SMALL { &self.small } else { &self.large };
         solver.solve_into(board, goal, workspace, outcome)?;
