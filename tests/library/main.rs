@@ -5,6 +5,7 @@ mod large;
 mod optimal;
 #[path = "../support/oracle.rs"]
 mod oracle;
+mod promises;
 mod small;
 
 use std::{collections::HashMap, sync::LazyLock};

@@ -1,0 +1,145 @@
+//! The public names that a program may rely on in every later release. Add to these tests; never
+//! change what they expect. Most of the pinning is done by the compiler.
+
+use std::{
+    fmt::{Debug, Display},
+    hash::Hash,
+    panic::{RefUnwindSafe, UnwindSafe},
+    path::PathBuf,
+    str::FromStr,
+    time::Duration,
+};
+
+use tilesolve::{
+    Algorithm, Board, Error, Generator, Goal, Heuristic, Move, Notation, Outcome, Shape, Solver, SolverBuilder, Status,
+    Workspace,
+};
+
+type Fallible<T> = Result<T, Error>;
+type Setter<T> = fn(SolverBuilder, T) -> SolverBuilder;
+
+fn shared<T: Debug + Send + Sync + Unpin + 'static>() {}
+fn plain<T: Clone + Eq + Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static>() {}
+fn key<T: Hash + Display>() {}
+fn parsed<T: FromStr<Err = Error> + Display + Clone>() {}
+fn copied<T: Copy>() {}
+fn cloned<T: Clone>() {}
+fn defaulted<T: Default>() {}
+fn failure<T: std::error::Error>() {}
+
+const _TRAITS: &[fn()] = &[
+    plain::<(Algorithm, Board, Error, Goal, Move, Notation, Shape, Status)>,
+    shared::<(Generator, Heuristic, Outcome, Solver, SolverBuilder, Workspace)>,
+    copied::<(Algorithm, Move, Notation, Shape, Status)>,
+    cloned::<(Generator, Heuristic, Outcome, SolverBuilder)>,
+    defaulted::<(Goal, Notation, Solver, Workspace)>,
+    failure::<Error>,
+    key::<Algorithm>,
+    key::<Board>,
+    key::<Goal>,
+    key::<Move>,
+    key::<Notation>,
+    key::<Shape>,
+    key::<Status>,
+    parsed::<Algorithm>,
+    parsed::<Board>,
+    parsed::<Goal>,
+    parsed::<Heuristic>,
+    parsed::<Notation>,
+    parsed::<Shape>,
+];
+
+const _: fn(Shape, Vec<u16>) -> Fallible<Board> = Board::new;
+const _: fn(Shape, [u16; 9]) -> Fallible<Board> = Board::new;
+const _: fn(&str, Option<Shape>) -> Fallible<Board> = Board::parse;
+const _: fn(&Board) -> Shape = Board::shape;
+const _: fn(&Board) -> &[u16] = Board::tiles;
+const _: fn(&Board, &Goal) -> bool = Board::is_solvable;
+const _: fn(&mut Board, &[Move]) -> Fallible<()> = Board::play;
+
+const _: fn(usize, usize) -> Fallible<Shape> = Shape::new;
+const _: [fn(Shape) -> usize; 3] = [Shape::rows, Shape::cols, Shape::cells];
+
+const _: fn(Board) -> Goal = Goal::Board;
+const _: fn(&Goal, Shape) -> Fallible<Board> = Goal::board;
+
+const _: fn(Move) -> Move = Move::opposite;
+const _: fn(Notation, &[Move], &Board) -> Fallible<String> = Notation::format;
+const _: fn(Notation, &str, &Board) -> Fallible<Vec<Move>> = Notation::parse;
+
+const _: fn(usize) -> Error = Error::UnknownShape;
+const _: [fn(String) -> Error; 5] = [Error::Syntax, Error::Shape, Error::Tiles, Error::IllegalMove, Error::Options];
+
+const _: fn(Shape, &Goal, u64) -> Fallible<Generator> = Generator::new;
+const _: [fn(&mut Generator) -> Board; 2] = [Generator::solvable, Generator::unsolvable];
+const _: fn(&mut Generator, usize) -> Board = Generator::walk;
+
+type Estimate = fn(&Board) -> u32;
+const _: fn(&str, Estimate) -> Heuristic = Heuristic::from_fn;
+
+const _: fn() -> Workspace = Workspace::new;
+const _: fn() -> Solver = Solver::new;
+const _: fn() -> SolverBuilder = Solver::builder;
+const _: fn(&Solver, &Board, &mut Workspace) -> Fallible<Outcome> = Solver::solve;
+const _: fn(&Solver, &Board, &Goal, &mut Workspace) -> Fallible<Outcome> = Solver::solve_to;
+
+const _: Setter<Goal> = SolverBuilder::goal;
+const _: Setter<Algorithm> = SolverBuilder::algorithm;
+const _: Setter<Heuristic> = SolverBuilder::heuristic;
+const _: Setter<bool> = SolverBuilder::optimal;
+const _: Setter<f64> = SolverBuilder::weight;
+const _: [Setter<usize>; 2] = [SolverBuilder::beam_width, SolverBuilder::threads];
+const _: Setter<[Move; 4]> = SolverBuilder::move_order;
+const _: [Setter<u64>; 2] = [SolverBuilder::max_nodes, SolverBuilder::memory];
+const _: Setter<Duration> = SolverBuilder::timeout;
+const _: Setter<PathBuf> = SolverBuilder::cache_dir;
+const _: Setter<&str> = SolverBuilder::cache_dir;
+const _: fn(SolverBuilder) -> Fallible<Solver> = SolverBuilder::build;
+
+const _: fn(&Outcome) -> Status = Outcome::status;
+const _: fn(&Outcome) -> Option<&[Move]> = Outcome::moves;
+const _: [fn(&Outcome) -> Option<u32>; 2] = [Outcome::lower_bound, Outcome::initial_h];
+const _: [fn(&Outcome) -> u64; 2] = [Outcome::nodes_expanded, Outcome::nodes_generated];
+const _: fn(&Outcome) -> u32 = Outcome::iterations;
+const _: fn(&Outcome) -> Duration = Outcome::elapsed;
+const _: fn(&Outcome) -> Option<Algorithm> = Outcome::algorithm;
+const _: [fn(&Outcome) -> Option<&str>; 2] = [Outcome::heuristic, Outcome::reason];
+
+#[track_caller]
+fn assert_spelt<T: FromStr<Err = Error> + Display + PartialEq + Debug>(values: &[T], names: &str) {
+    let names: Vec<&str> = names.split(' ').collect();
+    assert_eq!(values.len(), names.len());
+    for (value, name) in values.iter().zip(names) {
+        assert_eq!(value.to_string(), name);
+        assert_eq!(name.parse::<T>().as_ref(), Ok(value));
+    }
+}
+
+#[test]
+fn variants_keep_their_spellings_and_numbers() {
+    use Algorithm::*;
+    let algorithms = [Bfs, Bidirectional, Greedy, AStar, IdaStar, FastIdaStar, Lookup, Beam, Construct];
+    assert_spelt(&algorithms, "bfs bidirectional greedy astar idastar fast-idastar lookup beam construct");
+    assert_eq!(algorithms.map(|algorithm| algorithm as u8), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+
+    assert_spelt(&[Goal::Last, Goal::First, Goal::Snail], "last first snail");
+    let notations = [Notation::Blank, Notation::Tile, Notation::Compact, Notation::Numbers];
+    assert_spelt(&notations, "blank tile compact numbers");
+    assert_eq!((Goal::default(), Notation::default()), (Goal::Last, Notation::Blank));
+
+    let statuses = [Status::Optimal, Status::Solved, Status::Unsolvable, Status::Limit];
+    assert_eq!(statuses.map(|status| status.to_string()), ["optimal", "solved", "unsolvable", "limit"]);
+
+    assert_eq!(Move::ALL, [Move::Up, Move::Left, Move::Right, Move::Down]);
+    assert_eq!(Move::ALL.map(|step| step as u8), [0, 1, 2, 3]);
+    assert_eq!(Move::ALL.map(|step| step.to_string()), ["u", "l", "r", "d"]);
+}
+
+#[test]
+fn heuristics_keep_their_names() {
+    let plain = ["zero", "misplaced", "gaschnig", "manhattan", "linear-conflict", "walking-distance"];
+    let tables = ["pdb", "pdb-5-5-5", "pdb-6-6-3", "pdb-7-8", "pdb-6-6-6-6"];
+    for name in plain.into_iter().chain(tables).chain(["pdb(1 2/3 4)", "max(zero,pdb)"]) {
+        assert_eq!(name.parse::<Heuristic>().unwrap().to_string(), name);
+    }
+}
