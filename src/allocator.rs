@@ -19,13 +19,16 @@ fn with_gap(size: usize, align: usize) -> Option<Layout> {
 unsafe impl GlobalAlloc for Spaced {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the size is not zero.
-        with_gap(layout.size(), layout.align()).map_or(std::ptr::null_mut(), |layout| unsafe { System.alloc(layout) })
+        with_gap(layout.size(), layout.align()).map_or(std::ptr::null_mut(), |layout| unsafe {
+            System.alloc(layout)
+        })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the size is not zero.
-        with_gap(layout.size(), layout.align())
-            .map_or(std::ptr::null_mut(), |layout| unsafe { System.alloc_zeroed(layout) })
+        with_gap(layout.size(), layout.align()).map_or(std::ptr::null_mut(), |layout| unsafe {
+            System.alloc_zeroed(layout)
+        })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -36,8 +39,11 @@ unsafe impl GlobalAlloc for Spaced {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        let layouts = with_gap(layout.size(), layout.align()).zip(with_gap(new_size, layout.align()));
+        let layouts =
+            with_gap(layout.size(), layout.align()).zip(with_gap(new_size, layout.align()));
         // SAFETY: as for `dealloc`, and the new size makes a valid layout.
-        layouts.map_or(std::ptr::null_mut(), |(old, new)| unsafe { System.realloc(block, old, new.size()) })
+        layouts.map_or(std::ptr::null_mut(), |(old, new)| unsafe {
+            System.realloc(block, old, new.size())
+        })
     }
 }

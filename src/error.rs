@@ -35,10 +35,17 @@ pub enum Error {
 
 impl Error {
     /// An error for a mistyped name that suggests the nearest known one.
-    pub(crate) fn unknown<'a>(kind: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn unknown<'a>(
+        kind: &str,
+        given: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase());
-        let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let likeness =
+            |name: &str| strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase());
+        let nearest = known
+            .iter()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
         let hint = match nearest {
             Some(name) if likeness(name) > 0.75 => format!("did you mean '{name}'?"),
             _ => format!("choose from {}", known.join(", ")),

@@ -81,14 +81,22 @@ impl Reorder {
     /// For `tiles` tiles on a board `cols` wide.
     pub fn new(tiles: usize, cols: usize) -> Self {
         // The default jump reads the first difference, which is none.
-        let mut this = Self { jumps: [Jump::default(); 256], differences: vec![0] };
+        let mut this = Self {
+            jumps: [Jump::default(); 256],
+            differences: vec![0],
+        };
         for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
             if (1..cols).contains(&from.abs_diff(to)) {
                 let (unit, above) = (factorial(from.min(to)), factorial(from.max(to) + 1));
                 let (span, start) = ((above / unit) as u32, this.differences.len() as u32);
-                this.jumps[from << 4 | to] = Jump { reciprocal: u64::MAX / above + 1, span, start };
+                this.jumps[from << 4 | to] = Jump {
+                    reciprocal: u64::MAX / above + 1,
+                    span,
+                    start,
+                };
                 let orders = (0..span).map(|window| window * unit as u32);
-                this.differences.extend(orders.map(|order| jumped(order, from, to) as i32 - order as i32));
+                this.differences
+                    .extend(orders.map(|order| jumped(order, from, to) as i32 - order as i32));
             }
         }
         this
@@ -96,8 +104,12 @@ impl Reorder {
 
     /// Makes [`Self::jump`] take the cells of a full board. Places in the order skip the blank.
     pub fn by_cells(self) -> Self {
-        let jump = |from: u32, to: u32| self.jump(from - u32::from(from > to), to - u32::from(to > from));
-        Self { jumps: std::array::from_fn(|index| jump(index as u32 >> 4, index as u32 & 15)), ..self }
+        let jump =
+            |from: u32, to: u32| self.jump(from - u32::from(from > to), to - u32::from(to > from));
+        Self {
+            jumps: std::array::from_fn(|index| jump(index as u32 >> 4, index as u32 & 15)),
+            ..self
+        }
     }
 
     #[inline(always)]
@@ -123,11 +135,19 @@ impl Reorder {
 /// The slow way: swap neighbours, one pair of digits at a time.
 fn jumped(mut order: u32, from: usize, to: usize) -> u32 {
     for made in 0..from.abs_diff(to) {
-        let place = if from < to { from + made } else { from - made - 1 };
+        let place = if from < to {
+            from + made
+        } else {
+            from - made - 1
+        };
         let (unit, base) = (factorial(place) as u32, place as u32 + 1);
         let (first, second) = (order / unit % base, order / unit / base % (base + 1));
         // The second tile is the smaller exactly when more tiles before it are larger.
-        let swapped = if second > first { second - 1 + first * base } else { second + (first + 1) * base };
+        let swapped = if second > first {
+            second - 1 + first * base
+        } else {
+            second + (first + 1) * base
+        };
         order = order - (first + second * base) * unit + swapped * unit;
     }
     order

@@ -20,9 +20,19 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 /// Prints a row of a Markdown table.
 pub fn compare(work: &str, ours: f64, (baseline, theirs): (&str, f64)) {
-    let time =
-        |seconds: f64| if seconds < 0.1 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
-    println!("| {work} | {} | {baseline} | {} | {:.2} |", time(ours), time(theirs), theirs / ours);
+    let time = |seconds: f64| {
+        if seconds < 0.1 {
+            format!("{:.1} ms", seconds * 1e3)
+        } else {
+            format!("{seconds:.2} s")
+        }
+    };
+    println!(
+        "| {work} | {} | {baseline} | {} | {:.2} |",
+        time(ours),
+        time(theirs),
+        theirs / ours
+    );
 }
 
 impl Bench {
@@ -35,14 +45,25 @@ impl Bench {
     }
 
     pub fn boards(&self, name: &str) -> Vec<oracle::Tiles> {
-        fs::read_to_string(self.path(name)).unwrap().lines().map(oracle::tiles).collect()
+        fs::read_to_string(self.path(name))
+            .unwrap()
+            .lines()
+            .map(oracle::tiles)
+            .collect()
     }
 
     fn output(&self, arguments: &str, stdout: Stdio) -> String {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tilesolve"));
-        command.args(arguments.split(' ')).current_dir(self.0.path()).env("TILESOLVE_CACHE_DIR", self.path("cache"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .env("TILESOLVE_CACHE_DIR", self.path("cache"));
         let output = command.stdout(stdout).output().unwrap();
-        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -54,7 +75,10 @@ impl Bench {
     pub fn totals<const N: usize>(&self, arguments: &str) -> [f64; N] {
         let out = self.run(arguments);
         std::array::from_fn(|column| {
-            out.lines().skip(1).map(|row| row.split(',').nth(column).unwrap().parse::<f64>().unwrap()).sum()
+            out.lines()
+                .skip(1)
+                .map(|row| row.split(',').nth(column).unwrap().parse::<f64>().unwrap())
+                .sum()
         })
     }
 
@@ -68,6 +92,8 @@ impl Bench {
     }
 
     pub fn best(&self, arguments: &str) -> f64 {
-        (0..3).map(|_| self.once(arguments)).fold(f64::MAX, f64::min)
+        (0..3)
+            .map(|_| self.once(arguments))
+            .fold(f64::MAX, f64::min)
     }
 }

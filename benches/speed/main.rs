@@ -25,12 +25,16 @@ const GROUPS: [Group; 8] = [
 ];
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let bench = Bench::new();
     bench.run("generate --all -o all.txt");
     bench.run("generate --count 1e7 --seed 1 -o many.txt");
-    for (name, group) in
-        GROUPS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|one| one == name))
+    for (name, group) in GROUPS
+        .into_iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|one| one == name))
     {
         println!("\n## {name}\n");
         group(&bench);
@@ -39,14 +43,34 @@ fn main() {
 
 fn eight(bench: &Bench) {
     let sample: Vec<_> = bench.boards("all.txt").into_iter().step_by(20).collect();
-    let each = seconds(|| sample.iter().map(|board| oracle::pathfinding_astar::<9>(board)).sum::<usize>())
-        / sample.len() as f64;
+    let each = seconds(|| {
+        sample
+            .iter()
+            .map(|board| oracle::pathfinding_astar::<9>(board))
+            .sum::<usize>()
+    }) / sample.len() as f64;
     let theirs = |boards: f64| ("pathfinding's A*, scaled from 9,072 boards", each * boards);
     let manhattan = bench.best("solve all.txt -j1 -a astar --heuristic manhattan");
-    compare("All 181,440, A* with Manhattan", manhattan, theirs(181_440.0));
-    compare("All 181,440, the default search", bench.best("solve all.txt -j1"), theirs(181_440.0));
-    compare("10 million by lookup, three columns", bench.best(&format!("solve many.txt -j1 {LEAN}")), theirs(1e7));
-    compare("10 million by lookup, every default column", bench.best("solve many.txt -j1 -a lookup"), theirs(1e7));
+    compare(
+        "All 181,440, A* with Manhattan",
+        manhattan,
+        theirs(181_440.0),
+    );
+    compare(
+        "All 181,440, the default search",
+        bench.best("solve all.txt -j1"),
+        theirs(181_440.0),
+    );
+    compare(
+        "10 million by lookup, three columns",
+        bench.best(&format!("solve many.txt -j1 {LEAN}")),
+        theirs(1e7),
+    );
+    compare(
+        "10 million by lookup, every default column",
+        bench.best("solve many.txt -j1 -a lookup"),
+        theirs(1e7),
+    );
     compare(
         "One board, whole process",
         bench.best("solve --board 867254301"),
@@ -73,7 +97,11 @@ fn fifteen(bench: &Bench) {
     let textbook = "-j1 -a idastar --heuristic manhattan";
     bench.run("generate --size 4x4 --walk 50 --count 40 --seed 1 -o walks.txt");
     let theirs = seconds(|| {
-        bench.boards("walks.txt").iter().map(|board| oracle::pathfinding_idastar::<16>(board)).sum::<usize>()
+        bench
+            .boards("walks.txt")
+            .iter()
+            .map(|board| oracle::pathfinding_idastar::<16>(board))
+            .sum::<usize>()
     });
     compare(
         "40 walks of 50 moves, Manhattan IDA*",
@@ -82,8 +110,13 @@ fn fifteen(bench: &Bench) {
     );
 
     bench.run("generate --size 4x4 --count 10 --seed 1 -o ten.txt");
-    let [generated, nanoseconds] = bench.totals(&format!("solve ten.txt {textbook} --columns nodes_generated,time_ns"));
-    println!("Manhattan IDA* generates {:.0} million nodes a second", generated / nanoseconds * 1e3);
+    let [generated, nanoseconds] = bench.totals(&format!(
+        "solve ten.txt {textbook} --columns nodes_generated,time_ns"
+    ));
+    println!(
+        "Manhattan IDA* generates {:.0} million nodes a second",
+        generated / nanoseconds * 1e3
+    );
     compare(
         "10 random boards, loading included",
         bench.best("solve ten.txt -j1"),
@@ -91,32 +124,54 @@ fn fifteen(bench: &Bench) {
     );
     bench.run("generate --size 4x4 --count 2000 --seed 1 -o random.txt");
     let smaller = bench.once("solve random.txt -j1 --heuristic pdb-6-6-3");
-    compare("2,000 random boards", bench.best("solve random.txt -j1"), ("`pdb-6-6-3`", smaller));
+    compare(
+        "2,000 random boards",
+        bench.best("solve random.txt -j1"),
+        ("`pdb-6-6-3`", smaller),
+    );
 }
 
 fn one_board(bench: &Bench) {
     let [two, one] = [2, 1].map(|threads| {
-        let command = format!("solve --board 0,12,9,13,15,11,10,14,3,7,2,5,4,8,6,1 --columns time_ns -j{threads}");
-        (0..5).map(|_| bench.totals::<1>(&command)[0] / 1e9).fold(f64::MAX, f64::min)
+        let command = format!(
+            "solve --board 0,12,9,13,15,11,10,14,3,7,2,5,4,8,6,1 --columns time_ns -j{threads}"
+        );
+        (0..5)
+            .map(|_| bench.totals::<1>(&command)[0] / 1e9)
+            .fold(f64::MAX, f64::min)
     });
-    compare("An 80-move board, search only, two threads", two, ("one thread", one));
+    compare(
+        "An 80-move board, search only, two threads",
+        two,
+        ("one thread", one),
+    );
 }
 
 fn twenty_four(bench: &Bench) {
     tables(bench, "5x5");
     bench.run("generate --size 5x5 --walk 110 --count 10 --seed 1 -o walks.txt");
-    let [ours, classic] =
-        ["pdb", "pdb-6-6-6-6"].map(|tables| bench.once(&format!("solve walks.txt -j1 --optimal --heuristic {tables}")));
-    compare("10 walks of 110 moves, proven shortest", ours, ("`pdb-6-6-6-6`", classic));
+    let [ours, classic] = ["pdb", "pdb-6-6-6-6"].map(|tables| {
+        bench.once(&format!(
+            "solve walks.txt -j1 --optimal --heuristic {tables}"
+        ))
+    });
+    compare(
+        "10 walks of 110 moves, proven shortest",
+        ours,
+        ("`pdb-6-6-6-6`", classic),
+    );
 }
 
 fn large(bench: &Bench) {
     for (side, count) in [(5, 10), (6, 5), (7, 3), (10, 2), (20, 1), (30, 1), (100, 1)] {
-        bench.run(&format!("generate --size {side} --count {count} --seed 1 -o boards.txt"));
+        bench.run(&format!(
+            "generate --size {side} --count {count} --seed 1 -o boards.txt"
+        ));
         let command = "solve boards.txt -j1 --columns path_length,lower_bound,time_ns";
         let [length, bound, time] = bench.totals(command).map(|total| total / f64::from(count));
-        let [constructed, _, _] =
-            bench.totals(&format!("{command} -a construct")).map(|total| total / f64::from(count));
+        let [constructed, _, _] = bench
+            .totals(&format!("{command} -a construct"))
+            .map(|total| total / f64::from(count));
         println!(
             "{side}x{side}: {length:.0} moves in {:.2} s; lower bound {bound:.0}, construction alone {constructed:.0}",
             time / 1e9
@@ -126,21 +181,49 @@ fn large(bench: &Bench) {
 
 fn input(bench: &Bench) {
     let lines = fs::read_to_string(bench.path("many.txt")).unwrap();
-    let rows = lines.lines().enumerate().map(|(id, board)| format!("{id},{board}\n"));
-    fs::write(bench.path("many.csv"), ["id,board\n".to_owned()].into_iter().chain(rows).collect::<String>()).unwrap();
-    let [csv, plain] = ["csv", "txt"].map(|kind| bench.best(&format!("solve many.{kind} -j1 {LEAN}")));
-    compare("10 million boards in CSV with an id", csv, ("plain lines", plain));
+    let rows = lines
+        .lines()
+        .enumerate()
+        .map(|(id, board)| format!("{id},{board}\n"));
+    fs::write(
+        bench.path("many.csv"),
+        ["id,board\n".to_owned()]
+            .into_iter()
+            .chain(rows)
+            .collect::<String>(),
+    )
+    .unwrap();
+    let [csv, plain] =
+        ["csv", "txt"].map(|kind| bench.best(&format!("solve many.{kind} -j1 {LEAN}")));
+    compare(
+        "10 million boards in CSV with an id",
+        csv,
+        ("plain lines", plain),
+    );
 }
 
 fn grading(bench: &Bench) {
     bench.run("generate --count 20000 --seed 1 -o some.txt");
     let heuristics = ["manhattan", "linear-conflict", "pdb"];
-    let apart =
-        heuristics.iter().map(|name| bench.best(&format!("solve some.txt -j1 -a astar --heuristic {name}"))).sum();
-    let together = bench.best(&format!("compare some.txt -j1 --heuristics {}", heuristics.join(",")));
-    compare("`compare`, three heuristics on 20,000 boards", together, ("three runs of `solve`", apart));
+    let apart = heuristics
+        .iter()
+        .map(|name| bench.best(&format!("solve some.txt -j1 -a astar --heuristic {name}")))
+        .sum();
+    let together = bench.best(&format!(
+        "compare some.txt -j1 --heuristics {}",
+        heuristics.join(",")
+    ));
+    compare(
+        "`compare`, three heuristics on 20,000 boards",
+        together,
+        ("three runs of `solve`", apart),
+    );
     let solving = bench.best(&format!("solve many.txt -j1 {LEAN} -o answers.csv"));
-    compare("`verify`, 10 million answers", bench.best("verify answers.csv -j1"), ("writing them by lookup", solving));
+    compare(
+        "`verify`, 10 million answers",
+        bench.best("verify answers.csv -j1"),
+        ("writing them by lookup", solving),
+    );
 }
 
 fn runs(bench: &Bench) {
@@ -153,9 +236,17 @@ fn runs(bench: &Bench) {
         recorded = recorded.min(bench.once(&format!("{solve} -o out.csv --resume")));
         fs::rename(bench.path("out.csv.run"), bench.path("record")).unwrap();
     }
-    compare("10 million rows with a run record", recorded, ("redirected to a file", redirected));
+    compare(
+        "10 million rows with a run record",
+        recorded,
+        ("redirected to a file", redirected),
+    );
     let record = fs::read_to_string(bench.path("record")).unwrap();
-    fs::write(bench.path("out.csv.run"), record.split_inclusive('\n').next().unwrap()).unwrap();
+    fs::write(
+        bench.path("out.csv.run"),
+        record.split_inclusive('\n').next().unwrap(),
+    )
+    .unwrap();
     compare(
         "Resuming past 10 million rows",
         bench.once(&format!("{solve} -o out.csv --resume")),
@@ -163,7 +254,11 @@ fn runs(bench: &Bench) {
     );
 
     fs::create_dir(bench.path("shards")).unwrap();
-    (0..1000).for_each(|index| _ = bench.run(&format!("solve all.txt -j1 --shard {index}/1000 -o shards/{index}.csv")));
+    (0..1000).for_each(|index| {
+        _ = bench.run(&format!(
+            "solve all.txt -j1 --shard {index}/1000 -o shards/{index}.csv"
+        ))
+    });
     compare(
         "Merging all 8-puzzles from 1,000 shards",
         bench.best("merge shards"),

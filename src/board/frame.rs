@@ -23,7 +23,8 @@ impl Frame {
     /// near the first cell as can be. Goals that are mirror images then share their tables.
     pub fn standard(goal: &Board) -> Self {
         let (shape, home) = (goal.shape, goal.blank());
-        let symmetry = Symmetry::all().min_by_key(|turn| (turn.shape(shape).cols(), turn.cell(shape, home)));
+        let symmetry =
+            Symmetry::all().min_by_key(|turn| (turn.shape(shape).cols(), turn.cell(shape, home)));
         Self::new(goal, symmetry.unwrap_or_default())
     }
 
@@ -73,7 +74,11 @@ impl Frame {
     #[inline]
     pub fn enter(&self, board: &Board, tiles: &mut Vec<Tile>) {
         tiles.clear();
-        tiles.extend(self.outer_cell.iter().map(|&cell| self.inner_tile(board.tiles[usize::from(cell)])));
+        tiles.extend(
+            self.outer_cell
+                .iter()
+                .map(|&cell| self.inner_tile(board.tiles[usize::from(cell)])),
+        );
     }
 
     /// The user's board for the inner one that has `tile_at(cell)` in each cell.
@@ -82,14 +87,19 @@ impl Frame {
         for (inner, &outer) in self.outer_cell.iter().enumerate() {
             tiles[usize::from(outer)] = self.outer_name[usize::from(tile_at(inner))];
         }
-        Board { shape: self.outer_shape, tiles }
+        Board {
+            shape: self.outer_shape,
+            tiles,
+        }
     }
 
     /// Turns inner moves into the user's.
     #[inline]
     pub fn leave(&self, moves: &mut [Move]) {
         if self.symmetry != Symmetry::default() {
-            moves.iter_mut().for_each(|step| *step = self.outer_move[*step as usize]);
+            moves
+                .iter_mut()
+                .for_each(|step| *step = self.outer_move[*step as usize]);
         }
     }
 }

@@ -29,7 +29,11 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub(crate) const NAMED: [(&str, Self); 3] = [("last", Self::Last), ("first", Self::First), ("snail", Self::Snail)];
+    pub(crate) const NAMED: [(&str, Self); 3] = [
+        ("last", Self::Last),
+        ("first", Self::First),
+        ("snail", Self::Snail),
+    ];
 
     /// The goal on a board of this shape. Fails if the goal is a board of another shape.
     pub fn board(&self, shape: Shape) -> Result<Board, Error> {
@@ -40,7 +44,10 @@ impl Goal {
             Self::Snail => snail(shape),
             Self::Board(board) if board.shape == shape => return Ok(board.clone()),
             Self::Board(board) => {
-                return Err(Error::Shape(format!("the board is {shape} but the goal is {}", board.shape)));
+                return Err(Error::Shape(format!(
+                    "the board is {shape} but the goal is {}",
+                    board.shape
+                )));
             }
         };
         Ok(Board { shape, tiles })
@@ -48,23 +55,39 @@ impl Goal {
 
     /// The only shape that it fits, if it is a board.
     pub(crate) fn shape(&self) -> Option<Shape> {
-        if let Self::Board(board) = self { Some(board.shape) } else { None }
+        if let Self::Board(board) = self {
+            Some(board.shape)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn named(text: &str) -> Option<Self> {
-        Self::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(|(_, goal)| goal)
+        Self::NAMED
+            .into_iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
+            .map(|(_, goal)| goal)
     }
 
     pub(crate) fn name(&self) -> Option<&'static str> {
-        Self::NAMED.iter().find(|(_, goal)| goal == self).map(|(name, _)| *name)
+        Self::NAMED
+            .iter()
+            .find(|(_, goal)| goal == self)
+            .map(|(name, _)| *name)
     }
 
     /// Reads a name or a board; `shape` says where the rows of a flat board end.
     pub(crate) fn parse(text: &str, shape: Option<Shape>) -> Result<Self, Error> {
         match Self::named(text) {
             Some(goal) => Ok(goal),
-            None if text.bytes().any(|byte| byte.is_ascii_digit()) => Board::parse(text, shape).map(Self::Board),
-            None => Err(Error::unknown("goal", text, Self::NAMED.map(|(name, _)| name))),
+            None if text.bytes().any(|byte| byte.is_ascii_digit()) => {
+                Board::parse(text, shape).map(Self::Board)
+            }
+            None => Err(Error::unknown(
+                "goal",
+                text,
+                Self::NAMED.map(|(name, _)| name),
+            )),
         }
     }
 }

@@ -53,13 +53,23 @@ impl Board {
     /// Reads a board in any common spelling. `shape` is needed for a flat list that is not a square.
     pub fn parse(text: &str, shape: Option<Shape>) -> Result<Self, Error> {
         let mut board = Self::placeholder();
-        BoardReader::default().read(text.as_bytes(), Spelling { shape, highest_is_blank: false }, &mut board)?;
+        BoardReader::default().read(
+            text.as_bytes(),
+            Spelling {
+                shape,
+                highest_is_blank: false,
+            },
+            &mut board,
+        )?;
         Ok(board)
     }
 
     /// A board to read others into.
     pub(crate) fn placeholder() -> Self {
-        Self { shape: Shape::EIGHT_PUZZLE, tiles: (0..9).collect() }
+        Self {
+            shape: Shape::EIGHT_PUZZLE,
+            tiles: (0..9).collect(),
+        }
     }
 
     /// Rows by columns.
@@ -73,12 +83,16 @@ impl Board {
     }
 
     pub(crate) fn blank(&self) -> usize {
-        self.tiles.iter().position(|&tile| tile == 0).expect("a board has a blank")
+        self.tiles
+            .iter()
+            .position(|&tile| tile == 0)
+            .expect("a board has a blank")
     }
 
     /// Whether any path leads to `goal`. None leads to a goal of another shape.
     pub fn is_solvable(&self, goal: &Goal) -> bool {
-        goal.board(self.shape).is_ok_and(|goal| self.can_reach(&goal))
+        goal.board(self.shape)
+            .is_ok_and(|goal| self.can_reach(&goal))
     }
 
     /// `goal` has the same shape.
@@ -91,8 +105,14 @@ impl Board {
     /// The sum of the tiles' rows and columns from their cells in `goal`, which has the same shape.
     pub(crate) fn manhattan_distance(&self, goal: &Self) -> usize {
         let homes = cells_of(&goal.tiles);
-        let placed = self.tiles.iter().enumerate().filter(|(_, tile)| **tile != 0);
-        placed.map(|(cell, &tile)| self.shape.distance(cell, homes[usize::from(tile)].into())).sum()
+        let placed = self
+            .tiles
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| **tile != 0);
+        placed
+            .map(|(cell, &tile)| self.shape.distance(cell, homes[usize::from(tile)].into()))
+            .sum()
     }
 
     /// Makes the moves. If one would leave the board, those before it stay made.
@@ -101,7 +121,11 @@ impl Board {
     }
 
     /// Like [`Self::play`], and reports each tile as it moves.
-    pub(crate) fn play_each(&mut self, moves: &[Move], mut moved: impl FnMut(Tile)) -> Result<(), Error> {
+    pub(crate) fn play_each(
+        &mut self,
+        moves: &[Move],
+        mut moved: impl FnMut(Tile),
+    ) -> Result<(), Error> {
         // A step up or left of zero wraps round, so one comparison guards both edges.
         const STEPS: [(usize, usize); 4] = [(usize::MAX, 0), (0, usize::MAX), (0, 1), (1, 0)];
         let mut blank = self.blank();
@@ -111,7 +135,10 @@ impl Board {
             (row, col) = (row.wrapping_add(down), col.wrapping_add(right));
             if row >= self.shape.rows() || col >= self.shape.cols() {
                 let edge = ["top", "left", "right", "bottom"][step as usize];
-                return Err(Error::IllegalMove(format!("move {} takes the blank off the {edge} edge", made + 1)));
+                return Err(Error::IllegalMove(format!(
+                    "move {} takes the blank off the {edge} edge",
+                    made + 1
+                )));
             }
             let next = row * self.shape.cols() + col;
             moved(self.tiles[next]);
@@ -163,7 +190,10 @@ fn push_decimal(out: &mut Vec<u8>, number: usize) {
 /// Where each tile is: the inverse of a permutation.
 pub(crate) fn cells_of(tiles: &[Tile]) -> Vec<Tile> {
     let mut cells = vec![0; tiles.len()];
-    tiles.iter().zip(0..).for_each(|(&tile, cell)| cells[usize::from(tile)] = cell);
+    tiles
+        .iter()
+        .zip(0..)
+        .for_each(|(&tile, cell)| cells[usize::from(tile)] = cell);
     cells
 }
 
@@ -193,12 +223,20 @@ fn check_count(shape: Shape, found: usize) -> Result<(), Error> {
     if found == shape.cells() {
         return Ok(());
     }
-    Err(Error::Shape(format!("a {shape} board has {} tiles, counting the blank; this has {found}", shape.cells())))
+    Err(Error::Shape(format!(
+        "a {shape} board has {} tiles, counting the blank; this has {found}",
+        shape.cells()
+    )))
 }
 
 /// Checks that `tiles` holds each of 0, 1, 2, ... once.
 fn check_tiles(tiles: &[Tile]) -> Result<(), Error> {
-    if tiles.len() < 63 && tiles.iter().fold(0u64, |seen, &tile| seen | 1 << tile.min(63)) == (1 << tiles.len()) - 1 {
+    if tiles.len() < 63
+        && tiles
+            .iter()
+            .fold(0u64, |seen, &tile| seen | 1 << tile.min(63))
+            == (1 << tiles.len()) - 1
+    {
         return Ok(());
     }
     let mut counts = vec![0u32; tiles.len()];
@@ -206,17 +244,33 @@ fn check_tiles(tiles: &[Tile]) -> Result<(), Error> {
     for &tile in tiles {
         match counts.get_mut(usize::from(tile)) {
             Some(count) => *count += 1,
-            None if faults.is_empty() => faults.push(format!("tile {tile} is too high for {} cells", tiles.len())),
+            None if faults.is_empty() => {
+                faults.push(format!("tile {tile} is too high for {} cells", tiles.len()))
+            }
             None => {}
         }
     }
-    let name = |tile: usize, prefix| if tile == 0 { "the blank".to_owned() } else { format!("{prefix}{tile}") };
+    let name = |tile: usize, prefix| {
+        if tile == 0 {
+            "the blank".to_owned()
+        } else {
+            format!("{prefix}{tile}")
+        }
+    };
     if let Some(tile) = counts.iter().position(|&count| count > 1) {
-        let times = if counts[tile] == 2 { "twice".to_owned() } else { format!("{} times", counts[tile]) };
+        let times = if counts[tile] == 2 {
+            "twice".to_owned()
+        } else {
+            format!("{} times", counts[tile])
+        };
         faults.push(format!("{} appears {times}", name(tile, "tile ")));
     }
     match counts.iter().position(|&count| count == 0) {
-        Some(tile) => Err(Error::Tiles(format!("{}; {} is missing", faults.join("; "), name(tile, "")))),
+        Some(tile) => Err(Error::Tiles(format!(
+            "{}; {} is missing",
+            faults.join("; "),
+            name(tile, "")
+        ))),
         None => Ok(()),
     }
 }

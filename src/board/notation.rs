@@ -50,7 +50,12 @@ impl Notation {
     }
 
     #[inline(always)]
-    pub(crate) fn write(self, moves: &[Move], board: &Board, out: &mut Vec<u8>) -> Result<(), Error> {
+    pub(crate) fn write(
+        self,
+        moves: &[Move],
+        board: &Board,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
         if self != Self::Blank || !(16..=32).contains(&moves.len()) {
             return self.write_any(moves, board, out);
         }
@@ -89,7 +94,12 @@ impl Notation {
     }
 
     /// Replaces `moves` by those that `text` spells.
-    pub(crate) fn read(self, text: &[u8], board: &Board, moves: &mut Vec<Move>) -> Result<(), Error> {
+    pub(crate) fn read(
+        self,
+        text: &[u8],
+        board: &Board,
+        moves: &mut Vec<Move>,
+    ) -> Result<(), Error> {
         moves.clear();
         if self == Self::Numbers {
             return read_numbers(text, board, moves);
@@ -118,11 +128,15 @@ fn letters(moves: &[Move]) -> [u8; 16] {
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| byte.is_ascii_whitespace() || b",;[]()'\"->".contains(byte)).filter(|word| !word.is_empty())
+    text.split(|byte| byte.is_ascii_whitespace() || b",;[]()'\"->".contains(byte))
+        .filter(|word| !word.is_empty())
 }
 
 fn not_a(what: &str, word: &[u8]) -> Error {
-    Error::Syntax(format!("'{}' is not {what}", excerpt(&String::from_utf8_lossy(word), 20)))
+    Error::Syntax(format!(
+        "'{}' is not {what}",
+        excerpt(&String::from_utf8_lossy(word), 20)
+    ))
 }
 
 /// Reads letters or whole words, each perhaps with a count.
@@ -130,7 +144,9 @@ fn read_directions(mut rest: &[u8], moves: &mut Vec<Move>) -> Result<(), Error> 
     while let Some(&letter) = rest.first() {
         let step = Move::from_letter(letter).ok_or_else(|| not_a("a move", rest))?;
         let name = ["up", "left", "right", "down"][step as usize].as_bytes();
-        let spelt_out = rest.get(..name.len()).is_some_and(|word| word.eq_ignore_ascii_case(name));
+        let spelt_out = rest
+            .get(..name.len())
+            .is_some_and(|word| word.eq_ignore_ascii_case(name));
         let (count, after) = {
             let rest = &rest[if spelt_out { name.len() } else { 1 }..];
             rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count())
@@ -158,7 +174,10 @@ fn read_numbers(text: &[u8], board: &Board, moves: &mut Vec<Move>) -> Result<(),
             .filter_map(|step| Some((step, board.shape.neighbour(blank, step)?)))
             .find(|&(_, cell)| tiles[cell] == tile)
             .ok_or_else(|| {
-                Error::IllegalMove(format!("move {}: tile {tile} is not next to the blank", moves.len() + 1))
+                Error::IllegalMove(format!(
+                    "move {}: tile {tile} is not next to the blank",
+                    moves.len() + 1
+                ))
             })?;
         tiles.swap(blank, cell);
         blank = cell;
@@ -178,6 +197,8 @@ impl FromStr for Notation {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let index = Self::NAMES.iter().position(|name| *name == text);
-        index.map(|index| Self::ALL[index]).ok_or_else(|| Error::unknown("notation", text, Self::NAMES))
+        index
+            .map(|index| Self::ALL[index])
+            .ok_or_else(|| Error::unknown("notation", text, Self::NAMES))
     }
 }

@@ -22,9 +22,18 @@ pub(crate) struct BoardReader {
 impl BoardReader {
     /// Overwrites `board`, or leaves it as it is and says what is wrong.
     #[inline(always)]
-    pub fn read(&mut self, text: &[u8], spelling: Spelling, board: &mut Board) -> Result<(), Error> {
+    pub fn read(
+        &mut self,
+        text: &[u8],
+        spelling: Spelling,
+        board: &mut Board,
+    ) -> Result<(), Error> {
         match eight_puzzle(text) {
-            Some(tiles) if spelling.shape.is_none_or(|shape| shape == Shape::EIGHT_PUZZLE) => {
+            Some(tiles)
+                if spelling
+                    .shape
+                    .is_none_or(|shape| shape == Shape::EIGHT_PUZZLE) =>
+            {
                 board.shape = Shape::EIGHT_PUZZLE;
                 board.tiles.clear();
                 board.tiles.extend_from_slice(&tiles);
@@ -34,14 +43,22 @@ impl BoardReader {
         }
     }
 
-    fn read_any(&mut self, text: &[u8], spelling: Spelling, board: &mut Board) -> Result<(), Error> {
+    fn read_any(
+        &mut self,
+        text: &[u8],
+        spelling: Spelling,
+        board: &mut Board,
+    ) -> Result<(), Error> {
         if !self.read_plain_numbers(text) {
             self.tokens.scan(text)?;
             self.settle_empty_cells(spelling);
         }
         let cells = self.tiles.len();
         if spelling.highest_is_blank && !self.tiles.contains(&0) {
-            self.tiles.iter_mut().filter(|tile| usize::from(**tile) == cells).for_each(|tile| *tile = 0);
+            self.tiles
+                .iter_mut()
+                .filter(|tile| usize::from(**tile) == cells)
+                .for_each(|tile| *tile = 0);
         }
         let shape = self.shape(spelling.shape)?;
         check_tiles(&self.tiles)?;
@@ -57,7 +74,9 @@ impl BoardReader {
         let (mut number, mut digits, mut row_start) = (0, 0, 0);
         for &byte in text.iter().chain(b"/") {
             match byte {
-                b'0'..=b'9' if digits < 4 => (number, digits) = (number * 10 + Tile::from(byte - b'0'), digits + 1),
+                b'0'..=b'9' if digits < 4 => {
+                    (number, digits) = (number * 10 + Tile::from(byte - b'0'), digits + 1)
+                }
                 b' ' | b',' | b'/' if digits > 0 && self.tiles.len() < Shape::MAX_CELLS => {
                     self.tiles.push(number);
                     (number, digits) = (0, 0);
@@ -80,11 +99,21 @@ impl BoardReader {
         let needs_blank = !spelling.highest_is_blank && !self.tokens.tiles.contains(&0);
         let margin = match self.tokens.row_ends.len() {
             1 => 0,
-            _ => rows.clone().map(|row| row.iter().take_while(is_empty).count()).min().unwrap_or(0),
+            _ => rows
+                .clone()
+                .map(|row| row.iter().take_while(is_empty).count())
+                .min()
+                .unwrap_or(0),
         };
         let padding = |row: &[Tile]| row.iter().rev().take_while(is_empty).count();
-        let has_hole = rows.clone().any(|row| row[margin..row.len() - padding(row)].contains(&Tokens::EMPTY));
-        let shortest = rows.clone().map(|row| row.len() - padding(row)).min().unwrap_or(0);
+        let has_hole = rows
+            .clone()
+            .any(|row| row[margin..row.len() - padding(row)].contains(&Tokens::EMPTY));
+        let shortest = rows
+            .clone()
+            .map(|row| row.len() - padding(row))
+            .min()
+            .unwrap_or(0);
         let mut blank_ends_a_row = needs_blank && !has_hole;
         self.tiles.clear();
         self.widths.clear();
@@ -94,39 +123,60 @@ impl BoardReader {
                 (end, blank_ends_a_row) = (end + 1, false);
             }
             let start = self.tiles.len();
-            let kept = row[margin..end].iter().filter(|tile| needs_blank || !is_empty(tile));
-            self.tiles.extend(kept.map(|tile| if is_empty(&tile) { 0 } else { *tile }));
+            let kept = row[margin..end]
+                .iter()
+                .filter(|tile| needs_blank || !is_empty(tile));
+            self.tiles
+                .extend(kept.map(|tile| if is_empty(&tile) { 0 } else { *tile }));
             self.widths.push(self.tiles.len() - start);
         }
     }
 
     fn shape(&self, expected: Option<Shape>) -> Result<Shape, Error> {
         let cells = self.tiles.len();
-        let Some(&width) = self.widths.first() else { return Err(Error::Syntax("there are no tiles".into())) };
+        let Some(&width) = self.widths.first() else {
+            return Err(Error::Syntax("there are no tiles".into()));
+        };
         if self.widths.len() > 1 && self.widths.len() < cells {
             if let Some(row) = self.widths.iter().position(|&other| other != width) {
                 let other = self.widths[row];
-                return Err(Error::Shape(format!("row {} has {other} tiles but row 1 has {width}", row + 1)));
+                return Err(Error::Shape(format!(
+                    "row {} has {other} tiles but row 1 has {width}",
+                    row + 1
+                )));
             }
             let shape = Shape::new(self.widths.len(), width)?;
             return match expected {
-                Some(expected) if expected != shape => {
-                    Err(Error::Shape(format!("the board is {shape}, not {expected}")))
-                }
+                Some(expected) if expected != shape => Err(Error::Shape(format!(
+                    "the board is {shape}, not {expected}"
+                ))),
                 _ => Ok(shape),
             };
         }
         if let Some(shape) = expected.or_else(|| Shape::square(cells)) {
             return check_count(shape, cells).map(|()| shape);
         }
-        let is_rectangle = (2..=cells / 2).take(Shape::MAX_SIDE).any(|side| cells.is_multiple_of(side));
+        let is_rectangle = (2..=cells / 2)
+            .take(Shape::MAX_SIDE)
+            .any(|side| cells.is_multiple_of(side));
         if is_rectangle && check_tiles(&self.tiles).is_ok() {
             return Err(Error::UnknownShape(cells));
         }
         let side = ((cells as f64).sqrt().round() as usize).clamp(2, Shape::MAX_SIDE);
-        let hint = if cells + 1 == side * side && !self.tiles.contains(&0) { "; the blank is missing" } else { "" };
-        let found = if cells == 1 { "1 tile".to_owned() } else { format!("{cells} tiles") };
-        Err(Error::Shape(format!("found {found}, but a {side}x{side} board has {}{hint}", side * side)))
+        let hint = if cells + 1 == side * side && !self.tiles.contains(&0) {
+            "; the blank is missing"
+        } else {
+            ""
+        };
+        let found = if cells == 1 {
+            "1 tile".to_owned()
+        } else {
+            format!("{cells} tiles")
+        };
+        Err(Error::Shape(format!(
+            "found {found}, but a {side}x{side} board has {}{hint}",
+            side * side
+        )))
     }
 }
 
@@ -152,5 +202,10 @@ fn eight_puzzle(text: &[u8]) -> Option<[Tile; 9]> {
             .for_each(|(tile, digit)| *tile = digit.wrapping_sub(b'0').into());
     }
     let are_small = tiles.iter().fold(0, |all, tile| all | tile) < 16;
-    (are_small && tiles.iter().fold(0u32, |seen, &tile| seen | 1 << (tile % 32)) == 0x1ff).then_some(tiles)
+    (are_small
+        && tiles
+            .iter()
+            .fold(0u32, |seen, &tile| seen | 1 << (tile % 32))
+            == 0x1ff)
+        .then_some(tiles)
 }

@@ -44,8 +44,14 @@ impl Slide {
 impl Puzzle {
     pub fn new(shape: Shape, home: Tile, order: [Move; 4]) -> Self {
         let exits_of = |cell, last: Option<Move>| {
-            let mut exits = Exits { count: 0, list: [(Move::Up, 0); 4] };
-            for step in order.into_iter().filter(|step| Some(step.opposite()) != last) {
+            let mut exits = Exits {
+                count: 0,
+                list: [(Move::Up, 0); 4],
+            };
+            for step in order
+                .into_iter()
+                .filter(|step| Some(step.opposite()) != last)
+            {
                 if let Some(next) = shape.neighbour(cell, step) {
                     exits.list[usize::from(exits.count)] = (step, next as Tile);
                     exits.count += 1;
@@ -54,10 +60,23 @@ impl Puzzle {
             exits
         };
         let cells = 0..shape.cells();
-        let places = cells.clone().map(|cell| shape.place(cell)).map(|(row, col)| [row as u8, col as u8]).collect();
-        let exits = cells
-            .map(|cell| std::array::from_fn(|last| exits_of(cell, last.checked_sub(1).map(|last| Move::ALL[last]))));
-        Self { shape, home, order, places, exits: exits.collect() }
+        let places = cells
+            .clone()
+            .map(|cell| shape.place(cell))
+            .map(|(row, col)| [row as u8, col as u8])
+            .collect();
+        let exits = cells.map(|cell| {
+            std::array::from_fn(|last| {
+                exits_of(cell, last.checked_sub(1).map(|last| Move::ALL[last]))
+            })
+        });
+        Self {
+            shape,
+            home,
+            order,
+            places,
+            exits: exits.collect(),
+        }
     }
 
     pub fn cells(&self) -> usize {
@@ -88,9 +107,15 @@ impl Puzzle {
 
     /// The same but for the way straight back. `last` is 1 more than the last move's number, or 0 for none.
     #[inline(always)]
-    pub fn exits_after(&self, cell: usize, last: usize) -> impl Iterator<Item = (Move, usize)> + '_ {
+    pub fn exits_after(
+        &self,
+        cell: usize,
+        last: usize,
+    ) -> impl Iterator<Item = (Move, usize)> + '_ {
         let exits = &self.exits[cell][last];
-        exits.list[..usize::from(exits.count)].iter().map(|&(step, next)| (step, usize::from(next)))
+        exits.list[..usize::from(exits.count)]
+            .iter()
+            .map(|&(step, next)| (step, usize::from(next)))
     }
 
     /// Where a legal move takes the blank.
@@ -120,11 +145,18 @@ impl Puzzle {
     /// Every tile but the blank, with its cell.
     pub fn placed<'a>(&self, tiles: &'a [Tile]) -> impl Iterator<Item = (usize, usize)> + 'a {
         let home = self.home;
-        tiles.iter().enumerate().filter(move |(_, tile)| **tile != home).map(|(cell, &tile)| (tile.into(), cell))
+        tiles
+            .iter()
+            .enumerate()
+            .filter(move |(_, tile)| **tile != home)
+            .map(|(cell, &tile)| (tile.into(), cell))
     }
 
     pub fn is_goal(tiles: &[Tile]) -> bool {
-        tiles.iter().enumerate().all(|(cell, &tile)| usize::from(tile) == cell)
+        tiles
+            .iter()
+            .enumerate()
+            .all(|(cell, &tile)| usize::from(tile) == cell)
     }
 
     /// The parity of every path from `tiles` to the goal.

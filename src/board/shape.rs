@@ -27,10 +27,19 @@ impl Shape {
 
     /// The shape with this many rows and columns, if both are in range.
     pub fn new(rows: usize, cols: usize) -> Result<Self, Error> {
-        if [rows, cols].iter().all(|side| (2..=Self::MAX_SIDE).contains(side)) {
-            Ok(Self { rows: rows as u8, cols: cols as u8 })
+        if [rows, cols]
+            .iter()
+            .all(|side| (2..=Self::MAX_SIDE).contains(side))
+        {
+            Ok(Self {
+                rows: rows as u8,
+                cols: cols as u8,
+            })
         } else {
-            Err(Error::Shape(format!("a board cannot be {rows}x{cols}: each side is from 2 to {}", Self::MAX_SIDE)))
+            Err(Error::Shape(format!(
+                "a board cannot be {rows}x{cols}: each side is from 2 to {}",
+                Self::MAX_SIDE
+            )))
         }
     }
 
@@ -51,11 +60,16 @@ impl Shape {
 
     pub(crate) fn square(cells: usize) -> Option<Self> {
         let side = cells.isqrt();
-        (side * side == cells).then(|| Self::new(side, side).ok()).flatten()
+        (side * side == cells)
+            .then(|| Self::new(side, side).ok())
+            .flatten()
     }
 
     pub(crate) fn transposed(self) -> Self {
-        Self { rows: self.cols, cols: self.rows }
+        Self {
+            rows: self.cols,
+            cols: self.rows,
+        }
     }
 
     /// The row and column of a cell. Cells are numbered in reading order.
@@ -94,7 +108,10 @@ impl FromStr for Shape {
         let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (rows.trim().parse(), cols.trim().parse()) {
             (Ok(rows), Ok(cols)) => Self::new(rows, cols),
-            _ => Err(Error::Syntax(format!("'{}' is not a size: write rows by columns, as 3x4", excerpt(text, 20)))),
+            _ => Err(Error::Syntax(format!(
+                "'{}' is not a size: write rows by columns, as 3x4",
+                excerpt(text, 20)
+            ))),
         }
     }
 }

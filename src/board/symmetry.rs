@@ -13,24 +13,48 @@ pub(crate) struct Symmetry {
 impl Symmetry {
     /// All eight, the identity first.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(|bits| Self { flip_rows: bits & 1 != 0, flip_cols: bits & 2 != 0, transpose: bits & 4 != 0 })
+        (0..8).map(|bits| Self {
+            flip_rows: bits & 1 != 0,
+            flip_cols: bits & 2 != 0,
+            transpose: bits & 4 != 0,
+        })
     }
 
     pub fn shape(self, shape: Shape) -> Shape {
-        if self.transpose { shape.transposed() } else { shape }
+        if self.transpose {
+            shape.transposed()
+        } else {
+            shape
+        }
     }
 
     /// Where a cell of `shape` lands.
     pub fn cell(self, shape: Shape, cell: usize) -> usize {
         let (row, col) = shape.place(cell);
-        let row = if self.flip_rows { shape.rows() - 1 - row } else { row };
-        let col = if self.flip_cols { shape.cols() - 1 - col } else { col };
-        if self.transpose { col * shape.rows() + row } else { row * shape.cols() + col }
+        let row = if self.flip_rows {
+            shape.rows() - 1 - row
+        } else {
+            row
+        };
+        let col = if self.flip_cols {
+            shape.cols() - 1 - col
+        } else {
+            col
+        };
+        if self.transpose {
+            col * shape.rows() + row
+        } else {
+            row * shape.cols() + col
+        }
     }
 
     /// What a move becomes.
     pub fn step(self, step: Move) -> Move {
-        let flipped = if step.is_vertical() { self.flip_rows } else { self.flip_cols };
+        let flipped = if step.is_vertical() {
+            self.flip_rows
+        } else {
+            self.flip_cols
+        };
         let step = if flipped { step.opposite() } else { step };
         // Up and left are numbered 0 and 1, right and down 2 and 3.
         Move::from_bits(step as u64 ^ u64::from(self.transpose))

@@ -30,26 +30,39 @@ impl Tokens {
         self.row_ends.clear();
         // `="012345678"` is how a spreadsheet is made to keep a leading zero.
         let text = text.strip_prefix(b"=\"").unwrap_or(text);
-        if text.is_ascii() { self.scan_ascii(text) } else { self.scan_ascii(plain_punctuation(text).as_bytes()) }
+        if text.is_ascii() {
+            self.scan_ascii(text)
+        } else {
+            self.scan_ascii(plain_punctuation(text).as_bytes())
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[Tile]> + Clone {
         let starts = std::iter::once(&0).chain(&self.row_ends);
-        starts.zip(&self.row_ends).map(|(&start, &end)| &self.tiles[start..end])
+        starts
+            .zip(&self.row_ends)
+            .map(|(&start, &end)| &self.tiles[start..end])
     }
 
     /// The tiles, leaving out empty cells.
     pub fn filled(&self) -> impl Iterator<Item = Tile> + Clone {
-        self.tiles.iter().copied().filter(|&tile| tile != Self::EMPTY)
+        self.tiles
+            .iter()
+            .copied()
+            .filter(|&tile| tile != Self::EMPTY)
     }
 
     fn scan_ascii(&mut self, text: &[u8]) -> Result<(), Error> {
         // MATLAB ends rows with semicolons, while a spreadsheet puts one after each tile.
-        let semicolon_ends_row =
-            text.contains(&b';') && text.split(|byte| b";\n".contains(byte)).any(|part| words(part).nth(1).is_some());
+        let semicolon_ends_row = text.contains(&b';')
+            && text
+                .split(|byte| b";\n".contains(byte))
+                .any(|part| words(part).nth(1).is_some());
         // The same goes for a bar: `1 2 3|4 5 6` or `| 1 | 2 | 3 |`.
-        let bar_ends_row =
-            text.contains(&b'|') && text.split(|&byte| byte == b'|').any(|part| words(part).nth(1).is_some());
+        let bar_ends_row = text.contains(&b'|')
+            && text
+                .split(|&byte| byte == b'|')
+                .any(|part| words(part).nth(1).is_some());
         // Inside brackets a line break may be mere wrapping, as numpy does to a long row.
         let line_ends_row = !text.contains(&b'[') || is_block(text);
         let run_together = is_run_together(text);
@@ -57,7 +70,10 @@ impl Tokens {
         let (mut cell_is_open, mut after_delimiter) = (true, false);
         let mut at = 0;
         while let Some(&byte) = text.get(at) {
-            let length = text[at..].iter().take_while(|&&byte| !is_separator(byte)).count();
+            let length = text[at..]
+                .iter()
+                .take_while(|&&byte| !is_separator(byte))
+                .count();
             if length > 0 {
                 let (word, rest) = text[at..].split_at(length);
                 at += length;
@@ -73,7 +89,9 @@ impl Tokens {
                 }
                 (cell_is_open, after_delimiter) = (false, false);
                 if self.tiles.len() > 2 * Shape::MAX_CELLS {
-                    return Err(Error::Shape("more tiles than the largest board, 128x128, holds".into()));
+                    return Err(Error::Shape(
+                        "more tiles than the largest board, 128x128, holds".into(),
+                    ));
                 }
                 continue;
             }
@@ -92,7 +110,8 @@ impl Tokens {
                 }
                 self.end_row();
                 // The comma after a closing bracket parts two rows, not two cells.
-                (cell_is_open, after_delimiter) = (matches!(byte, b'/' | b';' | b'\n' | b'\r'), false);
+                (cell_is_open, after_delimiter) =
+                    (matches!(byte, b'/' | b';' | b'\n' | b'\r'), false);
             } else if matches!(byte, b',' | b';' | b'\t') {
                 if cell_is_open && self.tiles.len() <= 2 * Shape::MAX_CELLS {
                     self.tiles.push(Self::EMPTY);
@@ -126,7 +145,11 @@ impl Tokens {
             let mut parts = word.split(|&byte| byte == b'_').peekable();
             while let Some(part) = parts.next() {
                 let blank = part.is_empty() && parts.next_if(|next| next.is_empty()).is_some();
-                self.tiles.push(if blank { 0 } else { tile_of(part).ok_or_else(|| not_a_tile(word))? });
+                self.tiles.push(if blank {
+                    0
+                } else {
+                    tile_of(part).ok_or_else(|| not_a_tile(word))?
+                });
             }
         } else {
             return Err(not_a_tile(word));
@@ -139,8 +162,14 @@ impl Tokens {
         let word = without_zero_fraction(word);
         let radix = if word.len() == 16 { 16 } else { 10 };
         for character in word {
-            let digit = char::from(*character).to_digit(radix).map(|digit| digit as Tile);
-            self.tiles.push(digit.or_else(|| tile_of(&[*character])).ok_or_else(|| not_a_tile(word))?);
+            let digit = char::from(*character)
+                .to_digit(radix)
+                .map(|digit| digit as Tile);
+            self.tiles.push(
+                digit
+                    .or_else(|| tile_of(&[*character]))
+                    .ok_or_else(|| not_a_tile(word))?,
+            );
         }
         self.end_row();
         Ok(())
@@ -148,20 +177,28 @@ impl Tokens {
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    text.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty())
+    text.split(|&byte| is_separator(byte))
+        .filter(|word| !word.is_empty())
 }
 
 /// Whether the lines of `text` are all equally long lists, as in a matrix typed a row to a line.
 fn is_block(text: &[u8]) -> bool {
-    let mut widths = text.split(|&byte| byte == b'\n').map(|line| words(line).count()).filter(|&width| width > 0);
+    let mut widths = text
+        .split(|&byte| byte == b'\n')
+        .map(|line| words(line).count())
+        .filter(|&width| width > 0);
     text.iter().filter(|&&byte| byte == b'[').count() == 1
-        && widths.next().is_some_and(|first| first > 1 && widths.all(|width| width == first))
+        && widths
+            .next()
+            .is_some_and(|first| first > 1 && widths.all(|width| width == first))
 }
 
 /// Whether each character is a tile: `283104765`, or `283 104 765`.
 fn is_run_together(text: &[u8]) -> bool {
     let mut words = words(text).map(without_zero_fraction);
-    let Some(first) = words.next() else { return false };
+    let Some(first) = words.next() else {
+        return false;
+    };
     let (mut count, mut padded) = (1, first[0] == b'0');
     for word in words {
         count += 1;
@@ -173,13 +210,25 @@ fn is_run_together(text: &[u8]) -> bool {
     let underscores = first.iter().filter(|&&byte| byte == b'_').count();
     let is_float = first.iter().any(|byte| b"+-".contains(byte));
     match count {
-        1 => (4..=16).contains(&first.len()) && underscores <= 1 && !is_float && first.iter().any(u8::is_ascii_digit),
-        _ => first.len() > 1 && !padded && !is_float && (count < 4 || first.len() == 2 && text.contains(&b'/')),
+        1 => {
+            (4..=16).contains(&first.len())
+                && underscores <= 1
+                && !is_float
+                && first.iter().any(u8::is_ascii_digit)
+        }
+        _ => {
+            first.len() > 1
+                && !padded
+                && !is_float
+                && (count < 4 || first.len() == 2 && text.contains(&b'/'))
+        }
     }
 }
 
 fn without_zero_fraction(word: &[u8]) -> &[u8] {
-    word.strip_suffix(b".0").filter(|digits| digits.len() >= 9).unwrap_or(word)
+    word.strip_suffix(b".0")
+        .filter(|digits| digits.len() >= 9)
+        .unwrap_or(word)
 }
 
 /// For a word that wraps tiles without being one (`array(`, `dtype=int8`), how much of `rest` goes with it.
@@ -187,7 +236,11 @@ fn decoration(word: &[u8], rest: &[u8]) -> Option<usize> {
     if !word[0].is_ascii_alphabetic() || word.len() == 1 {
         return None;
     }
-    let through = |end: u8| rest.iter().position(|&byte| byte == end).map_or(rest.len(), |at| at + 1);
+    let through = |end: u8| {
+        rest.iter()
+            .position(|&byte| byte == end)
+            .map_or(rest.len(), |at| at + 1)
+    };
     match word {
         b"shape=" | b"size=" => Some(through(b')')),
         _ if word.starts_with(b"dtype=") => Some(0),
@@ -197,13 +250,20 @@ fn decoration(word: &[u8], rest: &[u8]) -> Option<usize> {
 
 /// Whether a closing parenthesis after `before` ends a wrapper of one number, as in `np.int64(4)`.
 fn closes_scalar(before: &[u8]) -> bool {
-    let number = before.iter().rev().take_while(|&&byte| !is_separator(byte)).count();
+    let number = before
+        .iter()
+        .rev()
+        .take_while(|&&byte| !is_separator(byte))
+        .count();
     number > 0 && before[..before.len() - number].ends_with(b"(")
 }
 
 fn tile_of(word: &[u8]) -> Option<Tile> {
     if (1..=4).contains(&word.len()) && word.iter().all(u8::is_ascii_digit) {
-        return Some(word.iter().fold(0, |number, digit| number * 10 + Tile::from(digit - b'0')));
+        return Some(
+            word.iter()
+                .fold(0, |number, digit| number * 10 + Tile::from(digit - b'0')),
+        );
     }
     let word = std::str::from_utf8(word).ok()?;
     if BLANKS.contains(&word) {
@@ -213,11 +273,15 @@ fn tile_of(word: &[u8]) -> Option<Tile> {
         return Some(Tokens::EMPTY);
     }
     let number: f64 = word.parse().ok()?;
-    (number.fract() == 0.0 && (0.0..f64::from(Tokens::EMPTY)).contains(&number)).then_some(number as Tile)
+    (number.fract() == 0.0 && (0.0..f64::from(Tokens::EMPTY)).contains(&number))
+        .then_some(number as Tile)
 }
 
 fn not_a_tile(word: &[u8]) -> Error {
-    Error::Syntax(format!("'{}' is not a tile", excerpt(&String::from_utf8_lossy(word), 20)))
+    Error::Syntax(format!(
+        "'{}' is not a tile",
+        excerpt(&String::from_utf8_lossy(word), 20)
+    ))
 }
 
 /// Replaces the spaces, commas, quotes and digits of other scripts and of word processors by ASCII's.
@@ -231,5 +295,8 @@ fn plain_punctuation(text: &[u8]) -> String {
         _ if character.is_whitespace() && !character.is_ascii() => Some(' '),
         _ => Some(character),
     };
-    String::from_utf8_lossy(text).chars().filter_map(plain).collect()
+    String::from_utf8_lossy(text)
+        .chars()
+        .filter_map(plain)
+        .collect()
 }

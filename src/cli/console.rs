@@ -42,13 +42,19 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let spelt = |character: char| {
-        if character.is_control() { character.escape_default().collect() } else { String::from(character) }
+        if character.is_control() {
+            character.escape_default().collect()
+        } else {
+            String::from(character)
+        }
     };
     text.chars().map(spelt).collect::<String>().into()
 }
 
 fn bar_style(template: &str) -> ProgressStyle {
-    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| _ = out.write_str(&rounded(state.per_sec()));
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        _ = out.write_str(&rounded(state.per_sec()))
+    };
     let style = ProgressStyle::with_template(template).expect("the template is fixed");
     style.with_key("rate", rate).progress_chars("━╸─")
 }
@@ -56,7 +62,12 @@ fn bar_style(template: &str) -> ProgressStyle {
 impl Console {
     pub fn new(quiet: bool) -> Self {
         let bars = (!quiet && io::stderr().is_terminal()).then(MultiProgress::new);
-        Self { quiet, bars, shown: Mutex::default(), deepest_search: 0.into() }
+        Self {
+            quiet,
+            bars,
+            shown: Mutex::default(),
+            deepest_search: 0.into(),
+        }
     }
 
     /// Takes the bars off the screen while `write` uses it.
@@ -68,7 +79,11 @@ impl Console {
     }
 
     fn line(&self, label: &str, colour: Style, text: &str) {
-        let line = format!("{}{}\n", colour.bold().for_stderr().apply_to(label), printable(text));
+        let line = format!(
+            "{}{}\n",
+            colour.bold().for_stderr().apply_to(label),
+            printable(text)
+        );
         // There is nowhere left to report a failure of standard error.
         let _ = self.aside(|| io::stderr().write_all(line.as_bytes()));
     }
@@ -96,7 +111,9 @@ impl Console {
 
     /// Shows a bar if the `total` is known, and a spinner if not.
     pub fn progress(&self, done: u64, total: Option<u64>) {
-        let (Some(bars), mut shown) = (&self.bars, lock(&self.shown)) else { return };
+        let (Some(bars), mut shown) = (&self.bars, lock(&self.shown)) else {
+            return;
+        };
         if shown.is_over {
             return;
         }
@@ -118,7 +135,9 @@ impl Console {
         }
         bar.update(|state| {
             state.set_pos(done);
-            total.into_iter().for_each(|total| state.set_len(total.max(done)));
+            total
+                .into_iter()
+                .for_each(|total| state.set_len(total.max(done)));
         });
     }
 
@@ -126,7 +145,10 @@ impl Console {
     pub fn clear(&self) {
         let mut shown = lock(&self.shown);
         shown.is_over = true;
-        [shown.boards.take(), shown.table.take()].into_iter().flatten().for_each(|bar| bar.finish_and_clear());
+        [shown.boards.take(), shown.table.take()]
+            .into_iter()
+            .flatten()
+            .for_each(|bar| bar.finish_and_clear());
     }
 }
 
@@ -134,7 +156,9 @@ impl Observer for Console {
     fn building(&self, table: &str, done: f64) {
         let mut shown = lock(&self.shown);
         shown.building_since.get_or_insert_with(Instant::now);
-        let Some(bars) = self.bars.as_ref().filter(|_| !shown.is_over) else { return };
+        let Some(bars) = self.bars.as_ref().filter(|_| !shown.is_over) else {
+            return;
+        };
         let bar = shown.table.get_or_insert_with(|| {
             let style = bar_style("{bar:24.green/dim} {percent}% building {wide_msg}");
             bars.insert(0, ProgressBar::new(1000).with_style(style))
@@ -145,17 +169,29 @@ impl Observer for Console {
 
     fn built(&self, table: &str) {
         let mut shown = lock(&self.shown);
-        let took = shown.building_since.take().map_or(Duration::ZERO, |since| since.elapsed());
-        shown.table.take().into_iter().for_each(|bar| bar.finish_and_clear());
+        let took = shown
+            .building_since
+            .take()
+            .map_or(Duration::ZERO, |since| since.elapsed());
+        shown
+            .table
+            .take()
+            .into_iter()
+            .for_each(|bar| bar.finish_and_clear());
         drop(shown);
         if !self.quiet {
-            self.line("built ", Style::new().green(), &format!("{table} in {}", duration(took)));
+            self.line(
+                "built ",
+                Style::new().green(),
+                &format!("{table} in {}", duration(took)),
+            );
         }
     }
 
     fn searching(&self, bound: u32, nodes: u64) {
         if self.bars.is_some() {
-            self.deepest_search.fetch_max(u64::from(bound) << NODE_BITS | nodes, Relaxed);
+            self.deepest_search
+                .fetch_max(u64::from(bound) << NODE_BITS | nodes, Relaxed);
         }
     }
 

@@ -5,13 +5,21 @@ use std::time::Duration;
 /// `181,440`.
 pub fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    let groups = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }
 
 /// `1 board`, `2,000 boards`.
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// At least three significant digits: `0.123`, `12.3`, `12,345`.
@@ -21,7 +29,11 @@ pub fn rounded(number: f64) -> String {
         ..1.0 => format!("{number:.3}"),
         ..10.0 => format!("{number:.2}"),
         ..100.0 => format!("{number:.1}"),
-        size => format!("{}{}", if number < 0.0 { "-" } else { "" }, grouped(size.round() as u128)),
+        size => format!(
+            "{}{}",
+            if number < 0.0 { "-" } else { "" },
+            grouped(size.round() as u128)
+        ),
     }
 }
 
@@ -43,8 +55,17 @@ mod tests {
 
     #[test]
     fn figures_keep_three_digits() {
-        assert_eq!([0.0, 0.1234, 12.34, -1234.5].map(rounded), ["0", "0.123", "12.3", "-1,235"]);
-        assert_eq!([850, 1_200_000].map(Duration::from_nanos).map(duration), ["850 ns", "1.20 ms"]);
-        assert_eq!([counted(1, "board"), counted(181_440, "board")], ["1 board", "181,440 boards"]);
+        assert_eq!(
+            [0.0, 0.1234, 12.34, -1234.5].map(rounded),
+            ["0", "0.123", "12.3", "-1,235"]
+        );
+        assert_eq!(
+            [850, 1_200_000].map(Duration::from_nanos).map(duration),
+            ["850 ns", "1.20 ms"]
+        );
+        assert_eq!(
+            [counted(1, "board"), counted(181_440, "board")],
+            ["1 board", "181,440 boards"]
+        );
     }
 }

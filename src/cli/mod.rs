@@ -34,7 +34,10 @@ pub fn main() -> ExitCode {
     let console = Arc::new(Console::new(cli.quiet));
     signals::watch(Arc::clone(&console));
     let ending = cli.command.run(&console).unwrap_or_else(|error| {
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
             return Ending::Answered;
         }
         console.error(&error);

@@ -41,7 +41,9 @@ pub fn watch(console: Arc<Console>) {
             let _finished = finished;
             lock(&SAVE).take().into_iter().for_each(|save| save());
             console.clear();
-            lock(&ADVICE).iter().for_each(|advice| console.stopped(advice));
+            lock(&ADVICE)
+                .iter()
+                .for_each(|advice| console.stopped(advice));
         });
         let _ = wait.recv_timeout(GRACE);
         process::exit(EXIT_STATUS.load(Relaxed) as i32);
@@ -50,7 +52,8 @@ pub fn watch(console: Arc<Console>) {
     if thread::Builder::new().spawn(stop).is_ok() {
         let is_stopping = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
-            let _ = flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&is_stopping));
+            let _ =
+                flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&is_stopping));
             let _ = flag::register(signal, Arc::clone(&is_stopping));
             let _ = flag::register_usize(signal, Arc::clone(&EXIT_STATUS), 128 + signal as usize);
         }

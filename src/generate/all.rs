@@ -10,11 +10,16 @@ use crate::{
 pub(crate) fn all_solvable(goal: &Board) -> Result<impl Iterator<Item = Board> + use<>, Error> {
     let (shape, goal) = (goal.shape(), goal.clone());
     if shape.cells() > MAX_CELLS {
-        return Err(Error::Options(format!("{shape} has too many boards to list; the most is {MAX_CELLS} cells")));
+        return Err(Error::Options(format!(
+            "{shape} has too many boards to list; the most is {MAX_CELLS} cells"
+        )));
     }
-    let permutations =
-        std::iter::successors(Some((0..shape.cells() as Tile).collect()), |tiles: &Vec<Tile>| next(tiles));
-    let boards = permutations.map(move |tiles| Board::new(shape, tiles).expect("it is a permutation"));
+    let permutations = std::iter::successors(
+        Some((0..shape.cells() as Tile).collect()),
+        |tiles: &Vec<Tile>| next(tiles),
+    );
+    let boards =
+        permutations.map(move |tiles| Board::new(shape, tiles).expect("it is a permutation"));
     Ok(boards.filter(move |board| board.can_reach(&goal)))
 }
 

@@ -37,7 +37,11 @@ impl Generator {
     pub fn new(shape: Shape, goal: &Goal, seed: u64) -> Result<Self, Error> {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
-        Ok(Self { goal: goal.clone(), solved: goal.board(shape)?, random: ChaCha8Rng::from_seed(key) })
+        Ok(Self {
+            goal: goal.clone(),
+            solved: goal.board(shape)?,
+            random: ChaCha8Rng::from_seed(key),
+        })
     }
 
     /// A board drawn uniformly from those that can reach the goal.
@@ -61,7 +65,9 @@ impl Generator {
                     .filter_map(|step| shape.neighbour(blank, step))
                     .filter(|&cell| Some(cell) != previous)
             };
-            let next = onward().nth(self.below(onward().count() as u64) as usize).expect("it is below the count");
+            let next = onward()
+                .nth(self.below(onward().count() as u64) as usize)
+                .expect("it is below the count");
             tiles.swap(blank, next);
             (previous, blank) = (Some(blank), next);
         }
@@ -89,7 +95,13 @@ impl Generator {
             return board;
         }
         // Swapping two tiles pairs each board with one of the other kind, so the draw stays uniform.
-        let swapped = board.tiles().iter().map(|&tile| if matches!(tile, 1 | 2) { 3 - tile } else { tile });
+        let swapped = board.tiles().iter().map(|&tile| {
+            if matches!(tile, 1 | 2) {
+                3 - tile
+            } else {
+                tile
+            }
+        });
         self.board(swapped.collect())
     }
 

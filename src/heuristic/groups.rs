@@ -23,17 +23,33 @@ impl Groups {
         for part in text.split('/') {
             let mut group = Vec::new();
             for word in part.split([' ', ',']).filter(|word| !word.is_empty()) {
-                let tile = word.parse().ok().filter(|tile| (1..Pattern::MAX_CELLS as Tile).contains(tile));
-                let tile =
-                    tile.ok_or_else(|| Error::Syntax(format!("'{}' is not a tile from 1 to 24", excerpt(word, 20))))?;
-                if groups.iter().flatten().chain(&group).any(|&other| other == tile) {
-                    return Err(Error::Options(format!("tile {tile} is listed twice; groups must not overlap")));
+                let tile = word
+                    .parse()
+                    .ok()
+                    .filter(|tile| (1..Pattern::MAX_CELLS as Tile).contains(tile));
+                let tile = tile.ok_or_else(|| {
+                    Error::Syntax(format!(
+                        "'{}' is not a tile from 1 to 24",
+                        excerpt(word, 20)
+                    ))
+                })?;
+                if groups
+                    .iter()
+                    .flatten()
+                    .chain(&group)
+                    .any(|&other| other == tile)
+                {
+                    return Err(Error::Options(format!(
+                        "tile {tile} is listed twice; groups must not overlap"
+                    )));
                 }
                 group.push(tile);
             }
             if !(1..=Pattern::MAX_TILES).contains(&group.len()) {
                 let (size, most) = (group.len(), Pattern::MAX_TILES);
-                return Err(Error::Options(format!("a group has {size} tiles; it may have 1 to {most}")));
+                return Err(Error::Options(format!(
+                    "a group has {size} tiles; it may have 1 to {most}"
+                )));
             }
             groups.push(group);
         }
@@ -41,32 +57,59 @@ impl Groups {
     }
 
     /// The partitions, and a name for them if they are not the ones that were asked for.
-    pub fn choose(&self, context: &Context<'_>) -> Result<(Vec<Partition>, Option<String>), String> {
+    pub fn choose(
+        &self,
+        context: &Context<'_>,
+    ) -> Result<(Vec<Partition>, Option<String>), String> {
         let (shape, home) = (context.puzzle.shape, context.puzzle.home);
         if shape.cells() > Pattern::MAX_CELLS {
-            return Err(format!("pattern tables serve up to {} cells; use linear-conflict", Pattern::MAX_CELLS));
+            return Err(format!(
+                "pattern tables serve up to {} cells; use linear-conflict",
+                Pattern::MAX_CELLS
+            ));
         }
         match self {
             Self::Best => Ok(best_that_fits(context)),
             Self::Preset(preset) => match preset.partition(shape, home) {
                 Some(partition) => Ok((vec![partition], None)),
-                None => Err(format!("{} is for {1}x{1} boards; use pdb", preset.name, preset.side)),
+                None => Err(format!(
+                    "{} is for {1}x{1} boards; use pdb",
+                    preset.name, preset.side
+                )),
             },
             Self::Own(groups) => {
-                if let Some(tile) = groups.iter().flatten().find(|&&tile| usize::from(tile) >= shape.cells()) {
+                if let Some(tile) = groups
+                    .iter()
+                    .flatten()
+                    .find(|&&tile| usize::from(tile) >= shape.cells())
+                {
                     return Err(format!(
                         "the groups name tile {tile}, which a {} board lacks",
                         context.frame.outer_shape()
                     ));
                 }
                 // A tile in no group stands alone, and so counts its Manhattan distance.
-                let alone = (1..shape.cells() as Tile).filter(|tile| !groups.iter().any(|group| group.contains(tile)));
+                let alone = (1..shape.cells() as Tile)
+                    .filter(|tile| !groups.iter().any(|group| group.contains(tile)));
                 let pattern = |group: Vec<Tile>| Pattern {
                     shape,
                     home,
-                    tiles: group.iter().map(|&tile| 1 << context.frame.inner_tile(tile)).sum(),
+                    tiles: group
+                        .iter()
+                        .map(|&tile| 1 << context.frame.inner_tile(tile))
+                        .sum(),
                 };
-                Ok((vec![groups.iter().cloned().chain(alone.map(|tile| vec![tile])).map(pattern).collect()], None))
+                Ok((
+                    vec![
+                        groups
+                            .iter()
+                            .cloned()
+                            .chain(alone.map(|tile| vec![tile]))
+                            .map(pattern)
+                            .collect(),
+                    ],
+                    None,
+                ))
             }
         }
     }
@@ -77,7 +120,10 @@ fn best_that_fits(context: &Context<'_>) -> (Vec<Partition>, Option<String>) {
     let (store, shape) = (context.store, context.puzzle.shape);
     let mut choices = Preset::defaults(shape, context.puzzle.home);
     let peak = |choice: &Vec<Partition>| Store::peak(&choice.concat());
-    let chosen = choices.iter().position(|choice| store.budget.could_hold(peak(choice))).unwrap_or(choices.len() - 1);
+    let chosen = choices
+        .iter()
+        .position(|choice| store.budget.could_hold(peak(choice)))
+        .unwrap_or(choices.len() - 1);
     let name = (chosen > 0).then(|| {
         let mut sizes: Vec<usize> = choices[chosen][0].iter().map(|pattern| pattern.len()).collect();
         sizes.sort_by(|a, b| b.cmp(a));

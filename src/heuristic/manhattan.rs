@@ -14,8 +14,13 @@ pub(crate) struct Manhattan {
 impl Manhattan {
     pub fn new(puzzle: &Arc<Puzzle>) -> Self {
         let last = puzzle.cells() - 1;
-        let row = |tile: usize| std::array::from_fn(|cell| puzzle.distance(tile.min(last), cell.min(last)) as u8);
-        Self { puzzle: Arc::clone(puzzle), table: (last < 32).then(|| Box::new(std::array::from_fn(row))) }
+        let row = |tile: usize| {
+            std::array::from_fn(|cell| puzzle.distance(tile.min(last), cell.min(last)) as u8)
+        };
+        Self {
+            puzzle: Arc::clone(puzzle),
+            table: (last < 32).then(|| Box::new(std::array::from_fn(row))),
+        }
     }
 
     /// +1 or -1.
@@ -23,8 +28,14 @@ impl Manhattan {
     pub fn change(&self, slide: Slide) -> i32 {
         let tile = usize::from(slide.tile);
         match &self.table {
-            Some(table) => i32::from(table[tile % 32][slide.to % 32]) - i32::from(table[tile % 32][slide.from % 32]),
-            None => self.puzzle.distance(tile, slide.to) as i32 - self.puzzle.distance(tile, slide.from) as i32,
+            Some(table) => {
+                i32::from(table[tile % 32][slide.to % 32])
+                    - i32::from(table[tile % 32][slide.from % 32])
+            }
+            None => {
+                self.puzzle.distance(tile, slide.to) as i32
+                    - self.puzzle.distance(tile, slide.from) as i32
+            }
         }
     }
 }
@@ -35,7 +46,10 @@ impl Estimator for Manhattan {
     }
 
     fn start(&self, tiles: &[Tile], _: &mut [u64]) -> u32 {
-        self.puzzle.placed(tiles).map(|(tile, cell)| self.puzzle.distance(tile, cell)).sum()
+        self.puzzle
+            .placed(tiles)
+            .map(|(tile, cell)| self.puzzle.distance(tile, cell))
+            .sum()
     }
 
     #[inline(always)]

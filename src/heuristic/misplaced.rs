@@ -9,7 +9,10 @@ pub(super) struct Misplaced(pub Arc<Puzzle>);
 
 impl Estimator for Misplaced {
     fn start(&self, tiles: &[Tile], _: &mut [u64]) -> u32 {
-        self.0.placed(tiles).filter(|(tile, cell)| tile != cell).count() as u32
+        self.0
+            .placed(tiles)
+            .filter(|(tile, cell)| tile != cell)
+            .count() as u32
     }
 
     fn step(&self, parent: Parent<'_>, slide: Slide, _: &mut [u64]) -> u32 {

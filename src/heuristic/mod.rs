@@ -36,11 +36,21 @@ type Constructor = fn(&Arc<Puzzle>) -> Result<Kernel, String>;
 /// The heuristics that take no arguments and need no cache.
 const PLAIN: &[(&str, Constructor)] = &[
     ("zero", |_| Ok(Kernel::other(zero::Zero))),
-    ("misplaced", |puzzle| Ok(Kernel::other(misplaced::Misplaced(Arc::clone(puzzle))))),
-    ("gaschnig", |puzzle| Ok(Kernel::other(gaschnig::Gaschnig(Arc::clone(puzzle))))),
-    ("manhattan", |puzzle| Ok(Kernel::Manhattan(Manhattan::new(puzzle)))),
-    ("linear-conflict", |puzzle| Ok(Kernel::other(LinearConflict::new(puzzle)))),
-    ("walking-distance", |puzzle| walking_distance::WalkingDistance::new(puzzle).map(Kernel::other)),
+    ("misplaced", |puzzle| {
+        Ok(Kernel::other(misplaced::Misplaced(Arc::clone(puzzle))))
+    }),
+    ("gaschnig", |puzzle| {
+        Ok(Kernel::other(gaschnig::Gaschnig(Arc::clone(puzzle))))
+    }),
+    ("manhattan", |puzzle| {
+        Ok(Kernel::Manhattan(Manhattan::new(puzzle)))
+    }),
+    ("linear-conflict", |puzzle| {
+        Ok(Kernel::other(LinearConflict::new(puzzle)))
+    }),
+    ("walking-distance", |puzzle| {
+        walking_distance::WalkingDistance::new(puzzle).map(Kernel::other)
+    }),
 ];
 
 /// An estimate of the moves that a board still needs, which guides a search.
@@ -110,16 +120,27 @@ impl Heuristic {
     /// assert_eq!(blank_astray.to_string(), "blank-astray");
     /// ```
     pub fn from_fn(name: &str, estimate: impl Fn(&Board) -> u32 + Send + Sync + 'static) -> Self {
-        Self { name: name.into(), kind: Kind::Custom(Arc::new(estimate)) }
+        Self {
+            name: name.into(),
+            kind: Kind::Custom(Arc::new(estimate)),
+        }
     }
 
     pub(crate) fn default_for(cells: usize) -> Self {
-        let name = if cells <= Pattern::MAX_CELLS { "pdb" } else { "linear-conflict" };
+        let name = if cells <= Pattern::MAX_CELLS {
+            "pdb"
+        } else {
+            "linear-conflict"
+        };
         name.parse().expect("the name of a built-in heuristic")
     }
 
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-        PLAIN.iter().map(|(name, _)| *name).chain(["pdb"]).chain(Preset::ALL.iter().map(|preset| preset.name))
+        PLAIN
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(["pdb"])
+            .chain(Preset::ALL.iter().map(|preset| preset.name))
     }
 
     /// Whether it speaks of the user's own tile numbers, so that goals cannot share its kernel.
@@ -139,15 +160,21 @@ impl Heuristic {
             Kind::Pdb(groups) => {
                 let (partitions, substitute) = groups.choose(context)?;
                 name = substitute.unwrap_or(name);
-                Kernel::Pdb(Pdb::new(context.puzzle, &partitions, context.store).map_err(|NoRoom(why)| why)?)
+                Kernel::Pdb(
+                    Pdb::new(context.puzzle, &partitions, context.store)
+                        .map_err(|NoRoom(why)| why)?,
+                )
             }
             Kind::Max(parts) => {
-                let kernels = parts.iter().map(|part| part.prepare(context).map(|(kernel, _)| kernel));
+                let kernels = parts
+                    .iter()
+                    .map(|part| part.prepare(context).map(|(kernel, _)| kernel));
                 Kernel::other(max::Max(kernels.collect::<Result<_, _>>()?))
             }
-            Kind::Custom(closure) => {
-                Kernel::other(custom::Custom { closure: Arc::clone(closure), frame: context.frame.clone() })
-            }
+            Kind::Custom(closure) => Kernel::other(custom::Custom {
+                closure: Arc::clone(closure),
+                frame: context.frame.clone(),
+            }),
         };
         Ok((kernel, name))
     }
@@ -168,7 +195,12 @@ impl FromStr for Heuristic {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let name = text.trim();
-        let arguments = |function: &str| name.strip_prefix(function)?.trim_start().strip_prefix('(')?.strip_suffix(')');
+        let arguments = |function: &str| {
+            name.strip_prefix(function)?
+                .trim_start()
+                .strip_prefix('(')?
+                .strip_suffix(')')
+        };
         let kind = if let Some((_, construct)) = PLAIN.iter().find(|(known, _)| *known == name) {
             Kind::Plain(*construct)
         } else if name == "pdb" {
@@ -176,7 +208,9 @@ impl FromStr for Heuristic {
         } else if let Some(preset) = Preset::ALL.iter().find(|preset| preset.name == name) {
             Kind::Pdb(Groups::Preset(preset))
         } else if name.matches('(').count() > 32 {
-            return Err(Error::Syntax("the heuristic has too many parentheses".into()));
+            return Err(Error::Syntax(
+                "the heuristic has too many parentheses".into(),
+            ));
         } else if let Some(groups) = arguments("pdb") {
             Kind::Pdb(Groups::parse(groups)?)
         } else if let Some(parts) = arguments("max") {
@@ -188,7 +222,10 @@ impl FromStr for Heuristic {
         } else {
             return Err(Error::unknown("heuristic", name, Self::names()));
         };
-        Ok(Self { name: name.into(), kind })
+        Ok(Self {
+            name: name.into(),
+            kind,
+        })
     }
 }
 

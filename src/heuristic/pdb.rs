@@ -37,29 +37,51 @@ impl Pdb {
         let (shape, home) = (puzzle.shape, usize::from(puzzle.home));
         // A reflection that keeps the blank's home maps the goal to itself, and so keeps distances.
         // Transposing comes last in the list, and is the one that changes a partition most.
-        let keeps_goal = |turn: &Symmetry| turn.shape(shape) == shape && turn.cell(shape, home) == home;
+        let keeps_goal =
+            |turn: &Symmetry| turn.shape(shape) == shape && turn.cell(shape, home) == home;
         let mirror = Symmetry::all().skip(1).filter(keeps_goal).last();
         let loaded = store.patterns(&partitions.concat())?;
-        let mut this = Self { home: puzzle.home, views: Vec::new(), tables: Vec::new() };
+        let mut this = Self {
+            home: puzzle.home,
+            views: Vec::new(),
+            tables: Vec::new(),
+        };
         let mut rest = &loaded[..];
         for partition in partitions {
             let tables;
             (tables, rest) = rest.split_at(partition.len());
-            let turns = [Some(Symmetry::default()), mirror.filter(|_| partition.len() > 1)];
-            turns.into_iter().flatten().for_each(|turn| this.add_view(puzzle, turn, tables));
+            let turns = [
+                Some(Symmetry::default()),
+                mirror.filter(|_| partition.len() > 1),
+            ];
+            turns
+                .into_iter()
+                .flatten()
+                .for_each(|turn| this.add_view(puzzle, turn, tables));
         }
         Ok(this)
     }
 
     pub fn as_pair(&self) -> Option<Pair<'_>> {
-        let ([_, _], [first, second, _, _]) = (&self.views[..], &self.tables[..]) else { return None };
-        Arc::ptr_eq(first, &self.tables[2]).then(|| Pair { pdb: self, probes: [first.probe(), second.probe()] })
+        let ([_, _], [first, second, _, _]) = (&self.views[..], &self.tables[..]) else {
+            return None;
+        };
+        Arc::ptr_eq(first, &self.tables[2]).then(|| Pair {
+            pdb: self,
+            probes: [first.probe(), second.probe()],
+        })
     }
 
     fn add_view(&mut self, puzzle: &Puzzle, turn: Symmetry, tables: &[Arc<PatternTable>]) {
         let first = self.tables.len();
-        let rename: [u8; 32] = std::array::from_fn(|cell| turn.cell(puzzle.shape, cell % puzzle.cells()) as u8);
-        let holder = |tile: u8| tables.iter().position(|table| table.pattern.contains(tile.into())).unwrap_or(0);
+        let rename: [u8; 32] =
+            std::array::from_fn(|cell| turn.cell(puzzle.shape, cell % puzzle.cells()) as u8);
+        let holder = |tile: u8| {
+            tables
+                .iter()
+                .position(|table| table.pattern.contains(tile.into()))
+                .unwrap_or(0)
+        };
         self.views.push(View {
             rename,
             table_of: rename.map(|tile| (first + holder(tile)) as u8),
@@ -85,7 +107,11 @@ impl Estimator for Pdb {
             let (mut seen, mut blank) = ([0; Pattern::MAX_CELLS], 0);
             for (&cell, &tile) in view.rename.iter().zip(tiles) {
                 seen[usize::from(cell)] = view.rename[usize::from(tile)].into();
-                blank = if tile == self.home { cell.into() } else { blank };
+                blank = if tile == self.home {
+                    cell.into()
+                } else {
+                    blank
+                };
             }
             *sum = 0;
             for table in view.tables.clone() {
@@ -142,9 +168,14 @@ impl Estimator for Pair<'_> {
             let table = usize::from(view.table_of[usize::from(slide.tile) % 32]) % 2;
             let (own, other) = (2 * index + table, 2 * index + 1 - table);
             let rename = |cell: usize| usize::from(view.rename[cell % 32]);
-            let moved = self.probes[table].step(Slot(parent.memo[own]), rename(slide.from), rename(slide.to));
+            let moved = self.probes[table].step(
+                Slot(parent.memo[own]),
+                rename(slide.from),
+                rename(slide.to),
+            );
             (memo[own], memo[other]) = (moved.0, parent.memo[other]);
-            greatest = greatest.max(u32::from(moved.value()) + u32::from(Slot(parent.memo[other]).value()));
+            greatest = greatest
+                .max(u32::from(moved.value()) + u32::from(Slot(parent.memo[other]).value()));
         }
         greatest
     }

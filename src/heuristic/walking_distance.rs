@@ -35,7 +35,10 @@ fn one(line: usize, goal_line: usize) -> Tally {
 
 fn tally(puzzle: &Puzzle, axis: usize, tiles: &[Tile]) -> Tally {
     let line = |cell| usize::from(puzzle.place(cell)[axis]);
-    puzzle.placed(tiles).map(|(tile, cell)| one(line(cell), line(tile))).sum()
+    puzzle
+        .placed(tiles)
+        .map(|(tile, cell)| one(line(cell), line(tile)))
+        .sum()
 }
 
 impl WalkingDistance {
@@ -46,11 +49,18 @@ impl WalkingDistance {
                 "walking-distance serves up to 16 cells and {MAX_LINES} to a side; use pdb or linear-conflict"
             ));
         }
-        Ok(Self { puzzle: Arc::clone(puzzle), axes: [0, 1].map(|axis| Axis::new(puzzle, axis)) })
+        Ok(Self {
+            puzzle: Arc::clone(puzzle),
+            axes: [0, 1].map(|axis| Axis::new(puzzle, axis)),
+        })
     }
 
     fn value(&self, states: &[u64]) -> u32 {
-        self.axes.iter().zip(states).map(|(axis, &state)| u32::from(axis.distances[state as usize])).sum()
+        self.axes
+            .iter()
+            .zip(states)
+            .map(|(axis, &state)| u32::from(axis.distances[state as usize]))
+            .sum()
     }
 }
 
@@ -58,18 +68,28 @@ impl Axis {
     fn new(puzzle: &Puzzle, axis: usize) -> Self {
         let lines = [puzzle.shape.rows(), puzzle.shape.cols()][axis];
         let goal = tally(puzzle, axis, &puzzle.goal());
-        let mut this = Self { numbers: FxHashMap::from_iter([(goal, 0)]), distances: vec![0], next: Vec::new() };
+        let mut this = Self {
+            numbers: FxHashMap::from_iter([(goal, 0)]),
+            distances: vec![0],
+            next: Vec::new(),
+        };
         let mut states = vec![(goal, usize::from(puzzle.place(puzzle.home.into())[axis]))];
         while let Some(&(tally, blank)) = states.get(this.next.len()) {
             let (distance, mut next) = (this.distances[this.next.len()], [[0; MAX_LINES]; 2]);
-            for from in [blank.wrapping_sub(1), blank + 1].into_iter().filter(|&line| line < lines) {
-                for goal_line in (0..lines).filter(|&goal_line| tally & (7 * one(from, goal_line)) != 0) {
+            for from in [blank.wrapping_sub(1), blank + 1]
+                .into_iter()
+                .filter(|&line| line < lines)
+            {
+                for goal_line in
+                    (0..lines).filter(|&goal_line| tally & (7 * one(from, goal_line)) != 0)
+                {
                     let moved = tally - one(from, goal_line) + one(blank, goal_line);
-                    next[usize::from(from > blank)][goal_line] = *this.numbers.entry(moved).or_insert_with(|| {
-                        states.push((moved, from));
-                        this.distances.push(distance + 1);
-                        states.len() as u32 - 1
-                    });
+                    next[usize::from(from > blank)][goal_line] =
+                        *this.numbers.entry(moved).or_insert_with(|| {
+                            states.push((moved, from));
+                            this.distances.push(distance + 1);
+                            states.len() as u32 - 1
+                        });
                 }
             }
             this.next.push(next);
@@ -94,8 +114,9 @@ impl Estimator for WalkingDistance {
         let axis = usize::from(slide.from.abs_diff(slide.to) == 1);
         let goal_line = usize::from(self.puzzle.place(slide.tile.into())[axis]);
         memo[1 - axis] = parent.memo[1 - axis];
-        memo[axis] =
-            self.axes[axis].next[parent.memo[axis] as usize][usize::from(slide.from > slide.to)][goal_line].into();
+        memo[axis] = self.axes[axis].next[parent.memo[axis] as usize]
+            [usize::from(slide.from > slide.to)][goal_line]
+            .into();
         self.value(memo)
     }
 }

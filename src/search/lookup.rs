@@ -23,7 +23,10 @@ impl Distances<'_> {
     }
 
     /// The moves that lead nearer to the goal, in move order, with the board and blank after each.
-    fn descents(&self, (slot, blank): (Slot, usize)) -> impl Iterator<Item = (Move, (Slot, usize))> {
+    fn descents(
+        &self,
+        (slot, blank): (Slot, usize),
+    ) -> impl Iterator<Item = (Move, (Slot, usize))> {
         let children = self
             .puzzle
             .exits(blank)
@@ -42,7 +45,9 @@ impl Distances<'_> {
 
     /// Every first move of a shortest path.
     pub fn best_moves(&self, tiles: &[Tile]) -> Vec<Move> {
-        self.descents(self.locate(tiles)).map(|(step, _)| step).collect()
+        self.descents(self.locate(tiles))
+            .map(|(step, _)| step)
+            .collect()
     }
 
     /// The number of shortest paths, which is 1 for the goal itself.
@@ -51,7 +56,8 @@ impl Distances<'_> {
         let mut next = FxHashMap::default();
         loop {
             for &(at, paths) in &layer {
-                self.descents(at).for_each(|(_, child)| *next.entry(child).or_insert(0) += paths);
+                self.descents(at)
+                    .for_each(|(_, child)| *next.entry(child).or_insert(0) += paths);
             }
             if next.is_empty() {
                 return layer[0].1;

@@ -39,7 +39,13 @@ impl<'a> Meter<'a> {
     const LONG_SEARCH: u64 = 1 << 20;
 
     pub fn new(max_nodes: u64, deadline: Option<Instant>, observer: &'a dyn Observer) -> Self {
-        Self { counts: Counts::default(), max_nodes, deadline, next_check: max_nodes.min(Self::CHECK_EVERY), observer }
+        Self {
+            counts: Counts::default(),
+            max_nodes,
+            deadline,
+            next_check: max_nodes.min(Self::CHECK_EVERY),
+            observer,
+        }
     }
 
     /// A fresh meter with the same deadline, for at most `nodes` of the nodes that are left.
@@ -96,7 +102,14 @@ impl<'a> Meter<'a> {
     }
 
     pub fn check_time(&self) -> Result<(), Stop> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Stop::Time) } else { Ok(()) }
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
     }
 
     /// Tells the front end how a long search is getting on. A part has no bound, and keeps quiet.

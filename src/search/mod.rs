@@ -29,7 +29,9 @@ impl Weight {
     pub const MAX: f64 = 1000.0;
 
     pub fn new(factor: f64) -> Option<Self> {
-        (1.0..=Self::MAX).contains(&factor).then_some(Self((factor * Self::ONE.0 as f64) as u64))
+        (1.0..=Self::MAX)
+            .contains(&factor)
+            .then_some(Self((factor * Self::ONE.0 as f64) as u64))
     }
 
     #[inline(always)]

@@ -42,7 +42,11 @@ fn default_width(core: Shape, whole: Shape) -> usize {
 }
 
 /// Always leaves a path in the task, even if it returns why it had to stop early.
-pub(crate) fn search(task: &mut Task<'_>, width: Option<usize>, budget: &Arc<Budget>) -> (Opening, Result<(), Stop>) {
+pub(crate) fn search(
+    task: &mut Task<'_>,
+    width: Option<usize>,
+    budget: &Arc<Budget>,
+) -> (Opening, Result<(), Stop>) {
     let shape = task.puzzle.shape;
     let mut site = Site::new(task.puzzle, task.tiles);
     site.trim_to(49);
@@ -55,14 +59,23 @@ pub(crate) fn search(task: &mut Task<'_>, width: Option<usize>, budget: &Arc<Bud
     let is_limited = task.meter.deadline.is_some() || task.meter.max_nodes < u64::MAX;
     let is_wide = width_for(site.core_shape()) > 8 * narrow(site.core_shape());
     let passes: [&dyn Fn(Shape) -> usize; 2] = [&narrow, &width_for];
-    let result = passes[usize::from(!(is_limited && is_wide))..].iter().try_for_each(|width_for| {
-        let (moves, result) = descend(site.clone(), &mut task.meter, width_for, budget);
-        if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
-            (*task.moves, is_the_beams) = (moves, true);
-        }
-        result
-    });
-    (if beam_opens && is_the_beams { Opening::Beam } else { Opening::Construct }, result)
+    let result = passes[usize::from(!(is_limited && is_wide))..]
+        .iter()
+        .try_for_each(|width_for| {
+            let (moves, result) = descend(site.clone(), &mut task.meter, width_for, budget);
+            if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
+                (*task.moves, is_the_beams) = (moves, true);
+            }
+            result
+        });
+    (
+        if beam_opens && is_the_beams {
+            Opening::Beam
+        } else {
+            Opening::Construct
+        },
+        result,
+    )
 }
 
 /// The site's whole path, and why the beam had to leave the rest to construction, if it had to.
@@ -75,9 +88,19 @@ fn descend(
     let mut thrift = 1;
     let result = loop {
         let (core, tiles) = site.core();
-        let search = if core.cells() <= MOST_CELLS_FOR_BOTH { beam::from_both_ends } else { beam::forwards };
+        let search = if core.cells() <= MOST_CELLS_FOR_BOTH {
+            beam::from_both_ends
+        } else {
+            beam::forwards
+        };
         meter.counts.iterations += 1;
-        let reach = search(&core, &tiles, width_for(core.shape).div_ceil(thrift), meter, budget);
+        let reach = search(
+            &core,
+            &tiles,
+            width_for(core.shape).div_ceil(thrift),
+            meter,
+            budget,
+        );
         reach.moves.into_iter().for_each(|step| site.step(step));
         match reach.is_goal {
             Ok(false) if core.cells() > 4 => site.reduce_to(core.cells() / 2),

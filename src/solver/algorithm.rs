@@ -54,7 +54,10 @@ impl Algorithm {
     }
 
     pub(crate) fn takes_heuristic(self) -> bool {
-        matches!(self, Self::Greedy | Self::AStar | Self::IdaStar | Self::FastIdaStar)
+        matches!(
+            self,
+            Self::Greedy | Self::AStar | Self::IdaStar | Self::FastIdaStar
+        )
     }
 
     pub(crate) fn takes_weight(self) -> bool {

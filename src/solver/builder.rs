@@ -68,12 +68,18 @@ impl SolverBuilder {
 
     /// Uses this algorithm on every board.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
-        Self { algorithm: Some(algorithm), ..self }
+        Self {
+            algorithm: Some(algorithm),
+            ..self
+        }
     }
 
     /// The default is `pdb` up to 25 cells, and `linear-conflict` beyond.
     pub fn heuristic(self, heuristic: Heuristic) -> Self {
-        Self { heuristic: Some(heuristic), ..self }
+        Self {
+            heuristic: Some(heuristic),
+            ..self
+        }
     }
 
     /// Insists on a proven shortest path at any size, however long it takes.
@@ -88,7 +94,10 @@ impl SolverBuilder {
 
     /// How many boards a beam keeps at each depth. More takes longer and finds shorter paths.
     pub fn beam_width(self, width: usize) -> Self {
-        Self { beam_width: Some(width), ..self }
+        Self {
+            beam_width: Some(width),
+            ..self
+        }
     }
 
     /// `Bfs`, `IdaStar` and `Lookup` return the first shortest path in this order. The default is [`Move::ALL`].
@@ -98,28 +107,43 @@ impl SolverBuilder {
 
     /// Gives up on a board rather than expand more nodes than this.
     pub fn max_nodes(self, nodes: u64) -> Self {
-        Self { max_nodes: Some(nodes), ..self }
+        Self {
+            max_nodes: Some(nodes),
+            ..self
+        }
     }
 
     /// Gives up on a board after this long, with the best path in hand if there is one.
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
+        Self {
+            timeout: Some(timeout),
+            ..self
+        }
     }
 
     /// The bytes that all tables and searches may take together. The default is three quarters
     /// of what the machine or its cgroup allows.
     pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+        Self {
+            memory: Some(bytes),
+            ..self
+        }
     }
 
     /// The cores that building a table, or one hard board, may use. The default is all.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        Self {
+            threads: Some(threads),
+            ..self
+        }
     }
 
     /// Where large tables are kept. The default is `TILESOLVE_CACHE_DIR`, else the platform's cache folder.
     pub fn cache_dir(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache_dir: Some(folder.into()), ..self }
+        Self {
+            cache_dir: Some(folder.into()),
+            ..self
+        }
     }
 
     /// Checks that the options agree. No table is built until a board needs it.
@@ -130,15 +154,27 @@ impl SolverBuilder {
 
     /// `overhead` is the part of the memory limit that the front end needs for itself.
     pub(crate) fn store(&self, observer: Arc<dyn Observer>, overhead: u64) -> Arc<Store> {
-        let (cache, budget) = (Cache::new(self.cache_dir.clone()), Budget::new(self.memory, overhead));
-        Arc::new(Store::new(cache, budget, Cores::new(self.threads), observer))
+        let (cache, budget) = (
+            Cache::new(self.cache_dir.clone()),
+            Budget::new(self.memory, overhead),
+        );
+        Arc::new(Store::new(
+            cache,
+            budget,
+            Cores::new(self.threads),
+            observer,
+        ))
     }
 
     /// Builds a solver that shares its tables and memory with others.
     pub(crate) fn build_on(self, store: Arc<Store>) -> Result<Solver, Error> {
         let refuse = |why: String| Err(Error::Options(why));
         let Some(weight) = Weight::new(self.weight) else {
-            return refuse(format!("the weight must be from 1 to {}, not {}", Weight::MAX, self.weight));
+            return refuse(format!(
+                "the weight must be from 1 to {}, not {}",
+                Weight::MAX,
+                self.weight
+            ));
         };
         if !Move::ALL.iter().all(|step| self.move_order.contains(step)) {
             return refuse("the move order must hold each of u, d, l and r once".into());

@@ -28,14 +28,19 @@ pub(super) struct Attempt<'a> {
 }
 
 fn heuristic_for(options: &SolverBuilder, cells: usize) -> Heuristic {
-    options.heuristic.clone().unwrap_or_else(|| Heuristic::default_for(cells))
+    options
+        .heuristic
+        .clone()
+        .unwrap_or_else(|| Heuristic::default_for(cells))
 }
 
 /// Fetches the tables that the hardest board of the puzzle would need.
 pub(super) fn prepare(options: &SolverBuilder, fetch: &mut Fetcher<'_>) -> Result<(), Stop> {
     let (cells, meter) = (fetch.kit.puzzle.cells(), &mut Meter::new(0, None, &Silent));
     if options.algorithm == Some(Algorithm::Lookup) {
-        return check_lookup(cells).and_then(|()| fetch.distances(meter)).map(|_| ());
+        return check_lookup(cells)
+            .and_then(|()| fetch.distances(meter))
+            .map(|_| ());
     }
     if options.algorithm.is_none_or(Algorithm::takes_heuristic) {
         fetch.kernel(|| heuristic_for(options, cells), meter)?;
@@ -64,31 +69,42 @@ impl<'a> Attempt<'a> {
             Some(algorithm) => algorithm,
             None if self.task.puzzle.cells() <= 9 || self.weight != Weight::ONE => Algorithm::AStar,
             None if self.try_without_tables() => return Ok(()),
-            None if self.task.puzzle.cells() <= 16 || self.options.optimal => Algorithm::FastIdaStar,
+            None if self.task.puzzle.cells() <= 16 || self.options.optimal => {
+                Algorithm::FastIdaStar
+            }
             None => Algorithm::Beam,
         };
         self.algorithm = Some(algorithm);
         match algorithm {
             Algorithm::Bfs => self.graph(Method::Bfs),
             Algorithm::Bidirectional => self.graph(Method::Bidirectional),
-            Algorithm::Greedy => {
-                self.kernel().and_then(|kernel| self.graph(Method::BestFirst(Priority::Greedy, kernel)))
-            }
-            Algorithm::AStar => {
-                self.kernel().and_then(|kernel| self.graph(Method::BestFirst(Priority::AStar(self.weight), kernel)))
-            }
+            Algorithm::Greedy => self
+                .kernel()
+                .and_then(|kernel| self.graph(Method::BestFirst(Priority::Greedy, kernel))),
+            Algorithm::AStar => self.kernel().and_then(|kernel| {
+                self.graph(Method::BestFirst(Priority::AStar(self.weight), kernel))
+            }),
             Algorithm::IdaStar => {
-                let (kernel, automaton) = (self.kernel()?, self.fetch.textbook(&mut self.task.meter));
+                let (kernel, automaton) =
+                    (self.kernel()?, self.fetch.textbook(&mut self.task.meter));
                 self.idastar(kernel, automaton)
             }
-            Algorithm::FastIdaStar => match (self.kernel()?, self.fetch.pruning(&mut self.task.meter)?) {
-                (Kernel::Pdb(pdb), automaton) => fast_idastar::search(&mut self.task, pdb, automaton, self.fetch.store),
-                (kernel, automaton) => self.idastar(kernel, automaton),
-            },
+            Algorithm::FastIdaStar => {
+                match (self.kernel()?, self.fetch.pruning(&mut self.task.meter)?) {
+                    (Kernel::Pdb(pdb), automaton) => {
+                        fast_idastar::search(&mut self.task, pdb, automaton, self.fetch.store)
+                    }
+                    (kernel, automaton) => self.idastar(kernel, automaton),
+                }
+            }
             Algorithm::Lookup => {
                 check_lookup(self.task.puzzle.cells())?;
                 let table = self.fetch.distances(&mut self.task.meter)?;
-                lookup::Distances { puzzle: self.task.puzzle, table }.search(&mut self.task);
+                lookup::Distances {
+                    puzzle: self.task.puzzle,
+                    table,
+                }
+                .search(&mut self.task);
                 Ok(())
             }
             Algorithm::Beam => self.beam(),
@@ -105,15 +121,23 @@ impl<'a> Attempt<'a> {
     }
 
     fn bound_without_search(&mut self) {
-        self.task.meter.raise_bound(evaluate(&self.fetch.kit.linear_conflict, self.task.tiles));
+        self.task
+            .meter
+            .raise_bound(evaluate(&self.fetch.kit.linear_conflict, self.task.tiles));
     }
 
     fn beam(&mut self) -> Result<(), Stop> {
         self.bound_without_search();
-        let (opening, result) = reduce::search(&mut self.task, self.options.beam_width, &self.fetch.store.budget);
+        let (opening, result) = reduce::search(
+            &mut self.task,
+            self.options.beam_width,
+            &self.fetch.store.budget,
+        );
         match result {
             // The default promises an answer. A beam that was asked for by name may be too short of nodes or memory for one.
-            Err(stop @ (Stop::Nodes | Stop::Memory)) if self.options.algorithm.is_some() => return Err(stop),
+            Err(stop @ (Stop::Nodes | Stop::Memory)) if self.options.algorithm.is_some() => {
+                return Err(stop);
+            }
             _ if opening == Opening::Construct => self.algorithm = Some(Algorithm::Construct),
             _ => {}
         }
@@ -122,23 +146,43 @@ impl<'a> Attempt<'a> {
 
     fn kernel(&mut self) -> Result<&'a Kernel, Stop> {
         let (options, cells) = (self.options, self.task.puzzle.cells());
-        let (kernel, name) = self.fetch.kernel(|| heuristic_for(options, cells), &mut self.task.meter)?;
+        let (kernel, name) = self
+            .fetch
+            .kernel(|| heuristic_for(options, cells), &mut self.task.meter)?;
         self.heuristic.push_str(name);
         Ok(kernel)
     }
 
     fn graph(&mut self, method: Method<'_>) -> Result<(), Stop> {
-        graph::search(&mut self.task, method, &mut self.scratch.graph, &self.fetch.store.budget)
+        graph::search(
+            &mut self.task,
+            method,
+            &mut self.scratch.graph,
+            &self.fetch.store.budget,
+        )
     }
 
     fn idastar(&mut self, kernel: &Kernel, automaton: &Automaton) -> Result<(), Stop> {
-        let (task, scratch, is_textbook) =
-            (&mut self.task, &mut self.scratch.idastar, self.algorithm == Some(Algorithm::IdaStar));
+        let (task, scratch, is_textbook) = (
+            &mut self.task,
+            &mut self.scratch.idastar,
+            self.algorithm == Some(Algorithm::IdaStar),
+        );
         match kernel {
-            Kernel::Manhattan(manhattan) => {
-                idastar::search(task, (manhattan, automaton), is_textbook, self.weight, scratch)
-            }
-            kernel => idastar::search(task, (kernel.as_dyn(), automaton), false, self.weight, scratch),
+            Kernel::Manhattan(manhattan) => idastar::search(
+                task,
+                (manhattan, automaton),
+                is_textbook,
+                self.weight,
+                scratch,
+            ),
+            kernel => idastar::search(
+                task,
+                (kernel.as_dyn(), automaton),
+                false,
+                self.weight,
+                scratch,
+            ),
         }
     }
 
@@ -159,9 +203,14 @@ impl<'a> Attempt<'a> {
         let automaton = self.fetch.textbook(&mut self.task.meter);
         let part = self.task.meter.part(nodes);
         let whole = std::mem::replace(&mut self.task.meter, part);
-        let found =
-            idastar::search(&mut self.task, (estimator, automaton), false, Weight::ONE, &mut self.scratch.idastar)
-                .is_ok();
+        let found = idastar::search(
+            &mut self.task,
+            (estimator, automaton),
+            false,
+            Weight::ONE,
+            &mut self.scratch.idastar,
+        )
+        .is_ok();
         if found {
             self.algorithm = Some(Algorithm::IdaStar);
             self.heuristic.push_str("linear-conflict");

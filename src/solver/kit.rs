@@ -46,30 +46,45 @@ impl Kit {
     }
 
     pub fn paths(&self) -> &Arc<PathTable> {
-        self.paths.get_or_init(|| Arc::new(PathTable::build(&self.puzzle)))
+        self.paths
+            .get_or_init(|| Arc::new(PathTable::build(&self.puzzle)))
     }
 
     pub fn distances(&self, store: &Store) -> Result<&PatternTable, NoRoom> {
         let complete = [Pattern::complete(self.puzzle.shape, self.puzzle.home)];
-        let table = self.distances.get_or_init(|| store.patterns(&complete).map(|mut tables| tables.remove(0)));
+        let table = self
+            .distances
+            .get_or_init(|| store.patterns(&complete).map(|mut tables| tables.remove(0)));
         table.as_deref().map_err(Clone::clone)
     }
 }
 
 impl<'a> Fetcher<'a> {
     #[inline]
-    fn off_the_clock<T>(&mut self, is_ready: bool, meter: &mut Meter<'_>, fetch: impl FnOnce() -> T) -> T {
+    fn off_the_clock<T>(
+        &mut self,
+        is_ready: bool,
+        meter: &mut Meter<'_>,
+        fetch: impl FnOnce() -> T,
+    ) -> T {
         let started = (!is_ready).then(Instant::now);
         let part = fetch();
         if let Some(waited) = started.map(|started| started.elapsed()) {
             self.waited += waited;
-            meter.deadline = meter.deadline.and_then(|deadline| deadline.checked_add(waited));
+            meter.deadline = meter
+                .deadline
+                .and_then(|deadline| deadline.checked_add(waited));
         }
         part
     }
 
     #[inline]
-    fn get<T>(&mut self, cell: &'a OnceLock<T>, meter: &mut Meter<'_>, make: impl FnOnce() -> T) -> &'a T {
+    fn get<T>(
+        &mut self,
+        cell: &'a OnceLock<T>,
+        meter: &mut Meter<'_>,
+        make: impl FnOnce() -> T,
+    ) -> &'a T {
         self.off_the_clock(cell.get().is_some(), meter, || cell.get_or_init(make))
     }
 
@@ -79,7 +94,11 @@ impl<'a> Fetcher<'a> {
         heuristic: impl FnOnce() -> Heuristic,
         meter: &mut Meter<'_>,
     ) -> Result<(&'a Kernel, &'a str), Stop> {
-        let context = Context { puzzle: &self.kit.puzzle, frame: self.frame, store: self.store };
+        let context = Context {
+            puzzle: &self.kit.puzzle,
+            frame: self.frame,
+            store: self.store,
+        };
         match self.get(&self.kit.kernel, meter, || heuristic().prepare(&context)) {
             Ok((kernel, name)) => Ok((kernel, name)),
             Err(why) => Err(Stop::Unable(why.clone())),
@@ -89,7 +108,9 @@ impl<'a> Fetcher<'a> {
     /// The automaton that forbids only the way back.
     pub fn textbook(&mut self, meter: &mut Meter<'_>) -> &'a Automaton {
         let kit = self.kit;
-        self.get(&kit.textbook, meter, || Automaton::without_reversals(&kit.puzzle))
+        self.get(&kit.textbook, meter, || {
+            Automaton::without_reversals(&kit.puzzle)
+        })
     }
 
     /// The automaton that prunes most.
@@ -99,12 +120,16 @@ impl<'a> Fetcher<'a> {
             return Ok(self.textbook(meter));
         }
         let automaton = self.get(&kit.pruning, meter, || store.automaton(kit.puzzle.shape));
-        automaton.as_deref().map_err(|NoRoom(why)| Stop::Unable(why.clone()))
+        automaton
+            .as_deref()
+            .map_err(|NoRoom(why)| Stop::Unable(why.clone()))
     }
 
     pub fn distances(&mut self, meter: &mut Meter<'_>) -> Result<&'a PatternTable, Stop> {
         let (kit, store) = (self.kit, self.store);
-        self.off_the_clock(kit.distances.get().is_some(), meter, || kit.distances(store))
-            .map_err(|NoRoom(why)| Stop::Unable(why))
+        self.off_the_clock(kit.distances.get().is_some(), meter, || {
+            kit.distances(store)
+        })
+        .map_err(|NoRoom(why)| Stop::Unable(why))
     }
 }

@@ -59,7 +59,10 @@ impl Budget {
     }
 
     pub fn lease(self: &Arc<Self>) -> Lease {
-        Lease { budget: Arc::clone(self), bytes: 0 }
+        Lease {
+            budget: Arc::clone(self),
+            bytes: 0,
+        }
     }
 
     /// Runs `work` beside other searches, and if it is `starved` there, once more on its own.
@@ -71,7 +74,11 @@ impl Budget {
         let stayed_alone = began_alone && self.started.load(Relaxed) == started + 1;
         self.ended.fetch_add(1, Relaxed);
         drop(beside_others);
-        if starved(&result) && !stayed_alone { self.alone(work) } else { result }
+        if starved(&result) && !stayed_alone {
+            self.alone(work)
+        } else {
+            result
+        }
     }
 
     /// Runs `work` once no search holds any memory.
@@ -92,7 +99,11 @@ impl Lease {
             let total = (used - self.bytes).saturating_add(bytes);
             (bytes <= self.bytes || self.budget.allows(total)).then_some(total)
         };
-        let granted = self.budget.used.fetch_update(Relaxed, Relaxed, resized).is_ok();
+        let granted = self
+            .budget
+            .used
+            .fetch_update(Relaxed, Relaxed, resized)
+            .is_ok();
         if granted {
             self.bytes = bytes;
         }
@@ -110,7 +121,9 @@ impl Drop for Lease {
 fn system_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(4 << 30);
+    let machine = Some(system.total_memory())
+        .filter(|&bytes| bytes > 0)
+        .unwrap_or(4 << 30);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     cgroup_limit(&groups, Path::new("/sys/fs/cgroup")).map_or(machine, |limit| limit.min(machine))
 }
@@ -122,10 +135,18 @@ fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
         let (base, file) = match controllers {
             "" => (root.to_owned(), "memory.max"),
-            _ if controllers.split(',').any(|name| name == "memory") => (root.join("memory"), "memory.limit_in_bytes"),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (root.join("memory"), "memory.limit_in_bytes")
+            }
             _ => return None,
         };
-        let read = |group: &Path| fs::read_to_string(base.join(group).join(file)).ok()?.trim().parse::<u64>().ok();
+        let read = |group: &Path| {
+            fs::read_to_string(base.join(group).join(file))
+                .ok()?
+                .trim()
+                .parse::<u64>()
+                .ok()
+        };
         Path::new(group).ancestors().filter_map(read).min()
     });
     limits.min()
@@ -136,7 +157,10 @@ pub(crate) fn format_bytes(bytes: u64) -> String {
     let power = (bytes.max(1).ilog2() / 10).min(4);
     let amount = bytes as f64 / (1u64 << (10 * power)) as f64;
     let decimals = usize::from(amount < 10.0 && amount.fract() != 0.0);
-    format!("{amount:.decimals$}{}", ["B", "K", "M", "G", "T"][power as usize])
+    format!(
+        "{amount:.decimals$}{}",
+        ["B", "K", "M", "G", "T"][power as usize]
+    )
 }
 
 #[cfg(test)]
@@ -164,7 +188,10 @@ mod tests {
             fs::write(root.path().join(file), text).unwrap();
         }
         assert_eq!(cgroup_limit("0::/job/step\n", root.path()), Some(4096));
-        assert_eq!(cgroup_limit("5:cpu:/job\n4:memory:/old\n", root.path()), Some(2048));
+        assert_eq!(
+            cgroup_limit("5:cpu:/job\n4:memory:/old\n", root.path()),
+            Some(2048)
+        );
         assert_eq!(cgroup_limit("0::/\n", root.path()), None);
     }
 }

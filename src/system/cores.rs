@@ -13,8 +13,12 @@ pub(crate) struct Core<'a>(&'a Cores);
 
 impl Cores {
     pub fn new(total: Option<usize>) -> Self {
-        let total = total.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self { total, idle: AtomicIsize::new(total as isize) }
+        let total =
+            total.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Self {
+            total,
+            idle: AtomicIsize::new(total as isize),
+        }
     }
 
     pub fn total(&self) -> usize {
@@ -29,7 +33,10 @@ impl Cores {
 
     /// Takes an idle core for a helper thread.
     pub fn borrow(&self) -> Option<Core<'_>> {
-        self.idle.fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then_some(idle - 1)).ok().map(|_| Core(self))
+        self.idle
+            .fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then_some(idle - 1))
+            .ok()
+            .map(|_| Core(self))
     }
 
     /// Whether helpers should give their cores back.

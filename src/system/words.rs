@@ -22,7 +22,11 @@ impl Words {
         const HUGE_PAGE: usize = 2 << 20;
         let bytes = len * size_of::<u64>();
         // Linux aligns a map to huge pages when its length is a multiple of them.
-        let map = MmapMut::map_anon(if bytes < HUGE_PAGE { bytes.max(8) } else { bytes.next_multiple_of(HUGE_PAGE) })?;
+        let map = MmapMut::map_anon(if bytes < HUGE_PAGE {
+            bytes.max(8)
+        } else {
+            bytes.next_multiple_of(HUGE_PAGE)
+        })?;
         #[cfg(target_os = "linux")]
         if bytes >= HUGE_PAGE && !super::is_portable() {
             // Only speed depends on the advice being taken.

@@ -39,7 +39,12 @@ pub(crate) struct Exit {
 
 impl Default for Exit {
     fn default() -> Self {
-        Self { state: 0, cell: 0, step: Move::Up, count: 0 }
+        Self {
+            state: 0,
+            cell: 0,
+            step: Move::Up,
+            count: 0,
+        }
     }
 }
 
@@ -47,7 +52,12 @@ impl Exits {
     fn new(exits: impl Iterator<Item = (Move, usize, u32)>) -> Self {
         let (mut this, mut count) = (Self::default(), 0);
         for (step, cell, state) in exits {
-            this.list[count..].fill(Exit { state, cell: cell as Tile, step, count: 0 });
+            this.list[count..].fill(Exit {
+                state,
+                cell: cell as Tile,
+                step,
+                count: 0,
+            });
             count += 1;
         }
         this.list[0].count = count as u8;
@@ -95,10 +105,17 @@ impl Automaton {
         let cells = puzzle.cells();
         let state = |cell: usize, last: usize| {
             let onward = puzzle.exits_after(cell, last);
-            Exits::new(onward.map(|(step, next)| (step, next, ((step as usize + 1) * cells + next) as u32)))
+            Exits::new(
+                onward
+                    .map(|(step, next)| (step, next, ((step as usize + 1) * cells + next) as u32)),
+            )
         };
         let lasts = 0..=Move::ALL.len();
-        Self { states: lasts.flat_map(|last| (0..cells).map(move |cell| state(cell, last))).collect() }
+        Self {
+            states: lasts
+                .flat_map(|last| (0..cells).map(move |cell| state(cell, last)))
+                .collect(),
+        }
     }
 
     /// The longest sequences that are compared. Each two moves more prune more, and cost five
@@ -119,7 +136,10 @@ impl Automaton {
     /// Learns the duplicates of a shape of up to 25 cells.
     pub fn learn(shape: Shape, progress: impl Fn(f64)) -> Self {
         let puzzle = Puzzle::new(shape, 0, Move::ALL);
-        let mut trie = Trie { children: vec![[NONE; 4]; shape.cells()], cells: (0..shape.cells()).collect() };
+        let mut trie = Trie {
+            children: vec![[NONE; 4]; shape.cells()],
+            cells: (0..shape.cells()).collect(),
+        };
         let mut automaton = Self::without_reversals(&puzzle);
         for cell in 0..shape.cells() {
             for (step, _) in puzzle.exits(cell) {
@@ -132,7 +152,11 @@ impl Automaton {
         for round in (2..=depth).step_by(2) {
             for cell in 0..shape.cells() {
                 automaton.find_duplicates(cell, round, |moves| trie.forbid(&puzzle, cell, moves));
-                progress((cell + 1) as f64 / shape.cells() as f64 / 5f64.powi((depth - round) as i32 / 2));
+                progress(
+                    (cell + 1) as f64
+                        / shape.cells() as f64
+                        / 5f64.powi((depth - round) as i32 / 2),
+                );
             }
             automaton = trie.compile(&puzzle);
         }
@@ -151,7 +175,9 @@ impl Automaton {
                 cell
             }
         };
-        let board = (0..25).fold(0u128, |board, cell| board | (name(cell) as u128) << (5 * cell));
+        let board = (0..25).fold(0u128, |board, cell| {
+            board | (name(cell) as u128) << (5 * cell)
+        });
         let mut seen = FxHashSet::from_iter([board]);
         let mut layer = vec![(board, start, start as u32, 0u64)];
         for length in 1..=depth {
@@ -160,12 +186,19 @@ impl Automaton {
                 for exit in self.exits(state).all() {
                     let cell = usize::from(exit.cell);
                     let tile = board >> (5 * cell) & 31;
-                    let (board, trail) =
-                        (board ^ tile << (5 * cell) ^ tile << (5 * blank), trail << 2 | exit.step as u64);
+                    let (board, trail) = (
+                        board ^ tile << (5 * cell) ^ tile << (5 * blank),
+                        trail << 2 | exit.step as u64,
+                    );
                     if seen.insert(board) {
                         next.push((board, cell, exit.state, trail));
                     } else {
-                        report(&(0..length).rev().map(|age| Move::from_bits(trail >> (2 * age))).collect::<Vec<_>>());
+                        report(
+                            &(0..length)
+                                .rev()
+                                .map(|age| Move::from_bits(trail >> (2 * age)))
+                                .collect::<Vec<_>>(),
+                        );
                     }
                 }
             }
@@ -176,15 +209,29 @@ impl Automaton {
     /// Merges the states that allow the same futures, so that more of them stay in the cache.
     fn minimised(&self, starts: usize) -> Self {
         // Each start stays apart, and so do the dead ends of different cells.
-        let mut classes: Vec<u32> = (0..self.states.len()).map(|state| state.min(starts) as u32).collect();
-        for exit in self.states.iter().flat_map(Exits::all).filter(|exit| exit.state as usize >= starts) {
+        let mut classes: Vec<u32> = (0..self.states.len())
+            .map(|state| state.min(starts) as u32)
+            .collect();
+        for exit in self
+            .states
+            .iter()
+            .flat_map(Exits::all)
+            .filter(|exit| exit.state as usize >= starts)
+        {
             classes[exit.state as usize] = starts as u32 + 1 + u32::from(exit.cell);
         }
         let mut count = 0;
         loop {
             let mut numbers = rustc_hash::FxHashMap::default();
             let refined = self.states.iter().zip(&classes).map(|(exits, &class)| {
-                let future = exits.list.map(|exit| (exit.cell, exit.step, exit.count, classes[exit.state as usize]));
+                let future = exits.list.map(|exit| {
+                    (
+                        exit.cell,
+                        exit.step,
+                        exit.count,
+                        classes[exit.state as usize],
+                    )
+                });
                 let fresh = numbers.len() as u32;
                 *numbers.entry((class, future)).or_insert(fresh)
             });
@@ -195,7 +242,10 @@ impl Automaton {
         }
         let mut states = vec![Exits::default(); count];
         for (exits, &class) in self.states.iter().zip(&classes) {
-            states[class as usize].list = exits.list.map(|exit| Exit { state: classes[exit.state as usize], ..exit });
+            states[class as usize].list = exits.list.map(|exit| Exit {
+                state: classes[exit.state as usize],
+                ..exit
+            });
         }
         Self { states }
     }
@@ -204,7 +254,10 @@ impl Automaton {
     pub(super) fn encode(&self) -> Vec<u64> {
         let encode = |exits: &Exits| {
             let mut next = [u64::from(NONE); 4];
-            exits.all().iter().for_each(|exit| next[exit.step as usize] = exit.state.into());
+            exits
+                .all()
+                .iter()
+                .for_each(|exit| next[exit.step as usize] = exit.state.into());
             [next[0] | next[1] << 32, next[2] | next[3] << 32]
         };
         self.states.iter().flat_map(encode).collect()
@@ -214,8 +267,9 @@ impl Automaton {
     pub(super) fn decode(shape: Shape, words: &[u64]) -> io::Result<Self> {
         let invalid = || io::Error::new(io::ErrorKind::InvalidData, "it is not an automaton");
         let mut states = vec![Exits::default(); words.len() / 2];
-        let mut cells: Vec<Option<usize>> =
-            (0..states.len()).map(|state| (state < shape.cells()).then_some(state)).collect();
+        let mut cells: Vec<Option<usize>> = (0..states.len())
+            .map(|state| (state < shape.cells()).then_some(state))
+            .collect();
         let mut queue: VecDeque<_> = (0..shape.cells()).map(|cell| (cell, cell)).collect();
         while let Some((state, cell)) = queue.pop_front() {
             let pair = words.get(2 * state..2 * state + 2).ok_or_else(invalid)?;
@@ -226,7 +280,11 @@ impl Automaton {
                     continue;
                 }
                 let next_cell = shape.neighbour(cell, step).ok_or_else(invalid)?;
-                match cells.get_mut(next as usize).ok_or_else(invalid)?.replace(next_cell) {
+                match cells
+                    .get_mut(next as usize)
+                    .ok_or_else(invalid)?
+                    .replace(next_cell)
+                {
                     None => queue.push_back((next as usize, next_cell)),
                     Some(known) if known != next_cell => return Err(invalid()),
                     Some(_) => {}
@@ -241,7 +299,9 @@ impl Automaton {
 
 impl Trie {
     fn forbid(&mut self, puzzle: &Puzzle, start: usize, moves: &[Move]) {
-        let Some((&last, path)) = moves.split_last() else { return };
+        let Some((&last, path)) = moves.split_last() else {
+            return;
+        };
         let mut node = start;
         for &step in path {
             if self.children[node][step as usize] == NONE {
@@ -257,7 +317,8 @@ impl Trie {
     /// Completes each node's moves from its longest proper suffix in the trie.
     fn compile(&self, puzzle: &Puzzle) -> Automaton {
         let mut next = vec![[FORBIDDEN; 4]; self.children.len()];
-        let mut queue: VecDeque<(usize, Option<usize>)> = (0..puzzle.cells()).map(|root| (root, None)).collect();
+        let mut queue: VecDeque<(usize, Option<usize>)> =
+            (0..puzzle.cells()).map(|root| (root, None)).collect();
         while let Some((node, suffix)) = queue.pop_front() {
             for (step, cell) in puzzle.exits(self.cells[node]) {
                 let fallback = suffix.map_or(cell as u32, |suffix| next[suffix][step as usize]);
@@ -272,9 +333,13 @@ impl Trie {
             }
         }
         let exits_of = |(next, &cell): (&[u32; 4], &usize)| {
-            let all = puzzle.exits(cell).map(|(step, cell)| (step, cell, next[step as usize]));
+            let all = puzzle
+                .exits(cell)
+                .map(|(step, cell)| (step, cell, next[step as usize]));
             Exits::new(all.filter(|&(_, _, state)| state != FORBIDDEN))
         };
-        Automaton { states: next.iter().zip(&self.cells).map(exits_of).collect() }
+        Automaton {
+            states: next.iter().zip(&self.cells).map(exits_of).collect(),
+        }
     }
 }

@@ -67,9 +67,17 @@ impl Blocks {
     pub fn new(shape: Shape, tiles: usize) -> Self {
         let (cells, half) = (shape.cells(), shape.cells() as u32 / 2);
         let rank_part = |set: Cells, below: usize| -> u32 {
-            members(set).zip(below + 1..).map(|(cell, nth)| choose(cell, nth) as u32).sum()
+            members(set)
+                .zip(below + 1..)
+                .map(|(cell, nth)| choose(cell, nth) as u32)
+                .sum()
         };
-        let high_rank = |high: Cells| rank_part(high << half, tiles.saturating_sub(high.count_ones() as usize));
+        let high_rank = |high: Cells| {
+            rank_part(
+                high << half,
+                tiles.saturating_sub(high.count_ones() as usize),
+            )
+        };
         let mut this = Self {
             shape,
             tiles,
@@ -83,7 +91,11 @@ impl Blocks {
         let grid = Grid::new(shape);
         for parity in [0, 1] {
             this.even_count = this.count;
-            for (rank, set) in this.sets().enumerate().filter(|&(_, set)| grid.parity(set) == parity) {
+            for (rank, set) in this
+                .sets()
+                .enumerate()
+                .filter(|&(_, set)| grid.parity(set) == parity)
+            {
                 let mut entry = (this.count as u128) << 100;
                 for (number, region) in (0..).zip(grid.regions(set)) {
                     if number > 0 {
@@ -100,9 +112,14 @@ impl Blocks {
     /// The number of blocks, without building the index.
     pub fn count_for(shape: Shape, tiles: usize) -> usize {
         // Choosing tables asks this many times over, and on 5x5 one count takes milliseconds.
-        static COUNTED: LazyLock<Mutex<HashMap<(Shape, usize), usize>>> = LazyLock::new(Mutex::default);
+        static COUNTED: LazyLock<Mutex<HashMap<(Shape, usize), usize>>> =
+            LazyLock::new(Mutex::default);
         let grid = Grid::new(shape);
-        let count = || sets(shape.cells(), tiles).map(|set| grid.regions(set).count()).sum();
+        let count = || {
+            sets(shape.cells(), tiles)
+                .map(|set| grid.regions(set).count())
+                .sum()
+        };
         *lock(&COUNTED).entry((shape, tiles)).or_insert_with(count)
     }
 
@@ -121,13 +138,19 @@ impl Blocks {
     /// Each block's occupied cells and its blank's region, in the order of their numbers.
     pub(super) fn all(&self) -> impl Iterator<Item = (Cells, Cells)> {
         let grid = Grid::new(self.shape);
-        let sets =
-            [0, 1].into_iter().flat_map(move |parity| self.sets().filter(move |&set| grid.parity(set) == parity));
+        let sets = [0, 1]
+            .into_iter()
+            .flat_map(move |parity| self.sets().filter(move |&set| grid.parity(set) == parity));
         sets.flat_map(move |set| grid.regions(set).map(move |region| (set, region)))
     }
 
     pub(super) fn index(&self) -> BlockIndex<'_> {
-        BlockIndex { low_ranks: &self.low_ranks, high_ranks: &self.high_ranks, half: self.half, entries: &self.entries }
+        BlockIndex {
+            low_ranks: &self.low_ranks,
+            high_ranks: &self.high_ranks,
+            half: self.half,
+            entries: &self.entries,
+        }
     }
 }
 
@@ -150,7 +173,11 @@ impl<'a> BlockIndex<'a> {
 }
 
 pub(super) fn choose(n: usize, k: usize) -> u64 {
-    if k > n { 0 } else { (0..k as u64).fold(1, |product, i| product * (n as u64 - i) / (i + 1)) }
+    if k > n {
+        0
+    } else {
+        (0..k as u64).fold(1, |product, i| product * (n as u64 - i) / (i + 1))
+    }
 }
 
 /// Every set of `size` out of `cells` cells in rising order, which is the order of their ranks.
@@ -195,7 +222,11 @@ impl Grid {
     /// The cells next to any of `set`.
     #[inline(always)]
     pub fn around(self, set: Cells) -> Cells {
-        (set << self.cols | set >> self.cols | (set << 1) & !self.left_edge | (set & !self.left_edge) >> 1) & self.all
+        (set << self.cols
+            | set >> self.cols
+            | (set << 1) & !self.left_edge
+            | (set & !self.left_edge) >> 1)
+            & self.all
     }
 
     /// The free cells that can be reached from `seed`.
@@ -224,7 +255,9 @@ impl Grid {
     #[inline(always)]
     pub fn slides(self, occupied: Cells, region: Cells) -> impl Iterator<Item = (usize, usize)> {
         let movable = self.around(region) & occupied;
-        members(movable).flat_map(move |from| members(self.around(1 << from) & region).map(move |to| (from, to)))
+        members(movable).flat_map(move |from| {
+            members(self.around(1 << from) & region).map(move |to| (from, to))
+        })
     }
 }
 
@@ -232,7 +265,10 @@ impl Grid {
 #[inline(always)]
 pub(super) fn places(occupied: Cells, from: usize, to: usize) -> (u32, u32) {
     let others = occupied ^ 1 << from;
-    ((others & ((1 << from) - 1)).count_ones(), (others & ((1 << to) - 1)).count_ones())
+    (
+        (others & ((1 << from) - 1)).count_ones(),
+        (others & ((1 << to) - 1)).count_ones(),
+    )
 }
 
 #[cfg(test)]
@@ -243,7 +279,13 @@ mod tests {
     fn block_counts_match_the_known_ones() {
         for (side, tiles, count) in [(4, 8, 35_347), (4, 7, 27_748), (5, 6, 251_400)] {
             let shape = Shape::new(side, side).unwrap();
-            assert_eq!((Blocks::new(shape, tiles).count(), Blocks::count_for(shape, tiles)), (count, count));
+            assert_eq!(
+                (
+                    Blocks::new(shape, tiles).count(),
+                    Blocks::count_for(shape, tiles)
+                ),
+                (count, count)
+            );
         }
     }
 

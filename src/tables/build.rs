@@ -72,9 +72,17 @@ impl Layer<'_> {
     /// Writes its distance into an array with a byte for each bit of the table.
     pub fn record(&self, values: &mut [u8]) {
         let words = self.frontiers.len() / self.tallies.len();
-        let blocks = values.chunks_mut(64 * words).skip(self.first_block).zip(self.frontiers.chunks(words));
-        for ((values, frontier), _) in blocks.zip(self.tallies).filter(|(_, tally)| tally.in_last_layer > 0) {
-            each_bit(frontier, |order| values[order as usize] = self.distance as u8);
+        let blocks = values
+            .chunks_mut(64 * words)
+            .skip(self.first_block)
+            .zip(self.frontiers.chunks(words));
+        for ((values, frontier), _) in blocks
+            .zip(self.tallies)
+            .filter(|(_, tally)| tally.in_last_layer > 0)
+        {
+            each_bit(frontier, |order| {
+                values[order as usize] = self.distance as u8
+            });
         }
     }
 }
@@ -104,25 +112,50 @@ pub(super) fn build(
     let (mut bits, mut seen, mut frontiers) = (array()?, array()?, array()?);
     let mut tallies = vec![Tally::default(); blocks.count()];
 
-    let goal = blocks.index().block(blocks.index().rank(pattern.tiles), pattern.home.into());
+    let goal = blocks
+        .index()
+        .block(blocks.index().rank(pattern.tiles), pattern.home.into());
     (seen[goal * words], frontiers[goal * words]) = (1, 1);
-    tallies[goal] = Tally { seen: 1, in_last_layer: 1 };
+    tallies[goal] = Tally {
+        seen: 1,
+        in_last_layer: 1,
+    };
 
     // With at most one other tile to swap, half of the orders cannot be reached.
-    let reachable =
-        blocks.count() as f64 * f64::from(orders) / if pattern.len() + 2 >= pattern.shape.cells() { 2.0 } else { 1.0 };
+    let reachable = blocks.count() as f64 * f64::from(orders)
+        / if pattern.len() + 2 >= pattern.shape.cells() {
+            2.0
+        } else {
+            1.0
+        };
     let (split, mut found) = (blocks.even_count(), 1u64);
     for distance in 1.. {
         let writes_even = (goal < split) == (distance % 2 == 0);
-        let (targets, first_source) = if writes_even { (0..split, split) } else { (split..blocks.count(), 0) };
+        let (targets, first_source) = if writes_even {
+            (0..split, split)
+        } else {
+            (split..blocks.count(), 0)
+        };
         let (target_frontiers, frontiers) = halves(&mut frontiers, split * words, writes_even);
         let (target_tallies, tallies) = halves(&mut tallies, split, writes_even);
-        let sources = Sources { first: first_source, frontiers, tallies, reorder, orders };
+        let sources = Sources {
+            first: first_source,
+            frontiers,
+            tallies,
+            reorder,
+            orders,
+        };
         let first_block = targets.start;
         let span = targets.start * words..targets.end * words;
         let gained: u64 = {
             let pull = |(block, frontier, seen, bits, tally)| {
-                let target = Target { edges: graph.edges_into(block), frontier, seen, bits, tally };
+                let target = Target {
+                    edges: graph.edges_into(block),
+                    frontier,
+                    seen,
+                    bits,
+                    tally,
+                };
                 cpu::accelerated(
                     #[inline(always)]
                     || sources.pull(target, distance & 2 != 0),
@@ -131,7 +164,13 @@ pub(super) fn build(
             let (seen, bits) = (&mut seen[span.clone()], &mut bits[span]);
             if parallel {
                 let chunks = |array| <[u64]>::par_chunks_exact_mut(array, words);
-                (targets, chunks(target_frontiers), chunks(seen), chunks(bits), &mut *target_tallies)
+                (
+                    targets,
+                    chunks(target_frontiers),
+                    chunks(seen),
+                    chunks(bits),
+                    &mut *target_tallies,
+                )
                     .into_par_iter()
                     .map(pull)
                     .sum()
@@ -140,7 +179,9 @@ pub(super) fn build(
                 let arrays = chunks(target_frontiers).zip(chunks(seen)).zip(chunks(bits));
                 let zipped = targets.zip(arrays).zip(&mut *target_tallies);
                 zipped
-                    .map(|((block, ((frontier, seen), bits)), tally)| pull((block, frontier, seen, bits, tally)))
+                    .map(|((block, ((frontier, seen), bits)), tally)| {
+                        pull((block, frontier, seen, bits, tally))
+                    })
                     .sum()
             }
         };
@@ -149,7 +190,13 @@ pub(super) fn build(
         }
         found += gained;
         let share_done = (found as f64 / reachable).min(1.0);
-        report(Layer { share_done, distance, first_block, frontiers: target_frontiers, tallies: target_tallies });
+        report(Layer {
+            share_done,
+            distance,
+            first_block,
+            frontiers: target_frontiers,
+            tallies: target_tallies,
+        });
     }
     Ok(bits)
 }
@@ -157,20 +204,33 @@ pub(super) fn build(
 /// Splits an array into the part to write and the part to read.
 fn halves<T>(array: &mut [T], split: usize, writes_first: bool) -> (&mut [T], &[T]) {
     let (first, second) = array.split_at_mut(split);
-    if writes_first { (first, second) } else { (second, first) }
+    if writes_first {
+        (first, second)
+    } else {
+        (second, first)
+    }
 }
 
 impl Graph {
     fn new(pattern: Pattern, layout: &Layout) -> Self {
         let (grid, index) = (Grid::new(pattern.shape), layout.blocks.index());
-        let mut graph = Self { edges: Vec::new(), starts: vec![0] };
+        let mut graph = Self {
+            edges: Vec::new(),
+            starts: vec![0],
+        };
         for (cells, region) in layout.blocks.all() {
             // Slides are reversible, so the ways in are the ways out, backwards.
-            graph.edges.extend(grid.slides(cells, region).map(|(from, to)| {
-                let (here, there) = places(cells, from, to);
-                let source = index.block(index.rank(cells ^ (1 << from | 1 << to)), from);
-                Edge { source: source as u32, from: there as u8, to: here as u8 }
-            }));
+            graph
+                .edges
+                .extend(grid.slides(cells, region).map(|(from, to)| {
+                    let (here, there) = places(cells, from, to);
+                    let source = index.block(index.rank(cells ^ (1 << from | 1 << to)), from);
+                    Edge {
+                        source: source as u32,
+                        from: there as u8,
+                        to: here as u8,
+                    }
+                }));
             graph.starts.push(graph.edges.len() as u32);
         }
         graph
@@ -185,17 +245,28 @@ impl Sources<'_> {
     /// Gives `target` its next layer, and returns that layer's size.
     #[inline(always)]
     fn pull(&self, target: Target<'_>, stored_bit: bool) -> u64 {
-        let Target { edges, frontier, seen, bits, tally } = target;
-        let is_live = |edge: &&Edge| self.tallies[edge.source as usize - self.first].in_last_layer > 0;
+        let Target {
+            edges,
+            frontier,
+            seen,
+            bits,
+            tally,
+        } = target;
+        let is_live =
+            |edge: &&Edge| self.tallies[edge.source as usize - self.first].in_last_layer > 0;
         tally.in_last_layer = 0;
         if tally.seen == self.orders || !edges.iter().any(|edge| is_live(&edge)) {
             return 0;
         }
         frontier.fill(0);
         for edge in edges.iter().filter(is_live) {
-            let source = &self.frontiers[(edge.source as usize - self.first) * frontier.len()..][..frontier.len()];
+            let source = &self.frontiers[(edge.source as usize - self.first) * frontier.len()..]
+                [..frontier.len()];
             if edge.from == edge.to {
-                frontier.iter_mut().zip(source).for_each(|(word, source)| *word |= source);
+                frontier
+                    .iter_mut()
+                    .zip(source)
+                    .for_each(|(word, source)| *word |= source);
             } else {
                 self.scatter(source, *edge, frontier);
             }

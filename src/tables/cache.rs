@@ -24,13 +24,20 @@ pub(crate) struct Cached {
 impl Cache {
     /// The given folder, else `TILESOLVE_CACHE_DIR`, else the platform's cache folder.
     pub fn new(folder: Option<PathBuf>) -> Self {
-        let from_environment =
-            || std::env::var_os("TILESOLVE_CACHE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
-        let platform = || {
-            let base = etcetera::base_strategy::choose_native_strategy().map(|dirs| dirs.cache_dir());
-            base.unwrap_or_else(|_| std::env::temp_dir()).join("tilesolve")
+        let from_environment = || {
+            std::env::var_os("TILESOLVE_CACHE_DIR")
+                .filter(|dir| !dir.is_empty())
+                .map(PathBuf::from)
         };
-        Self { folder: folder.or_else(from_environment).unwrap_or_else(platform) }
+        let platform = || {
+            let base =
+                etcetera::base_strategy::choose_native_strategy().map(|dirs| dirs.cache_dir());
+            base.unwrap_or_else(|_| std::env::temp_dir())
+                .join("tilesolve")
+        };
+        Self {
+            folder: folder.or_else(from_environment).unwrap_or_else(platform),
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -51,8 +58,11 @@ impl Cache {
         fs::create_dir_all(&self.folder)?;
         let path = self.path(name, "lock");
         // Another user's lock file may be open only for reading, which is enough to lock it.
-        let file =
-            File::options().create(true).append(true).open(&path).or_else(|error| File::open(&path).or(Err(error)))?;
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .or_else(|error| File::open(&path).or(Err(error)))?;
         if file.try_lock().is_err() {
             on_wait();
             file.lock()?;
@@ -94,8 +104,15 @@ impl Cache {
         let mut found = Vec::new();
         for entry in entries {
             let entry = entry?;
-            if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(&format!(".v{VERSION}.{extension}")) {
-                found.push(Cached { name: name.to_owned(), bytes: entry.metadata()?.len() });
+            if let Some(name) = entry
+                .file_name()
+                .to_string_lossy()
+                .strip_suffix(&format!(".v{VERSION}.{extension}"))
+            {
+                found.push(Cached {
+                    name: name.to_owned(),
+                    bytes: entry.metadata()?.len(),
+                });
             }
         }
         found.sort_by(|a, b| a.name.cmp(&b.name));
@@ -108,11 +125,13 @@ impl Cache {
 
     pub fn remove(&self, name: &str) -> io::Result<()> {
         let _lock = self.lock(name, || {})?;
-        ["table", "partial", "lock"].into_iter().try_for_each(|extension| {
-            match fs::remove_file(self.path(name, extension)) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-                other => other,
-            }
-        })
+        ["table", "partial", "lock"]
+            .into_iter()
+            .try_for_each(
+                |extension| match fs::remove_file(self.path(name, extension)) {
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+                    other => other,
+                },
+            )
     }
 }

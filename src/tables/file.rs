@@ -40,15 +40,23 @@ impl TableFile {
     pub fn open(path: &Path, name: &str) -> io::Result<Self> {
         let mut file = File::open(path)?;
         let mut header = [0u64; 4];
-        file.read_exact(bytemuck::cast_slice_mut(&mut header)).map_err(|_| damaged("it is cut short"))?;
+        file.read_exact(bytemuck::cast_slice_mut(&mut header))
+            .map_err(|_| damaged("it is cut short"))?;
         let [magic, version, words, expected_sum] = header.map(u64::from_le);
         if (magic, version) != (MAGIC, VERSION) {
             return Err(damaged("its header is damaged"));
         }
-        if words.checked_add(4).and_then(|words| words.checked_mul(8)) != Some(file.metadata()?.len()) {
+        if words.checked_add(4).and_then(|words| words.checked_mul(8))
+            != Some(file.metadata()?.len())
+        {
             return Err(damaged("its length is wrong"));
         }
-        Ok(Self { file, words: words as usize, expected_sum, sum: sum_of_name(name) })
+        Ok(Self {
+            file,
+            words: words as usize,
+            expected_sum,
+            sum: sum_of_name(name),
+        })
     }
 
     pub fn words(&self) -> usize {
@@ -57,7 +65,9 @@ impl TableFile {
 
     pub fn load(mut self) -> io::Result<Words> {
         let mut table = Words::zeroed(self.words)?;
-        table.chunks_mut(CHUNK_WORDS).try_for_each(|chunk| self.read(chunk))?;
+        table
+            .chunks_mut(CHUNK_WORDS)
+            .try_for_each(|chunk| self.read(chunk))?;
         self.verdict().map(|()| table)
     }
 
@@ -73,19 +83,35 @@ impl TableFile {
     fn read(&mut self, chunk: &mut [u64]) -> io::Result<()> {
         self.file.read_exact(bytemuck::cast_slice_mut(chunk))?;
         self.sum.update(bytemuck::cast_slice(chunk));
-        chunk.iter_mut().for_each(|word| *word = u64::from_le(*word));
+        chunk
+            .iter_mut()
+            .for_each(|word| *word = u64::from_le(*word));
         Ok(())
     }
 
     fn verdict(&self) -> io::Result<()> {
-        if self.sum.digest() == self.expected_sum { Ok(()) } else { Err(damaged("its checksum is wrong")) }
+        if self.sum.digest() == self.expected_sum {
+            Ok(())
+        } else {
+            Err(damaged("its checksum is wrong"))
+        }
     }
 }
 
 pub(super) fn write(out: &mut impl Write, name: &str, table: &[u64]) -> io::Result<()> {
-    let bytes = |words: &[u64]| words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
+    let bytes = |words: &[u64]| {
+        words
+            .iter()
+            .map(|word| word.to_le_bytes())
+            .collect::<Vec<_>>()
+            .into_flattened()
+    };
     let mut sum = sum_of_name(name);
-    table.chunks(CHUNK_WORDS).for_each(|chunk| sum.update(&bytes(chunk)));
+    table
+        .chunks(CHUNK_WORDS)
+        .for_each(|chunk| sum.update(&bytes(chunk)));
     out.write_all(&bytes(&[MAGIC, VERSION, table.len() as u64, sum.digest()]))?;
-    table.chunks(CHUNK_WORDS).try_for_each(|chunk| out.write_all(&bytes(chunk)))
+    table
+        .chunks(CHUNK_WORDS)
+        .try_for_each(|chunk| out.write_all(&bytes(chunk)))
 }

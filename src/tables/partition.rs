@@ -19,14 +19,31 @@ pub(crate) struct Preset {
 
 impl Preset {
     pub const ALL: [Self; 4] = [
-        Self { name: "pdb-5-5-5", side: 4, map: ".aab aaab ccbb cccb" },
-        Self { name: "pdb-6-6-3", side: 4, map: ".aab aaab ccab cccc" },
-        Self { name: "pdb-7-8", side: 4, map: ".aaa aaaa bbbb bbbb" },
-        Self { name: "pdb-6-6-6-6", side: 5, map: ".aabb aaabb accbb ccddd ccddd" },
+        Self {
+            name: "pdb-5-5-5",
+            side: 4,
+            map: ".aab aaab ccbb cccb",
+        },
+        Self {
+            name: "pdb-6-6-3",
+            side: 4,
+            map: ".aab aaab ccab cccc",
+        },
+        Self {
+            name: "pdb-7-8",
+            side: 4,
+            map: ".aaa aaaa bbbb bbbb",
+        },
+        Self {
+            name: "pdb-6-6-6-6",
+            side: 5,
+            map: ".aabb aaabb accbb ccddd ccddd",
+        },
     ];
 
     pub fn partition(&self, shape: Shape, home: Tile) -> Option<Partition> {
-        ((shape.rows(), shape.cols()) == (self.side, self.side)).then(|| from_map(self.map, shape, home))
+        ((shape.rows(), shape.cols()) == (self.side, self.side))
+            .then(|| from_map(self.map, shape, home))
     }
 
     /// The choices for `pdb` on an upright shape, strongest first. Each is the maximum of some partitions.
@@ -34,7 +51,10 @@ impl Preset {
         let measured: &[&[&str]] = match (shape.rows(), shape.cols()) {
             (3, 3) => &[&[".ab aab aaa"]],
             (4, 4) => &[&[Self::ALL[2].map], &[Self::ALL[1].map]],
-            (5, 5) => &[&[Self::ALL[3].map, ".abbb aabbb aaccc addcc ddddc"], &[Self::ALL[3].map]],
+            (5, 5) => &[
+                &[Self::ALL[3].map, ".abbb aabbb aaccc addcc ddddc"],
+                &[Self::ALL[3].map],
+            ],
             _ => &[],
         };
         let largest = match shape.cells() {
@@ -43,15 +63,20 @@ impl Preset {
             17..=22 => 7,
             _ => 6,
         };
-        let from_maps = |maps: &&[&str]| maps.iter().map(|map| from_map(map, shape, home)).collect();
-        let banded = (3..=largest).rev().map(|size| vec![bands(shape, home, size)]);
+        let from_maps =
+            |maps: &&[&str]| maps.iter().map(|map| from_map(map, shape, home)).collect();
+        let banded = (3..=largest)
+            .rev()
+            .map(|size| vec![bands(shape, home, size)]);
         measured.iter().map(from_maps).chain(banded).collect()
     }
 }
 
 fn from_map(map: &str, shape: Shape, home: Tile) -> Partition {
     from_groups(
-        map.bytes().filter(|&letter| letter != b' ').map(|letter| usize::from(letter.saturating_sub(b'a'))),
+        map.bytes()
+            .filter(|&letter| letter != b' ')
+            .map(|letter| usize::from(letter.saturating_sub(b'a'))),
         shape,
         home,
     )
@@ -61,7 +86,11 @@ fn from_map(map: &str, shape: Shape, home: Tile) -> Partition {
 /// tiles get in each other's way least.
 fn bands(shape: Shape, home: Tile, size: usize) -> Partition {
     let size = size.min(shape.cells() - 2);
-    from_groups((0..shape.cells()).rev().map(|from_end| from_end / size), shape, home)
+    from_groups(
+        (0..shape.cells()).rev().map(|from_end| from_end / size),
+        shape,
+        home,
+    )
 }
 
 /// Takes a group for each cell. If the blank's home is not the first cell, the two trade places.
@@ -70,14 +99,24 @@ fn from_groups(groups: impl Iterator<Item = usize>, shape: Shape, home: Tile) ->
     for (cell, group) in groups.enumerate().skip(1) {
         sets[group] |= 1 << if cell == usize::from(home) { 0 } else { cell };
     }
-    sets.into_iter().filter(|&tiles| tiles != 0).map(|tiles| Pattern { shape, home, tiles }).collect()
+    sets.into_iter()
+        .filter(|&tiles| tiles != 0)
+        .map(|tiles| Pattern { shape, home, tiles })
+        .collect()
 }
 
 /// The bytes of one table.
 pub(super) fn table_size(pattern: Pattern) -> u64 {
-    let (sets, block_bytes) = (choose(pattern.shape.cells(), pattern.len()), 8 * pattern.words_per_block() as u64);
+    let (sets, block_bytes) = (
+        choose(pattern.shape.cells(), pattern.len()),
+        8 * pattern.words_per_block() as u64,
+    );
     // Counting the regions of a table that no machine could hold would only delay its refusal.
-    let blocks = if sets > 1 << 20 { 2 * sets } else { Blocks::count_for(pattern.shape, pattern.len()) as u64 };
+    let blocks = if sets > 1 << 20 {
+        2 * sets
+    } else {
+        Blocks::count_for(pattern.shape, pattern.len()) as u64
+    };
     blocks * block_bytes
 }
 

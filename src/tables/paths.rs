@@ -51,11 +51,14 @@ impl PathTable {
                     let mut child = tiles;
                     child.swap(blank, cell);
                     let (at, first) = (this.rank(&child[..puzzle.cells()], &SAME), step.opposite());
-                    let moves = (this.entries[nearer] << 2 | first as u64) & ((1 << (2 * STORED_MOVES)) - 1);
+                    let moves = (this.entries[nearer] << 2 | first as u64)
+                        & ((1 << (2 * STORED_MOVES)) - 1);
                     let entry = &mut this.entries[at];
                     if *entry == UNSOLVABLE {
                         next.push((child, cell, at));
-                    } else if *entry >> 56 != distance || preference(Move::from_bits(*entry)) < preference(first) {
+                    } else if *entry >> 56 != distance
+                        || preference(Move::from_bits(*entry)) < preference(first)
+                    {
                         continue;
                     }
                     *entry = distance << 56 | moves;
@@ -74,13 +77,28 @@ impl PathTable {
         let head = |number| {
             let head = &digits(number)[1..];
             let smaller_later = |cell: usize| {
-                head[cell].saturating_sub(head[..cell].iter().filter(|&&tile| tile < head[cell]).count() as Tile)
+                head[cell].saturating_sub(
+                    head[..cell]
+                        .iter()
+                        .filter(|&&tile| tile < head[cell])
+                        .count() as Tile,
+                )
             };
-            (0..4).map(|cell| u32::from(smaller_later(cell)) * factorial(8 - cell) as u32).sum()
+            (0..4)
+                .map(|cell| u32::from(smaller_later(cell)) * factorial(8 - cell) as u32)
+                .sum()
         };
-        let (heads, tails) =
-            ((0..6561).map(head).collect(), (0..59049).map(|number| rank_among(&digits(number)) as u8).collect());
-        Self { entries: vec![UNSOLVABLE; factorial(cells) as usize], heads, tails }
+        let (heads, tails) = (
+            (0..6561).map(head).collect(),
+            (0..59049)
+                .map(|number| rank_among(&digits(number)) as u8)
+                .collect(),
+        );
+        Self {
+            entries: vec![UNSOLVABLE; factorial(cells) as usize],
+            heads,
+            tails,
+        }
     }
 
     /// The Cantor rank of the tiles under their new names.
@@ -88,7 +106,8 @@ impl PathTable {
     pub fn rank(&self, tiles: &[Tile], names: &Names) -> usize {
         let name = |tile: &Tile| usize::from(names[usize::from(tile % 16)]);
         let Ok(nine) = <&[Tile; 9]>::try_from(tiles) else {
-            let renamed: [Tile; 9] = std::array::from_fn(|cell| tiles.get(cell).map_or(0, name) as Tile);
+            let renamed: [Tile; 9] =
+                std::array::from_fn(|cell| tiles.get(cell).map_or(0, name) as Tile);
             return rank_among(&renamed[..tiles.len()]) as usize;
         };
         let number = |tiles: &[Tile]| tiles.iter().fold(0, |number, tile| 9 * number + name(tile));
@@ -108,17 +127,29 @@ impl PathTable {
         }
         let ([packed @ .., distance], start) = (self.entries[rank].to_le_bytes(), moves.len());
         let mut unpacked = [[Move::Up; 4]; STORED_MOVES / 4];
-        unpacked.iter_mut().zip(packed).for_each(|(four, byte)| *four = UNPACKED[usize::from(byte)]);
+        unpacked
+            .iter_mut()
+            .zip(packed)
+            .for_each(|(four, byte)| *four = UNPACKED[usize::from(byte)]);
         moves.extend_from_slice(unpacked.as_flattened());
         moves.truncate(start + usize::from(distance));
         usize::from(distance) <= STORED_MOVES || self.path_after(puzzle, rank, start, moves)
     }
 
     #[cold]
-    fn path_after(&self, puzzle: &Puzzle, rank: usize, start: usize, moves: &mut Vec<Move>) -> bool {
+    fn path_after(
+        &self,
+        puzzle: &Puzzle,
+        rank: usize,
+        start: usize,
+        moves: &mut Vec<Move>,
+    ) -> bool {
         let mut unused = puzzle.goal();
         let digit = |after: usize| rank / factorial(after) as usize % (after + 1);
-        let mut reached: Vec<Tile> = (0..puzzle.cells()).rev().map(|after| unused.remove(digit(after))).collect();
+        let mut reached: Vec<Tile> = (0..puzzle.cells())
+            .rev()
+            .map(|after| unused.remove(digit(after)))
+            .collect();
         puzzle.play(&mut reached, &moves[start..]);
         self.path(puzzle, self.rank(&reached, &SAME), moves)
     }

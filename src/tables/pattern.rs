@@ -28,7 +28,11 @@ impl Pattern {
 
     /// The pattern of all tiles, whose entries are the true distances.
     pub fn complete(shape: Shape, home: Tile) -> Self {
-        Self { shape, home, tiles: ((1 << shape.cells()) - 1) ^ 1 << home }
+        Self {
+            shape,
+            home,
+            tiles: ((1 << shape.cells()) - 1) ^ 1 << home,
+        }
     }
 
     pub fn len(self) -> usize {
@@ -46,7 +50,12 @@ impl Pattern {
 
     pub fn name(self) -> String {
         let tiles: Vec<String> = members(self.tiles).map(|tile| tile.to_string()).collect();
-        format!("pattern-{}-blank{}-tiles{}", self.shape, self.home, tiles.join("_"))
+        format!(
+            "pattern-{}-blank{}-tiles{}",
+            self.shape,
+            self.home,
+            tiles.join("_")
+        )
     }
 }
 
@@ -59,7 +68,10 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(shape: Shape, tiles: usize) -> Self {
-        Self { blocks: Blocks::new(shape, tiles), reorder: Reorder::new(tiles, shape.cols()) }
+        Self {
+            blocks: Blocks::new(shape, tiles),
+            reorder: Reorder::new(tiles, shape.cols()),
+        }
     }
 }
 
@@ -125,7 +137,9 @@ impl Probe<'_> {
     #[inline(always)]
     pub fn step(&self, slot: Slot, from: usize, to: usize) -> Slot {
         let (before, after) = places(slot.cells(), from, to);
-        let order = self.reorder.apply(self.reorder.jump(before, after), slot.order());
+        let order = self
+            .reorder
+            .apply(self.reorder.jump(before, after), slot.order());
         let moved = Slot::new(slot.cells() ^ (1 << from | 1 << to), order, slot.value());
         moved.settled(self.bit(moved, from))
     }
@@ -138,20 +152,40 @@ impl Probe<'_> {
 
     #[inline(always)]
     fn address(&self, slot: Slot, blank: usize) -> usize {
-        self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits + slot.order() as usize
+        self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits
+            + slot.order() as usize
     }
 }
 
 impl PatternTable {
-    pub(super) fn new(pattern: Pattern, layout: Arc<Layout>, bits: Words, values: Vec<u8>, memory: Lease) -> Self {
+    pub(super) fn new(
+        pattern: Pattern,
+        layout: Arc<Layout>,
+        bits: Words,
+        values: Vec<u8>,
+        memory: Lease,
+    ) -> Self {
         let (grid, block_bits) = (Grid::new(pattern.shape), 64 * pattern.words_per_block());
-        Self { pattern, layout, bits, values, grid, block_bits, _memory: memory }
+        Self {
+            pattern,
+            layout,
+            bits,
+            values,
+            grid,
+            block_bits,
+            _memory: memory,
+        }
     }
 
     #[inline(always)]
     pub fn probe(&self) -> Probe<'_> {
         let Layout { blocks, reorder } = &*self.layout;
-        Probe { index: blocks.index(), reorder, bits: &self.bits, block_bits: self.block_bits }
+        Probe {
+            index: blocks.index(),
+            reorder,
+            bits: &self.bits,
+            block_bits: self.block_bits,
+        }
     }
 
     /// Looks up a solvable board from nothing. The table holds only differences, so this walks
@@ -161,26 +195,38 @@ impl PatternTable {
         let Self { pattern, grid, .. } = *self;
         let probe = self.probe();
         let inside = |tile: &Tile| pattern.contains(usize::from(*tile));
-        let cells = (0..).zip(tiles).fold(0, |cells, (cell, tile)| cells | Cells::from(inside(tile)) << cell);
+        let cells = (0..).zip(tiles).fold(0, |cells, (cell, tile)| {
+            cells | Cells::from(inside(tile)) << cell
+        });
         let order = order_of(members(cells).map(|cell| tiles[cell]));
-        if let Some(&value) = self.values.get(probe.address(Slot::new(cells, order, 0), blank)) {
+        if let Some(&value) = self
+            .values
+            .get(probe.address(Slot::new(cells, order, 0), blank))
+        {
             return Slot::new(cells, order, value);
         }
 
         // The two lowest bits of the value: one follows from the cells, the other is stored.
         let parity = grid.parity(cells ^ pattern.tiles) as u8;
-        let mut slot = Slot::new(cells, order, parity | (probe.bit(Slot::new(cells, order, 0), blank) as u8) << 1);
+        let mut slot = Slot::new(
+            cells,
+            order,
+            parity | (probe.bit(Slot::new(cells, order, 0), blank) as u8) << 1,
+        );
         let mut steps = 0;
         // No true entry is near the cap. It keeps a forged table from making this loop for ever.
         while steps < u8::MAX {
             let region = grid.flood(1 << blank, slot.cells());
-            if slot.cells() == pattern.tiles && slot.order() == 0 && region >> pattern.home & 1 == 1 {
+            if slot.cells() == pattern.tiles && slot.order() == 0 && region >> pattern.home & 1 == 1
+            {
                 break;
             }
             let lower = slot.value().wrapping_sub(1);
             let mut slides = grid.slides(slot.cells(), region);
             let Some(down) = (loop {
-                let Some((from, to)) = slides.next() else { break None };
+                let Some((from, to)) = slides.next() else {
+                    break None;
+                };
                 let next = probe.step(slot, from, to);
                 if next.value() == lower {
                     break Some((next, from));

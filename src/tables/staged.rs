@@ -50,22 +50,39 @@ pub(crate) struct Aimed<'a> {
 
 impl From<Slot> for Track {
     fn from(slot: Slot) -> Self {
-        Self { cells: slot.cells() | u32::from(slot.value() % 4) << VALUE_SHIFT, order: slot.order() }
+        Self {
+            cells: slot.cells() | u32::from(slot.value() % 4) << VALUE_SHIFT,
+            order: slot.order(),
+        }
     }
 }
 
 impl Shift {
     pub fn new(from: usize, to: usize) -> Self {
         let below = |cell: usize| (1 << cell) - 1;
-        let (passed, direction) = ((below(from) ^ below(to)) & !(1 << from | 1 << to), if to > from { 1 } else { -1 });
-        Self { both_cells: 1 << from | 1 << to, before: below(from), passed, direction, from: from as u16 }
+        let (passed, direction) = (
+            (below(from) ^ below(to)) & !(1 << from | 1 << to),
+            if to > from { 1 } else { -1 },
+        );
+        Self {
+            both_cells: 1 << from | 1 << to,
+            before: below(from),
+            passed,
+            direction,
+            from: from as u16,
+        }
     }
 }
 
 impl<'a> Moved<'a> {
     /// Something to fill an array with.
     pub fn placeholder(probe: &'a Probe<'a>) -> Self {
-        Self { probe, entry: probe.index.entry(0), order: 0, blank: 0 }
+        Self {
+            probe,
+            entry: probe.index.entry(0),
+            order: 0,
+            blank: 0,
+        }
     }
 
     /// The first stage: moves the tile. The new track's value is as if it rose.
@@ -73,23 +90,39 @@ impl<'a> Moved<'a> {
     pub fn new(probe: &'a Probe<'a>, track: Track, shift: &Shift) -> (Track, Self) {
         let place = (track.cells & shift.before).count_ones();
         let passed = (track.cells & shift.passed).count_ones() as i32 * i32::from(shift.direction);
-        let order = probe.reorder.apply(probe.reorder.jump_by(place, passed), track.order);
+        let order = probe
+            .reorder
+            .apply(probe.reorder.jump_by(place, passed), track.order);
         let cells = track.cells ^ shift.both_cells;
-        let entry = probe.index.entry(probe.index.rank(cells % (1 << VALUE_SHIFT)));
+        let entry = probe
+            .index
+            .entry(probe.index.rank(cells % (1 << VALUE_SHIFT)));
         prefetch(std::slice::from_ref(entry), 0);
         (
-            Track { cells: cells.wrapping_add(1 << VALUE_SHIFT), order },
-            Self { probe, entry, order, blank: shift.from.into() },
+            Track {
+                cells: cells.wrapping_add(1 << VALUE_SHIFT),
+                order,
+            },
+            Self {
+                probe,
+                entry,
+                order,
+                blank: shift.from.into(),
+            },
         )
     }
 
     /// The second stage: finds the entry's bit.
     #[inline(always)]
     pub fn aim(&self) -> Aimed<'a> {
-        let address = self.entry.block(self.blank as usize) * self.probe.block_bits + self.order as usize;
+        let address =
+            self.entry.block(self.blank as usize) * self.probe.block_bits + self.order as usize;
         let word = &self.probe.bits[address / 64];
         prefetch(std::slice::from_ref(word), 0);
-        Aimed { word, bit: address as u32 }
+        Aimed {
+            word,
+            bit: address as u32,
+        }
     }
 }
 

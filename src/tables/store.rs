@@ -46,8 +46,20 @@ struct Loaded {
 pub(crate) struct NoRoom(pub String);
 
 impl Store {
-    pub fn new(cache: Cache, budget: Arc<Budget>, cores: Cores, observer: Arc<dyn Observer>) -> Self {
-        Self { cache, budget, cores, observer, loaded: Mutex::default(), has_lost_a_table: false.into() }
+    pub fn new(
+        cache: Cache,
+        budget: Arc<Budget>,
+        cores: Cores,
+        observer: Arc<dyn Observer>,
+    ) -> Self {
+        Self {
+            cache,
+            budget,
+            cores,
+            observer,
+            loaded: Mutex::default(),
+            has_lost_a_table: false.into(),
+        }
     }
 
     /// Whether a table was built but could not be put in the cache.
@@ -68,15 +80,24 @@ impl Store {
     /// The tables of `patterns`, in that order. If they cannot all fit, no work starts.
     pub fn patterns(&self, patterns: &[Pattern]) -> Result<Vec<Arc<PatternTable>>, NoRoom> {
         let mut loaded = lock(&self.loaded);
-        let missing: Vec<Pattern> = patterns.iter().copied().filter(|one| !loaded.patterns.contains_key(one)).collect();
+        let missing: Vec<Pattern> = patterns
+            .iter()
+            .copied()
+            .filter(|one| !loaded.patterns.contains_key(one))
+            .collect();
         self.reserve(&mut self.budget.lease(), tables_size(&missing))?;
         for pattern in largest_first(&missing) {
             let layout = loaded.layouts.entry((pattern.shape, pattern.len()));
-            let layout = Arc::clone(layout.or_insert_with(|| Arc::new(Layout::new(pattern.shape, pattern.len()))));
+            let layout = Arc::clone(
+                layout.or_insert_with(|| Arc::new(Layout::new(pattern.shape, pattern.len()))),
+            );
             let table = self.pattern(pattern, layout)?;
             loaded.patterns.insert(pattern, Arc::new(table));
         }
-        Ok(patterns.iter().map(|pattern| Arc::clone(&loaded.patterns[pattern])).collect())
+        Ok(patterns
+            .iter()
+            .map(|pattern| Arc::clone(&loaded.patterns[pattern]))
+            .collect())
     }
 
     /// The automaton that prunes duplicate paths on a shape of up to 25 cells.
@@ -86,14 +107,22 @@ impl Store {
             return Ok(Arc::clone(automaton));
         }
         let name = Automaton::name(shape);
-        let learn = || Ok(Automaton::learn(shape, |done| self.observer.building(&name, done)));
+        let learn = || {
+            Ok(Automaton::learn(shape, |done| {
+                self.observer.building(&name, done)
+            }))
+        };
         let automaton = if shape.cells() <= 9 {
             Automaton::learn(shape, |_| {})
         } else {
             let load = || Automaton::decode(shape, &self.cache.open(&name)?.load()?);
-            self.cached(&name, load, learn, |automaton| self.cache.save(&name, &automaton.encode()))?
+            self.cached(&name, load, learn, |automaton| {
+                self.cache.save(&name, &automaton.encode())
+            })?
         };
-        Ok(Arc::clone(loaded.automata.entry(shape).or_insert(Arc::new(automaton))))
+        Ok(Arc::clone(
+            loaded.automata.entry(shape).or_insert(Arc::new(automaton)),
+        ))
     }
 
     fn pattern(&self, pattern: Pattern, layout: Arc<Layout>) -> Result<PatternTable, NoRoom> {
@@ -104,29 +133,48 @@ impl Store {
         let mut values = Vec::new();
         let bits = if pattern.shape.cells() <= 9 {
             values = vec![0; 8 * size as usize];
-            build::build(pattern, &layout, false, |layer| layer.record(&mut values)).map_err(out_of_memory)?
+            build::build(pattern, &layout, false, |layer| layer.record(&mut values))
+                .map_err(out_of_memory)?
         } else if size < WORTH_CACHING {
             build::build(pattern, &layout, false, |_| {}).map_err(out_of_memory)?
         } else {
             let load = || match self.cache.open(&name)? {
-                file if file.words() == layout.blocks.count() * pattern.words_per_block() => file.load(),
-                _ => Err(io::Error::new(io::ErrorKind::InvalidData, "its length is wrong")),
+                file if file.words() == layout.blocks.count() * pattern.words_per_block() => {
+                    file.load()
+                }
+                _ => Err(io::Error::new(
+                    io::ErrorKind::InvalidData,
+                    "its length is wrong",
+                )),
             };
             let build = || {
                 let mut scaffolding = self.budget.lease();
                 self.reserve(&mut scaffolding, (build::ARRAYS - 1) * size)?;
-                self.build_in_parallel(pattern, &layout, &name).map_err(out_of_memory)
+                self.build_in_parallel(pattern, &layout, &name)
+                    .map_err(out_of_memory)
             };
             self.cached(&name, load, build, |bits| self.cache.save(&name, bits))?
         };
         Ok(PatternTable::new(pattern, layout, bits, values, memory))
     }
 
-    fn build_in_parallel(&self, pattern: Pattern, layout: &Layout, name: &str) -> io::Result<Words> {
+    fn build_in_parallel(
+        &self,
+        pattern: Pattern,
+        layout: &Layout,
+        name: &str,
+    ) -> io::Result<Words> {
         // The caller's own pool, if it has one, may be blocked on this very table. And a fresh
         // thread enters ours because a rayon worker would take other jobs while it holds the lock.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.cores.total()).build().map_err(io::Error::other)?;
-        let work = || build::build(pattern, layout, true, |layer| self.observer.building(name, layer.share_done));
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.cores.total())
+            .build()
+            .map_err(io::Error::other)?;
+        let work = || {
+            build::build(pattern, layout, true, |layer| {
+                self.observer.building(name, layer.share_done)
+            })
+        };
         std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join())
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
@@ -142,12 +190,17 @@ impl Store {
         if let Ok(table) = load() {
             return Ok(table);
         }
-        let waiting = || self.observer.warn(&format!("waiting for another process to build the table {name}"));
+        let waiting = || {
+            self.observer.warn(&format!(
+                "waiting for another process to build the table {name}"
+            ))
+        };
         let sole_writer = self.cache.lock(name, waiting);
         match load() {
             Ok(table) => return Ok(table),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                self.observer.warn(&format!("rebuilding the table {name}: {error}"));
+                self.observer
+                    .warn(&format!("rebuilding the table {name}: {error}"));
             }
             Err(_) => {}
         }
@@ -156,7 +209,9 @@ impl Store {
         if let Err(error) = sole_writer.and_then(|_lock| save(&table)) {
             self.has_lost_a_table.store(true, Relaxed);
             let folder = self.cache.folder().display();
-            self.observer.warn(&format!("cannot keep the table {name} in {folder}: {error}; see --cache-dir"));
+            self.observer.warn(&format!(
+                "cannot keep the table {name} in {folder}: {error}; see --cache-dir"
+            ));
         }
         Ok(table)
     }
@@ -166,7 +221,9 @@ impl Store {
             return Ok(());
         }
         let (needed, limit) = (format_bytes(bytes), format_bytes(self.budget.limit()));
-        Err(NoRoom(format!("the tables need {needed} more, past the memory limit of {limit}; see --memory")))
+        Err(NoRoom(format!(
+            "the tables need {needed} more, past the memory limit of {limit}; see --memory"
+        )))
     }
 }
 

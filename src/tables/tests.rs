@@ -17,9 +17,17 @@ const OTHER: Tile = 31;
 
 /// The fewest moves of the pattern's own tiles from each arrangement of them and the blank.
 fn plain_distances(puzzle: &Puzzle, pattern: Pattern) -> HashMap<Vec<Tile>, u8> {
-    let shown = |tile: Tile| if tile == puzzle.home || pattern.contains(tile.into()) { tile } else { OTHER };
-    let (mut found, mut queue) =
-        (HashMap::new(), VecDeque::from([(puzzle.goal().into_iter().map(shown).collect::<Vec<_>>(), 0)]));
+    let shown = |tile: Tile| {
+        if tile == puzzle.home || pattern.contains(tile.into()) {
+            tile
+        } else {
+            OTHER
+        }
+    };
+    let (mut found, mut queue) = (
+        HashMap::new(),
+        VecDeque::from([(puzzle.goal().into_iter().map(shown).collect::<Vec<_>>(), 0)]),
+    );
     while let Some((tiles, distance)) = queue.pop_front() {
         if found.contains_key(&tiles) {
             continue;
@@ -42,19 +50,34 @@ fn plain_distances(puzzle: &Puzzle, pattern: Pattern) -> HashMap<Vec<Tile>, u8> 
 #[test]
 fn every_entry_and_every_step_is_right_wherever_the_blank_belongs() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Solver::builder().cache_dir(folder.path()).store(Arc::new(Silent), 0);
-    for (rows, cols, tiles) in
-        [(3, 3, 0b1110_1100), (5, 2, 0b11_1101_0000), (4, 3, 0b1001_0110_0000), (4, 4, 0x8840), (5, 5, 0x100_0200)]
-    {
+    let store = Solver::builder()
+        .cache_dir(folder.path())
+        .store(Arc::new(Silent), 0);
+    for (rows, cols, tiles) in [
+        (3, 3, 0b1110_1100),
+        (5, 2, 0b11_1101_0000),
+        (4, 3, 0b1001_0110_0000),
+        (4, 4, 0x8840),
+        (5, 5, 0x100_0200),
+    ] {
         let shape = Shape::new(rows, cols).unwrap();
         for home in [0, 1, cols as Tile + 1] {
-            let (puzzle, pattern) = (Puzzle::new(shape, home, Move::ALL), Pattern { shape, home, tiles });
-            let (table, plain) = (store.patterns(&[pattern]).unwrap().remove(0), plain_distances(&puzzle, pattern));
+            let (puzzle, pattern) = (
+                Puzzle::new(shape, home, Move::ALL),
+                Pattern { shape, home, tiles },
+            );
+            let (table, plain) = (
+                store.patterns(&[pattern]).unwrap().remove(0),
+                plain_distances(&puzzle, pattern),
+            );
             for (tiles, &distance) in &plain {
                 let blank = puzzle.blank(tiles);
                 let slot: Slot = table.locate(tiles, blank);
                 assert_eq!(slot.value(), distance, "{pattern:?} at {tiles:?}");
-                for (_, cell) in puzzle.exits(blank).filter(|&(_, cell)| tiles[cell] != OTHER) {
+                for (_, cell) in puzzle
+                    .exits(blank)
+                    .filter(|&(_, cell)| tiles[cell] != OTHER)
+                {
                     let mut child = tiles.clone();
                     child.swap(blank, cell);
                     assert_eq!(table.probe().step(slot, cell, blank).value(), plain[&child]);
@@ -65,19 +88,30 @@ fn every_entry_and_every_step_is_right_wherever_the_blank_belongs() {
 }
 
 /// The least depth at which an automaton lets a search meet each board, and the number of paths.
-fn reached(puzzle: &Puzzle, automaton: &Automaton, depth: usize) -> (HashMap<Vec<Tile>, usize>, usize) {
+fn reached(
+    puzzle: &Puzzle,
+    automaton: &Automaton,
+    depth: usize,
+) -> (HashMap<Vec<Tile>, usize>, usize) {
     let (mut found, mut paths) = (HashMap::new(), 0);
     let mut layer = vec![(puzzle.goal(), u32::from(puzzle.home))];
     for depth in 0..=depth {
         paths += layer.len();
-        layer.iter().for_each(|(tiles, _)| _ = found.entry(tiles.clone()).or_insert(depth));
+        layer
+            .iter()
+            .for_each(|(tiles, _)| _ = found.entry(tiles.clone()).or_insert(depth));
         let children = |(tiles, state): &(Vec<Tile>, u32)| {
             let child = |exit: &super::Exit| {
                 let mut child = tiles.clone();
                 puzzle.play(&mut child, &[exit.step]);
                 (child, exit.state)
             };
-            automaton.exits(*state).all().iter().map(child).collect::<Vec<_>>()
+            automaton
+                .exits(*state)
+                .all()
+                .iter()
+                .map(child)
+                .collect::<Vec<_>>()
         };
         layer = layer.iter().flat_map(children).collect();
     }
@@ -89,9 +123,12 @@ fn an_automaton_prunes_paths_but_no_board_and_survives_the_cache() {
     for (rows, cols, home, depth) in [(3, 3, 4, 17), (5, 2, 3, 22), (4, 3, 1, 16), (4, 4, 5, 14)] {
         let shape = Shape::new(rows, cols).unwrap();
         let puzzle = Puzzle::new(shape, home, Move::ALL);
-        let automaton = Automaton::decode(shape, &Automaton::learn(shape, |_| {}).encode()).unwrap();
-        let (pruned, plain) =
-            (reached(&puzzle, &automaton, depth), reached(&puzzle, &Automaton::without_reversals(&puzzle), depth));
+        let automaton =
+            Automaton::decode(shape, &Automaton::learn(shape, |_| {}).encode()).unwrap();
+        let (pruned, plain) = (
+            reached(&puzzle, &automaton, depth),
+            reached(&puzzle, &Automaton::without_reversals(&puzzle), depth),
+        );
         assert!(pruned.0 == plain.0 && pruned.1 < plain.1, "{shape}");
     }
 }

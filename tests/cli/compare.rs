@@ -17,26 +17,35 @@ fn the_report_sums_up_the_rows_of_solve() {
         "compare --heuristics 'pdb,max(manhattan,gaschnig)' -a idastar,bidirectional --format csv --rows rows.csv",
         0,
     );
-    assert_eq!(report.column("heuristic"), ["pdb", "max(manhattan,gaschnig)", ""]);
+    assert_eq!(
+        report.column("heuristic"),
+        ["pdb", "max(manhattan,gaschnig)", ""]
+    );
     assert_eq!(folder.read("rows.csv").lines().count(), 1 + 3 * 101);
     for line in &report.rows()[..2] {
         let mut nodes = numbers(
             folder
-                .pipe(&boards, &format!("solve -a idastar --heuristic '{}'", line["heuristic"]), 0)
+                .pipe(
+                    &boards,
+                    &format!("solve -a idastar --heuristic '{}'", line["heuristic"]),
+                    0,
+                )
                 .column("nodes_expanded"),
         );
         nodes.sort_by(f64::total_cmp);
-        let [average, median, most] =
-            ["mean_expanded", "median_expanded", "max_expanded"].map(|name| line[name].parse::<f64>().unwrap());
-        assert!((average - mean(&nodes)).abs() < 1e-4 && (median, most) == (nodes[50], nodes[100]), "{line:?}");
+        let [average, median, most] = ["mean_expanded", "median_expanded", "max_expanded"]
+            .map(|name| line[name].parse::<f64>().unwrap());
+        assert!(
+            (average - mean(&nodes)).abs() < 1e-4 && (median, most) == (nodes[50], nodes[100]),
+            "{line:?}"
+        );
     }
 }
 
 #[test]
 fn a_method_that_gives_up_is_not_flattered() {
     let folder = Folder::new();
-    let command =
-        "compare --board 123456078 --board 867254301 --board 213456780 --heuristics misplaced,pdb --max-nodes 2000";
+    let command = "compare --board 123456078 --board 867254301 --board 213456780 --heuristics misplaced,pdb --max-nodes 2000";
     let report = folder.run(&format!("{command} --format csv"), 1);
     assert_eq!(
         (report.column("solved"), report.column("mean_length")),
@@ -45,7 +54,8 @@ fn a_method_that_gives_up_is_not_flattered() {
     for format in ["table", "markdown", "latex"] {
         let out = folder.run(&format!("{command} --format {format}"), 1).out;
         assert!(
-            out.contains("only the 1 of 2 boards that every method solved") && out.contains("1 unsolvable board"),
+            out.contains("only the 1 of 2 boards that every method solved")
+                && out.contains("1 unsolvable board"),
             "{out}"
         );
     }
@@ -62,7 +72,18 @@ fn depth_is_the_shortest_length_even_if_no_method_finds_it() {
 #[test]
 fn estimates_are_scored_against_true_distances() {
     let input = "board,guess\n123456708,1\n123456078,5\n123405786,1.5\n";
-    let line = Folder::new().pipe(input, "compare --estimates guess --format csv", 0).rows().pop().unwrap();
-    let cells = ["heuristic", "mean_error", "overestimates", "worst_error", "worst_row"].map(|name| &*line[name]);
+    let line = Folder::new()
+        .pipe(input, "compare --estimates guess --format csv", 0)
+        .rows()
+        .pop()
+        .unwrap();
+    let cells = [
+        "heuristic",
+        "mean_error",
+        "overestimates",
+        "worst_error",
+        "worst_row",
+    ]
+    .map(|name| &*line[name]);
     assert_eq!(cells, ["guess", "1.166667", "1", "3", "2"]);
 }

@@ -66,14 +66,19 @@ impl Folder {
     /// Copies the files of one of the project's folders.
     fn copy(&self, from: &str, to: &str) -> &Self {
         for file in files(&Path::new(ROOT).join(from)) {
-            self.write(&format!("{to}/{}", file.file_name().unwrap().display()), fs::read(&file).unwrap());
+            self.write(
+                &format!("{to}/{}", file.file_name().unwrap().display()),
+                fs::read(&file).unwrap(),
+            );
         }
         self
     }
 
     fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env("TILESOLVE_CACHE_DIR", self.path("cache"));
+        command
+            .current_dir(self.0.path())
+            .env("TILESOLVE_CACHE_DIR", self.path("cache"));
         command
     }
 
@@ -87,16 +92,29 @@ impl Folder {
     /// Runs a shell script in which `tilesolve` is the binary under test.
     #[cfg(unix)]
     fn shell(&self, script: &str) -> std::process::Output {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        self.program("sh").args(["-c", script]).env("PATH", path).output().unwrap()
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
+        self.program("sh")
+            .args(["-c", script])
+            .env("PATH", path)
+            .output()
+            .unwrap()
     }
 
     /// Runs to the end, and insists on the exit status.
     #[track_caller]
     fn pipe(&self, input: &str, arguments: &str, status: i32) -> Run {
         let mut command = assert_cmd::Command::from_std(self.command(arguments));
-        let output = command.write_stdin(input).timeout(Duration::from_secs(300)).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let output = command
+            .write_stdin(input)
+            .timeout(Duration::from_secs(300))
+            .output()
+            .unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(
             output.status.code() == Some(status) && !err.contains("panicked"),
             "{arguments}: {}: {err}",
@@ -142,22 +160,35 @@ impl Running {
     /// The exit status, and what it said.
     fn end(&mut self) -> (Option<i32>, String) {
         wait_until(|| self.0.try_wait().unwrap().is_some());
-        (self.0.wait().unwrap().code(), std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap())
+        (
+            self.0.wait().unwrap().code(),
+            std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap(),
+        )
     }
 }
 
 impl Run {
     fn rows(&self) -> Vec<HashMap<String, String>> {
-        csv::Reader::from_reader(self.out.as_bytes()).deserialize().map(Result::unwrap).collect()
+        csv::Reader::from_reader(self.out.as_bytes())
+            .deserialize()
+            .map(Result::unwrap)
+            .collect()
     }
 
     fn column(&self, name: &str) -> Vec<String> {
-        self.rows().into_iter().map(|row| row[name].clone()).collect()
+        self.rows()
+            .into_iter()
+            .map(|row| row[name].clone())
+            .collect()
     }
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
-    let mut files: Vec<_> = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.retain(|file| file.is_file());
     files.sort();
     files

@@ -20,7 +20,10 @@ fn agree(shown: &str, real: &str) -> bool {
     let cells = |word: &str| word.split(',').map(str::to_owned).collect::<Vec<_>>();
     is_timed(shown)
         || cells(shown).len() == cells(real).len()
-            && cells(shown).iter().zip(cells(real)).all(|(shown, real)| is_timed(shown) || *shown == real)
+            && cells(shown)
+                .iter()
+                .zip(cells(real))
+                .all(|(shown, real)| is_timed(shown) || *shown == real)
 }
 
 /// In a `console` block, a line after `$ ` is a command, and the lines below are its standard output.
@@ -28,10 +31,17 @@ fn agree(shown: &str, real: &str) -> bool {
 #[test]
 fn every_command_prints_what_the_manual_shows() {
     let mut commands = 0;
-    for page in files(&Path::new(ROOT).join("docs")).into_iter().chain([Path::new(ROOT).join("README.md")]) {
+    for page in files(&Path::new(ROOT).join("docs"))
+        .into_iter()
+        .chain([Path::new(ROOT).join("README.md")])
+    {
         let folder = Folder::new();
         folder.copy("sample_inputs", "sample_inputs");
-        let sessions = if page.extension().unwrap() == "md" { blocks(&page, "console") } else { Vec::new() };
+        let sessions = if page.extension().unwrap() == "md" {
+            blocks(&page, "console")
+        } else {
+            Vec::new()
+        };
         for example in format!("\n{}", sessions.concat()).split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let output = folder.shell(command);
@@ -39,10 +49,12 @@ fn every_command_prints_what_the_manual_shows() {
             let lines_agree = |(shown, real): (&str, &str)| {
                 let (words, real_words) = (shown.split_whitespace(), real.split_whitespace());
                 (shown.ends_with('…') || words.clone().count() == real_words.clone().count())
-                    && words.zip(real_words).all(|(shown, real)| agree(shown, real))
+                    && words
+                        .zip(real_words)
+                        .all(|(shown, real)| agree(shown, real))
             };
-            let is_right =
-                shown.lines().count() == real.lines().count() && shown.lines().zip(real.lines()).all(lines_agree);
+            let is_right = shown.lines().count() == real.lines().count()
+                && shown.lines().zip(real.lines()).all(lines_agree);
             assert!(
                 is_right && output.status.code() < Some(2),
                 "{}: {command}\n{real}{}",

@@ -19,7 +19,9 @@ fn shards_merge_into_the_file_of_one_process() {
         let folder = sharded("", format);
         assert_eq!(
             folder.run("merge shards", 0).out,
-            folder.run(&format!("solve boards.txt {UNTIMED} --format {format}"), 0).out
+            folder
+                .run(&format!("solve boards.txt {UNTIMED} --format {format}"), 0)
+                .out
         );
     }
 }
@@ -34,16 +36,25 @@ fn a_shard_that_is_wrong_is_refused_by_name() {
 
     let record = folder.read("shards/1.csv.run");
     folder
-        .write("shards/1.csv.run", record.split_inclusive('\n').next().unwrap())
+        .write(
+            "shards/1.csv.run",
+            record.split_inclusive('\n').next().unwrap(),
+        )
         .refuses("merge shards", "unfinished: shards/1.csv");
     folder
         .write("shards/1.csv.run", record)
         .write("shards/1.csv", "row\n")
         .refuses("merge shards", "1.csv (shard 1/3) has changed");
-    folder.run(&format!("solve boards.txt {UNTIMED} -a lookup --shard 1/3 -o shards/1.csv"), 0);
+    folder.run(
+        &format!("solve boards.txt {UNTIMED} -a lookup --shard 1/3 -o shards/1.csv"),
+        0,
+    );
     folder.refuses("merge shards", "1.csv is from another run");
     folder.run("generate -n 100 --seed 2 -o boards.txt", 0);
-    folder.run(&format!("solve boards.txt {UNTIMED} --shard 1/3 -o shards/1.csv"), 0);
+    folder.run(
+        &format!("solve boards.txt {UNTIMED} --shard 1/3 -o shards/1.csv"),
+        0,
+    );
     folder.refuses("merge shards", "other input");
 }
 
@@ -57,5 +68,8 @@ fn there_may_be_more_shards_than_rows_or_than_open_files() {
          tilesolve merge shards/*.csv"
     );
     let merged = String::from_utf8(folder.shell(&script).stdout).unwrap();
-    assert_eq!(merged, folder.run(&format!("solve boards.txt {UNTIMED}"), 0).out);
+    assert_eq!(
+        merged,
+        folder.run(&format!("solve boards.txt {UNTIMED}"), 0).out
+    );
 }

@@ -4,14 +4,23 @@ use std::fs;
 
 use crate::{Folder, files};
 
-const INPUT: &str = "board size goal input-format board-column goal-column delimiter header no-header";
+const INPUT: &str =
+    "board size goal input-format board-column goal-column delimiter header no-header";
 const METHOD: &str = "algorithm heuristic optimal weight beam-width move-order";
 const LIMITS: &str = "max-nodes timeout memory threads cache-dir";
 
 #[test]
 fn commands_keep_their_flags_and_their_help_has_examples() {
     let commands: [(&str, &[&str]); 12] = [
-        ("solve", &[INPUT, METHOD, LIMITS, "output format columns notation unordered resume shard force"]),
+        (
+            "solve",
+            &[
+                INPUT,
+                METHOD,
+                LIMITS,
+                "output format columns notation unordered resume shard force",
+            ],
+        ),
         ("judge", &[]),
         (
             "compare",
@@ -21,10 +30,30 @@ fn commands_keep_their_flags_and_their_help_has_examples() {
                 "heuristics algorithms estimates optimal weight beam-width move-order output format by-depth rows plot report",
             ],
         ),
-        ("verify", &[INPUT, LIMITS, "moves-column length-column notation optimal output format"]),
-        ("generate", &["size goal count seed unsolvable output walk depth all memory threads cache-dir"]),
-        ("show", &[METHOD, LIMITS, "board size goal moves notation play delay output"]),
-        ("tables build", &["size goal heuristic algorithm memory threads cache-dir"]),
+        (
+            "verify",
+            &[
+                INPUT,
+                LIMITS,
+                "moves-column length-column notation optimal output format",
+            ],
+        ),
+        (
+            "generate",
+            &["size goal count seed unsolvable output walk depth all memory threads cache-dir"],
+        ),
+        (
+            "show",
+            &[
+                METHOD,
+                LIMITS,
+                "board size goal moves notation play delay output",
+            ],
+        ),
+        (
+            "tables build",
+            &["size goal heuristic algorithm memory threads cache-dir"],
+        ),
         ("tables list", &["cache-dir"]),
         ("tables check", &["cache-dir"]),
         ("tables remove", &["all cache-dir"]),
@@ -32,12 +61,26 @@ fn commands_keep_their_flags_and_their_help_has_examples() {
         ("completions", &["man"]),
     ];
     let folder = Folder::new();
-    let (completions, man) = (folder.run("completions bash", 0).out, folder.run("completions --man", 0).out);
+    let (completions, man) = (
+        folder.run("completions bash", 0).out,
+        folder.run("completions --man", 0).out,
+    );
     for (command, flags) in commands {
         let help = folder.run(&format!("{command} --help"), 0).out;
-        assert!(help.contains("Examples:") && man.contains(&command.to_uppercase()), "{command}");
-        for flag in flags.iter().flat_map(|flags| flags.split(' ')).chain(["quiet"]).map(|flag| format!("--{flag} ")) {
-            assert!(help.contains(&flag) && completions.contains(&flag), "{command} {flag}");
+        assert!(
+            help.contains("Examples:") && man.contains(&command.to_uppercase()),
+            "{command}"
+        );
+        for flag in flags
+            .iter()
+            .flat_map(|flags| flags.split(' '))
+            .chain(["quiet"])
+            .map(|flag| format!("--{flag} "))
+        {
+            assert!(
+                help.contains(&flag) && completions.contains(&flag),
+                "{command} {flag}"
+            );
         }
     }
 }
@@ -46,21 +89,35 @@ fn commands_keep_their_flags_and_their_help_has_examples() {
 fn methods_keep_their_names() {
     let algorithms = "bfs,bidirectional,greedy,astar,idastar,fast-idastar,lookup,beam,construct";
     let heuristics = "zero,misplaced,gaschnig,manhattan,linear-conflict,walking-distance,pdb,pdb-5-5-5,pdb-6-6-3,pdb-7-8,pdb-6-6-6-6";
-    let run = Folder::new()
-        .run(&format!("compare --board 123456708 -a {algorithms} --heuristics {heuristics} --format csv"), 1);
+    let run = Folder::new().run(
+        &format!(
+            "compare --board 123456708 -a {algorithms} --heuristics {heuristics} --format csv"
+        ),
+        1,
+    );
     assert_eq!(run.rows().len(), 5 + 4 * 11);
 }
 
 #[test]
 fn columns_status_words_and_exit_statuses_stay() {
     let folder = Folder::new();
-    let header =
-        |command: &str| folder.pipe("board,moves\n123456708,r\n", command, 0).out.lines().next().unwrap().to_owned();
+    let header = |command: &str| {
+        folder
+            .pipe("board,moves\n123456708,r\n", command, 0)
+            .out
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned()
+    };
     assert_eq!(
         header("solve"),
         "row,board,status,path_length,moves,nodes_expanded,nodes_generated,time_ns,lower_bound,algorithm,heuristic,goal,source,line,error,input_moves"
     );
-    assert_eq!(header("verify"), "row,board,verdict,path_length,optimal_length,excess,error");
+    assert_eq!(
+        header("verify"),
+        "row,board,verdict,path_length,optimal_length,excess,error"
+    );
     assert_eq!(
         header("compare --by-depth --format csv"),
         "algorithm,heuristic,depth,boards,solved,limits,mean_length,length_ratio,mean_initial_h,h_share,mean_error,overestimates,\
@@ -73,7 +130,12 @@ fn columns_status_words_and_exit_statuses_stay() {
         ("123456788", "invalid", 1),
         ("867254301 --max-nodes 1", "limit", 1),
     ] {
-        assert_eq!(folder.run(&format!("solve --board {options}"), status).column("status"), [word]);
+        assert_eq!(
+            folder
+                .run(&format!("solve --board {options}"), status)
+                .column("status"),
+            [word]
+        );
     }
     folder.refuses("solve --no-such-flag", "--no-such-flag");
 }
@@ -83,33 +145,66 @@ fn seeds_keep_their_boards() {
     let folder = Folder::new();
     for line in folder.copy("tests/stored", ".").read("seeds.txt").lines() {
         let (options, boards) = line.split_once(": ").unwrap();
-        assert_eq!(folder.run(&format!("generate {options}"), 0).out.lines().collect::<Vec<_>>().join(", "), boards);
+        assert_eq!(
+            folder
+                .run(&format!("generate {options}"), 0)
+                .out
+                .lines()
+                .collect::<Vec<_>>()
+                .join(", "),
+            boards
+        );
     }
 }
 
 #[test]
 fn tables_of_format_1_are_used_as_they_are() {
     let folder = Folder::new();
-    folder.copy("tests/stored/tables-v1", "cache").run("tables check", 0);
-    let run = folder.run("solve --board '1 6 4 8/9 2 3 12/13 5 0 15/7 11 10 14' --heuristic 'pdb(1 2 3 4 5)'", 0);
+    folder
+        .copy("tests/stored/tables-v1", "cache")
+        .run("tables check", 0);
+    let run = folder.run(
+        "solve --board '1 6 4 8/9 2 3 12/13 5 0 15/7 11 10 14' --heuristic 'pdb(1 2 3 4 5)'",
+        0,
+    );
     assert!(!run.err.contains("built"), "{}", run.err);
     // The same name must always mean the same bytes.
-    folder.run("tables build --heuristic 'pdb(1 2 3 4 5)' --cache-dir fresh", 0);
+    folder.run(
+        "tables build --heuristic 'pdb(1 2 3 4 5)' --cache-dir fresh",
+        0,
+    );
     for stored in files(&folder.path("cache")) {
-        assert!(fs::read(folder.path("fresh").join(stored.file_name().unwrap())).unwrap() == fs::read(stored).unwrap());
+        assert!(
+            fs::read(folder.path("fresh").join(stored.file_name().unwrap())).unwrap()
+                == fs::read(stored).unwrap()
+        );
     }
 }
 
 #[test]
 fn runs_of_format_1_are_resumed_and_merged() {
     let folder = Folder::new();
-    let (boards, whole) = (folder.copy("tests/stored/runs-v1", ".").read("boards.txt"), folder.read("whole.csv"));
+    let (boards, whole) = (
+        folder.copy("tests/stored/runs-v1", ".").read("boards.txt"),
+        folder.read("whole.csv"),
+    );
     let options = "-a bfs --move-order dlru --max-nodes 100000 --timeout 90s --goal first --notation tile --columns row,status,moves --resume";
-    folder.run(&format!("solve boards.txt {options} --shard 0/2 -o held.csv"), 0);
-    folder.pipe(&boards, &format!("solve {options} --unordered -j1 -o piped.csv"), 1);
+    folder.run(
+        &format!("solve boards.txt {options} --shard 0/2 -o held.csv"),
+        0,
+    );
+    folder.pipe(
+        &boards,
+        &format!("solve {options} --unordered -j1 -o piped.csv"),
+        1,
+    );
     assert_eq!(folder.run("merge held.csv finished.csv", 1).out, whole);
     assert_eq!(folder.read("piped.csv"), whole);
 
-    let newer = folder.read("finished.csv.run").replace("\"tilesolve_run\":1", "\"tilesolve_run\":99");
-    folder.write("finished.csv.run", newer).refuses("merge finished.csv", "needs a newer tilesolve");
+    let newer = folder
+        .read("finished.csv.run")
+        .replace("\"tilesolve_run\":1", "\"tilesolve_run\":99");
+    folder
+        .write("finished.csv.run", newer)
+        .refuses("merge finished.csv", "needs a newer tilesolve");
 }

@@ -12,7 +12,11 @@ use crate::{Folder, HARDEST, UNTIMED, wait_until};
 /// Boards with a note that needs quotes and holds a line break.
 fn noted_boards(folder: &Folder, count: usize) -> String {
     let boards = folder.run(&format!("generate -n {count} --seed 1"), 0).out;
-    let input = boards.lines().fold("board,note\n".to_owned(), |text, board| text + board + ",\"a \"\"b\"\"\nc\"\n");
+    let input = boards
+        .lines()
+        .fold("board,note\n".to_owned(), |text, board| {
+            text + board + ",\"a \"\"b\"\"\nc\"\n"
+        });
     folder.write("in.csv", &input);
     input
 }
@@ -27,7 +31,12 @@ fn sorted(text: &str) -> Vec<&str> {
 fn hundreds_of_kills_at_random_moments_lose_nothing() {
     let (folder, mut random) = (Folder::new(), ChaCha8Rng::seed_from_u64(7));
     let input = noted_boards(&folder, 4000);
-    for options in ["in.csv", "in.csv --format jsonl", "in.csv --unordered --format tsv", "-"] {
+    for options in [
+        "in.csv",
+        "in.csv --format jsonl",
+        "in.csv --unordered --format tsv",
+        "-",
+    ] {
         let command = format!("solve {options} {UNTIMED},note --heuristic manhattan -j3");
         let (whole, mut kills) = (folder.pipe(&input, &command, 0).out, 0);
         while kills < 55 {
@@ -42,9 +51,15 @@ fn hundreds_of_kills_at_random_moments_lose_nothing() {
                 solver.0.kill().unwrap();
                 let (status, said) = solver.end();
                 let text = folder.read("out");
-                assert!(text.starts_with(&kept) && status.is_none_or(|status| status == 0), "{command}: {said}");
+                assert!(
+                    text.starts_with(&kept) && status.is_none_or(|status| status == 0),
+                    "{command}: {said}"
+                );
                 // Every row here is at most two lines long.
-                kept = text.split_inclusive('\n').take(text.lines().count().saturating_sub(2)).collect();
+                kept = text
+                    .split_inclusive('\n')
+                    .take(text.lines().count().saturating_sub(2))
+                    .collect();
                 if status.is_some() {
                     break;
                 }
@@ -52,7 +67,11 @@ fn hundreds_of_kills_at_random_moments_lose_nothing() {
             }
             let resumed = folder.read("out");
             assert!(
-                if options.contains("unordered") { sorted(&resumed) == sorted(&whole) } else { resumed == whole },
+                if options.contains("unordered") {
+                    sorted(&resumed) == sorted(&whole)
+                } else {
+                    resumed == whole
+                },
                 "{command}"
             );
         }
@@ -69,7 +88,10 @@ fn a_file_cut_at_any_byte_is_completed() {
         let (whole, finished) = (folder.read("out"), folder.read("out.run"));
         let unfinished = &finished[..finished.find("{\"finished\"").unwrap() + 5];
         for (cut, record) in (0..=whole.len()).zip([unfinished, &finished].into_iter().cycle()) {
-            folder.write("out", &whole[..cut]).write("out.run", record).run(&format!("{command} --resume"), 0);
+            folder
+                .write("out", &whole[..cut])
+                .write("out.run", record)
+                .run(&format!("{command} --resume"), 0);
             assert_eq!(folder.read("out"), whole, "cut at {cut}");
         }
     }
@@ -80,8 +102,13 @@ fn a_full_disk_is_an_error_that_resume_repairs() {
     let folder = Folder::new();
     noted_boards(&folder, 3000);
     let command = format!("solve in.csv {UNTIMED},note");
-    let full = folder.shell(&format!("trap '' XFSZ; ulimit -f 100; tilesolve {command} -o out.csv"));
-    assert!(full.status.code() == Some(2) && String::from_utf8_lossy(&full.stderr).contains("cannot write out.csv"));
+    let full = folder.shell(&format!(
+        "trap '' XFSZ; ulimit -f 100; tilesolve {command} -o out.csv"
+    ));
+    assert!(
+        full.status.code() == Some(2)
+            && String::from_utf8_lossy(&full.stderr).contains("cannot write out.csv")
+    );
     folder.refuses(&format!("{command} -o out.csv"), "unfinished");
     folder.run(&format!("{command} -o out.csv --resume"), 0);
     assert_eq!(folder.read("out.csv"), folder.run(&command, 0).out);
@@ -94,16 +121,42 @@ fn other_input_or_settings_are_refused_and_change_nothing() {
     folder.run("solve in.csv -o file.csv --resume", 0);
     folder.pipe(&input, "solve -o pipe.csv --resume", 0);
     let before = ["file.csv", "pipe.csv"].map(|name| folder.read(name));
-    assert!(folder.run("solve in.csv -o file.csv --resume -j1 --memory 1G", 0).err.contains("already finished"));
-    folder.refuses("solve in.csv -o file.csv --resume --goal first", "without --goal, not with --goal first");
-    folder.refuses("solve in.csv -o file.csv --resume --columns row", "with the columns row,board");
-    for other in [input.replacen("\nc", "\nd", 1), input.clone() + "123456708,\n", input[..input.len() - 30].to_owned()]
-    {
-        folder.write("in.csv", &other).refuses("solve in.csv -o file.csv --resume", "other input");
-        assert!(folder.pipe(&other, "solve -o pipe.csv --resume", 2).err.contains("other input"));
+    assert!(
+        folder
+            .run("solve in.csv -o file.csv --resume -j1 --memory 1G", 0)
+            .err
+            .contains("already finished")
+    );
+    folder.refuses(
+        "solve in.csv -o file.csv --resume --goal first",
+        "without --goal, not with --goal first",
+    );
+    folder.refuses(
+        "solve in.csv -o file.csv --resume --columns row",
+        "with the columns row,board",
+    );
+    for other in [
+        input.replacen("\nc", "\nd", 1),
+        input.clone() + "123456708,\n",
+        input[..input.len() - 30].to_owned(),
+    ] {
+        folder
+            .write("in.csv", &other)
+            .refuses("solve in.csv -o file.csv --resume", "other input");
+        assert!(
+            folder
+                .pipe(&other, "solve -o pipe.csv --resume", 2)
+                .err
+                .contains("other input")
+        );
     }
-    assert_eq!(before, ["file.csv", "pipe.csv"].map(|name| folder.read(name)));
-    folder.write("mine.csv", "row\n").refuses("solve in.csv -o mine.csv --resume", "no run record");
+    assert_eq!(
+        before,
+        ["file.csv", "pipe.csv"].map(|name| folder.read(name))
+    );
+    folder
+        .write("mine.csv", "row\n")
+        .refuses("solve in.csv -o mine.csv --resume", "no run record");
 }
 
 #[test]
@@ -120,13 +173,23 @@ fn rows_that_wait_behind_a_slow_board_survive_a_kill_and_a_second_run_is_refused
     folder.run(&format!("{command} --resume"), 1);
     // A row that was solved again would have another time.
     let out = folder.read("out.csv");
-    assert!(out.lines().count() == 4 && out.lines().skip(2).all(|row| record.contains(row)), "{out}");
+    assert!(
+        out.lines().count() == 4 && out.lines().skip(2).all(|row| record.contains(row)),
+        "{out}"
+    );
     folder.run(&format!("{command} --resume"), 1);
 }
 
 #[test]
 fn an_output_inside_the_input_folder_can_be_resumed() {
     let folder = Folder::new();
-    folder.write("set/a.txt", "123456708\n").run("solve set -o set/out.csv --resume", 0);
-    assert!(folder.run("solve set -o set/out.csv --resume", 0).err.contains("already finished"));
+    folder
+        .write("set/a.txt", "123456708\n")
+        .run("solve set -o set/out.csv --resume", 0);
+    assert!(
+        folder
+            .run("solve set -o set/out.csv --resume", 0)
+            .err
+            .contains("already finished")
+    );
 }

@@ -3,7 +3,12 @@ use std::io::Write;
 use crate::{Folder, HARDEST, Running, files, wait_until};
 
 fn stop(folder: &Folder, mut solver: Running, signal: &str) -> (Option<i32>, String) {
-    assert!(folder.shell(&format!("kill -{signal} {}", solver.0.id())).status.success());
+    assert!(
+        folder
+            .shell(&format!("kill -{signal} {}", solver.0.id()))
+            .status
+            .success()
+    );
     solver.end()
 }
 
@@ -17,7 +22,10 @@ fn a_signal_stops_a_hard_board_and_says_how_to_go_on() {
         let solver = folder.spawn(&format!("{command} --force"));
         wait_until(|| folder.read("out.csv").contains("optimal"));
         let (code, said) = stop(&folder, solver, signal);
-        assert!(code == Some(status) && said.ends_with(&format!("{command} --resume\n")), "{said}");
+        assert!(
+            code == Some(status) && said.ends_with(&format!("{command} --resume\n")),
+            "{said}"
+        );
         assert_eq!(folder.read("out.csv"), "row,status\n1,optimal\n");
     }
 }

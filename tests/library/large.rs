@@ -14,8 +14,12 @@ fn random_goal_and_board(shape: Shape, seed: u64) -> (Goal, Board) {
 }
 
 fn any_shape(most: usize) -> impl Strategy<Value = Shape> {
-    prop_oneof![(2..=most, 2..=most), (2..=3usize, 2..=30usize), (2..=30usize, 2..=3usize)]
-        .prop_map(|(rows, cols)| shape(rows, cols))
+    prop_oneof![
+        (2..=most, 2..=most),
+        (2..=3usize, 2..=30usize),
+        (2..=30usize, 2..=3usize)
+    ]
+    .prop_map(|(rows, cols)| shape(rows, cols))
 }
 
 proptest! {
@@ -50,25 +54,42 @@ proptest! {
 
 #[test]
 fn the_largest_boards_take_fewer_moves_than_parberrys_average() {
-    let board = Generator::new(shape(128, 128), &Goal::Last, 1).unwrap().solvable();
+    let board = Generator::new(shape(128, 128), &Goal::Last, 1)
+        .unwrap()
+        .solvable();
     let outcome = solve(builder(), &board);
     assert!(checked_length(&outcome, &board, &Goal::Last) < 128usize.pow(3) * 8 / 3);
-    assert_eq!((outcome.status(), outcome.algorithm()), (Status::Solved, Some(Algorithm::Construct)));
+    assert_eq!(
+        (outcome.status(), outcome.algorithm()),
+        (Status::Solved, Some(Algorithm::Construct))
+    );
 }
 
 #[test]
 fn a_beam_comes_near_the_lower_bound() {
     for side in [6, 10, 18] {
-        let board = Generator::new(shape(side, side), &Goal::Last, 2).unwrap().solvable();
+        let board = Generator::new(shape(side, side), &Goal::Last, 2)
+            .unwrap()
+            .solvable();
         let outcome = solve(builder().beam_width(400), &board);
-        assert!(checked_length(&outcome, &board, &Goal::Last) < 2 * oracle::manhattan(board.tiles(), side), "{side}");
+        assert!(
+            checked_length(&outcome, &board, &Goal::Last)
+                < 2 * oracle::manhattan(board.tiles(), side),
+            "{side}"
+        );
     }
 }
 
 #[test]
 fn a_limit_leaves_the_default_with_the_path_in_hand() {
-    let board = Generator::new(shape(7, 7), &Goal::Last, 3).unwrap().solvable();
-    for limited in [builder().timeout(Duration::ZERO), builder().max_nodes(100_000), builder().memory(1)] {
+    let board = Generator::new(shape(7, 7), &Goal::Last, 3)
+        .unwrap()
+        .solvable();
+    for limited in [
+        builder().timeout(Duration::ZERO),
+        builder().max_nodes(100_000),
+        builder().memory(1),
+    ] {
         let outcome = solve(limited, &board);
         checked_length(&outcome, &board, &Goal::Last);
         assert!(outcome.status() == Status::Solved && outcome.nodes_expanded() <= 100_000);

@@ -17,7 +17,12 @@ static EIGHT_PUZZLES: LazyLock<HashMap<oracle::Tiles, usize>> =
     LazyLock::new(|| oracle::distances(&oracle::ordered(9), 3));
 
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(8),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn shape(rows: usize, cols: usize) -> Shape {
@@ -31,23 +36,43 @@ fn builder() -> SolverBuilder {
 
 fn method(algorithm: &str, heuristic: Option<&str>) -> SolverBuilder {
     let builder = builder().algorithm(algorithm.parse().unwrap());
-    heuristic.into_iter().fold(builder, |builder, name| builder.heuristic(name.parse().unwrap()))
+    heuristic.into_iter().fold(builder, |builder, name| {
+        builder.heuristic(name.parse().unwrap())
+    })
 }
 
 fn solve(builder: SolverBuilder, board: &Board) -> Outcome {
-    builder.build().unwrap().solve(board, &mut Workspace::new()).unwrap()
+    builder
+        .build()
+        .unwrap()
+        .solve(board, &mut Workspace::new())
+        .unwrap()
 }
 
 fn letters(outcome: &Outcome, board: &Board) -> String {
-    Notation::Blank.format(outcome.moves().unwrap_or_else(|| panic!("{board}: {outcome:?}")), board).unwrap()
+    Notation::Blank
+        .format(
+            outcome
+                .moves()
+                .unwrap_or_else(|| panic!("{board}: {outcome:?}")),
+            board,
+        )
+        .unwrap()
 }
 
 /// The path's length, once the oracle has replayed it to the goal.
 fn checked_length(outcome: &Outcome, board: &Board, goal: &Goal) -> usize {
     let path = letters(outcome, board);
     let end = oracle::replay(board.tiles(), board.shape().cols(), &path);
-    assert_eq!(end.as_deref(), Some(goal.board(board.shape()).unwrap().tiles()), "{board} to {goal}");
-    assert!(outcome.lower_bound().unwrap() as usize <= path.len(), "{board}");
+    assert_eq!(
+        end.as_deref(),
+        Some(goal.board(board.shape()).unwrap().tiles()),
+        "{board} to {goal}"
+    );
+    assert!(
+        outcome.lower_bound().unwrap() as usize <= path.len(),
+        "{board}"
+    );
     path.len()
 }
 

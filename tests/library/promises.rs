@@ -11,8 +11,8 @@ use std::{
 };
 
 use tilesolve::{
-    Algorithm, Board, Error, Generator, Goal, Heuristic, Move, Notation, Outcome, Shape, Solver, SolverBuilder, Status,
-    Workspace,
+    Algorithm, Board, Error, Generator, Goal, Heuristic, Move, Notation, Outcome, Shape, Solver,
+    SolverBuilder, Status, Workspace,
 };
 
 type Fallible<T> = Result<T, Error>;
@@ -29,7 +29,14 @@ fn failure<T: std::error::Error>() {}
 
 const _TRAITS: &[fn()] = &[
     plain::<(Algorithm, Board, Error, Goal, Move, Notation, Shape, Status)>,
-    shared::<(Generator, Heuristic, Outcome, Solver, SolverBuilder, Workspace)>,
+    shared::<(
+        Generator,
+        Heuristic,
+        Outcome,
+        Solver,
+        SolverBuilder,
+        Workspace,
+    )>,
     copied::<(Algorithm, Move, Notation, Shape, Status)>,
     cloned::<(Generator, Heuristic, Outcome, SolverBuilder)>,
     defaulted::<(Goal, Notation, Solver, Workspace)>,
@@ -68,7 +75,13 @@ const _: fn(Notation, &[Move], &Board) -> Fallible<String> = Notation::format;
 const _: fn(Notation, &str, &Board) -> Fallible<Vec<Move>> = Notation::parse;
 
 const _: fn(usize) -> Error = Error::UnknownShape;
-const _: [fn(String) -> Error; 5] = [Error::Syntax, Error::Shape, Error::Tiles, Error::IllegalMove, Error::Options];
+const _: [fn(String) -> Error; 5] = [
+    Error::Syntax,
+    Error::Shape,
+    Error::Tiles,
+    Error::IllegalMove,
+    Error::Options,
+];
 
 const _: fn(Shape, &Goal, u64) -> Fallible<Generator> = Generator::new;
 const _: [fn(&mut Generator) -> Board; 2] = [Generator::solvable, Generator::unsolvable];
@@ -118,17 +131,49 @@ fn assert_spelt<T: FromStr<Err = Error> + Display + PartialEq + Debug>(values: &
 #[test]
 fn variants_keep_their_spellings_and_numbers() {
     use Algorithm::*;
-    let algorithms = [Bfs, Bidirectional, Greedy, AStar, IdaStar, FastIdaStar, Lookup, Beam, Construct];
-    assert_spelt(&algorithms, "bfs bidirectional greedy astar idastar fast-idastar lookup beam construct");
-    assert_eq!(algorithms.map(|algorithm| algorithm as u8), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+    let algorithms = [
+        Bfs,
+        Bidirectional,
+        Greedy,
+        AStar,
+        IdaStar,
+        FastIdaStar,
+        Lookup,
+        Beam,
+        Construct,
+    ];
+    assert_spelt(
+        &algorithms,
+        "bfs bidirectional greedy astar idastar fast-idastar lookup beam construct",
+    );
+    assert_eq!(
+        algorithms.map(|algorithm| algorithm as u8),
+        [0, 1, 2, 3, 4, 5, 6, 7, 8]
+    );
 
     assert_spelt(&[Goal::Last, Goal::First, Goal::Snail], "last first snail");
-    let notations = [Notation::Blank, Notation::Tile, Notation::Compact, Notation::Numbers];
+    let notations = [
+        Notation::Blank,
+        Notation::Tile,
+        Notation::Compact,
+        Notation::Numbers,
+    ];
     assert_spelt(&notations, "blank tile compact numbers");
-    assert_eq!((Goal::default(), Notation::default()), (Goal::Last, Notation::Blank));
+    assert_eq!(
+        (Goal::default(), Notation::default()),
+        (Goal::Last, Notation::Blank)
+    );
 
-    let statuses = [Status::Optimal, Status::Solved, Status::Unsolvable, Status::Limit];
-    assert_eq!(statuses.map(|status| status.to_string()), ["optimal", "solved", "unsolvable", "limit"]);
+    let statuses = [
+        Status::Optimal,
+        Status::Solved,
+        Status::Unsolvable,
+        Status::Limit,
+    ];
+    assert_eq!(
+        statuses.map(|status| status.to_string()),
+        ["optimal", "solved", "unsolvable", "limit"]
+    );
 
     assert_eq!(Move::ALL, [Move::Up, Move::Left, Move::Right, Move::Down]);
     assert_eq!(Move::ALL.map(|step| step as u8), [0, 1, 2, 3]);
@@ -137,9 +182,20 @@ fn variants_keep_their_spellings_and_numbers() {
 
 #[test]
 fn heuristics_keep_their_names() {
-    let plain = ["zero", "misplaced", "gaschnig", "manhattan", "linear-conflict", "walking-distance"];
+    let plain = [
+        "zero",
+        "misplaced",
+        "gaschnig",
+        "manhattan",
+        "linear-conflict",
+        "walking-distance",
+    ];
     let tables = ["pdb", "pdb-5-5-5", "pdb-6-6-3", "pdb-7-8", "pdb-6-6-6-6"];
-    for name in plain.into_iter().chain(tables).chain(["pdb(1 2/3 4)", "max(zero,pdb)"]) {
+    for name in plain
+        .into_iter()
+        .chain(tables)
+        .chain(["pdb(1 2/3 4)", "max(zero,pdb)"])
+    {
         assert_eq!(name.parse::<Heuristic>().unwrap().to_string(), name);
     }
 }

@@ -3,12 +3,14 @@
 use proptest::prelude::*;
 use tilesolve::{Algorithm, Board, Generator, Goal, Move, Notation, Status, Workspace};
 
-use crate::{EIGHT_PUZZLES, builder, checked_length, goals, letters, method, oracle, seeded, shape, solve};
+use crate::{
+    EIGHT_PUZZLES, builder, checked_length, goals, letters, method, oracle, seeded, shape, solve,
+};
 
 /// How many 8-puzzles there are at each distance, as published.
 const HISTOGRAM: [usize; 32] = [
-    1, 2, 4, 8, 16, 20, 39, 62, 116, 152, 286, 396, 748, 1024, 1893, 2512, 4485, 5638, 9529, 10878, 16993, 17110,
-    23952, 20224, 24047, 15578, 14560, 6274, 3910, 760, 221, 2,
+    1, 2, 4, 8, 16, 20, 39, 62, 116, 152, 286, 396, 748, 1024, 1893, 2512, 4485, 5638, 9529, 10878,
+    16993, 17110, 23952, 20224, 24047, 15578, 14560, 6274, 3910, 760, 221, 2,
 ];
 
 fn some_eight_puzzles(count: usize) -> impl Iterator<Item = Board> {
@@ -23,7 +25,13 @@ fn every_eight_puzzle_gets_a_shortest_path() {
         for (tiles, &distance) in &*EIGHT_PUZZLES {
             let board = Board::new(shape(3, 3), &tiles[..]).unwrap();
             let outcome = solver.solve(&board, &mut workspace).unwrap();
-            assert_eq!((outcome.status(), checked_length(&outcome, &board, &Goal::Last)), (Status::Optimal, distance));
+            assert_eq!(
+                (
+                    outcome.status(),
+                    checked_length(&outcome, &board, &Goal::Last)
+                ),
+                (Status::Optimal, distance)
+            );
             histogram[distance] += 1;
         }
         assert_eq!(histogram, HISTOGRAM);
@@ -32,25 +40,49 @@ fn every_eight_puzzle_gets_a_shortest_path() {
 
 #[test]
 fn every_method_agrees_with_breadth_first_search_on_any_shape_and_goal() {
-    let mut methods: Vec<_> = ["bfs", "bidirectional", "lookup", "fast-idastar"].map(|name| method(name, None)).into();
-    for heuristic in ["manhattan", "linear-conflict", "walking-distance", "pdb", "max(gaschnig,pdb(1 2))"] {
+    let mut methods: Vec<_> = ["bfs", "bidirectional", "lookup", "fast-idastar"]
+        .map(|name| method(name, None))
+        .into();
+    for heuristic in [
+        "manhattan",
+        "linear-conflict",
+        "walking-distance",
+        "pdb",
+        "max(gaschnig,pdb(1 2))",
+    ] {
         methods.extend(["astar", "idastar"].map(|name| method(name, Some(heuristic))));
     }
     methods.extend(["zero", "misplaced"].map(|heuristic| method("astar", Some(heuristic))));
-    let (solvers, mut workspace) = (methods.into_iter().map(|method| method.build().unwrap()), Workspace::new());
+    let (solvers, mut workspace) = (
+        methods.into_iter().map(|method| method.build().unwrap()),
+        Workspace::new(),
+    );
     let solvers: Vec<_> = solvers.collect();
-    for shape in [shape(2, 2), shape(2, 3), shape(4, 2), shape(2, 4), shape(3, 3)] {
+    for shape in [
+        shape(2, 2),
+        shape(2, 3),
+        shape(4, 2),
+        shape(2, 4),
+        shape(3, 3),
+    ] {
         for goal in goals(shape).into_iter().chain([Goal::Snail]) {
             let known = oracle::distances(goal.board(shape).unwrap().tiles(), shape.cols());
             let mut generator = Generator::new(shape, &goal, 1).unwrap();
             for solver in solvers.iter().flat_map(|solver| [solver; 4]) {
                 let (good, bad) = (generator.solvable(), generator.unsolvable());
                 let outcome = solver.solve_to(&good, &goal, &mut workspace).unwrap();
-                assert_eq!(checked_length(&outcome, &good, &goal), known[good.tiles()], "{solver:?}");
+                assert_eq!(
+                    checked_length(&outcome, &good, &goal),
+                    known[good.tiles()],
+                    "{solver:?}"
+                );
                 // An unsolvable board must be settled by parity, not searched for ever.
                 let outcome = solver.solve_to(&bad, &goal, &mut workspace).unwrap();
                 assert!(!known.contains_key(bad.tiles()));
-                assert_eq!((outcome.status(), outcome.nodes_expanded()), (Status::Unsolvable, 0));
+                assert_eq!(
+                    (outcome.status(), outcome.nodes_expanded()),
+                    (Status::Unsolvable, 0)
+                );
             }
         }
     }
@@ -60,7 +92,10 @@ fn every_method_agrees_with_breadth_first_search_on_any_shape_and_goal() {
 fn astar_agrees_with_the_pathfinding_crate() {
     for board in some_eight_puzzles(100) {
         let outcome = solve(method("astar", Some("manhattan")), &board);
-        assert_eq!(checked_length(&outcome, &board, &Goal::Last), oracle::pathfinding_astar::<9>(board.tiles()));
+        assert_eq!(
+            checked_length(&outcome, &board, &Goal::Last),
+            oracle::pathfinding_astar::<9>(board.tiles())
+        );
     }
 }
 
@@ -70,10 +105,17 @@ fn astar_reopens_a_board_that_it_reaches_by_a_shorter_way() {
     let jumpy = tilesolve::Heuristic::from_fn("jumpy", |board| {
         (oracle::manhattan(board.tiles(), 3) * usize::from(board.tiles()[4] % 2)) as u32
     });
-    let solver = builder().algorithm(Algorithm::AStar).heuristic(jumpy).build().unwrap();
+    let solver = builder()
+        .algorithm(Algorithm::AStar)
+        .heuristic(jumpy)
+        .build()
+        .unwrap();
     for board in some_eight_puzzles(60) {
         let outcome = solver.solve(&board, &mut Workspace::new()).unwrap();
-        assert_eq!(checked_length(&outcome, &board, &Goal::Last), EIGHT_PUZZLES[board.tiles()]);
+        assert_eq!(
+            checked_length(&outcome, &board, &Goal::Last),
+            EIGHT_PUZZLES[board.tiles()]
+        );
     }
 }
 
@@ -91,7 +133,8 @@ fn greedy_search_never_calls_a_long_path_optimal() {
 #[test]
 fn the_first_shortest_path_in_move_order_is_returned() {
     let order = [Move::Down, Move::Left, Move::Right, Move::Up];
-    let solvers = ["bfs", "idastar", "lookup"].map(|name| method(name, None).move_order(order).build().unwrap());
+    let solvers = ["bfs", "idastar", "lookup"]
+        .map(|name| method(name, None).move_order(order).build().unwrap());
     for board in some_eight_puzzles(30).chain(["8 6 7/2 5 4/3 0 1".parse().unwrap()]) {
         let (mut at, mut wanted) = (board.tiles().to_vec(), String::new());
         while let Some((letter, next)) = (["d", "l", "r", "u"].into_iter())
@@ -101,7 +144,13 @@ fn the_first_shortest_path_in_move_order_is_returned() {
             (at, wanted) = (next, wanted + letter);
         }
         for solver in &solvers {
-            assert_eq!(letters(&solver.solve(&board, &mut Workspace::new()).unwrap(), &board), wanted);
+            assert_eq!(
+                letters(
+                    &solver.solve(&board, &mut Workspace::new()).unwrap(),
+                    &board
+                ),
+                wanted
+            );
         }
     }
 }
@@ -112,7 +161,9 @@ fn a_weight_keeps_its_promise() {
         for algorithm in ["astar", "idastar"] {
             let outcome = solve(method(algorithm, Some("manhattan")).weight(weight), &board);
             let shortest = EIGHT_PUZZLES[board.tiles()];
-            assert!(checked_length(&outcome, &board, &Goal::Last) as f64 <= weight * shortest as f64);
+            assert!(
+                checked_length(&outcome, &board, &Goal::Last) as f64 <= weight * shortest as f64
+            );
             assert!(outcome.lower_bound().unwrap() as usize <= shortest);
         }
     }

@@ -8,7 +8,9 @@ use std::collections::{HashMap, VecDeque};
 pub type Tiles = Vec<u16>;
 
 pub fn tiles(text: &str) -> Tiles {
-    text.split([' ', '/']).map(|tile| tile.parse().unwrap()).collect()
+    text.split([' ', '/'])
+        .map(|tile| tile.parse().unwrap())
+        .collect()
 }
 
 /// The `last` goal.
@@ -38,12 +40,17 @@ fn neighbour(cell: usize, cells: usize, cols: usize, letter: char) -> Option<usi
 }
 
 pub fn children(board: &[u16], cols: usize) -> impl Iterator<Item = (&'static str, Tiles)> {
-    ["u", "l", "r", "d"].into_iter().filter_map(move |letter| Some((letter, replay(board, cols, letter)?)))
+    ["u", "l", "r", "d"]
+        .into_iter()
+        .filter_map(move |letter| Some((letter, replay(board, cols, letter)?)))
 }
 
 /// The distance of every board that can reach the goal.
 pub fn distances(goal: &[u16], cols: usize) -> HashMap<Tiles, usize> {
-    let (mut found, mut queue) = (HashMap::from([(goal.to_vec(), 0)]), VecDeque::from([goal.to_vec()]));
+    let (mut found, mut queue) = (
+        HashMap::from([(goal.to_vec(), 0)]),
+        VecDeque::from([goal.to_vec()]),
+    );
     while let Some(board) = queue.pop_front() {
         let distance = found[&board] + 1;
         for (_, child) in children(&board, cols) {
@@ -58,13 +65,22 @@ pub fn distances(goal: &[u16], cols: usize) -> HashMap<Tiles, usize> {
 
 /// To the `last` goal.
 pub fn manhattan(board: &[u16], cols: usize) -> usize {
-    let placed =
-        board.iter().enumerate().filter(|(_, tile)| **tile != 0).map(|(cell, &tile)| (cell, usize::from(tile) - 1));
-    placed.map(|(cell, home)| (cell / cols).abs_diff(home / cols) + (cell % cols).abs_diff(home % cols)).sum()
+    let placed = board
+        .iter()
+        .enumerate()
+        .filter(|(_, tile)| **tile != 0)
+        .map(|(cell, &tile)| (cell, usize::from(tile) - 1));
+    placed
+        .map(|(cell, home)| {
+            (cell / cols).abs_diff(home / cols) + (cell % cols).abs_diff(home % cols)
+        })
+        .sum()
 }
 
 /// A board in a fixed array, so that the `pathfinding` crate is measured at its best.
-fn successors<const N: usize>(board: &[u16; N]) -> impl Iterator<Item = ([u16; N], usize)> + use<N> {
+fn successors<const N: usize>(
+    board: &[u16; N],
+) -> impl Iterator<Item = ([u16; N], usize)> + use<N> {
     let (board, blank) = (*board, board.iter().position(|&tile| tile == 0).unwrap());
     "ulrd".chars().filter_map(move |letter| {
         let mut child = board;
@@ -77,16 +93,22 @@ fn successors<const N: usize>(board: &[u16; N]) -> impl Iterator<Item = ([u16; N
 pub fn pathfinding_astar<const N: usize>(board: &[u16]) -> usize {
     let estimate = |board: &[u16; N]| manhattan(board, N.isqrt());
     let goal = ordered(N);
-    pathfinding::prelude::astar(&board.try_into().unwrap(), successors, estimate, |board| board[..] == goal).unwrap().1
+    pathfinding::prelude::astar(&board.try_into().unwrap(), successors, estimate, |board| {
+        board[..] == goal
+    })
+    .unwrap()
+    .1
 }
 
 /// The same by its IDA*.
 pub fn pathfinding_idastar<const N: usize>(board: &[u16]) -> usize {
     let estimate = |board: &[u16; N]| manhattan(board, N.isqrt());
     let goal = ordered(N);
-    pathfinding::prelude::idastar(&board.try_into().unwrap(), successors, estimate, |board| board[..] == goal)
-        .unwrap()
-        .1
+    pathfinding::prelude::idastar(&board.try_into().unwrap(), successors, estimate, |board| {
+        board[..] == goal
+    })
+    .unwrap()
+    .1
 }
 
 /// Manhattan IDA* to the `last` goal, as the textbook has it.
@@ -100,7 +122,9 @@ pub struct Textbook {
 impl Textbook {
     pub fn solve(board: &[u16], cols: usize) -> Self {
         let mut this = Self::default();
-        (manhattan(board, cols)..).step_by(2).find(|&bound| this.descend(board, &[], cols, bound));
+        (manhattan(board, cols)..)
+            .step_by(2)
+            .find(|&bound| this.descend(board, &[], cols, bound));
         this
     }
 
@@ -110,12 +134,14 @@ impl Textbook {
             0 => return true,
             _ => self.expanded += 1,
         }
-        children(board, cols).filter(|(_, child)| child != parent).any(|(letter, child)| {
-            self.generated += 1;
-            self.path += letter;
-            let found = self.descend(&child, board, cols, bound);
-            self.path.truncate(self.path.len() - usize::from(!found));
-            found
-        })
+        children(board, cols)
+            .filter(|(_, child)| child != parent)
+            .any(|(letter, child)| {
+                self.generated += 1;
+                self.path += letter;
+                let found = self.descend(&child, board, cols, bound);
+                self.path.truncate(self.path.len() - usize::from(!found));
+                found
+            })
     }
 }

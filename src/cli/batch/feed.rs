@@ -36,8 +36,12 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-        let shard = parts.map(|(index, count)| Self { index, count }).filter(|shard| shard.index < shard.count);
+        let parts = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let shard = parts
+            .map(|(index, count)| Self { index, count })
+            .filter(|shard| shard.index < shard.count);
         shard.ok_or("write I/N, with I from 0 to N - 1, such as 0/4")
     }
 }
@@ -67,7 +71,11 @@ impl Work {
         let count = count.min(self.range.len());
         let rest = self.range.start + count..self.range.end;
         self.range.end = rest.start;
-        Self { chunk: Arc::clone(&self.chunk), range: rest, first: self.first + count as u64 }
+        Self {
+            chunk: Arc::clone(&self.chunk),
+            range: rest,
+            first: self.first + count as u64,
+        }
     }
 }
 
@@ -88,7 +96,16 @@ pub struct Feed {
 impl Feed {
     pub fn new(reader: Reader, is_typed: bool) -> Self {
         let (done, recalled, read, ready) = Default::default();
-        Self { reader, shard: Shard::WHOLE, is_typed, done, recalled, witness: None, read, ready }
+        Self {
+            reader,
+            shard: Shard::WHOLE,
+            is_typed,
+            done,
+            recalled,
+            witness: None,
+            read,
+            ready,
+        }
     }
 
     /// The rows of this shard among those read so far.
@@ -101,7 +118,9 @@ impl Feed {
     }
 
     pub(super) fn expected_rows(&self) -> Option<u64> {
-        self.reader.expected_rows().map(|rows| self.shard.share_of(rows))
+        self.reader
+            .expected_rows()
+            .map(|rows| self.shard.share_of(rows))
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Work>> {
@@ -124,13 +143,17 @@ impl Feed {
         while self.read.rows < earlier.rows
             && let Some(chunk) = self.reader.next_chunk()
         {
-            let (before, after) =
-                chunk.records.split_at(chunk.records.partition_point(|record| record.row <= earlier.rows));
+            let (before, after) = chunk.records.split_at(
+                chunk
+                    .records
+                    .partition_point(|record| record.row <= earlier.rows),
+            );
             reached = sum(self.read, &chunk, before);
             self.read = sum(reached, &chunk, after);
             self.admit(chunk);
         }
-        reached == earlier && !(was_the_end && (self.read != earlier || self.reader.peek().is_some()))
+        reached == earlier
+            && !(was_the_end && (self.read != earlier || self.reader.peek().is_some()))
     }
 
     pub(super) fn checkpoint(&self) -> Checkpoint {
@@ -141,19 +164,29 @@ impl Feed {
         let Shard { index, count } = self.shard;
         self.read.rows = chunk.records.last().map_or(self.read.rows, |last| last.row);
         if count > 1 {
-            chunk.records.retain(|record| (record.row - 1) % count == index);
+            chunk
+                .records
+                .retain(|record| (record.row - 1) % count == index);
         }
         let first = self.rows() - chunk.records.len() as u64;
-        let mut work = Work { range: 0..chunk.records.len(), chunk: Arc::new(chunk), first };
+        let mut work = Work {
+            range: 0..chunk.records.len(),
+            chunk: Arc::new(chunk),
+            first,
+        };
         while !work.range.is_empty() {
             let rest = match self.done.front() {
                 Some(done) if done.end <= work.first => {
                     self.done.pop_front();
                     continue;
                 }
-                Some(done) if done.start <= work.first => work.split_off((done.end - work.first) as usize),
+                Some(done) if done.start <= work.first => {
+                    work.split_off((done.end - work.first) as usize)
+                }
                 done => {
-                    let rest = work.split_off(done.map_or(usize::MAX, |done| (done.start - work.first) as usize));
+                    let rest = work.split_off(
+                        done.map_or(usize::MAX, |done| (done.start - work.first) as usize),
+                    );
                     self.ready.push_back(work);
                     rest
                 }
@@ -165,7 +198,12 @@ impl Feed {
 
 /// A sum over records, not bytes, so that it does not depend on how a pipe happens to cut its input.
 fn sum(before: Checkpoint, chunk: &Chunk, records: &[Record]) -> Checkpoint {
-    let of = |record: &Record| xxh3_64_with_seed(record.of(&chunk.text), record.row.rotate_left(32) ^ record.line);
+    let of = |record: &Record| {
+        xxh3_64_with_seed(
+            record.of(&chunk.text),
+            record.row.rotate_left(32) ^ record.line,
+        )
+    };
     Checkpoint {
         rows: before.rows + records.len() as u64,
         sum: records.iter().map(of).fold(before.sum, u64::wrapping_add),

@@ -29,7 +29,10 @@ impl Fingerprint {
             _ => source.open().and_then(sum),
         });
         // The reader reports a file that cannot be read.
-        Self { name: source.name(), xxh3: sum.map(|sum| sum.map(|sum| format!("{sum:016x}")).unwrap_or_default()) }
+        Self {
+            name: source.name(),
+            xxh3: sum.map(|sum| sum.map(|sum| format!("{sum:016x}")).unwrap_or_default()),
+        }
     }
 }
 
@@ -49,7 +52,10 @@ fn sum_in_parts(path: &Path, bytes: u64) -> io::Result<u64> {
         file.seek(SeekFrom::Start(index * PART))?;
         sum(file.take(PART)).map(u64::to_le_bytes)
     };
-    let sums: io::Result<Vec<_>> = (0..bytes.div_ceil(PART)).into_par_iter().map(part).collect();
+    let sums: io::Result<Vec<_>> = (0..bytes.div_ceil(PART))
+        .into_par_iter()
+        .map(part)
+        .collect();
     Ok(xxh3_64(sums?.as_flattened()))
 }
 
@@ -59,11 +65,23 @@ mod tests {
 
     #[test]
     fn a_large_file_is_the_sum_of_its_parts_sums() {
-        let (file, mut bytes) = (tempfile::NamedTempFile::new().unwrap(), vec![b'1'; PART as usize]);
+        let (file, mut bytes) = (
+            tempfile::NamedTempFile::new().unwrap(),
+            vec![b'1'; PART as usize],
+        );
         bytes.extend(b"the second part");
         std::fs::write(&file, &bytes).unwrap();
-        let parts: Vec<u8> = bytes.chunks(16 << 20).flat_map(|part| xxh3_64(part).to_le_bytes()).collect();
-        let source = Source::File { path: file.path().into(), bytes: Some(bytes.len() as u64) };
-        assert_eq!(Fingerprint::of(&source).xxh3, Some(format!("{:016x}", xxh3_64(&parts))));
+        let parts: Vec<u8> = bytes
+            .chunks(16 << 20)
+            .flat_map(|part| xxh3_64(part).to_le_bytes())
+            .collect();
+        let source = Source::File {
+            path: file.path().into(),
+            bytes: Some(bytes.len() as u64),
+        };
+        assert_eq!(
+            Fingerprint::of(&source).xxh3,
+            Some(format!("{:016x}", xxh3_64(&parts)))
+        );
     }
 }

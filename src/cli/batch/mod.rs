@@ -82,7 +82,9 @@ pub fn run<J: Job>(
     let started = Instant::now();
     let (has_total, shows_bar) = (feed.expected_rows().is_some(), !feed.is_typed);
     // Starting a thread takes longer than solving a small board.
-    let threads = feed.records_left().map_or(capacity.threads, |records| records.clamp(1, capacity.threads));
+    let threads = feed.records_left().map_or(capacity.threads, |records| {
+        records.clamp(1, capacity.threads)
+    });
     let pipeline = Arc::new(Pipeline {
         job,
         queue: Queue::new(capacity),
@@ -94,13 +96,24 @@ pub fn run<J: Job>(
     signals::on_stop(move || stopped.seal());
 
     let (sender, events) = mpsc::channel();
-    let (feeding, working, failing) = (Arc::clone(&pipeline), Arc::clone(&pipeline), sender.clone());
-    spawn(sender.clone(), move || feeding.feed(feed).map(|feed| Event::Fed(Box::new(feed))))?;
+    let (feeding, working, failing) =
+        (Arc::clone(&pipeline), Arc::clone(&pipeline), sender.clone());
+    spawn(sender.clone(), move || {
+        feeding.feed(feed).map(|feed| Event::Fed(Box::new(feed)))
+    })?;
     spawn(sender, move || {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build()?;
-        let work =
-            |_: rayon::BroadcastContext<'_>| caught(|| working.work()).map_err(|error| failing.send(Err(error))).ok();
-        Ok(Event::Worked(pool.broadcast(work).into_iter().flatten().collect()))
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .use_current_thread()
+            .build()?;
+        let work = |_: rayon::BroadcastContext<'_>| {
+            caught(|| working.work())
+                .map_err(|error| failing.send(Err(error)))
+                .ok()
+        };
+        Ok(Event::Worked(
+            pool.broadcast(work).into_iter().flatten().collect(),
+        ))
     })?;
 
     let (mut fed, mut workers) = (None, None);
@@ -110,11 +123,16 @@ pub fn run<J: Job>(
                 Event::Fed(feed) => fed = Some(feed),
                 Event::Worked(all) => workers = Some(all),
             },
-            Err(RecvTimeoutError::Disconnected) => return Err(anyhow!("a thread ended without a word")),
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(anyhow!("a thread ended without a word"));
+            }
             Err(RecvTimeoutError::Timeout) => {
                 let done = lock(&pipeline.sink).tick()?;
                 if shows_bar {
-                    console.progress(done, has_total.then(|| pipeline.expected_rows.load(Relaxed)));
+                    console.progress(
+                        done,
+                        has_total.then(|| pipeline.expected_rows.load(Relaxed)),
+                    );
                 }
             }
         }
@@ -126,13 +144,20 @@ pub fn run<J: Job>(
     signals::yield_to_a_stop();
     let (rows, has_trouble) = lock(&pipeline.sink).close(feed.rows())?;
     console.clear();
-    Ok(Finished { workers, findings: feed.reader.findings, rows, has_trouble, elapsed: started.elapsed() })
+    Ok(Finished {
+        workers,
+        findings: feed.reader.findings,
+        rows,
+        has_trouble,
+        elapsed: started.elapsed(),
+    })
 }
 
 impl<J> Pipeline<J> {
     fn feed(&self, mut feed: Feed) -> Result<Feed> {
         while let Some(work) = feed.next()? {
-            self.expected_rows.store(feed.expected_rows().unwrap_or(0), Relaxed);
+            self.expected_rows
+                .store(feed.expected_rows().unwrap_or(0), Relaxed);
             self.queue.push(work);
         }
         self.expected_rows.store(feed.rows(), Relaxed);
@@ -159,10 +184,14 @@ fn spawn<T: Send + 'static>(
     events: Sender<Result<T>>,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<()> {
-    thread::Builder::new().spawn(move || events.send(caught(work))).map(drop).context("cannot start a thread")
+    thread::Builder::new()
+        .spawn(move || events.send(caught(work)))
+        .map(drop)
+        .context("cannot start a thread")
 }
 
 /// A panic must end the run, not leave the other threads waiting.
 fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("a thread failed; this is a bug in tilesolve")))
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("a thread failed; this is a bug in tilesolve")))
 }

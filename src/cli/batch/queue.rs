@@ -33,7 +33,12 @@ fn wait<'a>(signal: &Condvar, state: MutexGuard<'a, State>) -> MutexGuard<'a, St
 
 impl Queue {
     pub fn new(capacity: Capacity) -> Self {
-        Self { state: Mutex::default(), has_work: Condvar::new(), has_room: Condvar::new(), capacity }
+        Self {
+            state: Mutex::default(),
+            has_work: Condvar::new(),
+            has_room: Condvar::new(),
+            capacity,
+        }
     }
 
     /// Blocks while the queue is full: by count, or by bytes when records are huge.
@@ -41,7 +46,12 @@ impl Queue {
         const MOST_BYTES: usize = 8 << 20;
         let is_full = |state: &State| {
             state.work.len() >= 2 * self.capacity.threads + 2
-                || state.work.values().map(|work| work.chunk.text.len()).sum::<usize>() > MOST_BYTES
+                || state
+                    .work
+                    .values()
+                    .map(|work| work.chunk.text.len())
+                    .sum::<usize>()
+                    > MOST_BYTES
         };
         let mut state = lock(&self.state);
         while is_full(&state) {
@@ -74,12 +84,19 @@ impl Queue {
     }
 
     /// The earliest records, at most `appetite` of them, or `None` at the end. Calls `when_idle` before waiting.
-    pub fn take(&self, appetite: usize, when_idle: impl FnOnce() -> Result<()>) -> Result<Option<Work>> {
+    pub fn take(
+        &self,
+        appetite: usize,
+        when_idle: impl FnOnce() -> Result<()>,
+    ) -> Result<Option<Work>> {
         let mut when_idle = Some(when_idle);
         let mut state = lock(&self.state);
         loop {
             let awaited = state.awaited;
-            if let Some(first) = state.work.first_entry().filter(|first| awaited.is_none_or(|row| row == *first.key()))
+            if let Some(first) = state
+                .work
+                .first_entry()
+                .filter(|first| awaited.is_none_or(|row| row == *first.key()))
             {
                 let mut work = first.remove();
                 let rest = work.split_off(appetite);

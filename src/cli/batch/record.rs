@@ -85,7 +85,12 @@ pub(super) struct Journal {
 
 impl Note {
     pub fn wrote(places: &[Range<u64>]) -> Self {
-        Self::Wrote(places.iter().map(|places| [places.start, places.end]).collect())
+        Self::Wrote(
+            places
+                .iter()
+                .map(|places| [places.start, places.end])
+                .collect(),
+        )
     }
 }
 
@@ -97,7 +102,10 @@ pub(super) fn extend_places(all: &mut Vec<Range<u64>>, more: Range<u64>) {
 }
 
 fn lines<'a, T: Serialize + 'a>(values: impl IntoIterator<Item = &'a T>) -> String {
-    values.into_iter().map(|value| serde_json::to_string(value).expect("the keys are strings") + "\n").collect()
+    values
+        .into_iter()
+        .map(|value| serde_json::to_string(value).expect("the keys are strings") + "\n")
+        .collect()
 }
 
 impl Identity {
@@ -114,19 +122,30 @@ impl Identity {
         let mut flags = self.settings.keys().chain(earlier.settings.keys());
         let pairs = || self.inputs.iter().zip(&earlier.inputs);
         let shows_names = self.columns.iter().any(|column| column == "source");
-        if let Some(flag) = flags.find(|&flag| self.settings.get(flag) != earlier.settings.get(flag)) {
+        if let Some(flag) =
+            flags.find(|&flag| self.settings.get(flag) != earlier.settings.get(flag))
+        {
             Some(format!("{}, not {}", with(earlier, flag), with(self, flag)))
         } else if self.format != earlier.format {
             Some("with another --format".into())
         } else if self.inputs.len() != earlier.inputs.len() {
-            Some(format!("on {} inputs, not {}", earlier.inputs.len(), self.inputs.len()))
+            Some(format!(
+                "on {} inputs, not {}",
+                earlier.inputs.len(),
+                self.inputs.len()
+            ))
         } else if let Some((now, _)) = pairs().find(|(now, then)| now.xxh3 != then.xxh3) {
             Some(format!("on other input than what {} holds", now.name))
         } else if self.columns != earlier.columns {
             Some(format!("with the columns {}", earlier.columns.join(",")))
         } else {
             let renamed = pairs().find(|(now, then)| shows_names && now.name != then.name);
-            renamed.map(|(now, then)| format!("on {}, not {}, and the source column shows it", then.name, now.name))
+            renamed.map(|(now, then)| {
+                format!(
+                    "on {}, not {}, and the source column shows it",
+                    then.name, now.name
+                )
+            })
         }
     }
 }
@@ -153,10 +172,19 @@ impl RunRecord {
     pub fn load(output: &Path, held_from: u64) -> Result<Option<Self>> {
         let path = Self::path_for(output);
         match File::open(&path) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) => Ok(None),
-            opened => (opened.map_err(Into::into).and_then(|file| Self::parse(BufReader::new(file), held_from)))
-                .map(Some)
-                .with_context(|| format!("cannot read the run record {}", path.display())),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename
+                ) =>
+            {
+                Ok(None)
+            }
+            opened => (opened
+                .map_err(Into::into)
+                .and_then(|file| Self::parse(BufReader::new(file), held_from)))
+            .map(Some)
+            .with_context(|| format!("cannot read the run record {}", path.display())),
         }
     }
 
@@ -171,7 +199,10 @@ impl RunRecord {
             head.tilesolve_run
         );
         let mut this = Self::new(serde_json::from_value(head.rest).context("line 1 is damaged")?);
-        ensure!(this.identity.shard.index < this.identity.shard.count, "line 1 is damaged");
+        ensure!(
+            this.identity.shard.index < this.identity.shard.count,
+            "line 1 is damaged"
+        );
         for number in 2.. {
             line.clear();
             if text.read_until(b'\n', &mut line)? == 0 || !line.ends_with(b"\n") {
@@ -179,12 +210,15 @@ impl RunRecord {
             }
             match serde_json::from_slice(&line).map_err(|_| anyhow!("line {number} is damaged"))? {
                 Note::Read(read) => this.read = read,
-                Note::Wrote(places) => {
-                    places.into_iter().for_each(|[start, end]| extend_places(&mut this.wrote, start..end.max(start)))
-                }
+                Note::Wrote(places) => places
+                    .into_iter()
+                    .for_each(|[start, end]| extend_places(&mut this.wrote, start..end.max(start))),
                 Note::Held { first, text } => {
                     // No row is shorter than a byte, so this keeps every piece that may reach that far.
-                    this.held.extend((first.saturating_add(text.len() as u64) > held_from).then_some((first, text)));
+                    this.held.extend(
+                        (first.saturating_add(text.len() as u64) > held_from)
+                            .then_some((first, text)),
+                    );
                 }
                 Note::Trouble => this.has_trouble = true,
                 Note::Finished(end) => this.end = Some(end),
@@ -198,17 +232,35 @@ impl RunRecord {
         let path = Self::path_for(output);
         let mut notes = Vec::from_iter((self.read.rows > 0).then_some(Note::Read(self.read)));
         notes.extend(self.wrote.chunks(4096).map(Note::wrote));
-        notes.extend(self.held.iter().map(|(&first, text)| Note::Held { first, text: text.clone() }));
-        notes.extend(self.has_trouble.then_some(Note::Trouble).into_iter().chain(self.end.map(Note::Finished)));
-        let text = lines([&Head { tilesolve_run: VERSION, rest: &self.identity }]) + &lines(&notes);
-        let scratch = path.with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().display()));
+        notes.extend(self.held.iter().map(|(&first, text)| Note::Held {
+            first,
+            text: text.clone(),
+        }));
+        notes.extend(
+            self.has_trouble
+                .then_some(Note::Trouble)
+                .into_iter()
+                .chain(self.end.map(Note::Finished)),
+        );
+        let text = lines([&Head {
+            tilesolve_run: VERSION,
+            rest: &self.identity,
+        }]) + &lines(&notes);
+        let scratch = path.with_file_name(format!(
+            ".{}.new",
+            path.file_name().unwrap_or_default().display()
+        ));
         let saved = File::create(&scratch).and_then(|mut file| {
             file.write_all(text.as_bytes())?;
             fs::rename(&scratch, &path).map(|()| file)
         });
         let file = saved.inspect_err(|_| _ = fs::remove_file(&scratch));
-        let file = file.with_context(|| format!("cannot write the run record {}", path.display()))?;
-        Ok(Journal { path, file: Mutex::new(Some(file)) })
+        let file =
+            file.with_context(|| format!("cannot write the run record {}", path.display()))?;
+        Ok(Journal {
+            path,
+            file: Mutex::new(Some(file)),
+        })
     }
 }
 
@@ -227,7 +279,9 @@ impl Journal {
 
     fn with_file(&self, act: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let mut file = lock(&self.file);
-        let done = file.as_mut().map_or_else(|| Err(io::Error::other("an earlier write failed")), act);
+        let done = file
+            .as_mut()
+            .map_or_else(|| Err(io::Error::other("an earlier write failed")), act);
         done.inspect_err(|_| *file = None)
             .with_context(|| format!("cannot write the run record {}", self.path.display()))
     }

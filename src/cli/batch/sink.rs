@@ -83,10 +83,14 @@ impl Sink {
             self.note(&Note::Trouble)?;
         }
         if self.is_ordered && piece.first != self.rows {
-            let piece = Piece { text: piece.text.clone(), ..*piece };
+            let piece = Piece {
+                text: piece.text.clone(),
+                ..*piece
+            };
             self.waiting_rows += piece.rows;
             self.waiting_bytes += piece.text.len() + 2 * size_of::<Piece>();
-            self.unsaved.extend(self.journal.as_ref().map(|_| (piece.first, Instant::now())));
+            self.unsaved
+                .extend(self.journal.as_ref().map(|_| (piece.first, Instant::now())));
             self.waiting.insert(piece.first, piece);
             return Ok(());
         }
@@ -110,15 +114,24 @@ impl Sink {
         } else {
             self.buffer.extend_from_slice(&piece.text);
         }
-        if self.buffer.len() >= FLUSH_AT { self.flush() } else { Ok(()) }
+        if self.buffer.len() >= FLUSH_AT {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn backlog(&self) -> Backlog {
-        Backlog { bytes: self.waiting_bytes, awaited: self.rows }
+        Backlog {
+            bytes: self.waiting_bytes,
+            awaited: self.rows,
+        }
     }
 
     fn note(&self, note: &Note) -> Result<()> {
-        self.journal.as_ref().map_or(Ok(()), |journal| journal.append(note))
+        self.journal
+            .as_ref()
+            .map_or(Ok(()), |journal| journal.append(note))
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
@@ -141,7 +154,9 @@ impl Sink {
     /// Flushes, and keeps the rows that have waited for `patience` in the run record.
     pub(super) fn save(&mut self, patience: Duration) -> Result<()> {
         self.flush()?;
-        let Some(journal) = &self.journal else { return Ok(()) };
+        let Some(journal) = &self.journal else {
+            return Ok(());
+        };
         let mut notes = Vec::new();
         self.unsaved.retain(|first, since| {
             let is_due = since.elapsed() >= patience;
@@ -159,7 +174,11 @@ impl Sink {
         self.out.check_is_open()?;
         self.save(PATIENCE)?;
         let done = self.rows + self.waiting_rows;
-        if let Some(journal) = self.journal.as_ref().filter(|_| self.last_sync.0.elapsed() > SYNC_EVERY) {
+        if let Some(journal) = self
+            .journal
+            .as_ref()
+            .filter(|_| self.last_sync.0.elapsed() > SYNC_EVERY)
+        {
             // Rows that come by the thousand are cheaper to solve again than to wait for.
             if (1..10_000).contains(&(done - self.last_sync.1)) {
                 journal.sync()?;
@@ -174,7 +193,11 @@ impl Sink {
     pub(super) fn close(&mut self, expected: u64) -> Result<(u64, bool)> {
         self.flush()?;
         ensure!(!self.has_failed, "the output is incomplete");
-        ensure!(self.rows == expected, "the output has {} rows, but the input has {expected}", self.rows);
+        ensure!(
+            self.rows == expected,
+            "the output has {} rows, but the input has {expected}",
+            self.rows
+        );
         Ok((self.rows, self.has_trouble))
     }
 }

@@ -40,7 +40,11 @@ impl<J: Job> Pipeline<J> {
         while let Some(work) = self.queue.take(appetite, || lock(&self.sink).flush())? {
             piece.begin(work.first);
             let were_quick = self.fill(&mut piece, &work, &mut worker, &mut parsers);
-            appetite = if were_quick { MOST_APPETITE.min(2 * appetite) } else { 1 };
+            appetite = if were_quick {
+                MOST_APPETITE.min(2 * appetite)
+            } else {
+                1
+            };
             let mut sink = lock(&self.sink);
             sink.accept(&mut piece)?;
             self.queue.done(sink.backlog());
@@ -50,16 +54,24 @@ impl<J: Job> Pipeline<J> {
 
     /// Returns false if it met a slow board, and so gave back some of the work.
     #[inline(never)]
-    fn fill(&self, piece: &mut Piece, work: &Work, worker: &mut J::Worker, parsers: &mut [Parser; WINDOW]) -> bool {
+    fn fill(
+        &self,
+        piece: &mut Piece,
+        work: &Work,
+        worker: &mut J::Worker,
+        parsers: &mut [Parser; WINDOW],
+    ) -> bool {
         let Chunk { origin, text, .. } = &*work.chunk;
         for window in work.records().chunks(WINDOW) {
             for (record, parser) in window.iter().zip(&mut *parsers) {
-                self.job.expect(worker, &parser.parse(record.of(text), &origin.layout).board);
+                self.job
+                    .expect(worker, &parser.parse(record.of(text), &origin.layout).board);
             }
             for (record, item) in window.iter().zip(parsers.iter().map(Parser::item)) {
                 let is_slow = item.fault.is_none() && !self.job.is_quick(item.board.shape());
                 if is_slow {
-                    self.queue.put_back(work.clone().split_off((piece.rows as usize).max(1)));
+                    self.queue
+                        .put_back(work.clone().split_off((piece.rows as usize).max(1)));
                     if piece.rows > 0 {
                         return false;
                     }
@@ -67,7 +79,12 @@ impl<J: Job> Pipeline<J> {
                 if let Some(row) = self.recalled.get(&(piece.first + piece.rows)) {
                     piece.text.extend_from_slice(row);
                 } else {
-                    let entry = Entry { item, record, origin, chunk_text: text };
+                    let entry = Entry {
+                        item,
+                        record,
+                        origin,
+                        chunk_text: text,
+                    };
                     piece.has_trouble |= !self.job.process(worker, &entry, &mut piece.text);
                 }
                 piece.rows += 1;

@@ -28,10 +28,14 @@ impl Completions {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let mut text = Vec::new();
         match self.shell {
-            Some(shell) => clap_complete::generate(shell, &mut Cli::command(), "tilesolve", &mut text),
+            Some(shell) => {
+                clap_complete::generate(shell, &mut Cli::command(), "tilesolve", &mut text)
+            }
             None => write_man_page(&mut text)?,
         }
-        Destination::open(None, &[], console)?.write(text).map(|()| Ending::Answered)
+        Destination::open(None, &[], console)?
+            .write(text)
+            .map(|()| Ending::Answered)
     }
 }
 
@@ -46,12 +50,22 @@ fn write_man_page(out: &mut Vec<u8>) -> io::Result<()> {
     write_section("DESCRIPTION", &cli, out)?;
     cli.get_subcommands()
         .flat_map(|command| [command].into_iter().chain(command.get_subcommands()))
-        .try_for_each(|command| write_section(&command.get_bin_name().unwrap_or_default().to_uppercase(), command, out))
+        .try_for_each(|command| {
+            write_section(
+                &command.get_bin_name().unwrap_or_default().to_uppercase(),
+                command,
+                out,
+            )
+        })
 }
 
 fn write_section(title: &str, command: &clap::Command, out: &mut Vec<u8>) -> io::Result<()> {
-    let (mut roff, help) = (Roff::new(), command.clone().term_width(72).render_help().to_string());
+    let (mut roff, help) = (
+        Roff::new(),
+        command.clone().term_width(72).render_help().to_string(),
+    );
     roff.control("SH", [title]).control("nf", []);
-    help.lines().for_each(|line| _ = roff.text([clap_mangen::roff::roman(line)]));
+    help.lines()
+        .for_each(|line| _ = roff.text([clap_mangen::roff::roman(line)]));
     roff.control("fi", []).to_writer(out)
 }

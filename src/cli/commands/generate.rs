@@ -44,10 +44,20 @@ pub struct Generate {
     #[command(flatten)]
     output: OutputFile,
     /// N random moves from the goal, never straight back
-    #[arg(long, value_name = "N", group = "kind", help_heading = "Instead of uniform boards")]
+    #[arg(
+        long,
+        value_name = "N",
+        group = "kind",
+        help_heading = "Instead of uniform boards"
+    )]
     walk: Option<usize>,
     /// Boards whose shortest path has exactly D moves
-    #[arg(long, value_name = "D", group = "kind", help_heading = "Instead of uniform boards")]
+    #[arg(
+        long,
+        value_name = "D",
+        group = "kind",
+        help_heading = "Instead of uniform boards"
+    )]
     depth: Option<usize>,
     /// Every solvable board, up to 12 cells
     #[arg(long, group = "kind", conflicts_with_all = ["count", "unsolvable"], help_heading = "Instead of uniform boards")]
@@ -57,7 +67,10 @@ pub struct Generate {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a number from 0 to 1")
 }
 
 impl Generate {
@@ -67,22 +80,32 @@ impl Generate {
         if self.all {
             return self.write(all_solvable(&goal.board(shape)?)?.map(Ok), console);
         }
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+        let seed = self
+            .seed
+            .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
         let mut generator = Generator::new(shape, &goal, seed)?;
-        let solver = Solver::builder().goal(goal.clone()).optimal(true).build_on(self.machine.share(console).1)?;
+        let solver = Solver::builder()
+            .goal(goal.clone())
+            .optimal(true)
+            .build_on(self.machine.share(console).1)?;
         let solved = goal.board(shape)?;
-        let mut at_depth = self.depth.map(|depth| AtDepth::new(solved, depth, solver)).transpose()?;
+        let mut at_depth = self
+            .depth
+            .map(|depth| AtDepth::new(solved, depth, solver))
+            .transpose()?;
         // The share is exact, and its places are drawn.
         let mut unsolvable = (self.unsolvable.unwrap_or(0.0) * self.count as f64).round() as u64;
-        let boards = (1..=self.count).rev().map(|left| match (&mut at_depth, self.walk) {
-            _ if unsolvable > 0 && generator.below(left) < unsolvable => {
-                unsolvable -= 1;
-                Ok(generator.unsolvable())
-            }
-            (Some(at_depth), _) => Ok(at_depth.draw(&mut generator)?),
-            (None, Some(moves)) => Ok(generator.walk(moves)),
-            (None, None) => Ok(generator.solvable()),
-        });
+        let boards = (1..=self.count)
+            .rev()
+            .map(|left| match (&mut at_depth, self.walk) {
+                _ if unsolvable > 0 && generator.below(left) < unsolvable => {
+                    unsolvable -= 1;
+                    Ok(generator.unsolvable())
+                }
+                (Some(at_depth), _) => Ok(at_depth.draw(&mut generator)?),
+                (None, Some(moves)) => Ok(generator.walk(moves)),
+                (None, None) => Ok(generator.solvable()),
+            });
         let ending = self.write(boards, console)?;
         if self.seed.is_none() {
             console.hint(&format!("--seed {seed} gives these boards again"));
@@ -90,10 +113,19 @@ impl Generate {
         Ok(ending)
     }
 
-    fn write(&self, boards: impl Iterator<Item = Result<Board>>, console: &Arc<Console>) -> Result<Ending> {
-        let (mut out, mut text) = (Destination::open(self.output.path()?, &[], console)?, Vec::new());
+    fn write(
+        &self,
+        boards: impl Iterator<Item = Result<Board>>,
+        console: &Arc<Console>,
+    ) -> Result<Ending> {
+        let (mut out, mut text) = (
+            Destination::open(self.output.path()?, &[], console)?,
+            Vec::new(),
+        );
         for board in boards {
-            board.inspect_err(|_| _ = out.write(&text))?.write(&mut text);
+            board
+                .inspect_err(|_| _ = out.write(&text))?
+                .write(&mut text);
             text.push(b'\n');
             out.write_if_full(&mut text)?;
         }

@@ -42,7 +42,11 @@ impl Judge {
         loop {
             let block = input.fill_buf().context("cannot read standard input")?;
             let length = block.len();
-            let read = if length == 0 { session.end() } else { block.iter().try_for_each(|&byte| session.take(byte)) };
+            let read = if length == 0 {
+                session.end()
+            } else {
+                block.iter().try_for_each(|&byte| session.take(byte))
+            };
             // Answers go out before the next read, which may wait for them.
             out.write(std::mem::take(&mut session.answers))?;
             read.with_context(|| format!("board {}", session.boards + 1))?;
@@ -58,18 +62,32 @@ impl Session {
     fn take(&mut self, byte: u8) -> Result<()> {
         const LONGEST_QUOTE: usize = 40;
         const DOS_END_OF_FILE: u8 = 0x1a;
-        if !byte.is_ascii_whitespace() && byte != DOS_END_OF_FILE && self.token.len() < LONGEST_QUOTE {
+        if !byte.is_ascii_whitespace()
+            && byte != DOS_END_OF_FILE
+            && self.token.len() < LONGEST_QUOTE
+        {
             self.token.push(byte);
             return Ok(());
         }
-        match self.token.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.token) {
+        match self
+            .token
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&self.token)
+        {
             [] => {}
             [b'x' | b'X'] => self.tiles.push(0),
             [digit @ b'0'..=b'8'] => self.tiles.push((digit - b'0').into()),
-            other => bail!("'{}' is neither a tile from 1 to 8 nor x", excerpt(&String::from_utf8_lossy(other), 20)),
+            other => bail!(
+                "'{}' is neither a tile from 1 to 8 nor x",
+                excerpt(&String::from_utf8_lossy(other), 20)
+            ),
         }
         self.token.clear();
-        if self.tiles.len() == Shape::EIGHT_PUZZLE.cells() { self.answer() } else { Ok(()) }
+        if self.tiles.len() == Shape::EIGHT_PUZZLE.cells() {
+            self.answer()
+        } else {
+            Ok(())
+        }
     }
 
     fn answer(&mut self) -> Result<()> {

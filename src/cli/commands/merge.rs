@@ -48,19 +48,33 @@ impl Merge {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         /// For all the shards' buffers together.
         const BUFFERS: usize = 8 << 20;
-        let sources = Source::list(&InputOptions { paths: self.paths.clone(), ..InputOptions::default() })?;
+        let sources = Source::list(&InputOptions {
+            paths: self.paths.clone(),
+            ..InputOptions::default()
+        })?;
         let shards = Shards::check(&sources)?;
         let path = self.output.path()?;
         if let Some(path) = path.filter(|_| !self.force)
             && RunRecord::load(path, u64::MAX)?.is_some_and(|record| record.end.is_none())
         {
-            bail!("{} holds an unfinished run; give --force to overwrite it", path.display());
+            bail!(
+                "{} holds an unfinished run; give --force to overwrite it",
+                path.display()
+            );
         }
         let mut out = Destination::open(path, &sources, console)?;
-        path.into_iter().for_each(|path| _ = fs::remove_file(RunRecord::path_for(path)));
+        path.into_iter()
+            .for_each(|path| _ = fs::remove_file(RunRecord::path_for(path)));
 
-        let (format, block) = (shards.first.identity.format, (BUFFERS / shards.paths.len()).clamp(1 << 10, 256 << 10));
-        let mut files: Vec<_> = shards.paths.iter().map(|path| (path, Rows::new(path, format, block))).collect();
+        let (format, block) = (
+            shards.first.identity.format,
+            (BUFFERS / shards.paths.len()).clamp(1 << 10, 256 << 10),
+        );
+        let mut files: Vec<_> = shards
+            .paths
+            .iter()
+            .map(|path| (path, Rows::new(path, format, block)))
+            .collect();
         let changed = |path: &Path| format!("{} has changed since its run", path.display());
         let mut text = Vec::new();
         for (path, rows) in files.iter_mut().filter(|_| format != Format::Jsonl) {
@@ -77,7 +91,11 @@ impl Merge {
         for (path, rows) in &mut files {
             ensure!(rows.next()?.is_none(), changed(path));
         }
-        console.note(&format!("merged {} from {}", counted(shards.rows, "row"), counted(files.len() as u64, "shard")));
+        console.note(&format!(
+            "merged {} from {}",
+            counted(shards.rows, "row"),
+            counted(files.len() as u64, "shard")
+        ));
         Ok(Ending::with_trouble(shards.has_trouble))
     }
 }
@@ -87,60 +105,100 @@ impl Shards {
         let (mut first, mut found) = (None::<(RunRecord, &Path)>, BTreeMap::new());
         let (mut unfinished, mut has_trouble) = (Vec::new(), false);
         for source in sources {
-            let Source::File { path, bytes: Some(bytes) } = source else {
+            let Source::File {
+                path,
+                bytes: Some(bytes),
+            } = source
+            else {
                 bail!("{} is not a regular file", source.name())
             };
-            if path.extension().is_some_and(|end| end == "run") && path.with_extension("").is_file() {
+            if path.extension().is_some_and(|end| end == "run") && path.with_extension("").is_file()
+            {
                 continue;
             }
             let name = path.display();
             let record = RunRecord::load(path, u64::MAX)?;
-            let record =
-                record.with_context(|| format!("{name} is no shard: there is no run record {name}.run beside it"))?;
+            let record = record.with_context(|| {
+                format!("{name} is no shard: there is no run record {name}.run beside it")
+            })?;
             let shard = record.identity.shard;
             has_trouble |= record.has_trouble;
             match record.end {
-                Some(end) => ensure!(end.bytes == *bytes, "{name} (shard {shard}) has changed since its run"),
+                Some(end) => ensure!(
+                    end.bytes == *bytes,
+                    "{name} (shard {shard}) has changed since its run"
+                ),
                 None => unfinished.push(format!("{name} (shard {shard})")),
             }
             if let Some((first, first_path)) = &first
                 && let Some(difference) = difference(first, &record)
             {
-                bail!("{name} is from another run than {}: it was run {difference}", first_path.display());
+                bail!(
+                    "{name} is from another run than {}: it was run {difference}",
+                    first_path.display()
+                );
             }
-            if let Some((twin, _)) = found.insert(shard.index, (path, record.end.map(|end| end.rows))) {
-                bail!("shard {shard} is given twice, as {} and as {name}", twin.display());
+            if let Some((twin, _)) =
+                found.insert(shard.index, (path, record.end.map(|end| end.rows)))
+            {
+                bail!(
+                    "shard {shard} is given twice, as {} and as {name}",
+                    twin.display()
+                );
             }
             first.get_or_insert((record, path));
         }
         let (first, _) = first.context("there are no shards to merge")?;
         let count = first.identity.shard.count;
-        let missing =
-            (0..count).filter(|index| !found.contains_key(index)).map(|index| format!("shard {index}/{count}"));
-        let faults = [("missing", missing.take(100).collect()), ("unfinished", unfinished)];
+        let missing = (0..count)
+            .filter(|index| !found.contains_key(index))
+            .map(|index| format!("shard {index}/{count}"));
+        let faults = [
+            ("missing", missing.take(100).collect()),
+            ("unfinished", unfinished),
+        ];
         let faults = faults
             .iter()
             .filter(|(_, shards)| !shards.is_empty())
             .map(|(fault, shards)| format!("{fault}: {}", shards.join(", ")));
         let faults = faults.collect::<Vec<_>>().join("; ");
         let is_to_do = |index: &u64| found.get(index).is_none_or(|(_, rows)| rows.is_none());
-        let to_do: Vec<String> = (0..count).filter(is_to_do).take(10_000).map(|index| index.to_string()).collect();
-        ensure!(faults.is_empty(), "cannot merge; {faults}; to run again with --resume: {}", to_do.join(","));
+        let to_do: Vec<String> = (0..count)
+            .filter(is_to_do)
+            .take(10_000)
+            .map(|index| index.to_string())
+            .collect();
+        ensure!(
+            faults.is_empty(),
+            "cannot merge; {faults}; to run again with --resume: {}",
+            to_do.join(",")
+        );
 
         let rows = found.values().filter_map(|(_, rows)| *rows).sum();
-        if let Some((_, (path, _))) =
-            found.iter().find(|&(&index, &(_, own))| Some(Shard { index, count }.share_of(rows)) != own)
+        if let Some((_, (path, _))) = found
+            .iter()
+            .find(|&(&index, &(_, own))| Some(Shard { index, count }.share_of(rows)) != own)
         {
             bail!("{} does not have its share of the rows", path.display());
         }
-        Ok(Self { first, paths: found.into_values().map(|(path, _)| path.clone()).collect(), rows, has_trouble })
+        Ok(Self {
+            first,
+            paths: found.into_values().map(|(path, _)| path.clone()).collect(),
+            rows,
+            has_trouble,
+        })
     }
 }
 
 /// How `other` was run, if not like `first`.
 fn difference(first: &RunRecord, other: &RunRecord) -> Option<String> {
-    let (count, both_ended) = (other.identity.shard.count, first.end.is_some() && other.end.is_some());
+    let (count, both_ended) = (
+        other.identity.shard.count,
+        first.end.is_some() && other.end.is_some(),
+    );
     (first.identity.difference(&other.identity))
-        .or_else(|| (first.identity.shard.count != count).then(|| format!("as one of {count} shards")))
+        .or_else(|| {
+            (first.identity.shard.count != count).then(|| format!("as one of {count} shards"))
+        })
         .or_else(|| (both_ended && first.read != other.read).then(|| "on other input".into()))
 }

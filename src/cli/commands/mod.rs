@@ -70,11 +70,19 @@ pub enum Ending {
 
 impl Ending {
     fn with_trouble(has_trouble: bool) -> Self {
-        if has_trouble { Self::Troubled } else { Self::Answered }
+        if has_trouble {
+            Self::Troubled
+        } else {
+            Self::Answered
+        }
     }
 
     fn of<W>(finished: &Finished<W>) -> Self {
-        if finished.findings.failures > 0 { Self::Failed } else { Self::with_trouble(finished.has_trouble) }
+        if finished.findings.failures > 0 {
+            Self::Failed
+        } else {
+            Self::with_trouble(finished.has_trouble)
+        }
     }
 }
 

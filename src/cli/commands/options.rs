@@ -102,7 +102,12 @@ pub struct OutputFile {
 impl Method {
     pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
         let (algorithm, heuristic) = (self.algorithm, self.heuristic.clone());
-        self.tuning.apply(SolverBuilder { algorithm, heuristic, optimal: self.optimal, ..builder })
+        self.tuning.apply(SolverBuilder {
+            algorithm,
+            heuristic,
+            optimal: self.optimal,
+            ..builder
+        })
     }
 }
 
@@ -119,7 +124,11 @@ impl Tuning {
 
 impl Limits {
     pub fn builder(&self) -> SolverBuilder {
-        SolverBuilder { max_nodes: self.max_nodes, timeout: self.timeout, ..crate::Solver::builder() }
+        SolverBuilder {
+            max_nodes: self.max_nodes,
+            timeout: self.timeout,
+            ..crate::Solver::builder()
+        }
     }
 }
 
@@ -141,17 +150,28 @@ impl Machine {
             ..crate::Solver::builder()
         };
         let store = builder.store(console.clone(), BASE + threads * PER_THREAD + waiting_bytes);
-        (Capacity { threads: threads as usize, waiting_bytes: waiting_bytes as usize }, store)
+        (
+            Capacity {
+                threads: threads as usize,
+                waiting_bytes: waiting_bytes as usize,
+            },
+            store,
+        )
     }
 }
 
 impl OutputFile {
     /// `None` for standard output.
     pub fn path(&self) -> Result<Option<&Path>> {
-        let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
+        let path = self
+            .output
+            .as_deref()
+            .filter(|path| *path != Path::new("-"));
         match path.and_then(Path::extension).and_then(OsStr::to_str) {
             Some("gz" | "zst") => {
-                bail!("the output is never compressed; leave out -o, and pipe it through gzip or zstd")
+                bail!(
+                    "the output is never compressed; leave out -o, and pipe it through gzip or zstd"
+                )
             }
             _ => Ok(path),
         }
@@ -167,7 +187,10 @@ pub fn sources(input: &InputOptions, command: &str) -> Result<Vec<Source>> {
     if input.paths.is_empty() && input.boards.is_empty() && io::stdin().is_terminal() {
         let mut cli = super::Cli::command();
         cli.build();
-        let usage = cli.find_subcommand_mut(command).map(clap::Command::render_help).unwrap_or_default();
+        let usage = cli
+            .find_subcommand_mut(command)
+            .map(clap::Command::render_help)
+            .unwrap_or_default();
         anstream::eprintln!("{}", usage.ansi());
         bail!("there are no boards: name a file, give --board, or give - to type them");
     }
@@ -177,20 +200,31 @@ pub fn sources(input: &InputOptions, command: &str) -> Result<Vec<Source>> {
 /// Reads as far as the first record. `None` means that nothing could be read, and that has been reported.
 pub fn feed(sources: &[Source], input: &InputOptions, console: &Arc<Console>) -> Option<Feed> {
     let reporting = Arc::clone(console);
-    let mut reader = Reader::new(sources.to_vec(), input.clone(), Box::new(move |error| reporting.error(error)));
-    let is_typed = io::stdin().is_terminal() && sources.iter().any(|source| matches!(source, Source::Stdin));
+    let mut reader = Reader::new(
+        sources.to_vec(),
+        input.clone(),
+        Box::new(move |error| reporting.error(error)),
+    );
+    let is_typed =
+        io::stdin().is_terminal() && sources.iter().any(|source| matches!(source, Source::Stdin));
     (reader.peek().is_some() || reader.findings.failures == 0).then(|| Feed::new(reader, is_typed))
 }
 
 /// This process's own command.
 pub fn arguments() -> Vec<String> {
-    std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect()
+    std::env::args_os()
+        .map(|argument| argument.to_string_lossy().into_owned())
+        .collect()
 }
 
 /// A command as a shell would take it.
 pub fn quoted(arguments: &[String]) -> String {
-    let is_plain =
-        |argument: &str| !argument.is_empty() && argument.chars().all(|c| c.is_alphanumeric() || "-_=,./:".contains(c));
+    let is_plain = |argument: &str| {
+        !argument.is_empty()
+            && argument
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_=,./:".contains(c))
+    };
     let quoted = |argument: &String| match shlex::try_quote(argument) {
         Ok(quoted) if !is_plain(argument) => quoted.into_owned(),
         _ => argument.clone(),
@@ -208,7 +242,12 @@ pub struct Named<T> {
 impl<T: Clone + Send + Sync + 'static> TypedValueParser for Named<T> {
     type Value = T;
 
-    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<T, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<T, clap::Error> {
         self.parse.parse_ref(command, arg, value)
     }
 
@@ -218,27 +257,43 @@ impl<T: Clone + Send + Sync + 'static> TypedValueParser for Named<T> {
 }
 
 pub fn algorithms() -> Named<Algorithm> {
-    Named { names: Algorithm::ALL.map(|(name, _)| name).into(), parse: Algorithm::from_str }
+    Named {
+        names: Algorithm::ALL.map(|(name, _)| name).into(),
+        parse: Algorithm::from_str,
+    }
 }
 
 pub fn heuristics() -> Named<Heuristic> {
-    Named { names: Heuristic::names().collect(), parse: Heuristic::from_str }
+    Named {
+        names: Heuristic::names().collect(),
+        parse: Heuristic::from_str,
+    }
 }
 
 pub fn notations() -> Named<Notation> {
-    Named { names: Notation::NAMES.into(), parse: Notation::from_str }
+    Named {
+        names: Notation::NAMES.into(),
+        parse: Notation::from_str,
+    }
 }
 
 fn move_order(text: &str) -> Result<[Move; 4], &'static str> {
     let moves: Option<Vec<Move>> = text.bytes().map(Move::from_letter).collect();
     let order = moves.and_then(|moves| <[Move; 4]>::try_from(moves).ok());
-    order.filter(|order| Move::ALL.iter().all(|step| order.contains(step))).ok_or("give each of u, d, l and r once")
+    order
+        .filter(|order| Move::ALL.iter().all(|step| order.contains(step)))
+        .ok_or("give each of u, d, l and r once")
 }
 
 /// Reads `1000000`, `1_000_000` or `1e6`.
 pub fn count(text: &str) -> Result<u64, &'static str> {
     let digits = text.replace('_', "");
-    let whole = || digits.parse::<f64>().ok().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+    let whole = || {
+        digits
+            .parse::<f64>()
+            .ok()
+            .filter(|number| *number >= 0.0 && number.fract() == 0.0)
+    };
     digits
         .parse()
         .ok()
@@ -248,16 +303,28 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
 
 /// A bare number is seconds.
 pub fn time(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.or_else(|| humantime::parse_duration(text).ok()).ok_or("give a time, such as 500ms, 30s or 2h")
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or("give a time, such as 500ms, 30s or 2h")
 }
 
 fn bytes(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let power =
-        ["", "K", "M", "G", "T"].iter().position(|known| *known == unit.trim_end_matches("IB").trim_end_matches('B'));
-    match number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32)) {
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|known| *known == unit.trim_end_matches("IB").trim_end_matches('B'));
+    match number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| number * 1024f64.powi(power as i32))
+    {
         Some(bytes) if bytes >= f64::from(16 << 20) => Ok(bytes as u64),
         Some(_) => Err("the program itself needs 16M"),
         None => Err("give a size, such as 500M or 4G"),
@@ -270,9 +337,20 @@ mod tests {
 
     #[test]
     fn sizes_times_and_counts_are_read_as_people_write_them() {
-        assert_eq!(["300M", "1.5g", "4GiB", "65536 KB"].map(bytes), [300 << 20, 3 << 29, 4 << 30, 64 << 20].map(Ok));
-        assert!(["4X", "-1G", "1K", ""].map(bytes).iter().all(Result::is_err));
-        assert_eq!(["0.5", "500ms", "0.5s"].map(time), [Ok(Duration::from_millis(500)); 3]);
+        assert_eq!(
+            ["300M", "1.5g", "4GiB", "65536 KB"].map(bytes),
+            [300 << 20, 3 << 29, 4 << 30, 64 << 20].map(Ok)
+        );
+        assert!(
+            ["4X", "-1G", "1K", ""]
+                .map(bytes)
+                .iter()
+                .all(Result::is_err)
+        );
+        assert_eq!(
+            ["0.5", "500ms", "0.5s"].map(time),
+            [Ok(Duration::from_millis(500)); 3]
+        );
         assert_eq!(["1e6", "1_000_000"].map(count), [Ok(1_000_000); 2]);
     }
 }

@@ -73,14 +73,25 @@ struct Path {
 
 impl Show {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
-        let board = Board::parse(&self.board, self.size).map_err(|fault| anyhow!("--board: {}", advice(&fault)))?;
+        let board = Board::parse(&self.board, self.size)
+            .map_err(|fault| anyhow!("--board: {}", advice(&fault)))?;
         let goal = Goal::parse(&self.goal, Some(board.shape()))
             .and_then(|goal| goal.board(board.shape()))
             .context("--goal")?;
         let file = self.output.path()?;
-        let is_svg = |file: &std::path::Path| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
-        ensure!(file.is_none_or(is_svg), "-o writes an animation, so its name must end in .svg");
-        let Path { moves, verdict, ending } = self.path(&board, &goal, console)?;
+        let is_svg = |file: &std::path::Path| {
+            file.extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("svg"))
+        };
+        ensure!(
+            file.is_none_or(is_svg),
+            "-o writes an animation, so its name must end in .svg"
+        );
+        let Path {
+            moves,
+            verdict,
+            ending,
+        } = self.path(&board, &goal, console)?;
         let brisk = (Duration::from_secs(60) / moves.len().max(1) as u32)
             .clamp(Duration::from_millis(5), Duration::from_millis(300));
         let delay = self.delay.unwrap_or(brisk);
@@ -91,13 +102,15 @@ impl Show {
             console.note(&verdict);
             return Ok(ending);
         }
-        let (height, width) =
-            Term::stdout().size_checked().map_or((usize::MAX, 80), |(rows, cols)| (rows.into(), cols.into()));
+        let (height, width) = Term::stdout()
+            .size_checked()
+            .map_or((usize::MAX, 80), |(rows, cols)| (rows.into(), cols.into()));
         let mut steps = steps(&board, &moves);
         if self.play && io::stdout().is_terminal() {
             play(steps, &goal, delay, (height, width), &mut out)?;
         } else {
-            std::iter::from_fn(|| side_by_side(&mut steps, &goal, width)).try_for_each(|row| out.write(row))?;
+            std::iter::from_fn(|| side_by_side(&mut steps, &goal, width))
+                .try_for_each(|row| out.write(row))?;
         }
         out.write(verdict + "\n").map(|()| ending)
     }
@@ -113,23 +126,48 @@ impl Show {
             )
         };
         if let Some(text) = &self.moves {
-            let (moves, mut end) = (self.notation.parse(text, board).context("--moves")?, board.clone());
+            let (moves, mut end) = (
+                self.notation.parse(text, board).context("--moves")?,
+                board.clone(),
+            );
             end.play(&moves).context("--moves")?;
-            let verdict = describe(&moves, if end == *goal { "reaching the goal" } else { "not reaching the goal" });
-            return Ok(Path { moves, verdict, ending: Ending::Answered });
+            let verdict = describe(
+                &moves,
+                if end == *goal {
+                    "reaching the goal"
+                } else {
+                    "not reaching the goal"
+                },
+            );
+            return Ok(Path {
+                moves,
+                verdict,
+                ending: Ending::Answered,
+            });
         }
-        let solver = self.method.apply(self.limits.builder()).build_on(self.limits.machine.share(console).1)?;
+        let solver = self
+            .method
+            .apply(self.limits.builder())
+            .build_on(self.limits.machine.share(console).1)?;
         let outcome = solver.solve_to(board, &Goal::Board(goal.clone()), &mut Workspace::new())?;
         let moves = outcome.moves().unwrap_or_default().to_vec();
         let verdict = match outcome.status() {
             Status::Optimal => describe(&moves, "the fewest possible"),
-            Status::Solved => {
-                describe(&moves, &format!("and no path has fewer than {}", outcome.lower_bound().unwrap_or(0)))
-            }
+            Status::Solved => describe(
+                &moves,
+                &format!(
+                    "and no path has fewer than {}",
+                    outcome.lower_bound().unwrap_or(0)
+                ),
+            ),
             Status::Unsolvable => "unsolvable".into(),
             Status::Limit => format!("no path: {}", outcome.reason().unwrap_or_default()),
         };
-        Ok(Path { moves, verdict, ending: Ending::with_trouble(outcome.status() == Status::Limit) })
+        Ok(Path {
+            moves,
+            verdict,
+            ending: Ending::with_trouble(outcome.status() == Status::Limit),
+        })
     }
 }
 

@@ -47,7 +47,9 @@ enum Action {
     #[command(after_help = "Examples:\n  tilesolve tables check")]
     Check(CacheDir),
     /// Delete tables
-    #[command(after_help = "Examples:\n  tilesolve tables remove 5x5\n  tilesolve tables remove --all")]
+    #[command(
+        after_help = "Examples:\n  tilesolve tables remove 5x5\n  tilesolve tables remove --all"
+    )]
     Remove(Remove),
 }
 
@@ -90,19 +92,32 @@ impl Tables {
             Action::List(folder) => {
                 let (cache, tables) = contents(&folder)?;
                 for table in &tables {
-                    out.write(format!("{:>6}  {}\n", format_bytes(table.bytes), printable(&table.name)))?;
+                    out.write(format!(
+                        "{:>6}  {}\n",
+                        format_bytes(table.bytes),
+                        printable(&table.name)
+                    ))?;
                 }
-                console.note(&format!("{} in {}", total(&tables), cache.folder().display()));
+                console.note(&format!(
+                    "{} in {}",
+                    total(&tables),
+                    cache.folder().display()
+                ));
             }
             Action::Check(folder) => {
                 let ((cache, tables), mut is_damaged) = (contents(&folder)?, false);
                 for table in &tables {
-                    let verdict =
-                        cache.check(&table.name).map_or_else(|why| format!("damaged: {why}"), |()| "ok".into());
+                    let verdict = cache
+                        .check(&table.name)
+                        .map_or_else(|why| format!("damaged: {why}"), |()| "ok".into());
                     is_damaged |= verdict != "ok";
                     out.write(format!("{}: {verdict}\n", printable(&table.name)))?;
                 }
-                console.note(&format!("checked {} in {}", total(&tables), cache.folder().display()));
+                console.note(&format!(
+                    "checked {} in {}",
+                    total(&tables),
+                    cache.folder().display()
+                ));
                 if is_damaged {
                     console.hint("a damaged table is rebuilt when it is next needed");
                     return Ok(Ending::Troubled);
@@ -115,7 +130,9 @@ impl Tables {
 
 fn contents(folder: &CacheDir) -> Result<(Cache, Vec<Cached>)> {
     let cache = Cache::new(folder.cache_dir.clone());
-    let tables = cache.list().with_context(|| format!("cannot read {}", cache.folder().display()))?;
+    let tables = cache
+        .list()
+        .with_context(|| format!("cannot read {}", cache.folder().display()))?;
     Ok((cache, tables))
 }
 
@@ -131,15 +148,33 @@ impl Build {
     fn run(self, console: &Arc<Console>) -> Result<()> {
         let goal = Goal::parse(&self.goal, self.size).context("--goal")?;
         let name = self.heuristic.as_ref().map(Heuristic::to_string);
-        let side =
-            Preset::ALL.iter().find(|preset| Some(preset.name) == name.as_deref()).map_or(4, |preset| preset.side);
-        let shape = self.size.or(goal.shape()).map_or_else(|| Shape::new(side, side), Ok)?;
+        let side = Preset::ALL
+            .iter()
+            .find(|preset| Some(preset.name) == name.as_deref())
+            .map_or(4, |preset| preset.side);
+        let shape = self
+            .size
+            .or(goal.shape())
+            .map_or_else(|| Shape::new(side, side), Ok)?;
         let (_, store) = self.machine.share(console);
-        let builder = SolverBuilder { goal, heuristic: self.heuristic, algorithm: self.algorithm, ..Solver::builder() };
-        builder.build_on(Arc::clone(&store))?.prepare(shape).map_err(|why| anyhow!(why))?;
+        let builder = SolverBuilder {
+            goal,
+            heuristic: self.heuristic,
+            algorithm: self.algorithm,
+            ..Solver::builder()
+        };
+        builder
+            .build_on(Arc::clone(&store))?
+            .prepare(shape)
+            .map_err(|why| anyhow!(why))?;
         let folder = store.cache.folder().display();
-        anyhow::ensure!(!store.has_lost_a_table(), "the tables could not be kept in {folder}");
-        console.note(&format!("every table that {shape} needs from the cache is in {folder}"));
+        anyhow::ensure!(
+            !store.has_lost_a_table(),
+            "the tables could not be kept in {folder}"
+        );
+        console.note(&format!(
+            "every table that {shape} needs from the cache is in {folder}"
+        ));
         Ok(())
     }
 }
@@ -150,18 +185,37 @@ impl Remove {
         tables.extend(cache.leftovers()?);
         let means = |given: &String, table: &Cached| {
             let is_of = |shape: Shape| table.name.contains(&format!("-{shape}-"));
-            table.name == *given || given.parse().is_ok_and(|shape: Shape| is_of(shape) || is_of(shape.transposed()))
+            table.name == *given
+                || given
+                    .parse()
+                    .is_ok_and(|shape: Shape| is_of(shape) || is_of(shape.transposed()))
         };
-        if let Some(stranger) = self.names.iter().find(|given| !tables.iter().any(|table| means(given, table))) {
+        if let Some(stranger) = self
+            .names
+            .iter()
+            .find(|given| !tables.iter().any(|table| means(given, table)))
+        {
             let known = tables.iter().map(|table| &*table.name);
-            anyhow::ensure!(!tables.is_empty(), "there are no tables in {}", cache.folder().display());
+            anyhow::ensure!(
+                !tables.is_empty(),
+                "there are no tables in {}",
+                cache.folder().display()
+            );
             return Err(Error::unknown("table", stranger, known).into());
         }
-        tables.retain(|table| self.names.is_empty() || self.names.iter().any(|given| means(given, table)));
+        tables.retain(|table| {
+            self.names.is_empty() || self.names.iter().any(|given| means(given, table))
+        });
         for table in &tables {
-            cache.remove(&table.name).with_context(|| format!("cannot remove {}", table.name))?;
+            cache
+                .remove(&table.name)
+                .with_context(|| format!("cannot remove {}", table.name))?;
         }
-        console.note(&format!("removed {} from {}", total(&tables), cache.folder().display()));
+        console.note(&format!(
+            "removed {} from {}",
+            total(&tables),
+            cache.folder().display()
+        ));
         Ok(())
     }
 }

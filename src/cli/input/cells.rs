@@ -43,7 +43,9 @@ impl Cells {
     /// A field past the end is empty.
     #[inline]
     pub fn get(&self, index: usize) -> &[u8] {
-        self.spans.get(index).map_or(&[], |&(start, end, _)| &self.text[start as usize..end as usize])
+        self.spans.get(index).map_or(&[], |&(start, end, _)| {
+            &self.text[start as usize..end as usize]
+        })
     }
 
     pub fn kind(&self, index: usize) -> Kind {
@@ -56,7 +58,9 @@ impl Cells {
 
     /// The number of fields up to the last that is not empty.
     pub fn filled_len(&self) -> usize {
-        self.iter().rposition(|cell| !cell.trim_ascii().is_empty()).map_or(0, |last| last + 1)
+        self.iter()
+            .rposition(|cell| !cell.trim_ascii().is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     #[inline]
@@ -68,7 +72,8 @@ impl Cells {
 
     /// Fills the field at `index`, adding empty ones before it as needed.
     pub fn set(&mut self, index: usize, cell: &[u8], kind: Kind) {
-        self.spans.resize(self.len().max(index + 1), Default::default());
+        self.spans
+            .resize(self.len().max(index + 1), Default::default());
         self.push(cell, kind);
         self.spans.swap_remove(index);
     }
@@ -83,7 +88,12 @@ impl Cells {
 
     /// The text of a board that takes up these fields.
     #[inline]
-    pub fn joined<'a>(&'a self, span: Range<usize>, separator: u8, scratch: &'a mut Vec<u8>) -> &'a [u8] {
+    pub fn joined<'a>(
+        &'a self,
+        span: Range<usize>,
+        separator: u8,
+        scratch: &'a mut Vec<u8>,
+    ) -> &'a [u8] {
         if span.len() == 1 {
             return self.get(span.start);
         }

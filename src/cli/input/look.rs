@@ -26,7 +26,8 @@ fn is_filler(character: char) -> bool {
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|character| is_filler(character) || "/[](){}'".contains(character)).filter(|word| !word.is_empty())
+    line.split(|character| is_filler(character) || "/[](){}'".contains(character))
+        .filter(|word| !word.is_empty())
 }
 
 fn as_text(line: &[u8]) -> &str {
@@ -47,13 +48,20 @@ pub fn is_empty(line: &[u8]) -> bool {
 
 fn emptiness(line: &str) -> Option<Look> {
     let content = line.trim_start_matches(is_filler);
-    let is_ruling = |character| is_filler(character) || "-=+:".contains(character) || ('─'..='╿').contains(&character);
+    let is_ruling = |character| {
+        is_filler(character) || "-=+:".contains(character) || ('─'..='╿').contains(&character)
+    };
     // A spreadsheet puts quotes round a comment that has a comma. Error values such as #N/A are data.
     let unindented = line.trim_start_matches([' ', '\u{feff}']);
     let is_comment = (unindented.trim_start().starts_with('#') || unindented.starts_with("\"# "))
-        && !["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"].iter().any(|error| content.starts_with(error));
+        && !["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"]
+            .iter()
+            .any(|error| content.starts_with(error));
     let is_footer = line.starts_with('[') && line.ends_with(" columns]")
-        || ["dtype: ", "Name: ", "Length: "].iter().any(|start| line.starts_with(start)) && line.contains("dtype: ");
+        || ["dtype: ", "Name: ", "Length: "]
+            .iter()
+            .any(|start| line.starts_with(start))
+            && line.contains("dtype: ");
     match content {
         "" => Some(Look::Blank),
         _ => (is_comment || is_footer || line.starts_with("```") || content.chars().all(is_ruling))
@@ -73,17 +81,31 @@ pub fn look(line: &[u8]) -> Look {
             found => tiles += found,
         }
     }
-    if tiles > others { Look::Tiles(count) } else { Look::Prose }
+    if tiles > others {
+        Look::Tiles(count)
+    } else {
+        Look::Prose
+    }
 }
 
 /// About how many tiles a word spells, allowing for a slip of the finger in a long one.
 fn tiles_in(word: &str) -> usize {
-    let digits = word.chars().filter(|character| character.is_numeric()).count();
+    let digits = word
+        .chars()
+        .filter(|character| character.is_numeric())
+        .count();
     let is_number = digits > 0 && (digits == word.chars().count() || word.parse::<f64>().is_ok());
     match word {
         "x" | "X" | "_" | "__" | "." | "*" => 1,
-        _ if digits >= 7 && !word.contains(['-', ':', '.']) && word.replace('_', "").len() <= digits + 2 => digits,
-        _ => usize::from(is_number || digits >= 2 && word.len() == digits + 1 && word.contains(['x', 'X', '_'])),
+        _ if digits >= 7
+            && !word.contains(['-', ':', '.'])
+            && word.replace('_', "").len() <= digits + 2 =>
+        {
+            digits
+        }
+        _ => usize::from(
+            is_number || digits >= 2 && word.len() == digits + 1 && word.contains(['x', 'X', '_']),
+        ),
     }
 }
 
@@ -107,12 +129,22 @@ mod tests {
 
     #[test]
     fn a_line_of_mostly_tiles_is_never_prose() {
-        for line in
-            ["1 2 3 4 5 6 7 8", "6 4 3 a", "12345678O", "[1, 2, three, 4]", "1_2_3_4_5_6_7_8", "1.0e+00 2.0e+00"]
-        {
+        for line in [
+            "1 2 3 4 5 6 7 8",
+            "6 4 3 a",
+            "12345678O",
+            "[1, 2, three, 4]",
+            "1_2_3_4_5_6_7_8",
+            "1.0e+00 2.0e+00",
+        ] {
             assert!(matches!(look(line.as_bytes()), Look::Tiles(_)), "{line}");
         }
-        for line in ["Board 1", "Exported 2026-01-05 12:30", "Übung 3;;", "100 boards for week 3"] {
+        for line in [
+            "Board 1",
+            "Exported 2026-01-05 12:30",
+            "Übung 3;;",
+            "100 boards for week 3",
+        ] {
             assert_eq!(look(line.as_bytes()), Look::Prose, "{line}");
         }
     }

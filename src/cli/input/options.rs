@@ -54,7 +54,8 @@ pub enum InputFormat {
 impl InputOptions {
     /// The goal of rows that have none of their own.
     pub fn goal(&self) -> anyhow::Result<Goal> {
-        let parse = |text| Goal::parse(text, self.size).map_err(|error| anyhow::anyhow!("--goal: {error}"));
+        let parse =
+            |text| Goal::parse(text, self.size).map_err(|error| anyhow::anyhow!("--goal: {error}"));
         self.goal.as_deref().map_or(Ok(Goal::Last), parse)
     }
 }

@@ -72,7 +72,9 @@ struct Counted(Box<dyn Read + Send>, Arc<AtomicU64>);
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Relaxed))
+        self.0
+            .read(buffer)
+            .inspect(|&count| _ = self.1.fetch_add(count as u64, Relaxed))
     }
 }
 
@@ -97,7 +99,8 @@ impl Reader {
     #[cfg(any(test, fuzzing))]
     pub fn of_bytes(bytes: Vec<u8>, options: InputOptions) -> Result<Self> {
         let mut reader = Self::new(Vec::new(), options, Box::new(|_| {}));
-        reader.current = Some(reader.open(Box::new(io::Cursor::new(bytes)), "memory".into(), false)?);
+        reader.current =
+            Some(reader.open(Box::new(io::Cursor::new(bytes)), "memory".into(), false)?);
         Ok(reader)
     }
 
@@ -122,12 +125,21 @@ impl Reader {
 
     /// The input that fixes the columns: the first with a record, else the first of all.
     pub fn first_origin(&mut self) -> Option<Arc<Origin>> {
-        self.peek().map(|chunk| Arc::clone(&chunk.origin)).or_else(|| self.first_origin.clone())
+        self.peek()
+            .map(|chunk| Arc::clone(&chunk.origin))
+            .or_else(|| self.first_origin.clone())
     }
 
     /// The shape of the first valid board, if one is in the next chunk.
     pub fn first_shape(&mut self) -> Option<Shape> {
-        let (Chunk { origin, text, records }, mut parser) = (self.peek()?, Parser::default());
+        let (
+            Chunk {
+                origin,
+                text,
+                records,
+            },
+            mut parser,
+        ) = (self.peek()?, Parser::default());
         let shape = |record: &Record| {
             let item = parser.parse(record.of(text), &origin.layout);
             item.fault.is_none().then(|| item.board.shape())
@@ -151,7 +163,11 @@ impl Reader {
             };
             match chunk {
                 Ok(Some(mut chunk)) => {
-                    chunk.records.iter_mut().zip(self.rows + 1..).for_each(|(record, row)| record.row = row);
+                    chunk
+                        .records
+                        .iter_mut()
+                        .zip(self.rows + 1..)
+                        .for_each(|(record, row)| record.row = row);
                     self.rows += chunk.records.len() as u64;
                     return Some(chunk);
                 }
@@ -179,41 +195,87 @@ impl Reader {
         for (board, line) in boards.iter().zip(1..) {
             let start = text.len() as u32;
             text.extend_from_slice(board.as_bytes());
-            records.push(Record { row: 0, line, start, end: text.len() as u32 });
+            records.push(Record {
+                row: 0,
+                line,
+                start,
+                end: text.len() as u32,
+            });
         }
-        let spelling = Spelling { shape: self.options.size, highest_is_blank: false };
+        let spelling = Spelling {
+            shape: self.options.size,
+            highest_is_blank: false,
+        };
         let mut layout = Layout::plain(Cut::Lines(None), Split::Whole, spelling);
         super::detect::score(&mut layout, &text, &records);
-        Chunk { origin: self.origin(name, layout), text, records }
+        Chunk {
+            origin: self.origin(name, layout),
+            text,
+            records,
+        }
     }
 
     fn origin(&mut self, name: String, layout: Layout) -> Arc<Origin> {
         if layout.spelling.highest_is_blank {
-            self.findings
-                .notes
-                .push(format!("{name}: no board has a blank, so the highest number is read as the blank"));
+            self.findings.notes.push(format!(
+                "{name}: no board has a blank, so the highest number is read as the blank"
+            ));
         }
-        let has_plain_name =
-            !name.starts_with('-') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte));
-        let origin = Arc::new(Origin { name, layout, has_plain_name });
+        let has_plain_name = !name.starts_with('-')
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte));
+        let origin = Arc::new(Origin {
+            name,
+            layout,
+            has_plain_name,
+        });
         self.first_origin.get_or_insert_with(|| Arc::clone(&origin));
         origin
     }
 
-    fn open(&mut self, bytes: Box<dyn Read + Send>, name: String, is_stream: bool) -> Result<Input> {
+    fn open(
+        &mut self,
+        bytes: Box<dyn Read + Send>,
+        name: String,
+        is_stream: bool,
+    ) -> Result<Input> {
         let mut text = Text::new(decode(bytes)?, is_stream);
-        let Reading { layout, start, lead, titles, .. } = read_until_detected(&mut text, &self.options)?;
+        let Reading {
+            layout,
+            start,
+            lead,
+            titles,
+            ..
+        } = read_until_detected(&mut text, &self.options)?;
         let line = 1 + memchr::memchr_iter(b'\n', &text.bytes[..start]).count() as u64;
         text.bytes.drain(..start);
 
         let description = layout.describe();
-        match self.findings.layouts.iter_mut().find(|(known, ..)| *known == description) {
+        match self
+            .findings
+            .layouts
+            .iter_mut()
+            .find(|(known, ..)| *known == description)
+        {
             Some((.., count)) => *count += 1,
             None => self.findings.layouts.push((description, name.clone(), 1)),
         }
-        self.findings.notes.extend(titles.into_iter().map(|title| format!("{name}: skipped {title}")));
+        self.findings.notes.extend(
+            titles
+                .into_iter()
+                .map(|title| format!("{name}: skipped {title}")),
+        );
         let cut = layout.cut.clone();
-        Ok(Input { origin: self.origin(name, layout), text, cut, line, records: 0, lead, fault: None })
+        Ok(Input {
+            origin: self.origin(name, layout),
+            text,
+            cut,
+            line,
+            records: 0,
+            lead,
+            fault: None,
+        })
     }
 }
 
@@ -224,8 +286,8 @@ fn read_until_detected(text: &mut Text, options: &InputOptions) -> Result<Readin
         let flows = text.fill_to(wanted + 1, PAUSE)?;
         let sample = &text.bytes[..text.bytes.len().min(wanted)];
         // Only a few very long lines call for the largest sample.
-        let is_largest =
-            wanted >= MAX_RECORD || wanted >= 1 << 20 && memchr::memchr_iter(b'\n', sample).nth(8).is_some();
+        let is_largest = wanted >= MAX_RECORD
+            || wanted >= 1 << 20 && memchr::memchr_iter(b'\n', sample).nth(8).is_some();
         let horizon = match flows {
             false => Horizon::Pause,
             true if sample.len() == text.bytes.len() => Horizon::End,
@@ -247,15 +309,23 @@ impl Input {
                 bail!("line {}: {why}", self.line);
             }
             let mut cursor = Cursor::new(&self.text.bytes, self.text.ended, self.line);
-            cursor.records.reserve(self.text.bytes.len().min(1 << 17) / 16);
+            cursor
+                .records
+                .reserve(self.text.bytes.len().min(1 << 17) / 16);
             self.fault = self.cut.cut(&mut cursor, self.origin.layout.spelling).err();
-            let Cursor { at, line, records, .. } = cursor;
+            let Cursor {
+                at, line, records, ..
+            } = cursor;
             self.line = line;
             self.records += records.len();
             if !records.is_empty() {
                 let rest = self.text.bytes[at..].to_vec();
                 let text = std::mem::replace(&mut self.text.bytes, rest);
-                return Ok(Some(Chunk { origin: Arc::clone(&self.origin), text, records }));
+                return Ok(Some(Chunk {
+                    origin: Arc::clone(&self.origin),
+                    text,
+                    records,
+                }));
             }
             self.text.bytes.drain(..at);
             let pending = self.text.bytes.len();
@@ -268,11 +338,14 @@ impl Input {
                     .map(|()| None)
                     .map_err(|why| anyhow!(why));
             } else if pending > MAX_RECORD {
-                bail!("line {line}: a record is longer than 16 MiB; is a quote or a bracket left open?");
+                bail!(
+                    "line {line}: a record is longer than 16 MiB; is a quote or a bracket left open?"
+                );
             }
             self.text.fill()?;
             // A long record is scanned from its start each time, so let it double between scans.
-            self.text.fill_to((2 * pending).min(MAX_RECORD + 1), Duration::ZERO)?;
+            self.text
+                .fill_to((2 * pending).min(MAX_RECORD + 1), Duration::ZERO)?;
         }
     }
 }

@@ -34,10 +34,15 @@ impl Source {
                 let is_shown = |entry: &walkdir::DirEntry| {
                     entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
                 };
-                for entry in
-                    WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+                for entry in WalkDir::new(path)
+                    .follow_links(true)
+                    .sort_by_file_name()
+                    .into_iter()
+                    .filter_entry(is_shown)
                 {
-                    let entry = entry.map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
+                    let entry = entry.map_err(|error| {
+                        anyhow::anyhow!("cannot read {}: {error}", path.display())
+                    })?;
                     if entry.file_type().is_file() {
                         sources.push(Self::file(entry.path())?);
                     }
@@ -55,9 +60,14 @@ impl Source {
     }
 
     fn file(path: &Path) -> Result<Self> {
-        let metadata = fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let can_be_reread = metadata.is_file() && !path.starts_with("/dev/stdin") && !path.starts_with("/dev/fd");
-        Ok(Self::File { path: path.to_owned(), bytes: can_be_reread.then_some(metadata.len()) })
+        let metadata =
+            fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let can_be_reread =
+            metadata.is_file() && !path.starts_with("/dev/stdin") && !path.starts_with("/dev/fd");
+        Ok(Self::File {
+            path: path.to_owned(),
+            bytes: can_be_reread.then_some(metadata.len()),
+        })
     }
 
     /// What the `source` column calls it.
@@ -90,7 +100,9 @@ impl Source {
     pub fn is(&self, file: &Handle) -> bool {
         match self {
             // Opening a named pipe would block, and it cannot be overwritten anyway.
-            Self::File { path, .. } => path.is_file() && Handle::from_path(path).is_ok_and(|own| own == *file),
+            Self::File { path, .. } => {
+                path.is_file() && Handle::from_path(path).is_ok_and(|own| own == *file)
+            }
             Self::Stdin => Handle::stdin().is_ok_and(|own| own == *file),
             Self::Arguments(_) => false,
         }

@@ -8,7 +8,11 @@ use super::read_everything;
 use crate::{Board, Generator, Goal, Shape, testing::seeded};
 
 fn joined(tiles: &[u16], between: &str) -> String {
-    tiles.iter().map(u16::to_string).collect::<Vec<_>>().join(between)
+    tiles
+        .iter()
+        .map(u16::to_string)
+        .collect::<Vec<_>>()
+        .join(between)
 }
 
 fn flat(board: &Board, between: &str) -> String {
@@ -25,12 +29,20 @@ fn rows(board: &Board, between_tiles: &str, between_rows: &str) -> String {
 }
 
 fn numbered(board: &Board, stem: &str) -> String {
-    (0..board.shape().cells()).map(|cell| format!("{stem}{cell}")).collect::<Vec<_>>().join(",")
+    (0..board.shape().cells())
+        .map(|cell| format!("{stem}{cell}"))
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// What comes before the boards (given the first, and their number), each board with its index,
 /// what comes between two, and what comes after all.
-type Style = (fn(&Board, usize) -> String, fn(&Board, usize) -> String, &'static str, &'static str);
+type Style = (
+    fn(&Board, usize) -> String,
+    fn(&Board, usize) -> String,
+    &'static str,
+    &'static str,
+);
 
 const NOTHING: fn(&Board, usize) -> String = |_, _| String::new();
 
@@ -39,50 +51,148 @@ const STYLES: [Style; 26] = [
     (NOTHING, |board, _| flat(board, " "), "\n", ""),
     (NOTHING, |board, _| flat(board, "\t"), "\n\n", "\n"),
     (NOTHING, |board, _| flat(board, "_"), "\n", "\n"),
-    (NOTHING, |board, _| format!("({})", flat(board, ", ")), "\n", "\n"),
-    (NOTHING, |board, _| format!("[[{}]]", rows(board, ", ", "], [")), "\n", "\n"),
-    (NOTHING, |board, _| format!("[{}]", rows(board, " ", "; ")), "\n", "\n"),
-    (NOTHING, |board, _| flat(board, ".000000000000000000e+00 ") + ".000000000000000000e+00", "\n", "\n"),
-    (|_, _| "My boards\n# seeded\n".into(), |board, index| format!("p{index}\t{}\t3.5", flat(board, " ")), "\n", "\n"),
-    (|_, count| format!("{count}\n"), |board, _| flat(board, " "), "\n", "\n"),
+    (
+        NOTHING,
+        |board, _| format!("({})", flat(board, ", ")),
+        "\n",
+        "\n",
+    ),
+    (
+        NOTHING,
+        |board, _| format!("[[{}]]", rows(board, ", ", "], [")),
+        "\n",
+        "\n",
+    ),
+    (
+        NOTHING,
+        |board, _| format!("[{}]", rows(board, " ", "; ")),
+        "\n",
+        "\n",
+    ),
+    (
+        NOTHING,
+        |board, _| flat(board, ".000000000000000000e+00 ") + ".000000000000000000e+00",
+        "\n",
+        "\n",
+    ),
+    (
+        |_, _| "My boards\n# seeded\n".into(),
+        |board, index| format!("p{index}\t{}\t3.5", flat(board, " ")),
+        "\n",
+        "\n",
+    ),
+    (
+        |_, count| format!("{count}\n"),
+        |board, _| flat(board, " "),
+        "\n",
+        "\n",
+    ),
     (NOTHING, |board, _| rows(board, " ", "\n"), "\n\n", "\n"),
     (NOTHING, |board, _| rows(board, ",", "\n"), "\n", "\n"),
-    (NOTHING, |board, _| format!("{}\n{}", board.shape().rows(), rows(board, "  ", "\n")), "\n", "\n"),
-    (NOTHING, |board, index| format!("Board {index}:\n{}", rows(board, " ", "\n")), "\n\n", "\n"),
-    (NOTHING, |board, _| format!("[[{}]]", rows(board, " ", "]\n [")), "\n", "\n"),
-    (|_, _| "[[[".into(), |board, _| rows(board, " ", "]\n  ["), "]]\n\n [[", "]]]\n"),
-    (|_, _| "array([[".into(), |board, _| flat(board, ", "), "],\n       [", "]], dtype=int8)\n"),
-    (|_, _| "id,board\n".into(), |board, index| format!("{index},{}", flat(board, " ")), "\n", "\n"),
+    (
+        NOTHING,
+        |board, _| format!("{}\n{}", board.shape().rows(), rows(board, "  ", "\n")),
+        "\n",
+        "\n",
+    ),
+    (
+        NOTHING,
+        |board, index| format!("Board {index}:\n{}", rows(board, " ", "\n")),
+        "\n\n",
+        "\n",
+    ),
+    (
+        NOTHING,
+        |board, _| format!("[[{}]]", rows(board, " ", "]\n [")),
+        "\n",
+        "\n",
+    ),
+    (
+        |_, _| "[[[".into(),
+        |board, _| rows(board, " ", "]\n  ["),
+        "]]\n\n [[",
+        "]]]\n",
+    ),
+    (
+        |_, _| "array([[".into(),
+        |board, _| flat(board, ", "),
+        "],\n       [",
+        "]], dtype=int8)\n",
+    ),
+    (
+        |_, _| "id,board\n".into(),
+        |board, index| format!("{index},{}", flat(board, " ")),
+        "\n",
+        "\n",
+    ),
     (
         |_, _| ",state,note\n".into(),
         |board, index| format!("{index},\"[{}]\",\"a,\nb\"", flat(board, ", ")),
         "\n",
         "\n",
     ),
-    (|_, _| "Name;Start;Zeit\n".into(), |board, index| format!("Übung {index};{board};1,5"), "\n", "\n;;\n"),
-    (|first, _| format!("{},cost\n", numbered(first, "t")), |board, _| flat(board, ",") + ",40", "\n", "\n"),
+    (
+        |_, _| "Name;Start;Zeit\n".into(),
+        |board, index| format!("Übung {index};{board};1,5"),
+        "\n",
+        "\n;;\n",
+    ),
+    (
+        |first, _| format!("{},cost\n", numbered(first, "t")),
+        |board, _| flat(board, ",") + ",40",
+        "\n",
+        "\n",
+    ),
     (
         |first, _| format!(",{}\n", numbered(first, "")),
         |board, index| format!("{index},{}", flat(board, ",")),
         "\n",
         "\n",
     ),
-    (|_, _| "| n | board |\n|---|---|\n".into(), |board, index| format!("| {index} | {board} |"), "\n", "\n"),
-    (NOTHING, |board, index| format!("{{\"id\": {index}, \"tiles\": [{}]}}", flat(board, ",")), "\n", "\n"),
-    (|_, _| "[\n".into(), |board, _| format!("  {{\n    \"board\": [\n{}\n]\n  }}", flat(board, ",\n")), ",\n", "\n]"),
-    (|_, _| "{\"name\": \"set\", \"boards\": [".into(), |board, _| format!("\"{board}\""), ", ", "]}"),
+    (
+        |_, _| "| n | board |\n|---|---|\n".into(),
+        |board, index| format!("| {index} | {board} |"),
+        "\n",
+        "\n",
+    ),
+    (
+        NOTHING,
+        |board, index| format!("{{\"id\": {index}, \"tiles\": [{}]}}", flat(board, ",")),
+        "\n",
+        "\n",
+    ),
+    (
+        |_, _| "[\n".into(),
+        |board, _| format!("  {{\n    \"board\": [\n{}\n]\n  }}", flat(board, ",\n")),
+        ",\n",
+        "\n]",
+    ),
+    (
+        |_, _| "{\"name\": \"set\", \"boards\": [".into(),
+        |board, _| format!("\"{board}\""),
+        ", ",
+        "]}",
+    ),
 ];
 
 const SAVINGS: [fn(String) -> Vec<u8>; 7] = [
     String::into_bytes,
     |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
     |text| text.replace('\n', "\r").into_bytes(),
-    |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    |text| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    },
     |text| encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
     |text| zstd::encode_all(text.as_bytes(), 1).unwrap(),
     |text| {
         let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        packed.write_all(text.as_bytes()).and_then(|()| packed.finish()).unwrap()
+        packed
+            .write_all(text.as_bytes())
+            .and_then(|()| packed.finish())
+            .unwrap()
     },
 ];
 
@@ -92,7 +202,11 @@ fn boards(side: usize, count: usize, seed: u64) -> Vec<Board> {
 }
 
 fn written(boards: &[Board], (before, each, between, after): Style) -> String {
-    let records: Vec<String> = boards.iter().zip(0..).map(|(board, index)| each(board, index)).collect();
+    let records: Vec<String> = boards
+        .iter()
+        .zip(0..)
+        .map(|(board, index)| each(board, index))
+        .collect();
     before(&boards[0], boards.len()) + &records.join(between) + after
 }
 
@@ -105,10 +219,19 @@ fn a_bad_first_record_is_never_dropped_or_read_in_part() {
         "```csv\nid,board\n1,12345\n2,=\"867254301\"\n```\n",
     ] {
         let rows = read_everything(text.as_bytes()).unwrap();
-        assert!(rows.len() == 2 && rows[0].is_err() && rows[1] == good, "{text}: {rows:?}");
+        assert!(
+            rows.len() == 2 && rows[0].is_err() && rows[1] == good,
+            "{text}: {rows:?}"
+        );
     }
-    for text in ["1 2 3 4 -1 6 7 5 8\n", "1 2 3 4 5 6 7 8 0 1O 11 12 13 14 15 9\n"] {
-        assert!(matches!(read_everything(text.as_bytes()).unwrap()[..], [Err(_)]), "{text}");
+    for text in [
+        "1 2 3 4 -1 6 7 5 8\n",
+        "1 2 3 4 5 6 7 8 0 1O 11 12 13 14 15 9\n",
+    ] {
+        assert!(
+            matches!(read_everything(text.as_bytes()).unwrap()[..], [Err(_)]),
+            "{text}"
+        );
     }
 }
 

@@ -42,7 +42,12 @@ impl Text {
         } else {
             Feed::File(source, vec![0; BLOCK])
         };
-        Self { bytes: Vec::new(), ended: false, feed, cleaner: Cleaner::default() }
+        Self {
+            bytes: Vec::new(),
+            ended: false,
+            feed,
+            cleaner: Cleaner::default(),
+        }
     }
 
     /// Waits for more text, or for the end.
@@ -68,7 +73,9 @@ impl Text {
                 received = match blocks.recv_timeout(patience) {
                     Ok(block) => block?,
                     Err(RecvTimeoutError::Timeout) => return Ok(false),
-                    Err(RecvTimeoutError::Disconnected) => return Err(io::Error::other("the input broke off")),
+                    Err(RecvTimeoutError::Disconnected) => {
+                        return Err(io::Error::other("the input broke off"));
+                    }
                 };
                 &received
             }
@@ -114,7 +121,8 @@ impl Cleaner {
             if pieces.peek().is_none() && !block.is_empty() {
                 self.unfinished = piece.invalid().to_vec();
             } else {
-                let (text, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(piece.invalid());
+                let (text, _) =
+                    encoding_rs::WINDOWS_1252.decode_without_bom_handling(piece.invalid());
                 self.push_lines(text.as_bytes(), out);
             }
         }
@@ -129,7 +137,13 @@ impl Cleaner {
             } else if first == b'\n' && self.returns > 0 {
                 (self.returns, text) = (0, rest);
             } else {
-                out.resize(out.len() + std::mem::take(&mut self.returns).saturating_sub(1).min(BLOCK), b'\n');
+                out.resize(
+                    out.len()
+                        + std::mem::take(&mut self.returns)
+                            .saturating_sub(1)
+                            .min(BLOCK),
+                    b'\n',
+                );
                 let plain;
                 (plain, text) = text.split_at(memchr::memchr(b'\r', text).unwrap_or(text.len()));
                 out.extend_from_slice(plain);
@@ -147,7 +161,10 @@ mod tests {
         let bytes = b"caf\xe9\r\n\xe5\x85\xab\r\r\nold\r\rmac\r\xe2\x82";
         for size in 1..=bytes.len() {
             let (mut cleaner, mut out) = (Cleaner::default(), Vec::new());
-            bytes.chunks(size).chain([&[][..]]).for_each(|block| cleaner.push(block, &mut out));
+            bytes
+                .chunks(size)
+                .chain([&[][..]])
+                .for_each(|block| cleaner.push(block, &mut out));
             assert_eq!(String::from_utf8(out).unwrap(), "café\n八\nold\n\nmac\nâ‚");
         }
     }

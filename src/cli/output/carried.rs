@@ -18,33 +18,60 @@ pub struct Carried {
 
 impl Carried {
     pub fn named(names: Vec<String>) -> Self {
-        Self { names, ..Self::default() }
+        Self {
+            names,
+            ..Self::default()
+        }
     }
 
     /// Every column of this input but its board and goal.
     pub fn all_of(origin: Option<&Origin>) -> Self {
-        Self::named(origin.iter().flat_map(|origin| origin.layout.carried()).map(|(_, name)| name).collect())
+        Self::named(
+            origin
+                .iter()
+                .flat_map(|origin| origin.layout.carried())
+                .map(|(_, name)| name)
+                .collect(),
+        )
     }
 
     /// The column that a user means by a name in any case, or by a number from 1.
     pub fn find(origin: &Origin, given: &str) -> Result<String, Error> {
         let mut columns = origin.layout.carried();
-        let later = origin.layout.names.iter().cloned().enumerate().skip(origin.layout.width);
+        let later = origin
+            .layout
+            .names
+            .iter()
+            .cloned()
+            .enumerate()
+            .skip(origin.layout.width);
         columns.extend(later.filter(|(field, _)| !origin.layout.has_role(*field)));
         let found = (columns.iter().find(|(_, name)| name == given)).or_else(|| {
-            columns.iter().find(|(field, name)| name.eq_ignore_ascii_case(given) || given.parse() == Ok(field + 1))
+            columns.iter().find(|(field, name)| {
+                name.eq_ignore_ascii_case(given) || given.parse() == Ok(field + 1)
+            })
         });
         match found {
             Some((_, name)) => Ok(name.clone()),
-            None if columns.is_empty() => Err(Error::Options(format!("there is no column '{given}', only the board"))),
-            None => Err(Error::unknown("column", given, columns.iter().map(|(_, name)| &**name))),
+            None if columns.is_empty() => Err(Error::Options(format!(
+                "there is no column '{given}', only the board"
+            ))),
+            None => Err(Error::unknown(
+                "column",
+                given,
+                columns.iter().map(|(_, name)| &**name),
+            )),
         }
     }
 
     /// The record's field for each of the names.
     #[inline]
     pub fn fields(&mut self, entry: &Entry<'_>) -> &[Option<usize>] {
-        if !self.origin.as_ref().is_some_and(|origin| Arc::ptr_eq(origin, entry.origin)) {
+        if !self
+            .origin
+            .as_ref()
+            .is_some_and(|origin| Arc::ptr_eq(origin, entry.origin))
+        {
             self.turn_to(entry.origin);
         }
         &self.fields
@@ -53,7 +80,8 @@ impl Carried {
     /// Whether the record, which [`Self::fields`] has seen, has a column that is not among the names.
     #[inline]
     pub fn leaves_out_part_of(&self, entry: &Entry<'_>) -> bool {
-        self.has_others || entry.item.fault.is_none() && entry.item.has_more_fields(&entry.origin.layout)
+        self.has_others
+            || entry.item.fault.is_none() && entry.item.has_more_fields(&entry.origin.layout)
     }
 
     #[cold]
@@ -63,7 +91,11 @@ impl Carried {
         let mut claim = |name: &String| match unclaimed.iter().position(|(_, own)| own == name) {
             Some(place) => Some(unclaimed.remove(place).0),
             // A member that the first object of a JSON file lacks.
-            None => layout.names.iter().position(|own| own == name).filter(|&field| field >= layout.width),
+            None => layout
+                .names
+                .iter()
+                .position(|own| own == name)
+                .filter(|&field| field >= layout.width),
         };
         self.fields = self.names.iter().map(&mut claim).collect();
         self.has_others = !unclaimed.is_empty();

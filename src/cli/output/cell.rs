@@ -16,8 +16,12 @@ impl Cell<'_> {
     pub fn number(&mut self, number: impl itoa::Integer + TryInto<u8>) {
         match number.try_into() {
             Ok(small @ 0..10) => self.out.push(b'0' + small),
-            Ok(small @ 10..100) => self.out.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]),
-            _ => self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+            Ok(small @ 10..100) => self
+                .out
+                .extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]),
+            _ => self
+                .out
+                .extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
         }
     }
 
@@ -61,7 +65,8 @@ impl Cell<'_> {
     pub fn field(&mut self, text: &[u8], kind: Kind) {
         let Some(first) = text.first() else { return };
         let is_harmless = |byte: &u8| matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b',');
-        let is_plain = !starts_a_formula(*first) && text.iter().fold(true, |all, byte| all & is_harmless(byte));
+        let is_plain = !starts_a_formula(*first)
+            && text.iter().fold(true, |all, byte| all & is_harmless(byte));
         match self.format {
             Format::Jsonl => self.json(&String::from_utf8_lossy(text), kind),
             _ if is_plain => self.out.extend_from_slice(text),
@@ -71,10 +76,17 @@ impl Cell<'_> {
 
     fn delimited(&mut self, text: &str) {
         let text = guarded(text);
-        let text = if self.on_terminal { printable(&text) } else { (&text).into() };
-        let is_quoted = text.bytes().any(|byte| byte == self.format.delimiter() || b"\"\n\r".contains(&byte));
+        let text = if self.on_terminal {
+            printable(&text)
+        } else {
+            (&text).into()
+        };
+        let is_quoted = text
+            .bytes()
+            .any(|byte| byte == self.format.delimiter() || b"\"\n\r".contains(&byte));
         self.out.extend(is_quoted.then_some(b'"'));
-        self.out.extend_from_slice(text.replace('"', "\"\"").as_bytes());
+        self.out
+            .extend_from_slice(text.replace('"', "\"\"").as_bytes());
         self.out.extend(is_quoted.then_some(b'"'));
     }
 
@@ -82,10 +94,12 @@ impl Cell<'_> {
         let is_json = || serde_json::from_str::<&RawValue>(text).is_ok();
         let may_be_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
         match kind {
-            Kind::Json if matches!(text, "True" | "False") => {
-                self.out.extend(text.bytes().map(|byte| byte.to_ascii_lowercase()))
+            Kind::Json if matches!(text, "True" | "False") => self
+                .out
+                .extend(text.bytes().map(|byte| byte.to_ascii_lowercase())),
+            Kind::Untyped if may_be_number && is_json() => {
+                self.out.extend_from_slice(text.trim().as_bytes())
             }
-            Kind::Untyped if may_be_number && is_json() => self.out.extend_from_slice(text.trim().as_bytes()),
             // Valid JSON has line breaks only between its tokens.
             Kind::Json if is_json() => text.lines().for_each(|line| self.json_text(line.trim())),
             _ => self.json_string(text),
@@ -98,9 +112,17 @@ impl Cell<'_> {
 
     /// JSON allows the control characters above ASCII's, which a terminal may obey.
     fn json_text(&mut self, json: &str) {
-        for piece in json.split_inclusive(|character: char| character.is_control() && character > '~') {
-            match piece.char_indices().next_back().filter(|(_, last)| last.is_control() && *last > '~') {
-                Some((at, last)) => self.out.extend(format!("{}\\u{:04x}", &piece[..at], u32::from(last)).bytes()),
+        for piece in
+            json.split_inclusive(|character: char| character.is_control() && character > '~')
+        {
+            match piece
+                .char_indices()
+                .next_back()
+                .filter(|(_, last)| last.is_control() && *last > '~')
+            {
+                Some((at, last)) => self
+                    .out
+                    .extend(format!("{}\\u{:04x}", &piece[..at], u32::from(last)).bytes()),
                 None => self.out.extend_from_slice(piece.as_bytes()),
             }
         }
@@ -120,7 +142,8 @@ fn starts_a_formula(first: u8) -> bool {
 }
 
 fn is_plain_number(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit()) && text.replacen(',', ".", 1).parse::<f64>().is_ok()
+    text.bytes().any(|byte| byte.is_ascii_digit())
+        && text.replacen(',', ".", 1).parse::<f64>().is_ok()
 }
 
 #[cfg(test)]
@@ -129,7 +152,12 @@ mod tests {
 
     fn written(text: &str, kind: Kind, format: Format, on_terminal: bool) -> String {
         let mut out = Vec::new();
-        Cell { out: &mut out, format, on_terminal }.field(text.as_bytes(), kind);
+        Cell {
+            out: &mut out,
+            format,
+            on_terminal,
+        }
+        .field(text.as_bytes(), kind);
         String::from_utf8(out).unwrap()
     }
 
@@ -137,13 +165,22 @@ mod tests {
     fn formulas_are_disarmed_and_numbers_are_not() {
         let cells = ["=1+1", "-4", "+1.5e3", "-inf", "@a,b", "\tx"]
             .map(|text| written(text, Kind::Untyped, Format::Csv, false));
-        assert_eq!(cells, ["'=1+1", "-4", "+1.5e3", "'-inf", "\"'@a,b\"", "'\tx"]);
+        assert_eq!(
+            cells,
+            ["'=1+1", "-4", "+1.5e3", "'-inf", "\"'@a,b\"", "'\tx"]
+        );
     }
 
     #[test]
     fn a_terminal_gets_no_control_characters() {
-        assert_eq!(written("a\u{1b}[2J", Kind::Untyped, Format::Csv, true), "a\\u{1b}[2J");
-        assert_eq!(written("\u{1b}\u{9b}", Kind::Untyped, Format::Jsonl, true), "\"\\u001b\\u009b\"");
+        assert_eq!(
+            written("a\u{1b}[2J", Kind::Untyped, Format::Csv, true),
+            "a\\u{1b}[2J"
+        );
+        assert_eq!(
+            written("\u{1b}\u{9b}", Kind::Untyped, Format::Jsonl, true),
+            "\"\\u001b\\u009b\""
+        );
     }
 
     #[test]
@@ -156,6 +193,9 @@ mod tests {
             ("[1,\n 2]", Kind::Json),
             ("(1,)", Kind::Json),
         ];
-        assert_eq!(cells.map(json), ["7", "\"007\"", "\"7\"", "[1,2]", "\"(1,)\""]);
+        assert_eq!(
+            cells.map(json),
+            ["7", "\"007\"", "\"7\"", "[1,2]", "\"(1,)\""]
+        );
     }
 }

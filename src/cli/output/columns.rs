@@ -43,26 +43,56 @@ macro_rules! table {
 pub const COLUMNS: &[(&str, Write)] = table![
     ("row", |row, cell| cell.number(row.entry.record.row)),
     ("board", |row, cell| cell.board(row.entry)),
-    ("status", |row, cell| cell.word(row.outcome.map_or("invalid", |outcome| outcome.status().name()))),
-    ("path_length", |row, cell| cell.optional(row.moves().map(<[Move]>::len))),
-    ("moves", |row, cell| row.write_path(row.moves().unwrap_or_default(), cell)),
-    ("nodes_expanded", |row, cell| cell.optional(row.outcome.ok().map(Outcome::nodes_expanded))),
-    ("nodes_generated", |row, cell| cell.optional(row.outcome.ok().map(Outcome::nodes_generated))),
-    ("time_ns", |row, cell| cell.optional(row.outcome.ok().map(|outcome| outcome.elapsed().as_nanos() as u64))),
-    ("lower_bound", |row, cell| cell.optional(row.outcome.ok().and_then(Outcome::lower_bound))),
-    ("algorithm", |row, cell| cell.word(row.outcome.ok().and_then(Outcome::algorithm).map_or("", |used| used.name()))),
-    ("heuristic", |row, cell| cell.text(row.outcome.ok().and_then(Outcome::heuristic).unwrap_or_default())),
+    ("status", |row, cell| cell
+        .word(row.outcome.map_or("invalid", |outcome| {
+            outcome.status().name()
+        }))),
+    ("path_length", |row, cell| cell
+        .optional(row.moves().map(<[Move]>::len))),
+    ("moves", |row, cell| row
+        .write_path(row.moves().unwrap_or_default(), cell)),
+    ("nodes_expanded", |row, cell| cell
+        .optional(row.outcome.ok().map(Outcome::nodes_expanded))),
+    ("nodes_generated", |row, cell| cell
+        .optional(row.outcome.ok().map(Outcome::nodes_generated))),
+    ("time_ns", |row, cell| cell.optional(
+        row.outcome
+            .ok()
+            .map(|outcome| outcome.elapsed().as_nanos() as u64)
+    )),
+    ("lower_bound", |row, cell| cell.optional(
+        row.outcome.ok().and_then(Outcome::lower_bound)
+    )),
+    ("algorithm", |row, cell| cell.word(
+        row.outcome
+            .ok()
+            .and_then(Outcome::algorithm)
+            .map_or("", |used| used.name())
+    )),
+    ("heuristic", |row, cell| cell.text(
+        row.outcome
+            .ok()
+            .and_then(Outcome::heuristic)
+            .unwrap_or_default()
+    )),
     ("goal", |row, cell| row.write_goal(cell)),
     ("source", |row, cell| cell.source(row.entry.origin)),
     ("line", |row, cell| cell.number(row.entry.record.line)),
     ("error", |row, cell| row.write_error(cell)),
-    ("initial_h", |row, cell| cell.optional(row.outcome.ok().and_then(Outcome::initial_h))),
-    ("iterations", |row, cell| cell.optional(row.outcome.ok().map(Outcome::iterations))),
-    ("multi_tile_length", |row, cell| cell.optional(row.moves().map(|moves| moves.chunk_by(Move::eq).count()))),
-    ("rank", |row, cell| cell.optional(row.board().and_then(cantor_rank))),
-    ("inversion_rank", |row, cell| cell.optional(row.board().and_then(inversion_rank))),
+    ("initial_h", |row, cell| cell
+        .optional(row.outcome.ok().and_then(Outcome::initial_h))),
+    ("iterations", |row, cell| cell
+        .optional(row.outcome.ok().map(Outcome::iterations))),
+    ("multi_tile_length", |row, cell| cell.optional(
+        row.moves().map(|moves| moves.chunk_by(Move::eq).count())
+    )),
+    ("rank", |row, cell| cell
+        .optional(row.board().and_then(cantor_rank))),
+    ("inversion_rank", |row, cell| cell
+        .optional(row.board().and_then(inversion_rank))),
     ("best_moves", |row, cell| row.write_best_moves(cell)),
-    ("solution_count", |row, cell| cell.optional(row.labels.map(|labels| labels.solution_count))),
+    ("solution_count", |row, cell| cell
+        .optional(row.labels.map(|labels| labels.solution_count))),
 ];
 
 /// The same as calling the table's function, but the compiler can inline the default columns.
@@ -82,7 +112,11 @@ fn write_result(column: usize, answer: &Answer<'_>, cell: &mut Cell<'_>) {
 impl Cell<'_> {
     #[inline(always)]
     fn source(&mut self, origin: &Origin) {
-        if origin.has_plain_name { self.word(&origin.name) } else { self.text(&origin.name) }
+        if origin.has_plain_name {
+            self.word(&origin.name)
+        } else {
+            self.text(&origin.name)
+        }
     }
 
     /// The board, or the start of the text that should have been one.
@@ -112,15 +146,34 @@ impl Answer<'_> {
     fn write_path(&self, moves: &[Move], cell: &mut Cell<'_>) {
         cell.plain(
             #[inline(always)]
-            |out| self.notation.write(moves, &self.entry.item.board, out).expect("the solver's moves are legal"),
+            |out| {
+                self.notation
+                    .write(moves, &self.entry.item.board, out)
+                    .expect("the solver's moves are legal")
+            },
         );
     }
 
     fn write_best_moves(&self, cell: &mut Cell<'_>) {
         let Some(labels) = self.labels else { return };
-        let one = |step: &Move| self.notation.format(&[*step], &self.entry.item.board).unwrap_or_default();
-        let between = if self.notation == Notation::Numbers { " " } else { "" };
-        cell.word(&labels.best_moves.iter().map(one).collect::<Vec<_>>().join(between));
+        let one = |step: &Move| {
+            self.notation
+                .format(&[*step], &self.entry.item.board)
+                .unwrap_or_default()
+        };
+        let between = if self.notation == Notation::Numbers {
+            " "
+        } else {
+            ""
+        };
+        cell.word(
+            &labels
+                .best_moves
+                .iter()
+                .map(one)
+                .collect::<Vec<_>>()
+                .join(between),
+        );
     }
 
     #[inline(always)]
@@ -157,10 +210,19 @@ pub struct Columns {
 
 impl Columns {
     /// The columns that are `asked` for, else the default ones and then the input's `own`.
-    pub fn new(asked: Option<&[String]>, own: &[String], format: Format, on_terminal: bool) -> Result<Self> {
-        let mut defaults: Vec<String> = COLUMNS[..DEFAULTS].iter().map(|(name, _)| (*name).to_owned()).collect();
+    pub fn new(
+        asked: Option<&[String]>,
+        own: &[String],
+        format: Format,
+        on_terminal: bool,
+    ) -> Result<Self> {
+        let mut defaults: Vec<String> = COLUMNS[..DEFAULTS]
+            .iter()
+            .map(|(name, _)| (*name).to_owned())
+            .collect();
         for name in own {
-            let mut names = std::iter::successors(Some(name.clone()), |name| Some(format!("input_{name}")));
+            let mut names =
+                std::iter::successors(Some(name.clone()), |name| Some(format!("input_{name}")));
             defaults.extend(names.find(|name| !defaults.contains(name)));
         }
         let renamed = &defaults[DEFAULTS..];
@@ -168,19 +230,36 @@ impl Columns {
             if let Some(place) = COLUMNS.iter().position(|(known, _)| known == name) {
                 return Ok(Column::Result(place));
             }
-            let prefixed = || own.iter().position(|own| Some(&**own) == name.strip_prefix("input_"));
-            let known = || COLUMNS.iter().map(|(name, _)| *name).chain(renamed.iter().map(String::as_str));
+            let prefixed = || {
+                own.iter()
+                    .position(|own| Some(&**own) == name.strip_prefix("input_"))
+            };
+            let known = || {
+                COLUMNS
+                    .iter()
+                    .map(|(name, _)| *name)
+                    .chain(renamed.iter().map(String::as_str))
+            };
             let place = renamed.iter().position(|own| own == name).or_else(prefixed);
-            place.map(Column::Carried).ok_or_else(|| Error::unknown("column", name, known()))
+            place
+                .map(Column::Carried)
+                .ok_or_else(|| Error::unknown("column", name, known()))
         };
         let list = match asked {
             Some([]) => bail!("--columns names no column"),
             Some(names) => names.iter().map(find).collect::<Result<_, _>>()?,
-            None => (0..DEFAULTS).map(Column::Result).chain((0..own.len()).map(Column::Carried)).collect(),
+            None => (0..DEFAULTS)
+                .map(Column::Result)
+                .chain((0..own.len()).map(Column::Carried))
+                .collect(),
         };
         Ok(Self {
             list,
-            writer: RowWriter::new(asked.map_or(defaults.clone(), <[String]>::to_vec), format, on_terminal),
+            writer: RowWriter::new(
+                asked.map_or(defaults.clone(), <[String]>::to_vec),
+                format,
+                on_terminal,
+            ),
         })
     }
 
@@ -200,7 +279,9 @@ impl Columns {
             |column, cell| match *column {
                 Column::Result(place) => write_result(place, answer, cell),
                 Column::Carried(place) => {
-                    if let Some((text, kind)) = fields[place].map(|field| answer.entry.item.field(field)) {
+                    if let Some((text, kind)) =
+                        fields[place].map(|field| answer.entry.item.field(field))
+                    {
                         cell.field(text, kind);
                     }
                 }

@@ -28,11 +28,19 @@ enum Place {
 /// Refuses a path, or else standard output, that is one of the `sources` under any name.
 pub fn check_is_not_an_input(path: Option<&Path>, sources: &[Source]) -> Result<()> {
     let handle = match path {
-        Some(path) => path.is_file().then(|| Handle::from_path(path).ok()).flatten(),
-        None => Handle::stdout().ok().filter(|out| out.as_file().metadata().is_ok_and(|file| file.is_file())),
+        Some(path) => path
+            .is_file()
+            .then(|| Handle::from_path(path).ok())
+            .flatten(),
+        None => Handle::stdout()
+            .ok()
+            .filter(|out| out.as_file().metadata().is_ok_and(|file| file.is_file())),
     };
     match handle.and_then(|handle| sources.iter().find(|source| source.is(&handle))) {
-        Some(source) => bail!("the output would overwrite the input {}; choose another", source.name()),
+        Some(source) => bail!(
+            "the output would overwrite the input {}; choose another",
+            source.name()
+        ),
         None => Ok(()),
     }
 }
@@ -51,24 +59,42 @@ impl Destination {
     pub fn open(path: Option<&Path>, sources: &[Source], console: &Arc<Console>) -> Result<Self> {
         check_is_not_an_input(path, sources)?;
         let Some(path) = path else {
-            let place = if io::stdout().is_terminal() { Place::Terminal(Arc::clone(console)) } else { Place::Stdout };
-            return Ok(Self { name: "standard output".into(), place });
+            let place = if io::stdout().is_terminal() {
+                Place::Terminal(Arc::clone(console))
+            } else {
+                Place::Stdout
+            };
+            return Ok(Self {
+                name: "standard output".into(),
+                place,
+            });
         };
-        let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let file =
+            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self::file(path, file))
     }
 
     pub fn file(path: &Path, file: File) -> Self {
-        Self { name: path.display().to_string(), place: Place::File(file) }
+        Self {
+            name: path.display().to_string(),
+            place: Place::File(file),
+        }
     }
 
     pub fn nowhere() -> Self {
-        Self { name: String::new(), place: Place::Nowhere }
+        Self {
+            name: String::new(),
+            place: Place::Nowhere,
+        }
     }
 
     /// Writes all of `bytes`, with no buffer in between.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        let to_stdout = || io::stdout().write_all(bytes.as_ref()).and_then(|()| io::stdout().flush());
+        let to_stdout = || {
+            io::stdout()
+                .write_all(bytes.as_ref())
+                .and_then(|()| io::stdout().flush())
+        };
         let written = match &mut self.place {
             Place::File(file) => file.write_all(bytes.as_ref()),
             Place::Stdout => to_stdout(),
@@ -89,8 +115,11 @@ impl Destination {
 
     /// Waits until a file's bytes would survive the machine being switched off.
     pub fn sync(&self) -> Result<()> {
-        let Place::File(file) = &self.place else { return Ok(()) };
-        file.sync_data().with_context(|| format!("cannot write {}", self.name))
+        let Place::File(file) = &self.place else {
+            return Ok(());
+        };
+        file.sync_data()
+            .with_context(|| format!("cannot write {}", self.name))
     }
 
     /// Fails if the pipe has lost its reader. Without this, only the next row would tell, perhaps hours later.
@@ -100,7 +129,9 @@ impl Destination {
             use rustix::event::{PollFd, PollFlags, Timespec, poll};
             let stdout = io::stdout();
             let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-            if poll(&mut watched, Some(&Timespec::default())).is_ok() && watched[0].revents().contains(PollFlags::ERR) {
+            if poll(&mut watched, Some(&Timespec::default())).is_ok()
+                && watched[0].revents().contains(PollFlags::ERR)
+            {
                 return Err(io::Error::from(io::ErrorKind::BrokenPipe).into());
             }
         }

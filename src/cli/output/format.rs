@@ -21,7 +21,11 @@ pub enum Format {
 impl Format {
     /// The format that a file's name asks for.
     pub fn of(path: Option<&Path>) -> Self {
-        match path.and_then(Path::extension).map(|end| end.to_string_lossy().to_lowercase()).as_deref() {
+        match path
+            .and_then(Path::extension)
+            .map(|end| end.to_string_lossy().to_lowercase())
+            .as_deref()
+        {
             Some("tsv" | "tab") => Self::Tsv,
             Some("jsonl" | "ndjson" | "json") => Self::Jsonl,
             _ => Self::Csv,
@@ -45,13 +49,25 @@ impl RowWriter {
     pub fn new(names: Vec<String>, format: Format, on_terminal: bool) -> Self {
         let key = |name: &String| {
             let mut key = Vec::new();
-            Cell { out: &mut key, format: Format::Jsonl, on_terminal }.json_string(name);
+            Cell {
+                out: &mut key,
+                format: Format::Jsonl,
+                on_terminal,
+            }
+            .json_string(name);
             key.push(b':');
             key
         };
         let mut keys: Vec<_> = names.iter().map(key).collect();
-        keys.iter_mut().take(1).for_each(|first| first.insert(0, b'{'));
-        Self { format, on_terminal, keys, names }
+        keys.iter_mut()
+            .take(1)
+            .for_each(|first| first.insert(0, b'{'));
+        Self {
+            format,
+            on_terminal,
+            keys,
+            names,
+        }
     }
 
     pub fn names(&self) -> &[String] {
@@ -68,9 +84,22 @@ impl RowWriter {
 
     /// Appends a row, calling `fill` for each column. A cell that it leaves alone is empty.
     #[inline(always)]
-    pub fn row<C>(&self, out: &mut Vec<u8>, columns: &[C], mut fill: impl FnMut(&C, &mut Cell<'_>)) {
-        let (start, delimiter, is_json) = (out.len(), self.format.delimiter(), self.format == Format::Jsonl);
-        let cell = &mut Cell { out, format: self.format, on_terminal: self.on_terminal };
+    pub fn row<C>(
+        &self,
+        out: &mut Vec<u8>,
+        columns: &[C],
+        mut fill: impl FnMut(&C, &mut Cell<'_>),
+    ) {
+        let (start, delimiter, is_json) = (
+            out.len(),
+            self.format.delimiter(),
+            self.format == Format::Jsonl,
+        );
+        let cell = &mut Cell {
+            out,
+            format: self.format,
+            on_terminal: self.on_terminal,
+        };
         for (index, column) in columns.iter().enumerate() {
             if is_json {
                 cell.out.extend_from_slice(&self.keys[index]);

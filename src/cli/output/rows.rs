@@ -22,7 +22,9 @@ pub fn row_length(text: &[u8], format: Format) -> Option<usize> {
         is_quoted ^= text[at] == b'"';
         !is_quoted && text[at] == b'\n'
     };
-    memchr::memchr2_iter(b'"', b'\n', text).find(ends_row).map(|end| end + 1)
+    memchr::memchr2_iter(b'"', b'\n', text)
+        .find(ends_row)
+        .map(|end| end + 1)
 }
 
 /// The file is open only while a block is read, so that a thousand can be read side by side.
@@ -38,7 +40,14 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(path: &Path, format: Format, block: usize) -> Self {
-        Self { path: path.to_owned(), format, block, buffer: Vec::new(), at: 0, offset: 0 }
+        Self {
+            path: path.to_owned(),
+            format,
+            block,
+            buffer: Vec::new(),
+            at: 0,
+            offset: 0,
+        }
     }
 
     /// The next row, which may be the header. A torn one counts as the end.
@@ -50,7 +59,11 @@ impl Rows {
                 self.offset += length as u64;
                 return Ok(Some(&self.buffer[self.at - length..self.at]));
             }
-            if self.refill().with_context(|| format!("cannot read {}", self.path.display()))? == 0 {
+            if self
+                .refill()
+                .with_context(|| format!("cannot read {}", self.path.display()))?
+                == 0
+            {
                 return Ok(None);
             }
         }

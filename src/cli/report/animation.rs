@@ -19,31 +19,54 @@ const SLIDING: f64 = 0.75;
 pub fn animation(start: &Board, goal: &Board, moves: &[Move], step_time: Duration) -> String {
     let (shape, step_time) = (start.shape(), step_time.as_secs_f64());
     let whole = 2.0 * REST + step_time * moves.len() as f64;
-    let corner = |cell: usize| format!("{} {}", shape.place(cell).1 * CELL, shape.place(cell).0 * CELL);
+    let corner = |cell: usize| {
+        format!(
+            "{} {}",
+            shape.place(cell).1 * CELL,
+            shape.place(cell).0 * CELL
+        )
+    };
     // For each tile, the moments at which it is in a known cell.
     let mut tracks = vec![Vec::new(); shape.cells()];
-    start.tiles().iter().enumerate().for_each(|(cell, &tile)| tracks[usize::from(tile)].push((0.0, cell)));
+    start
+        .tiles()
+        .iter()
+        .enumerate()
+        .for_each(|(cell, &tile)| tracks[usize::from(tile)].push((0.0, cell)));
     let (mut tiles, mut blank) = (start.tiles().to_vec(), start.blank());
     for (made, &step) in moves.iter().enumerate() {
-        let (from, began) =
-            (shape.neighbour(blank, step).expect("the moves are legal"), REST + step_time * made as f64);
-        tracks[usize::from(tiles[from])].extend([(began, from), (began + SLIDING * step_time, blank)]);
+        let (from, began) = (
+            shape.neighbour(blank, step).expect("the moves are legal"),
+            REST + step_time * made as f64,
+        );
+        tracks[usize::from(tiles[from])]
+            .extend([(began, from), (began + SLIDING * step_time, blank)]);
         tiles.swap(blank, from);
         blank = from;
     }
 
     let (width, height) = (shape.cols() * CELL, shape.rows() * CELL);
-    let (timing, font_size) =
-        (format!("dur=\"{whole:.3}s\" repeatCount=\"indefinite\""), 52 - 6 * (shape.cells() - 1).to_string().len());
+    let (timing, font_size) = (
+        format!("dur=\"{whole:.3}s\" repeatCount=\"indefinite\""),
+        52 - 6 * (shape.cells() - 1).to_string().len(),
+    );
     let mut body = format!(
         "<rect x=\"-10\" y=\"-10\" width=\"{}\" height=\"{}\" rx=\"18\" fill=\"#24303d\"/>\n",
         width + 20,
         height + 44
     );
-    for (home, &tile) in goal.tiles().iter().enumerate().filter(|(_, tile)| **tile != 0) {
+    for (home, &tile) in goal
+        .tiles()
+        .iter()
+        .enumerate()
+        .filter(|(_, tile)| **tile != 0)
+    {
         let track = &mut tracks[usize::from(tile)];
         track.push((whole, track[track.len() - 1].1));
-        let times: Vec<String> = track.iter().map(|(time, _)| format!("{:.7}", time / whole)).collect();
+        let times: Vec<String> = track
+            .iter()
+            .map(|(time, _)| format!("{:.7}", time / whole))
+            .collect();
         let corners: Vec<String> = track.iter().map(|&(_, cell)| corner(cell)).collect();
         let hue = 205 - 165 * shape.place(home).0 / (shape.rows() - 1);
         body += &format!(
@@ -67,6 +90,14 @@ pub fn animation(start: &Board, goal: &Board, moves: &[Move], step_time: Duratio
         "<g transform=\"scale({scale}) translate(10 10)\" font-size=\"{font_size}\" font-weight=\"600\" text-anchor=\"middle\" \
          fill=\"#1b2530\">\n{body}</g>\n"
     );
-    let title = format!("A {shape} board and {}", counted(moves.len() as u64, "move"));
-    svg((scale * (width + 20) as f64).ceil(), (scale * (height + 44) as f64).ceil(), &title, &body)
+    let title = format!(
+        "A {shape} board and {}",
+        counted(moves.len() as u64, "move")
+    );
+    svg(
+        (scale * (width + 20) as f64).ceil(),
+        (scale * (height + 44) as f64).ceil(),
+        &title,
+        &body,
+    )
 }

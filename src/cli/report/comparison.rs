@@ -66,12 +66,18 @@ pub struct Comparison {
 impl Mean {
     #[inline]
     fn add(&mut self, value: f64) {
-        self.merge(Self { sum: ((value * UNIT) as i64).into(), count: 1 });
+        self.merge(Self {
+            sum: ((value * UNIT) as i64).into(),
+            count: 1,
+        });
     }
 
     #[inline]
     fn add_whole(&mut self, value: u64) {
-        self.merge(Self { sum: i128::from(value) * UNIT as i128, count: 1 });
+        self.merge(Self {
+            sum: i128::from(value) * UNIT as i128,
+            count: 1,
+        });
     }
 
     #[inline]
@@ -107,7 +113,9 @@ fn effective_branching_factor(generated: f64, depth: usize) -> f64 {
 impl Stats {
     fn add_estimate(&mut self, estimate: f64, depth: Option<u32>, row: u64) {
         self.estimate.add(estimate);
-        let Some(depth) = depth.map(f64::from) else { return };
+        let Some(depth) = depth.map(f64::from) else {
+            return;
+        };
         if depth > 0.0 {
             self.estimate_share.add(estimate / depth);
         }
@@ -117,7 +125,10 @@ impl Stats {
     }
 
     fn note_worst(&mut self, (error, row): (f64, u64)) {
-        if self.worst.is_none_or(|(worst, its_row)| (error.abs(), its_row) > (worst.abs(), row)) {
+        if self
+            .worst
+            .is_none_or(|(worst, its_row)| (error.abs(), its_row) > (worst.abs(), row))
+        {
             self.worst = Some((error, row));
         }
     }
@@ -138,22 +149,35 @@ impl Stats {
         self.estimate_share.merge(other.estimate_share);
         self.error.merge(other.error);
         self.overestimates += other.overestimates;
-        other.worst.into_iter().for_each(|worst| self.note_worst(worst));
+        other
+            .worst
+            .into_iter()
+            .for_each(|worst| self.note_worst(worst));
     }
 }
 
 impl Series {
     pub fn new(algorithm: String, heuristic: String) -> Self {
-        Self { algorithm, heuristic, by_depth: BTreeMap::new(), times: Histogram::coarse() }
+        Self {
+            algorithm,
+            heuristic,
+            by_depth: BTreeMap::new(),
+            times: Histogram::coarse(),
+        }
     }
 
     /// `is_common` says whether every method solved this board. No mean takes in any other, since
     /// that would flatter a method that gave up on the hard ones.
     pub fn add(&mut self, outcome: &Outcome, depth: Option<u32>, is_common: bool, row: u64) {
-        let (stats, time_ns) = (self.by_depth.entry(depth).or_default(), outcome.elapsed().as_nanos() as u64);
+        let (stats, time_ns) = (
+            self.by_depth.entry(depth).or_default(),
+            outcome.elapsed().as_nanos() as u64,
+        );
         stats.boards += 1;
         stats.total_time_ns += time_ns;
-        let Some(length) = outcome.moves().map(<[_]>::len) else { return };
+        let Some(length) = outcome.moves().map(<[_]>::len) else {
+            return;
+        };
         stats.solved += 1;
         self.times.add(time_ns, 1);
         if !is_common {
@@ -169,7 +193,10 @@ impl Series {
             stats.stretch.add(length as f64 / f64::from(depth));
         }
         if length > 0 && outcome.nodes_generated() > 0 {
-            stats.branching.add(effective_branching_factor(outcome.nodes_generated() as f64, length));
+            stats.branching.add(effective_branching_factor(
+                outcome.nodes_generated() as f64,
+                length,
+            ));
         }
         if let Some(estimate) = outcome.initial_h() {
             stats.add_estimate(estimate.into(), depth, row);
@@ -187,13 +214,17 @@ impl Series {
     }
 
     pub(super) fn label(&self) -> String {
-        let parts = [&*self.algorithm, &*self.heuristic].into_iter().filter(|part| !part.is_empty());
+        let parts = [&*self.algorithm, &*self.heuristic]
+            .into_iter()
+            .filter(|part| !part.is_empty());
         parts.collect::<Vec<_>>().join(", ")
     }
 
     pub(super) fn overall(&self) -> Stats {
         let mut overall = Stats::default();
-        self.by_depth.values().for_each(|stats| overall.merge(stats));
+        self.by_depth
+            .values()
+            .for_each(|stats| overall.merge(stats));
         overall
     }
 }
@@ -201,7 +232,10 @@ impl Series {
 impl Comparison {
     pub fn merge(&mut self, other: &Self) {
         for (series, other) in self.series.iter_mut().zip(&other.series) {
-            other.by_depth.iter().for_each(|(depth, stats)| series.by_depth.entry(*depth).or_default().merge(stats));
+            other
+                .by_depth
+                .iter()
+                .for_each(|(depth, stats)| series.by_depth.entry(*depth).or_default().merge(stats));
             series.times.merge(&other.times);
         }
         self.boards += other.boards;
@@ -220,9 +254,20 @@ mod tests {
     fn the_branching_factor_solves_its_equation() {
         // The textbook's example: 52 nodes at depth 5.
         assert!((effective_branching_factor(52.0, 5) - 1.92).abs() < 0.005);
-        for (generated, depth) in [(3.0, 1), (20.0, 20), (21.0, 20), (45.0, 20), (1e11, 66), (1e7, 300_000)] {
+        for (generated, depth) in [
+            (3.0, 1),
+            (20.0, 20),
+            (21.0, 20),
+            (45.0, 20),
+            (1e11, 66),
+            (1e7, 300_000),
+        ] {
             let factor = effective_branching_factor(generated, depth);
-            let sum = |factor: f64| (1..=depth).map(|power| factor.powi(power as i32)).sum::<f64>();
+            let sum = |factor: f64| {
+                (1..=depth)
+                    .map(|power| factor.powi(power as i32))
+                    .sum::<f64>()
+            };
             assert!(
                 sum(factor - 1e-3) < generated && generated < sum(factor + 1e-3),
                 "{generated} at {depth}: {factor}"

@@ -12,7 +12,10 @@ pub struct Histogram {
 
 impl Default for Histogram {
     fn default() -> Self {
-        Self { counts: FxHashMap::default(), significant_bits: u64::BITS }
+        Self {
+            counts: FxHashMap::default(),
+            significant_bits: u64::BITS,
+        }
     }
 }
 
@@ -21,7 +24,10 @@ impl Histogram {
 
     /// One that is small from the start, for values that are only drawn.
     pub fn coarse() -> Self {
-        Self { significant_bits: 6, ..Self::default() }
+        Self {
+            significant_bits: 6,
+            ..Self::default()
+        }
     }
 
     #[inline]
@@ -36,19 +42,28 @@ impl Histogram {
     #[cold]
     fn coarsen(&mut self, significant_bits: u32) {
         self.significant_bits = significant_bits;
-        std::mem::take(&mut self.counts).into_iter().for_each(|(value, count)| self.add(value, count));
+        std::mem::take(&mut self.counts)
+            .into_iter()
+            .for_each(|(value, count)| self.add(value, count));
     }
 
     pub fn merge(&mut self, other: &Self) {
         if other.significant_bits < self.significant_bits {
             self.coarsen(other.significant_bits);
         }
-        other.counts.iter().for_each(|(&value, &count)| self.add(value, count));
+        other
+            .counts
+            .iter()
+            .for_each(|(&value, &count)| self.add(value, count));
     }
 
     /// Each value, in rising order, with how many are no greater.
     pub fn cumulative(&self) -> Vec<(u64, u64)> {
-        let mut counts: Vec<(u64, u64)> = self.counts.iter().map(|(&value, &count)| (value, count)).collect();
+        let mut counts: Vec<(u64, u64)> = self
+            .counts
+            .iter()
+            .map(|(&value, &count)| (value, count))
+            .collect();
         counts.sort_unstable();
         (1..counts.len()).for_each(|index| counts[index].1 += counts[index - 1].1);
         counts
@@ -58,7 +73,9 @@ impl Histogram {
     pub fn quantile(&self, share: f64) -> Option<f64> {
         let cumulative = self.cumulative();
         let place = share * (cumulative.last()?.1 - 1) as f64;
-        let at = |place: f64| cumulative[cumulative.partition_point(|&(_, seen)| seen <= place as u64)].0 as f64;
+        let at = |place: f64| {
+            cumulative[cumulative.partition_point(|&(_, seen)| seen <= place as u64)].0 as f64
+        };
         Some(at(place.floor()) + place.fract() * (at(place.ceil()) - at(place.floor())))
     }
 }
@@ -75,7 +92,10 @@ mod tests {
 
     #[test]
     fn few_values_give_the_exact_median() {
-        assert_eq!(of([9, 1, 4, 1_000_001].into_iter()).quantile(0.5), Some(6.5));
+        assert_eq!(
+            of([9, 1, 4, 1_000_001].into_iter()).quantile(0.5),
+            Some(6.5)
+        );
         assert_eq!(of([].into_iter()).quantile(0.5), None);
     }
 

@@ -6,23 +6,49 @@ use crate::cli::figures::counted;
 type Figure = (&'static str, &'static str, fn(&Comparison) -> String);
 
 const FIGURES: [Figure; 4] = [
-    ("Nodes against depth", "A flatter line gains more the harder the board.", plots::nodes_by_depth),
+    (
+        "Nodes against depth",
+        "A flatter line gains more the harder the board.",
+        plots::nodes_by_depth,
+    ),
     (
         "The spread of nodes",
         "A box holds the middle half of the boards; its whiskers reach them all.",
         plots::spread_of_nodes,
     ),
-    ("h against the true distance", "A perfect heuristic would follow the dashed line.", plots::estimates_by_depth),
-    ("Boards solved against time", "Further left is faster.", plots::solved_by_time),
+    (
+        "h against the true distance",
+        "A perfect heuristic would follow the dashed line.",
+        plots::estimates_by_depth,
+    ),
+    (
+        "Boards solved against time",
+        "Further left is faster.",
+        plots::solved_by_time,
+    ),
 ];
 
 pub fn page(comparison: &Comparison, command: &str) -> String {
-    let (table, by_depth) = (Table::new(comparison, false), Table::new(comparison, true).html());
-    let caveats: String = table.caveats().iter().map(|caveat| format!("<p class=\"caveat\">{caveat}</p>\n")).collect();
+    let (table, by_depth) = (
+        Table::new(comparison, false),
+        Table::new(comparison, true).html(),
+    );
+    let caveats: String = table
+        .caveats()
+        .iter()
+        .map(|caveat| format!("<p class=\"caveat\">{caveat}</p>\n"))
+        .collect();
     let figure = |(title, caption, draw): &Figure| {
-        format!("<section>\n<h2>{title}</h2>\n<p>{caption}</p>\n{}</section>\n", draw(comparison))
+        format!(
+            "<section>\n<h2>{title}</h2>\n<p>{caption}</p>\n{}</section>\n",
+            draw(comparison)
+        )
     };
-    let methods = comparison.series.iter().filter(|series| series.is_method()).count();
+    let methods = comparison
+        .series
+        .iter()
+        .filter(|series| series.is_method())
+        .count();
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -54,7 +80,11 @@ start, and b* the effective branching factor.</p>
 </body>
 </html>
 "#,
-        title = format_args!("{} on {}", counted(methods as u64, "method"), counted(comparison.boards, "board")),
+        title = format_args!(
+            "{} on {}",
+            counted(methods as u64, "method"),
+            counted(comparison.boards, "board")
+        ),
         style = include_str!("page.css"),
         version = env!("CARGO_PKG_VERSION"),
         table = table.html(),

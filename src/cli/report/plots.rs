@@ -7,50 +7,110 @@ use super::{
 };
 use crate::cli::figures::grouped;
 
-const DEPTH: Axis = Axis { name: "Shortest path (moves)", scale: Scale::Linear, label: whole };
-const NODES: Axis = Axis { name: "Nodes expanded", scale: Scale::Log, label: power_of_ten };
+const DEPTH: Axis = Axis {
+    name: "Shortest path (moves)",
+    scale: Scale::Linear,
+    label: whole,
+};
+const NODES: Axis = Axis {
+    name: "Nodes expanded",
+    scale: Scale::Log,
+    label: power_of_ten,
+};
 
 fn whole(number: f64) -> String {
-    format!("{}{}", if number < 0.0 { "-" } else { "" }, grouped(number.abs() as u64))
+    format!(
+        "{}{}",
+        if number < 0.0 { "-" } else { "" },
+        grouped(number.abs() as u64)
+    )
 }
 
 fn power_of_ten(number: f64) -> String {
     let raised = |digit: u8| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0'));
     let power = (number.log10().round() as u32).to_string();
-    if number < 100.0 { whole(number) } else { "10".chars().chain(power.bytes().filter_map(raised)).collect() }
+    if number < 100.0 {
+        whole(number)
+    } else {
+        "10".chars()
+            .chain(power.bytes().filter_map(raised))
+            .collect()
+    }
 }
 
 fn time(nanoseconds: f64) -> String {
     let thousands = (nanoseconds.log10().round() as usize / 3).min(3);
-    format!("{} {}", whole((nanoseconds / 1000f64.powi(thousands as i32)).round()), ["ns", "µs", "ms", "s"][thousands])
+    format!(
+        "{} {}",
+        whole((nanoseconds / 1000f64.powi(thousands as i32)).round()),
+        ["ns", "µs", "ms", "s"][thousands]
+    )
 }
 
 fn traces<T>(comparison: &Comparison, data: impl Fn(&Series) -> Option<T>) -> Vec<Trace<T>> {
-    let trace = |(style, series): (usize, &Series)| Some(Trace { name: series.label(), style, data: data(series)? });
-    comparison.series.iter().enumerate().filter_map(trace).collect()
+    let trace = |(style, series): (usize, &Series)| {
+        Some(Trace {
+            name: series.label(),
+            style,
+            data: data(series)?,
+        })
+    };
+    comparison
+        .series
+        .iter()
+        .enumerate()
+        .filter_map(trace)
+        .collect()
 }
 
-fn by_depth(comparison: &Comparison, value: fn(&Stats) -> Option<f64>) -> Vec<Trace<Vec<(f64, f64)>>> {
+fn by_depth(
+    comparison: &Comparison,
+    value: fn(&Stats) -> Option<f64>,
+) -> Vec<Trace<Vec<(f64, f64)>>> {
     let point = |(depth, stats): (&Option<u32>, &Stats)| depth.map(f64::from).zip(value(stats));
-    traces(comparison, |series| Some(series.by_depth.iter().filter_map(point).collect()))
+    traces(comparison, |series| {
+        Some(series.by_depth.iter().filter_map(point).collect())
+    })
 }
 
 pub fn nodes_by_depth(comparison: &Comparison) -> String {
     // A logarithmic axis has no place for the goal itself, or for a lookup.
-    let traces = by_depth(comparison, |stats| stats.expanded.get().filter(|nodes| *nodes > 0.0));
-    lines("Nodes expanded against depth", [DEPTH, Axis { name: "Mean nodes expanded", ..NODES }], &traces, false)
+    let traces = by_depth(comparison, |stats| {
+        stats.expanded.get().filter(|nodes| *nodes > 0.0)
+    });
+    lines(
+        "Nodes expanded against depth",
+        [
+            DEPTH,
+            Axis {
+                name: "Mean nodes expanded",
+                ..NODES
+            },
+        ],
+        &traces,
+        false,
+    )
 }
 
 pub(super) fn spread_of_nodes(comparison: &Comparison) -> String {
     let five_numbers = |series: &Series| {
         let spread = series.overall().spread;
-        spread.quantile(0.0).map(|_| [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| spread.quantile(share).unwrap_or(0.0)))
+        spread
+            .quantile(0.0)
+            .map(|_| [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| spread.quantile(share).unwrap_or(0.0)))
     };
-    boxes("The spread of nodes expanded", NODES, &traces(comparison, five_numbers))
+    boxes(
+        "The spread of nodes expanded",
+        NODES,
+        &traces(comparison, five_numbers),
+    )
 }
 
 pub(super) fn estimates_by_depth(comparison: &Comparison) -> String {
-    let estimate = Axis { name: "Mean initial h", ..DEPTH };
+    let estimate = Axis {
+        name: "Mean initial h",
+        ..DEPTH
+    };
     lines(
         "The estimate against the true distance",
         [DEPTH, estimate],
@@ -61,11 +121,30 @@ pub(super) fn estimates_by_depth(comparison: &Comparison) -> String {
 
 pub(super) fn solved_by_time(comparison: &Comparison) -> String {
     let steps = |series: &Series| {
-        Some(series.times.cumulative().iter().map(|&(time, boards)| (time as f64, boards as f64)).collect())
+        Some(
+            series
+                .times
+                .cumulative()
+                .iter()
+                .map(|&(time, boards)| (time as f64, boards as f64))
+                .collect(),
+        )
     };
     let axes = [
-        Axis { name: "Time allowed for each board", scale: Scale::Log, label: time },
-        Axis { name: "Boards solved", ..DEPTH },
+        Axis {
+            name: "Time allowed for each board",
+            scale: Scale::Log,
+            label: time,
+        },
+        Axis {
+            name: "Boards solved",
+            ..DEPTH
+        },
     ];
-    lines("Boards solved against time", axes, &traces(comparison, steps), false)
+    lines(
+        "Boards solved against time",
+        axes,
+        &traces(comparison, steps),
+        false,
+    )
 }

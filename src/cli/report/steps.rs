@@ -13,11 +13,23 @@ pub struct Step {
 
 /// The start, then the board after each move. The moves must be legal.
 pub fn steps<'a>(start: &Board, moves: &'a [Move]) -> impl Iterator<Item = Step> + use<'a> {
-    std::iter::successors(Some(Step { number: 0, board: start.clone(), last: None }), |before| {
-        let (step, mut board, mut moved) = (*moves.get(before.number)?, before.board.clone(), 0);
-        board.play_each(&[step], |tile| moved = tile).ok()?;
-        Some(Step { number: before.number + 1, board, last: Some((step, moved)) })
-    })
+    std::iter::successors(
+        Some(Step {
+            number: 0,
+            board: start.clone(),
+            last: None,
+        }),
+        |before| {
+            let (step, mut board, mut moved) =
+                (*moves.get(before.number)?, before.board.clone(), 0);
+            board.play_each(&[step], |tile| moved = tile).ok()?;
+            Some(Step {
+                number: before.number + 1,
+                board,
+                last: Some((step, moved)),
+            })
+        },
+    )
 }
 
 impl Step {
@@ -37,11 +49,21 @@ impl Step {
             format!(" {}", style.apply_to(format!("{text:>digits$}")))
         };
         let rule = "─".repeat(shape.cols() * (digits + 1) + 1);
-        let caption = self.last.map_or("start".into(), |(step, _)| format!("{} {step}", self.number));
-        let mut lines =
-            vec![pad_str(&caption, rule.chars().count() + 2, Alignment::Center, None).into(), format!("┌{rule}┐")];
-        for (row, wanted) in tiles.chunks(shape.cols()).zip(goal.tiles().chunks(shape.cols())) {
-            lines.push(format!("│{} │", row.iter().zip(wanted).map(cell).collect::<String>()));
+        let caption = self.last.map_or("start".into(), |(step, _)| {
+            format!("{} {step}", self.number)
+        });
+        let mut lines = vec![
+            pad_str(&caption, rule.chars().count() + 2, Alignment::Center, None).into(),
+            format!("┌{rule}┐"),
+        ];
+        for (row, wanted) in tiles
+            .chunks(shape.cols())
+            .zip(goal.tiles().chunks(shape.cols()))
+        {
+            lines.push(format!(
+                "│{} │",
+                row.iter().zip(wanted).map(cell).collect::<String>()
+            ));
         }
         lines.push(format!("└{rule}┘"));
         lines
@@ -49,10 +71,22 @@ impl Step {
 }
 
 /// Takes as many of the steps as fit in `width` columns, and draws them in a row. `None` once there are no more.
-pub fn side_by_side(steps: &mut impl Iterator<Item = Step>, goal: &Board, width: usize) -> Option<String> {
+pub fn side_by_side(
+    steps: &mut impl Iterator<Item = Step>,
+    goal: &Board,
+    width: usize,
+) -> Option<String> {
     let mut lines = steps.next()?.lines(goal);
     for step in steps.take(((width + 1) / (lines[1].chars().count() + 1)).saturating_sub(1)) {
-        lines.iter_mut().zip(step.lines(goal)).for_each(|(line, more)| *line += &format!(" {more}"));
+        lines
+            .iter_mut()
+            .zip(step.lines(goal))
+            .for_each(|(line, more)| *line += &format!(" {more}"));
     }
-    Some(lines.iter().map(|line| format!("{}\n", line.trim_end())).collect())
+    Some(
+        lines
+            .iter()
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect(),
+    )
 }

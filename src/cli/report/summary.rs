@@ -36,8 +36,20 @@ impl FirstTrouble {
     /// `why` is called only if the row is the earliest so far.
     #[cold]
     pub fn note(&mut self, entry: &Entry<'_>, why: impl FnOnce() -> String) {
-        if self.0.as_ref().is_none_or(|(row, _)| entry.record.row < *row) {
-            self.0 = Some((entry.record.row, format!("{}, line {}: {}", entry.origin.name, entry.record.line, why())));
+        if self
+            .0
+            .as_ref()
+            .is_none_or(|(row, _)| entry.record.row < *row)
+        {
+            self.0 = Some((
+                entry.record.row,
+                format!(
+                    "{}, line {}: {}",
+                    entry.origin.name,
+                    entry.record.line,
+                    why()
+                ),
+            ));
         }
     }
 
@@ -46,7 +58,9 @@ impl FirstTrouble {
     }
 
     pub fn report(&self, console: &Console) {
-        self.0.iter().for_each(|(_, trouble)| console.note(&format!("  the first trouble: {trouble}")));
+        self.0
+            .iter()
+            .for_each(|(_, trouble)| console.note(&format!("  the first trouble: {trouble}")));
     }
 }
 
@@ -65,7 +79,9 @@ impl Tally {
         self.expanded += outcome.nodes_expanded();
         self.small_boards += u64::from(entry.item.board.shape().cells() <= lookup::MAX_CELLS);
         match outcome.status() {
-            Status::Limit => self.first_trouble.note(entry, || outcome.reason().unwrap_or_default().into()),
+            Status::Limit => self
+                .first_trouble
+                .note(entry, || outcome.reason().unwrap_or_default().into()),
             Status::Unsolvable if self.are_all_unsolvable() => self.try_other_goals(entry),
             _ => {}
         }
@@ -92,8 +108,14 @@ impl Tally {
 
     pub fn sum<'a>(tallies: impl Iterator<Item = &'a Self>) -> Self {
         tallies.fold(Self::default(), |mut sum, tally| {
-            sum.statuses.iter_mut().zip(tally.statuses).for_each(|(sum, count)| *sum += count);
-            sum.goal_fails.iter_mut().zip(tally.goal_fails).for_each(|(any, fails)| *any |= fails);
+            sum.statuses
+                .iter_mut()
+                .zip(tally.statuses)
+                .for_each(|(sum, count)| *sum += count);
+            sum.goal_fails
+                .iter_mut()
+                .zip(tally.goal_fails)
+                .for_each(|(any, fails)| *any |= fails);
             sum.invalid += tally.invalid;
             sum.moves += tally.moves;
             sum.expanded += tally.expanded;
@@ -108,13 +130,26 @@ impl Tally {
     }
 
     pub fn summarise(&self, elapsed: Duration, console: &Console) {
-        let statuses = [Status::Optimal, Status::Solved, Status::Unsolvable, Status::Limit];
+        let statuses = [
+            Status::Optimal,
+            Status::Solved,
+            Status::Unsolvable,
+            Status::Limit,
+        ];
         let counts = statuses.map(|status| (status.name(), self.count(status)));
-        summarise_counts("board", counts.into_iter().chain([("invalid", self.invalid)]), elapsed, console);
+        summarise_counts(
+            "board",
+            counts.into_iter().chain([("invalid", self.invalid)]),
+            elapsed,
+            console,
+        );
         let paths = self.count(Status::Optimal) + self.count(Status::Solved);
         if paths > 0 {
             let mean = self.moves as f64 / paths as f64;
-            console.note(&format!("  mean length {mean:.2}, {} expanded", counted(self.expanded, "node")));
+            console.note(&format!(
+                "  mean length {mean:.2}, {} expanded",
+                counted(self.expanded, "node")
+            ));
         }
         self.warn(console);
     }
@@ -122,10 +157,18 @@ impl Tally {
     /// Points to the first bad row, and to the goal that was probably meant.
     pub fn warn(&self, console: &Console) {
         self.first_trouble.report(console);
-        let others = Goal::NAMED.iter().zip(self.goal_fails).filter(|(_, fails)| !fails);
-        let others: Vec<String> = others.map(|((name, _), _)| format!("--goal {name}")).collect();
+        let others = Goal::NAMED
+            .iter()
+            .zip(self.goal_fails)
+            .filter(|(_, fails)| !fails);
+        let others: Vec<String> = others
+            .map(|((name, _), _)| format!("--goal {name}"))
+            .collect();
         if self.are_all_unsolvable() && self.count(Status::Unsolvable) > 0 && !others.is_empty() {
-            console.hint(&format!("every board is unsolvable, but would be solvable with {}", others.join(" or ")));
+            console.hint(&format!(
+                "every board is unsolvable, but would be solvable with {}",
+                others.join(" or ")
+            ));
         }
     }
 }
@@ -143,7 +186,10 @@ pub fn summarise_counts<'a>(
         return console.note(&format!("there are no {noun}s to do"));
     }
     let rate = rounded(total as f64 / elapsed.as_secs_f64().max(1e-9));
-    let counts: Vec<String> = counts.iter().map(|(name, count)| format!("{} {name}", grouped(*count))).collect();
+    let counts: Vec<String> = counts
+        .iter()
+        .map(|(name, count)| format!("{} {name}", grouped(*count)))
+        .collect();
     console.note(&format!(
         "{} in {} ({rate} a second): {}",
         counted(total, noun),
@@ -155,16 +201,28 @@ pub fn summarise_counts<'a>(
 /// Says how each input was read, and what was skipped.
 pub fn summarise_inputs(findings: &Findings, console: &Console) {
     const MOST_LINES: usize = 20;
-    let layouts = findings.layouts.iter().map(|(layout, first, count)| match count {
-        1 => format!("{first}: {layout}"),
-        _ => format!("{first} and {} more: {layout}", grouped(*count as u64 - 1)),
-    });
+    let layouts = findings
+        .layouts
+        .iter()
+        .map(|(layout, first, count)| match count {
+            1 => format!("{first}: {layout}"),
+            _ => format!("{first} and {} more: {layout}", grouped(*count as u64 - 1)),
+        });
     let lines: Vec<String> = layouts.chain(findings.notes.iter().cloned()).collect();
-    lines.iter().take(MOST_LINES).for_each(|line| console.note(line));
+    lines
+        .iter()
+        .take(MOST_LINES)
+        .for_each(|line| console.note(line));
     if lines.len() > MOST_LINES {
-        console.note(&format!("and {} more like these", grouped((lines.len() - MOST_LINES) as u64)));
+        console.note(&format!(
+            "and {} more like these",
+            grouped((lines.len() - MOST_LINES) as u64)
+        ));
     }
     if findings.failures > 0 {
-        console.note(&format!("{} could not be read to the end", counted(findings.failures as u64, "input")));
+        console.note(&format!(
+            "{} could not be read to the end",
+            counted(findings.failures as u64, "input")
+        ));
     }
 }

@@ -116,16 +116,22 @@ struct Line {
 fn by_offset(puzzle: &Puzzle, value: impl Fn(f64, f64) -> f64) -> impl Fn(usize, usize) -> f64 {
     let (rows, cols) = (puzzle.shape.rows() as i32, puzzle.shape.cols() as i32);
     let offsets = (-rows..rows).flat_map(|down| (-cols..cols).map(move |right| (down, right)));
-    let values: Vec<f64> = offsets.map(|(down, right)| value(down.into(), right.into())).collect();
+    let values: Vec<f64> = offsets
+        .map(|(down, right)| value(down.into(), right.into()))
+        .collect();
     move |from, to| {
-        let [down, right] = [0, 1].map(|axis| i32::from(puzzle.place(to)[axis]) - i32::from(puzzle.place(from)[axis]));
+        let [down, right] = [0, 1]
+            .map(|axis| i32::from(puzzle.place(to)[axis]) - i32::from(puzzle.place(from)[axis]));
         values[((down + rows) * 2 * cols + right + cols) as usize]
     }
 }
 
 /// `x` to the power `exponent`, by square roots alone. Unlike `powf`, they round alike on every platform.
 fn power(mut x: f64, exponent: f64) -> f64 {
-    let (mut result, mut left) = ((0..exponent as u32).fold(1.0, |product, _| product * x), exponent.fract());
+    let (mut result, mut left) = (
+        (0..exponent as u32).fold(1.0, |product, _| product * x),
+        exponent.fract(),
+    );
     for _ in 0..10 {
         (x, left) = (x.sqrt(), 2.0 * left);
         if left >= 1.0 {
@@ -137,8 +143,10 @@ fn power(mut x: f64, exponent: f64) -> f64 {
 
 impl Weights {
     fn reach(&self, down: f64, right: f64) -> f64 {
-        power(power(down.abs(), self.norm) + power(right.abs(), self.norm), self.distance_power / self.norm)
-            + self.misplaced
+        power(
+            power(down.abs(), self.norm) + power(right.abs(), self.norm),
+            self.distance_power / self.norm,
+        ) + self.misplaced
     }
 
     /// For a pair whose second tile belongs this far from the first.
@@ -157,12 +165,19 @@ impl Link {
     fn new(shape: Shape, blank: usize, step: Move) -> Option<Self> {
         let from = shape.neighbour(blank, step)?;
         let round = |cell| {
-            Move::ALL.map(|side| shape.neighbour(cell, side).filter(|&other| other != from).unwrap_or(blank) as u16)
+            Move::ALL.map(|side| {
+                shape
+                    .neighbour(cell, side)
+                    .filter(|&other| other != from)
+                    .unwrap_or(blank) as u16
+            })
         };
         let (axis, strides) = (usize::from(!step.is_vertical()), [shape.cols(), 1]);
         let along = |cell, axis: usize| <[usize; 2]>::from(shape.place(cell))[axis];
-        let line =
-            |cell| Line { number: along(cell, axis) as u8, first_cell: (along(cell, axis) * strides[axis]) as u16 };
+        let line = |cell| Line {
+            number: along(cell, axis) as u8,
+            first_cell: (along(cell, axis) * strides[axis]) as u16,
+        };
         Some(Self {
             before: round(from),
             after: round(blank),
@@ -182,20 +197,29 @@ impl<const N: usize> Guide<N> {
 
     pub fn new(puzzle: &Puzzle, weights: &Weights) -> Self {
         let (shape, cells, home) = (puzzle.shape, puzzle.cells(), usize::from(puzzle.home));
-        let edges: Vec<f64> = (0..cells).map(|cell| (4 - puzzle.exits(cell).count()) as f64).collect();
+        let edges: Vec<f64> = (0..cells)
+            .map(|cell| (4 - puzzle.exits(cell).count()) as f64)
+            .collect();
         let reach = by_offset(puzzle, |down, right| weights.reach(down, right));
         let in_column = by_offset(puzzle, |down, right| weights.strangeness(down, right));
         let in_row = by_offset(puzzle, |down, right| weights.strangeness(right, down));
         let mut terms = vec![Terms::default(); cells * cells + N];
         for tile in (0..cells).filter(|&tile| tile != home) {
-            let farness = f64::from(puzzle.distance(tile, home)) / (shape.rows() + shape.cols() - 2) as f64;
-            let weight = 1.0 + weights.far_home * (farness - 0.5) + weights.edge_home * edges[tile].min(1.0);
+            let farness =
+                f64::from(puzzle.distance(tile, home)) / (shape.rows() + shape.cols() - 2) as f64;
+            let weight =
+                1.0 + weights.far_home * (farness - 0.5) + weights.edge_home * edges[tile].min(1.0);
             for other in (0..cells).filter(|&other| other != tile) {
                 let terms = &mut terms[tile * cells + other];
-                terms.placement = (UNIT * (weight * reach(tile, other) + weights.on_edge * edges[other])) as i32;
+                terms.placement =
+                    (UNIT * (weight * reach(tile, other) + weights.on_edge * edges[other])) as i32;
                 if other != home {
-                    let company =
-                        [in_column(other, tile), in_row(other, tile), in_row(tile, other), in_column(tile, other)];
+                    let company = [
+                        in_column(other, tile),
+                        in_row(other, tile),
+                        in_row(tile, other),
+                        in_column(tile, other),
+                    ];
                     terms.company = company.map(|score| (UNIT * score) as i16);
                     let [same_row, same_column] =
                         [0, 1].map(|axis| puzzle.place(tile)[axis] == puzzle.place(other)[axis]);
@@ -210,8 +234,11 @@ impl<const N: usize> Guide<N> {
                 }
             }
         }
-        let links = |blank: usize| Move::ALL.map(|step| Link::new(shape, blank % cells, step).unwrap_or_default());
-        let bias = |cell| (UNIT * weights.blank_away * f64::from(puzzle.distance(cell, home))) as i32;
+        let links = |blank: usize| {
+            Move::ALL.map(|step| Link::new(shape, blank % cells, step).unwrap_or_default())
+        };
+        let bias =
+            |cell| (UNIT * weights.blank_away * f64::from(puzzle.distance(cell, home))) as i32;
         Self {
             cells,
             terms,
@@ -224,13 +251,20 @@ impl<const N: usize> Guide<N> {
 
     /// How the score changes when the blank makes `step`, which brings a tile `from` its cell.
     #[inline(always)]
-    pub fn change<T: Copy + Into<usize>>(&self, tiles: &[T; N], blank: usize, step: Move, from: usize) -> i32 {
+    pub fn change<T: Copy + Into<usize>>(
+        &self,
+        tiles: &[T; N],
+        blank: usize,
+        step: Move,
+        from: usize,
+    ) -> i32 {
         let tile_at = |cell: usize| tiles[cell % N].into() % N;
         let (tile, link) = (tile_at(from), &self.links[blank % N][step as usize]);
         let terms = &self.terms[tile * self.cells..][..N];
         let mut change = terms[blank % N].placement - terms[from % N].placement;
         for side in 0..4 {
-            let company = |round: &[u16; 4]| i32::from(terms[tile_at(round[side].into())].company[side]);
+            let company =
+                |round: &[u16; 4]| i32::from(terms[tile_at(round[side].into())].company[side]);
             change += company(&link.after) - company(&link.before);
         }
         let (axis, [left, entered]) = (usize::from(link.axis % 2), link.lines);
@@ -238,11 +272,19 @@ impl<const N: usize> Guide<N> {
         if (own != left.number) & (own != entered.number) {
             return change;
         }
-        let (line, weight) = if own == left.number { (left, -self.conflict) } else { (entered, self.conflict) };
+        let (line, weight) = if own == left.number {
+            (left, -self.conflict)
+        } else {
+            (entered, self.conflict)
+        };
         let (mut cell, mut reversed) = (usize::from(line.first_cell), 0);
         for along in 0..link.length {
             // Left and right for a row, up and down for a column.
-            let side = if along < link.position { 1 - axis } else { 2 + axis };
+            let side = if along < link.position {
+                1 - axis
+            } else {
+                2 + axis
+            };
             reversed += i32::from(terms[tile_at(cell)].reversed[side]);
             cell += usize::from(link.stride);
         }

@@ -57,10 +57,19 @@ pub(super) fn search(
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
 ) -> Reach {
-    let no_room = Reach { moves: Vec::new(), is_goal: Err(Stop::Memory) };
+    let no_room = Reach {
+        moves: Vec::new(),
+        is_goal: Err(Stop::Memory),
+    };
     if puzzle.cells() <= 256 {
-        Beam::<u8, 256>::new(puzzle, tiles.iter().map(|&tile| tile as u8).collect(), weights, width, budget)
-            .map_or(no_room, |beam| beam.run(meter))
+        Beam::<u8, 256>::new(
+            puzzle,
+            tiles.iter().map(|&tile| tile as u8).collect(),
+            weights,
+            width,
+            budget,
+        )
+        .map_or(no_room, |beam| beam.run(meter))
     } else {
         Beam::<Tile, MAX_CELLS>::new(puzzle, tiles.to_vec(), weights, width, budget)
             .map_or(no_room, |beam| beam.run(meter))
@@ -82,17 +91,27 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         let mut widths = std::iter::successors(Some(width.min(Self::MAX_WIDTH)), |width| {
             Some(width * 3 / 4).filter(|width| *width > 0)
         });
-        let width =
-            widths.find(|&width| memory.resize(Self::bytes(puzzle, width) + (depth * (width / 2 + 16)) as u64))?;
+        let width = widths.find(|&width| {
+            memory.resize(Self::bytes(puzzle, width) + (depth * (width / 2 + 16)) as u64)
+        })?;
         let key = |index: usize| xxhash_rust::xxh3::xxh3_64(&(index as u64).to_le_bytes());
-        let blank = tiles.iter().position(|&tile| tile.into() == usize::from(puzzle.home))?;
+        let blank = tiles
+            .iter()
+            .position(|&tile| tile.into() == usize::from(puzzle.home))?;
         tiles.resize(tiles.len() + N, T::default());
         Some(Self {
             puzzle,
             guide: Guide::new(puzzle, weights),
             width,
-            keys: Box::new(std::array::from_fn(|index| [key(2 * index), key(2 * index + 1)])),
-            layer: vec![Entry { hash: 0, score: 0, link: 0, blank }],
+            keys: Box::new(std::array::from_fn(|index| {
+                [key(2 * index), key(2 * index + 1)]
+            })),
+            layer: vec![Entry {
+                hash: 0,
+                score: 0,
+                link: 0,
+                blank,
+            }],
             children: Vec::new(),
             tiles: [tiles, Vec::new()],
             seen: Words::zeroed(Self::fingerprints(width) / 2).ok()?,
@@ -102,13 +121,18 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
     }
 
     fn fingerprints(width: usize) -> usize {
-        (32 * width).min(4 * width + (1 << 20)).max(1 << 15).next_power_of_two()
+        (32 * width)
+            .min(4 * width + (1 << 20))
+            .max(1 << 15)
+            .next_power_of_two()
     }
 
     /// All but the trail.
     fn bytes(puzzle: &Puzzle, width: usize) -> u64 {
         let per_board = 2 * (puzzle.cells() * size_of::<T>() + 3 * size_of::<Entry>());
-        ((width + width / 8) * per_board + 4 * Self::fingerprints(width) + Guide::<N>::bytes(puzzle.cells())) as u64
+        ((width + width / 8) * per_board
+            + 4 * Self::fingerprints(width)
+            + Guide::<N>::bytes(puzzle.cells())) as u64
     }
 
     /// Scores and hashes are counted from the start's, so the goal is known by its hash.
@@ -124,7 +148,8 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
     #[inline(always)]
     fn rehash(&self, hash: u64, tile: usize, from: usize, to: usize) -> u64 {
         hash.wrapping_add(
-            self.keys[tile % N][0].wrapping_mul(self.keys[to % N][1].wrapping_sub(self.keys[from % N][1])),
+            self.keys[tile % N][0]
+                .wrapping_mul(self.keys[to % N][1].wrapping_sub(self.keys[from % N][1])),
         )
     }
 
@@ -134,7 +159,10 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         let mut best = (0, 0, 0);
         let is_goal = loop {
             if let Some(moves) = self.path_to_goal(goal_hash) {
-                return Reach { moves, is_goal: Ok(true) };
+                return Reach {
+                    moves,
+                    is_goal: Ok(true),
+                };
             }
             if self.layer.is_empty() || self.trail.depth() > best.1 + patience {
                 break Ok(false);
@@ -148,12 +176,23 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
                 }
             }
         };
-        Reach { moves: self.trail.path(best.1, best.2), is_goal }
+        Reach {
+            moves: self.trail.path(best.1, best.2),
+            is_goal,
+        }
     }
 
     fn path_to_goal(&self, goal_hash: u64) -> Option<Vec<Move>> {
-        let mut boards = self.layer.iter().zip(self.tiles[0].chunks(self.puzzle.cells()));
-        let is_goal = |tiles: &[T]| tiles.iter().enumerate().all(|(cell, &tile)| tile.into() == cell);
+        let mut boards = self
+            .layer
+            .iter()
+            .zip(self.tiles[0].chunks(self.puzzle.cells()));
+        let is_goal = |tiles: &[T]| {
+            tiles
+                .iter()
+                .enumerate()
+                .all(|(cell, &tile)| tile.into() == cell)
+        };
         let index = boards.position(|(entry, tiles)| entry.hash == goal_hash && is_goal(tiles))?;
         Some(self.trail.path(self.trail.depth(), index))
     }
@@ -162,7 +201,11 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         if meter.expand_up_to(self.layer.len())? < self.layer.len() {
             return Err(Stop::Nodes);
         }
-        if !self.memory.resize(self.memory.bytes().max(Self::bytes(self.puzzle, self.width) + self.trail.bytes())) {
+        if !self.memory.resize(
+            self.memory
+                .bytes()
+                .max(Self::bytes(self.puzzle, self.width) + self.trail.bytes()),
+        ) {
             return Err(Stop::Memory);
         }
         cpu::accelerated(
@@ -185,13 +228,25 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         let (mut lowest, mut children) = ([i32::MAX; N], std::mem::take(&mut self.children));
         children.clear();
         for (index, parent) in self.layer.iter().enumerate() {
-            let (blank, tiles) =
-                (parent.blank, self.tiles[0][index * cells..].first_chunk().expect("the end is padded"));
-            for (step, from) in self.puzzle.exits_after(blank, parent.step() as usize + has_moved) {
+            let (blank, tiles) = (
+                parent.blank,
+                self.tiles[0][index * cells..]
+                    .first_chunk()
+                    .expect("the end is padded"),
+            );
+            for (step, from) in self
+                .puzzle
+                .exits_after(blank, parent.step() as usize + has_moved)
+            {
                 let score = parent.score + self.guide.change(tiles, blank, step, from);
                 lowest[from % N] = lowest[from % N].min(score);
                 let hash = self.rehash(parent.hash, tiles[from % N].into(), from, blank);
-                children.push(Entry { hash, score, link: (index as u32) << 2 | step as u32, blank: from });
+                children.push(Entry {
+                    hash,
+                    score,
+                    link: (index as u32) << 2 | step as u32,
+                    blank: from,
+                });
             }
         }
         self.children = children;
@@ -210,16 +265,26 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         let longest = self.puzzle.shape.rows().max(self.puzzle.shape.cols()) as i64;
         let percent_local = (20 + 10 * (longest - 7)).clamp(10, 97);
         let handicap = |(cell, &lowest): (usize, &i32)| {
-            (i64::from(self.guide.blank_bias[cell]) * (100 - percent_local) - i64::from(lowest) * percent_local) / 100
+            (i64::from(self.guide.blank_bias[cell]) * (100 - percent_local)
+                - i64::from(lowest) * percent_local)
+                / 100
         };
         let handicaps: Vec<i64> = lowest_by_blank.iter().enumerate().map(handicap).collect();
         // The hash breaks ties.
-        let rank = |child: &Entry| (i64::from(child.score) + handicaps[child.blank]) << 16 | (child.hash >> 48) as i64;
-        let mut sample: Vec<i64> =
-            self.children.iter().step_by((self.children.len() / SAMPLED) | 1).map(rank).collect();
+        let rank = |child: &Entry| {
+            (i64::from(child.score) + handicaps[child.blank]) << 16 | (child.hash >> 48) as i64
+        };
+        let mut sample: Vec<i64> = self
+            .children
+            .iter()
+            .step_by((self.children.len() / SAMPLED) | 1)
+            .map(rank)
+            .collect();
         let place = (sample.len() * self.width).div_ceil(self.children.len()) - 1;
         let cut = *sample.select_nth_unstable(place).1;
-        retain(&mut self.children, |_, child| (rank(child) <= cut) | (child.hash == goal_hash));
+        retain(&mut self.children, |_, child| {
+            (rank(child) <= cut) | (child.hash == goal_hash)
+        });
         self.children.truncate(self.width + self.width / 8 + 1);
     }
 
@@ -229,7 +294,10 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         let seen: &mut [u32] = bytemuck::cast_slice_mut(&mut self.seen);
         let shift = u64::BITS - seen.len().ilog2();
         retain(&mut self.children, |later, child| {
-            cpu::prefetch(seen, later.get(AHEAD).map_or(0, |later| later.hash >> shift) as usize);
+            cpu::prefetch(
+                seen,
+                later.get(AHEAD).map_or(0, |later| later.hash >> shift) as usize,
+            );
             let fingerprint = (child.hash >> 8) as u32 | 1;
             std::mem::replace(&mut seen[(child.hash >> shift) as usize], fingerprint) != fingerprint
         });
@@ -246,7 +314,12 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
             board.copy_from_slice(parent);
             (board[from], board[to]) = (parent[to], parent[from]);
         }
-        self.trail.push(self.layer.len(), self.children.iter().map(|child| (child.parent(), child.step())));
+        self.trail.push(
+            self.layer.len(),
+            self.children
+                .iter()
+                .map(|child| (child.parent(), child.step())),
+        );
         self.tiles.swap(0, 1);
         std::mem::swap(&mut self.layer, &mut self.children);
     }

@@ -54,13 +54,26 @@ pub(crate) fn from_both_ends(
         return forwards;
     }
     // Seen from the other end, the goal is the start, and each tile is named after the cell that it starts in.
-    let (mirror, inverse) = (Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL), cells_of(tiles));
-    let Reach { moves, is_goal } = layers::search(&mirror, &inverse, (&Weights::BACKWARDS, width), meter, budget);
+    let (mirror, inverse) = (
+        Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL),
+        cells_of(tiles),
+    );
+    let Reach { moves, is_goal } = layers::search(
+        &mirror,
+        &inverse,
+        (&Weights::BACKWARDS, width),
+        meter,
+        budget,
+    );
     match is_goal {
-        Ok(true) if forwards.is_goal == Ok(false) || moves.len() < forwards.moves.len() => {
-            Reach { moves: moves.iter().rev().map(|step| step.opposite()).collect(), is_goal }
-        }
-        Err(_) if forwards.is_goal == Ok(false) => Reach { is_goal, ..forwards },
+        Ok(true) if forwards.is_goal == Ok(false) || moves.len() < forwards.moves.len() => Reach {
+            moves: moves.iter().rev().map(|step| step.opposite()).collect(),
+            is_goal,
+        },
+        Err(_) if forwards.is_goal == Ok(false) => Reach {
+            is_goal,
+            ..forwards
+        },
         _ => forwards,
     }
 }

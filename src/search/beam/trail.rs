@@ -18,7 +18,9 @@ impl Trail {
         let start = self.bits.len();
         self.starts.push(start);
         self.bits.resize(start + parents.div_ceil(16), 0);
-        links.for_each(|(parent, step)| self.bits[start + parent / 16] |= 1 << (parent % 16 * 4 + step as usize));
+        links.for_each(|(parent, step)| {
+            self.bits[start + parent / 16] |= 1 << (parent % 16 * 4 + step as usize)
+        });
     }
 
     pub fn depth(&self) -> usize {
@@ -41,7 +43,9 @@ impl Trail {
                     None => break (at, word),
                 }
             };
-            let bit = (0..index).fold(word, |left, _| left & (left - 1)).trailing_zeros();
+            let bit = (0..index)
+                .fold(word, |left, _| left & (left - 1))
+                .trailing_zeros();
             moves.push(Move::from_bits(bit.into()));
             index = 16 * at + bit as usize / 4;
         }

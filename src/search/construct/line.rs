@@ -30,16 +30,31 @@ fn beside(spot: Spot, step: Spot) -> Spot {
 
 /// The one or two spots next to `from` that are nearer to `to`.
 fn nearer(from: Spot, to: Spot) -> impl Iterator<Item = Spot> {
-    let steps = [[(to[0] - from[0]).signum(), 0], [0, (to[1] - from[1]).signum()]];
-    steps.into_iter().filter(|step| *step != [0, 0]).map(move |step| beside(from, step))
+    let steps = [
+        [(to[0] - from[0]).signum(), 0],
+        [0, (to[1] - from[1]).signum()],
+    ];
+    steps
+        .into_iter()
+        .filter(|step| *step != [0, 0])
+        .map(move |step| beside(from, step))
 }
 
 impl<'s, 'a> Line<'s, 'a> {
     pub fn new(axis: usize, is_flipped: bool, site: &'s mut Site<'a>) -> Self {
-        let (mut origin, sides) =
-            (site.corner.map(|first| first as i32), [axis, 1 - axis].map(|axis| site.sides[axis] as i32));
+        let (mut origin, sides) = (
+            site.corner.map(|first| first as i32),
+            [axis, 1 - axis].map(|axis| site.sides[axis] as i32),
+        );
         origin[axis] += if is_flipped { sides[0] - 1 } else { 0 };
-        Self { site, axis, is_flipped, origin, sides, placed: 0 }
+        Self {
+            site,
+            axis,
+            is_flipped,
+            origin,
+            sides,
+            placed: 0,
+        }
     }
 
     #[inline]
@@ -67,7 +82,8 @@ impl<'s, 'a> Line<'s, 'a> {
 
     #[inline]
     fn is_open(&self, [row, col]: Spot) -> bool {
-        (0..self.sides[0]).contains(&row) && (if row == 0 { self.placed } else { 0 }..self.sides[1]).contains(&col)
+        (0..self.sides[0]).contains(&row)
+            && (if row == 0 { self.placed } else { 0 }..self.sides[1]).contains(&col)
     }
 
     pub fn is_solved(&self) -> bool {
@@ -94,15 +110,17 @@ impl<'s, 'a> Line<'s, 'a> {
         loop {
             let (tile, blank) = (self.tile_for(col), self.blank());
             let cost = |next: &Spot| {
-                let is_behind = (0..2).any(|axis| blank[axis] == tile[axis] && next[axis] == tile[axis])
+                let is_behind = (0..2)
+                    .any(|axis| blank[axis] == tile[axis] && next[axis] == tile[axis])
                     && distance(blank, *next) > distance(blank, tile);
                 (
                     distance(blank, *next) + 2 * i32::from(is_behind),
                     (target[0] - next[0]).abs().max((target[1] - next[1]).abs()),
                 )
             };
-            let next =
-                nearer(tile, target).filter(|&next| self.is_open(next) && !is_near_enough(tile)).min_by_key(cost);
+            let next = nearer(tile, target)
+                .filter(|&next| self.is_open(next) && !is_near_enough(tile))
+                .min_by_key(cost);
             let Some(next) = next else { return };
             self.lead_blank(next, tile, |_| false);
             self.step_to(tile);
@@ -122,14 +140,18 @@ impl<'s, 'a> Line<'s, 'a> {
                 distance(blank, home) - distance(*next, home)
             };
             let open = nearer(blank, target).filter(|&next| self.is_open(next) && next != tile);
-            if let Some(next) = open.filter(|_| distance(blank, target) > 3).min_by_key(loss) {
+            if let Some(next) = open
+                .filter(|_| distance(blank, target) > 3)
+                .min_by_key(loss)
+            {
                 self.step_to(next);
                 continue;
             }
             // Near the tile and the solved row, the way may have to bend.
             let mut route = Vec::new();
             let mut lengths = (distance(blank, target)..).step_by(2);
-            lengths.find(|&length| self.find_route([tile, blank], target, tile, length, &mut route));
+            lengths
+                .find(|&length| self.find_route([tile, blank], target, tile, length, &mut route));
             route.into_iter().rev().for_each(|next| self.step_to(next));
         }
     }
@@ -143,9 +165,16 @@ impl<'s, 'a> Line<'s, 'a> {
         length: i32,
         route: &mut Vec<Spot>,
     ) -> bool {
-        let fits = |&next: &Spot| distance(next, target) < length && next != last && next != tile && self.is_open(next);
-        let mut onward = STEPS.into_iter().map(|step| beside(from, step)).filter(fits);
-        let next = onward.find(|&next| length == 1 || self.find_route([from, next], target, tile, length - 1, route));
+        let fits = |&next: &Spot| {
+            distance(next, target) < length && next != last && next != tile && self.is_open(next)
+        };
+        let mut onward = STEPS
+            .into_iter()
+            .map(|step| beside(from, step))
+            .filter(fits);
+        let next = onward.find(|&next| {
+            length == 1 || self.find_route([from, next], target, tile, length - 1, route)
+        });
         route.extend(next);
         next.is_some()
     }
@@ -153,31 +182,51 @@ impl<'s, 'a> Line<'s, 'a> {
     /// The corner's tile cannot get in without moving its neighbour. So both, and the blank, are
     /// brought into the 3x2 cells there, where a search takes no time.
     fn place_the_last(&mut self, last: i32) {
-        let is_inside = |[row, col]: Spot| (0..3).contains(&row) && (last - 1..=last).contains(&col);
+        let is_inside =
+            |[row, col]: Spot| (0..3).contains(&row) && (last - 1..=last).contains(&col);
         self.bring(last, [1, last], is_inside);
         let tile = self.tile_for(last);
-        self.lead_blank(if tile == [1, last - 1] { [2, last - 1] } else { [1, last - 1] }, tile, is_inside);
+        self.lead_blank(
+            if tile == [1, last - 1] {
+                [2, last - 1]
+            } else {
+                [1, last - 1]
+            },
+            tile,
+            is_inside,
+        );
 
         // Each entry is the blank and the two tiles, with the entry that it came from.
         let mut reached = vec![([self.blank(), [0, last - 1], tile], 0)];
         let mut at = 0;
         while reached[at].0[1..] != [[0, last - 1], [0, last]] {
             let spots = reached[at].0;
-            for next in STEPS.into_iter().map(|step| beside(spots[0], step)).filter(|&next| is_inside(next)) {
+            for next in STEPS
+                .into_iter()
+                .map(|step| beside(spots[0], step))
+                .filter(|&next| is_inside(next))
+            {
                 let moved = [next, spots[1], spots[2]];
-                let moved =
-                    std::array::from_fn(
-                        |which| if which > 0 && moved[which] == next { spots[0] } else { moved[which] },
-                    );
+                let moved = std::array::from_fn(|which| {
+                    if which > 0 && moved[which] == next {
+                        spots[0]
+                    } else {
+                        moved[which]
+                    }
+                });
                 if reached.iter().all(|(known, _)| *known != moved) {
                     reached.push((moved, at));
                 }
             }
             at += 1;
         }
-        let backwards: Vec<usize> =
-            std::iter::successors(Some(at), |&at| Some(reached[at].1)).take_while(|&at| at > 0).collect();
-        backwards.into_iter().rev().for_each(|at| self.step_to(reached[at].0[0]));
+        let backwards: Vec<usize> = std::iter::successors(Some(at), |&at| Some(reached[at].1))
+            .take_while(|&at| at > 0)
+            .collect();
+        backwards
+            .into_iter()
+            .rev()
+            .for_each(|at| self.step_to(reached[at].0[0]));
     }
 
     #[inline]

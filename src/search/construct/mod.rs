@@ -26,7 +26,14 @@ impl<'a> Site<'a> {
     pub fn new(puzzle: &'a Puzzle, tiles: &[Tile]) -> Self {
         let cells = cells_of(tiles);
         let sides = [puzzle.shape.rows(), puzzle.shape.cols()];
-        Self { puzzle, tiles: tiles.to_vec(), cells, corner: [0, 0], sides, path: Path::default() }
+        Self {
+            puzzle,
+            tiles: tiles.to_vec(),
+            cells,
+            corner: [0, 0],
+            sides,
+            path: Path::default(),
+        }
     }
 
     pub fn moves(&self) -> &[Move] {
@@ -44,9 +51,18 @@ impl<'a> Site<'a> {
             let [row, col] = self.puzzle.place(cell.into()).map(usize::from);
             ((row - top) * shape.cols() + col - left) as Tile
         };
-        let rows = self.tiles.chunks(self.puzzle.shape.cols()).skip(top).take(shape.rows());
-        let tiles = rows.flat_map(|row| &row[left..left + shape.cols()]).map(|&tile| inner(tile));
-        (Puzzle::new(shape, inner(self.puzzle.home), Move::ALL), tiles.collect())
+        let rows = self
+            .tiles
+            .chunks(self.puzzle.shape.cols())
+            .skip(top)
+            .take(shape.rows());
+        let tiles = rows
+            .flat_map(|row| &row[left..left + shape.cols()])
+            .map(|&tile| inner(tile));
+        (
+            Puzzle::new(shape, inner(self.puzzle.home), Move::ALL),
+            tiles.collect(),
+        )
     }
 
     fn blank(&self) -> usize {
@@ -56,7 +72,8 @@ impl<'a> Site<'a> {
     #[inline]
     pub fn step(&mut self, step: Move) {
         let (blank, next) = (self.blank(), self.puzzle.after(self.blank(), step));
-        self.cells.swap(self.puzzle.home.into(), self.tiles[next].into());
+        self.cells
+            .swap(self.puzzle.home.into(), self.tiles[next].into());
         self.tiles.swap(blank, next);
         self.path.push(step);
     }
@@ -64,7 +81,8 @@ impl<'a> Site<'a> {
     /// The line to solve next: across the core's longer side, at the end farther from the blank's home.
     fn next_line(&mut self) -> Option<Line<'_, 'a>> {
         let axis = usize::from(self.sides[1] > self.sides[0]);
-        let from_start = usize::from(self.puzzle.place(self.puzzle.home.into())[axis]) - self.corner[axis];
+        let from_start =
+            usize::from(self.puzzle.place(self.puzzle.home.into())[axis]) - self.corner[axis];
         (self.sides[axis] > 2).then(|| Line::new(axis, 2 * from_start < self.sides[axis], self))
     }
 
@@ -91,10 +109,21 @@ impl<'a> Site<'a> {
         self.reduce_to(0);
         // The twelve boards of a 2x2 form a ring. The path keeps the shorter way round.
         let ([top, left], cols) = (self.corner, self.puzzle.shape.cols());
-        let ring = [(0, Move::Right), (1, Move::Down), (cols + 1, Move::Left), (cols, Move::Up)];
+        let ring = [
+            (0, Move::Right),
+            (1, Move::Down),
+            (cols + 1, Move::Left),
+            (cols, Move::Up),
+        ];
         let ring = ring.map(|(offset, step)| (top * cols + left + offset, step));
-        while ring.iter().any(|&(cell, _)| usize::from(self.tiles[cell]) != cell) {
-            let (_, step) = ring.iter().find(|(cell, _)| *cell == self.blank()).expect("the blank is in the core");
+        while ring
+            .iter()
+            .any(|&(cell, _)| usize::from(self.tiles[cell]) != cell)
+        {
+            let (_, step) = ring
+                .iter()
+                .find(|(cell, _)| *cell == self.blank())
+                .expect("the blank is in the core");
             self.step(*step);
         }
         self.path.into_moves()

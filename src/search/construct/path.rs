@@ -25,11 +25,19 @@ impl Path {
             return;
         }
         self.0.push(step);
-        let Some(&turn) = self.0.last_chunk::<{ RING / 2 + 1 }>() else { return };
+        let Some(&turn) = self.0.last_chunk::<{ RING / 2 + 1 }>() else {
+            return;
+        };
         // With no move straight back in it, a run in which each move undoes the last but one is a circle.
-        if turn.windows(3).rev().all(|three| three[2] == three[0].opposite()) {
+        if turn
+            .windows(3)
+            .rev()
+            .all(|three| three[2] == three[0].opposite())
+        {
             self.0.truncate(self.0.len() - turn.len());
-            (turn.len()..RING).rev().for_each(|skipped| self.push(turn[skipped % 4].opposite()));
+            (turn.len()..RING)
+                .rev()
+                .for_each(|skipped| self.push(turn[skipped % 4].opposite()));
         }
     }
 }
@@ -40,10 +48,19 @@ mod tests {
 
     #[test]
     fn detours_are_cut() {
-        for (long, short) in [("rrlldu", ""), ("rdlurdl", "druld"), ("rdlurdlurdlu", ""), ("rdlurd", "rdlurd")] {
+        for (long, short) in [
+            ("rrlldu", ""),
+            ("rdlurdl", "druld"),
+            ("rdlurdlurdlu", ""),
+            ("rdlurd", "rdlurd"),
+        ] {
             let mut path = Path::default();
-            long.bytes().for_each(|letter| path.push(Move::from_letter(letter).unwrap()));
-            assert_eq!(path.moves().iter().map(Move::to_string).collect::<String>(), short);
+            long.bytes()
+                .for_each(|letter| path.push(Move::from_letter(letter).unwrap()));
+            assert_eq!(
+                path.moves().iter().map(Move::to_string).collect::<String>(),
+                short
+            );
         }
     }
 }

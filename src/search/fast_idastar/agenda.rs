@@ -24,7 +24,13 @@ pub(super) struct Agenda<const CELLS: usize, const TRACKS: usize> {
 
 impl<const CELLS: usize, const TRACKS: usize> Agenda<CELLS, TRACKS> {
     pub fn new(views: usize) -> Self {
-        Self { buckets: Vec::new(), top: 0, len: 0, slack_worth: 256 * SLACK_WORTH / views, ceiling: 0 }
+        Self {
+            buckets: Vec::new(),
+            top: 0,
+            len: 0,
+            slack_worth: 256 * SLACK_WORTH / views,
+            ceiling: 0,
+        }
     }
 
     pub fn restart(&mut self, root: Node<CELLS, TRACKS>, bound: usize) {
@@ -32,9 +38,17 @@ impl<const CELLS: usize, const TRACKS: usize> Agenda<CELLS, TRACKS> {
             self.buckets.iter_mut().for_each(Vec::clear);
         }
         (self.top, self.len) = (0, 0);
-        self.ceiling =
-            bound + 1 + root.slack.iter().map(|&slack| slack as usize).sum::<usize>() * self.slack_worth / 256;
-        self.buckets.resize(self.buckets.len().max(self.ceiling + bound + 1), Vec::new());
+        self.ceiling = bound
+            + 1
+            + root
+                .slack
+                .iter()
+                .map(|&slack| slack as usize)
+                .sum::<usize>()
+                * self.slack_worth
+                / 256;
+        self.buckets
+            .resize(self.buckets.len().max(self.ceiling + bound + 1), Vec::new());
         self.push(root.depth, root.total_slack(), &root);
     }
 
@@ -44,8 +58,17 @@ impl<const CELLS: usize, const TRACKS: usize> Agenda<CELLS, TRACKS> {
 
     /// Adds a copy of `node`, for the caller to make into a board with this depth and slack.
     #[inline(always)]
-    pub fn push(&mut self, depth: u16, total_slack: usize, node: &Node<CELLS, TRACKS>) -> &mut Node<CELLS, TRACKS> {
-        let bonus = if self.len < CROWDED { total_slack * self.slack_worth / 256 } else { self.ceiling };
+    pub fn push(
+        &mut self,
+        depth: u16,
+        total_slack: usize,
+        node: &Node<CELLS, TRACKS>,
+    ) -> &mut Node<CELLS, TRACKS> {
+        let bonus = if self.len < CROWDED {
+            total_slack * self.slack_worth / 256
+        } else {
+            self.ceiling
+        };
         let promise = usize::from(depth) + bonus;
         (self.top, self.len) = (self.top.max(promise), self.len + 1);
         let bucket = &mut self.buckets[promise];
@@ -60,7 +83,10 @@ impl<const CELLS: usize, const TRACKS: usize> Agenda<CELLS, TRACKS> {
         let mut wanted = taken.len();
         loop {
             let bucket = &mut self.buckets[self.top];
-            let (left, count) = (bucket.len().saturating_sub(wanted), bucket.len().min(wanted));
+            let (left, count) = (
+                bucket.len().saturating_sub(wanted),
+                bucket.len().min(wanted),
+            );
             wanted -= count;
             taken[wanted..][..count].copy_from_slice(&bucket[left..]);
             bucket.truncate(left);

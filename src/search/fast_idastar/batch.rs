@@ -66,10 +66,17 @@ impl<'a> View<'a> {
             let mut shifts = [[Shift::default(); 4]; 32];
             for (from, shifts) in shifts.iter_mut().enumerate().take(puzzle.cells()) {
                 for (back, to) in puzzle.exits(from) {
-                    shifts[back.opposite() as usize] = Shift::new(view.rename[from].into(), view.rename[to].into());
+                    shifts[back.opposite() as usize] =
+                        Shift::new(view.rename[from].into(), view.rename[to].into());
                 }
             }
-            Self { lanes: view.table_of.map(usize::from).map(|track| Lane { probe: &probes[track], track }), shifts }
+            Self {
+                lanes: view.table_of.map(usize::from).map(|track| Lane {
+                    probe: &probes[track],
+                    track,
+                }),
+                shifts,
+            }
         });
         views.collect()
     }
@@ -117,7 +124,10 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn generate<const CELLS: usize, const TRACKS: usize>(&mut self, parents: &[Node<CELLS, TRACKS>]) -> usize {
+    fn generate<const CELLS: usize, const TRACKS: usize>(
+        &mut self,
+        parents: &[Node<CELLS, TRACKS>],
+    ) -> usize {
         let mut count = 0;
         for (index, parent) in parents.iter().enumerate() {
             let exits = self.automaton.exits(parent.state);
@@ -151,14 +161,27 @@ impl<'a> Batch<'a> {
         index: usize,
         view: &View<'a>,
     ) -> usize {
-        let Self { children, alive, moved, aimed, tracks, .. } = self;
+        let Self {
+            children,
+            alive,
+            moved,
+            aimed,
+            tracks,
+            ..
+        } = self;
         let tracks = &mut tracks[index];
         for (moved, &id) in moved.iter_mut().zip(&alive[..count]) {
-            let (id, child) = (usize::from(id) % CHILDREN, &children[usize::from(id) % CHILDREN]);
+            let (id, child) = (
+                usize::from(id) % CHILDREN,
+                &children[usize::from(id) % CHILDREN],
+            );
             let Lane { probe, track } = view.lanes[usize::from(child.tile) % 32];
             let shift = &view.shifts[usize::from(child.exit.cell) % 32][child.exit.step as usize];
-            (tracks[id], *moved) =
-                Moved::new(probe, parents[usize::from(child.parent) % BATCH].tracks[track % TRACKS], shift);
+            (tracks[id], *moved) = Moved::new(
+                probe,
+                parents[usize::from(child.parent) % BATCH].tracks[track % TRACKS],
+                shift,
+            );
         }
         for (aimed, moved) in aimed.iter_mut().zip(&moved[..count]) {
             *aimed = moved.aim();
@@ -182,7 +205,11 @@ impl<'a> Batch<'a> {
     ) -> impl Iterator<Item = Survivor<'b, CELLS, TRACKS>> {
         self.alive[..self.survivors].iter().map(move |&id| {
             let id = usize::from(id) % CHILDREN;
-            Survivor { parent: &parents[usize::from(self.children[id].parent) % BATCH], batch: self, id }
+            Survivor {
+                parent: &parents[usize::from(self.children[id].parent) % BATCH],
+                batch: self,
+                id,
+            }
         })
     }
 }
@@ -196,7 +223,13 @@ impl<const CELLS: usize, const TRACKS: usize> Survivor<'_, CELLS, TRACKS> {
     /// Makes a copy of the parent into this child.
     #[inline(always)]
     pub fn finish(&self, node: &mut Node<CELLS, TRACKS>) {
-        let Batch { views, automaton, children, tracks, .. } = self.batch;
+        let Batch {
+            views,
+            automaton,
+            children,
+            tracks,
+            ..
+        } = self.batch;
         let child = &children[self.id];
         automaton.prefetch(child.exit.state);
         node.advance(child.exit, child.tile, child.slack);

@@ -28,7 +28,12 @@ const WORTH_CUTTING: u64 = 30_000;
 const PER_SUBTREE: u64 = 1_000;
 const MOST_SUBTREES: u64 = 8_192;
 
-pub(crate) fn search(task: &mut Task<'_>, pdb: &Pdb, automaton: &Automaton, store: &Store) -> Result<(), Stop> {
+pub(crate) fn search(
+    task: &mut Task<'_>,
+    pdb: &Pdb,
+    automaton: &Automaton,
+    store: &Store,
+) -> Result<(), Stop> {
     let _busy = store.cores.occupy();
     match (task.puzzle.cells(), pdb.tables.len()) {
         (..=16, ..=4) => deepen::<16, 4>(task, pdb, automaton, store),
@@ -60,12 +65,21 @@ fn deepen<const CELLS: usize, const TRACKS: usize>(
             return Ok(());
         }
         walker.begin_iteration(bound, previous);
-        let root = Node::root(task.tiles, task.puzzle.blank(task.tiles), memo.split_at(pdb.tables.len()), bound);
+        let root = Node::root(
+            task.tiles,
+            task.puzzle.blank(task.tiles),
+            memo.split_at(pdb.tables.len()),
+            bound,
+        );
         let before = task.meter.counts.expanded;
         let goal = if previous < WORTH_CUTTING {
             walker.search(root, &mut task.meter, || false)?
         } else {
-            let roots = walker.frontier(root, (previous / PER_SUBTREE).min(MOST_SUBTREES) as usize, &mut task.meter)?;
+            let roots = walker.frontier(
+                root,
+                (previous / PER_SUBTREE).min(MOST_SUBTREES) as usize,
+                &mut task.meter,
+            )?;
             subtrees::search(&roots, &mut walker, &mut task.meter, &store.cores)?
         };
         if let Some(goal) = goal {
@@ -91,15 +105,27 @@ fn scout(
     const MOST_WIDTH: u64 = 200_000;
     let bound = task.meter.counts.bound;
     let width = (previous / 8 / u64::from(bound.max(1))).min(MOST_WIDTH);
-    let is_known = shortest_known.as_ref().is_some_and(|moves| moves.len() == bound as usize);
+    let is_known = shortest_known
+        .as_ref()
+        .is_some_and(|moves| moves.len() == bound as usize);
     // Up to 16 cells the last iteration ends so early that this gains nothing.
     if width < LEAST_WIDTH || is_known || task.puzzle.cells() <= 16 {
         return Ok(());
     }
     let puzzle = Puzzle::new(task.puzzle.shape, task.puzzle.home, Move::ALL);
-    let reach = beam::from_both_ends(&puzzle, task.tiles, width as usize, &mut task.meter, &store.budget);
+    let reach = beam::from_both_ends(
+        &puzzle,
+        task.tiles,
+        width as usize,
+        &mut task.meter,
+        &store.budget,
+    );
     match reach.is_goal {
-        Ok(true) if shortest_known.as_ref().is_none_or(|moves| reach.moves.len() < moves.len()) => {
+        Ok(true)
+            if shortest_known
+                .as_ref()
+                .is_none_or(|moves| reach.moves.len() < moves.len()) =>
+        {
             *shortest_known = Some(reach.moves)
         }
         Ok(_) | Err(Stop::Memory) => {}

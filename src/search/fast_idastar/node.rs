@@ -33,10 +33,14 @@ impl<const CELLS: usize, const TRACKS: usize> Node<CELLS, TRACKS> {
     /// From the heuristic's memo: a slot for each table, and a sum for each view.
     pub fn root(tiles: &[Tile], blank: usize, (slots, sums): (&[u64], &[u64]), bound: u32) -> Self {
         Self {
-            tracks: std::array::from_fn(|index| Slot(slots.get(index).copied().unwrap_or(0)).into()),
+            tracks: std::array::from_fn(|index| {
+                Slot(slots.get(index).copied().unwrap_or(0)).into()
+            }),
             tiles: std::array::from_fn(|cell| tiles.get(cell).map_or(0, |&tile| tile as u8)),
             trail: [[0; CELLS]; 3],
-            slack: std::array::from_fn(|view| sums.get(view).map_or(0, |sum| (u64::from(bound) - sum) / 2) as i8),
+            slack: std::array::from_fn(|view| {
+                sums.get(view).map_or(0, |sum| (u64::from(bound) - sum) / 2) as i8
+            }),
             state: blank as u32,
             depth: 0,
             blank: blank as u8,
@@ -49,7 +53,8 @@ impl<const CELLS: usize, const TRACKS: usize> Node<CELLS, TRACKS> {
         let made = usize::from(self.depth);
         self.tiles[usize::from(self.blank) % CELLS] = tile;
         self.trail.as_flattened_mut()[made / 4] |= (exit.step as u8) << (made % 4 * 2);
-        (self.slack, self.state, self.depth, self.blank) = (slack, exit.state, self.depth + 1, exit.cell as u8);
+        (self.slack, self.state, self.depth, self.blank) =
+            (slack, exit.state, self.depth + 1, exit.cell as u8);
     }
 
     pub fn total_slack(&self) -> usize {
@@ -58,6 +63,7 @@ impl<const CELLS: usize, const TRACKS: usize> Node<CELLS, TRACKS> {
 
     pub fn path(&self) -> impl Iterator<Item = Move> {
         let trail = self.trail.as_flattened();
-        (0..usize::from(self.depth)).map(|made| Move::from_bits(u64::from(trail[made / 4]) >> (made % 4 * 2)))
+        (0..usize::from(self.depth))
+            .map(|made| Move::from_bits(u64::from(trail[made / 4]) >> (made % 4 * 2)))
     }
 }

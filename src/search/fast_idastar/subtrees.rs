@@ -36,7 +36,14 @@ pub(super) fn search<const CELLS: usize, const TRACKS: usize>(
     cores: &Cores,
 ) -> Found<CELLS, TRACKS> {
     let results = roots.iter().map(|_| OnceLock::new()).collect();
-    let shared = Shared { roots, meter, results, next: 0.into(), end: roots.len().into(), expanded: 0.into() };
+    let shared = Shared {
+        roots,
+        meter,
+        results,
+        next: 0.into(),
+        end: roots.len().into(),
+        expanded: 0.into(),
+    };
     thread::scope(|scope| {
         loop {
             while shared.next.load(Relaxed) + 1 < shared.end.load(Relaxed)
@@ -83,12 +90,16 @@ impl<const CELLS: usize, const TRACKS: usize> Shared<'_, CELLS, TRACKS> {
             return false;
         }
         let mut part = self.meter.part(u64::MAX);
-        let found = part.check_time().and_then(|()| walker.search(self.roots[index], &mut part, is_moot));
+        let found = part
+            .check_time()
+            .and_then(|()| walker.search(self.roots[index], &mut part, is_moot));
         if !matches!(found, Ok(None)) {
             self.end.fetch_min(index + 1, Relaxed);
         }
         let expanded = self.expanded.fetch_add(part.counts.expanded, Relaxed);
         self.meter.report(self.meter.counts.expanded + expanded);
-        self.results[index].set(Box::new((found, part.counts))).is_ok()
+        self.results[index]
+            .set(Box::new((found, part.counts)))
+            .is_ok()
     }
 }

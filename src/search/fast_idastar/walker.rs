@@ -22,12 +22,22 @@ pub(super) struct Walker<'a, const CELLS: usize, const TRACKS: usize> {
 impl<'a, const CELLS: usize, const TRACKS: usize> Walker<'a, CELLS, TRACKS> {
     pub fn new(batch: Box<Batch<'a>>) -> Self {
         let parents = Box::new([Node::root(&[], 0, (&[], &[]), 0); BATCH]);
-        Self { bound: 0, pace: BATCH, agenda: Agenda::new(batch.views()), parents, batch }
+        Self {
+            bound: 0,
+            pace: BATCH,
+            agenda: Agenda::new(batch.views()),
+            parents,
+            batch,
+        }
     }
 
     /// A walker for another thread.
     pub fn twin(&self) -> Self {
-        Self { bound: self.bound, pace: self.pace, ..Self::new(self.batch.twin()) }
+        Self {
+            bound: self.bound,
+            pace: self.pace,
+            ..Self::new(self.batch.twin())
+        }
     }
 
     /// A whole batch goes down with the solution, so an iteration that should be small takes smaller ones.
@@ -61,7 +71,9 @@ impl<'a, const CELLS: usize, const TRACKS: usize> Walker<'a, CELLS, TRACKS> {
                 self.agenda.take(&mut self.parents[..count]);
                 let generated = self.batch.expand(&self.parents, count);
                 for child in self.batch.survivors(&self.parents) {
-                    let node = self.agenda.push(child.parent.depth + 1, child.total_slack(), child.parent);
+                    let node =
+                        self.agenda
+                            .push(child.parent.depth + 1, child.total_slack(), child.parent);
                     child.finish(node);
                     if node.depth == self.bound {
                         *goal = Some(*node);

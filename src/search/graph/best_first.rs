@@ -39,7 +39,13 @@ pub(super) struct Open<K> {
 
 impl<K> Default for Open<K> {
     fn default() -> Self {
-        Self { buckets: Vec::new(), lowest: 0, heap: BinaryHeap::new(), memos: Vec::new(), tiles: Vec::new() }
+        Self {
+            buckets: Vec::new(),
+            lowest: 0,
+            heap: BinaryHeap::new(),
+            memos: Vec::new(),
+            tiles: Vec::new(),
+        }
     }
 }
 
@@ -52,7 +58,9 @@ pub(super) fn search<V: Visited, E: Estimator + ?Sized>(
 ) -> Result<(), Stop> {
     // The constant gives plain A* on small boards a copy of the loop that never asks which priority it has.
     match priority {
-        Priority::AStar(Weight::ONE) if V::IS_FIXED => explore(task, estimator, Priority::AStar(Weight::ONE), arena),
+        Priority::AStar(Weight::ONE) if V::IS_FIXED => {
+            explore(task, estimator, Priority::AStar(Weight::ONE), arena)
+        }
         _ => explore(task, estimator, priority, arena),
     }
 }
@@ -65,11 +73,24 @@ fn explore<V: Visited, E: Estimator + ?Sized>(
     arena: &mut Arena<V>,
 ) -> Result<(), Stop> {
     let (puzzle, words) = (task.puzzle, estimator.memo_words());
-    let Arena { visited: [visited, _], open, memory, .. } = arena;
+    let Arena {
+        visited: [visited, _],
+        open,
+        memory,
+        ..
+    } = arena;
     open.reset(puzzle.cells(), words);
     let initial = estimator.start(task.tiles, &mut open.memos[..words]);
     task.meter.begin(initial);
-    open.push(priority, initial, Entry { node: Node::root(visited, puzzle, task.tiles), value: initial, memo: 0 });
+    open.push(
+        priority,
+        initial,
+        Entry {
+            node: Node::root(visited, puzzle, task.tiles),
+            value: initial,
+            memo: 0,
+        },
+    );
     let mut pushed = 1;
 
     while let Some(Entry { node, value, memo }) = open.pop() {
@@ -78,17 +99,26 @@ fn explore<V: Visited, E: Estimator + ?Sized>(
             continue;
         }
         if value == 0 || estimator.reads_tiles() {
-            open.tiles.iter_mut().enumerate().for_each(|(cell, tile)| *tile = V::tile(&node.key, cell));
+            open.tiles
+                .iter_mut()
+                .enumerate()
+                .for_each(|(cell, tile)| *tile = V::tile(&node.key, cell));
         }
         if let Priority::AStar(weight) = priority {
             let cost = node.mark.depth() + weight.inflate(value);
-            task.meter.raise_bound(if weight == Weight::ONE { cost } else { weight.deflate(cost) });
+            task.meter.raise_bound(if weight == Weight::ONE {
+                cost
+            } else {
+                weight.deflate(cost)
+            });
         }
         if value == 0 && Puzzle::is_goal(&open.tiles) {
             node.path(visited, puzzle, task.moves);
             return Ok(());
         }
-        memory.cover::<V>(|| visited.bytes() + (pushed * (size_of::<Queued<V::Key>>() + 8 * words)) as u64)?;
+        memory.cover::<V>(|| {
+            visited.bytes() + (pushed * (size_of::<Queued<V::Key>>() + 8 * words)) as u64
+        })?;
         task.meter.expand()?;
         if open.memos.len() < (pushed + 4) * words {
             open.memos.resize((pushed + 1024) * words, 0);
@@ -96,15 +126,28 @@ fn explore<V: Visited, E: Estimator + ?Sized>(
         for exit in node.onward(puzzle) {
             let (child, slide) = node.child(visited, puzzle, exit);
             task.meter.counts.generated += 1;
-            let is_known_to_greedy = priority == Priority::Greedy && visited.get(&child.key).is_some();
+            let is_known_to_greedy =
+                priority == Priority::Greedy && visited.get(&child.key).is_some();
             if is_known_to_greedy || !visited.improve(&child.key, child.mark) {
                 continue;
             }
             let (old, new) = open.memos.split_at_mut(pushed * words);
-            let parent = Parent { tiles: &open.tiles, value, memo: &old[memo as usize * words..][..words] };
+            let parent = Parent {
+                tiles: &open.tiles,
+                value,
+                memo: &old[memo as usize * words..][..words],
+            };
             let value = estimator.step(parent, slide, &mut new[..words]);
             let memo = u32::try_from(pushed).map_err(|_| Stop::Memory)?;
-            open.push(priority, initial, Entry { node: child, value, memo });
+            open.push(
+                priority,
+                initial,
+                Entry {
+                    node: child,
+                    value,
+                    memo,
+                },
+            );
             pushed += 1;
         }
     }

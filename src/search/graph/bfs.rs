@@ -4,7 +4,15 @@ use super::{Arena, Node, Visited, layer_bytes};
 use crate::search::{Stop, Task};
 
 pub(super) fn search<V: Visited>(task: &mut Task<'_>, arena: &mut Arena<V>) -> Result<(), Stop> {
-    let (puzzle, Arena { visited: [visited, _], layers, memory, .. }) = (task.puzzle, arena);
+    let (
+        puzzle,
+        Arena {
+            visited: [visited, _],
+            layers,
+            memory,
+            ..
+        },
+    ) = (task.puzzle, arena);
     layers.iter_mut().for_each(Vec::clear);
     layers[0].push(Node::root(visited, puzzle, task.tiles));
     let goal = visited.key(puzzle, &puzzle.goal());

@@ -9,7 +9,15 @@ use crate::search::{Stop, Task};
 const NEXT: usize = 2;
 
 pub(super) fn search<V: Visited>(task: &mut Task<'_>, arena: &mut Arena<V>) -> Result<(), Stop> {
-    let (puzzle, Arena { visited, layers, memory, .. }) = (task.puzzle, arena);
+    let (
+        puzzle,
+        Arena {
+            visited,
+            layers,
+            memory,
+            ..
+        },
+    ) = (task.puzzle, arena);
     layers.iter_mut().for_each(Vec::clear);
     layers[0].push(Node::root(&mut visited[0], puzzle, task.tiles));
     layers[1].push(Node::root(&mut visited[1], puzzle, &puzzle.goal()));

@@ -21,7 +21,10 @@ macro_rules! packed_in_a_word {
     ($word:ty, $bits:expr) => {
         impl Packed for $word {
             fn pack(tiles: &[Tile]) -> Self {
-                tiles.iter().rev().fold(0, |word, &tile| word << $bits | Self::from(tile))
+                tiles
+                    .iter()
+                    .rev()
+                    .fold(0, |word, &tile| word << $bits | Self::from(tile))
             }
 
             fn tile(&self, cell: usize) -> Tile {
@@ -67,7 +70,10 @@ pub(super) struct Hashed<K> {
 
 impl<K> Default for Hashed<K> {
     fn default() -> Self {
-        Self { marks: FxHashMap::default(), heap_bytes: 0 }
+        Self {
+            marks: FxHashMap::default(),
+            heap_bytes: 0,
+        }
     }
 }
 

@@ -47,7 +47,11 @@ pub(crate) fn search(
     }
 }
 
-fn run_hashed<K: hashed::Packed>(task: &mut Task<'_>, method: Method<'_>, budget: &Arc<Budget>) -> Result<(), Stop> {
+fn run_hashed<K: hashed::Packed>(
+    task: &mut Task<'_>,
+    method: Method<'_>,
+    budget: &Arc<Budget>,
+) -> Result<(), Stop> {
     let fresh = task.meter.clone();
     let attempt = || {
         task.meter = fresh.clone();
@@ -61,13 +65,18 @@ fn run_hashed<K: hashed::Packed>(task: &mut Task<'_>, method: Method<'_>, budget
             return search();
         }
         // Allocators keep a thread's small blocks for that thread. Only its end gives them back for others to use.
-        thread::scope(|scope| scope.spawn(search).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread::scope(|scope| scope.spawn(search).join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     };
     budget.share(attempt, |result| *result == Err(Stop::Memory))
 }
 
 #[inline(always)]
-fn run<V: Visited>(task: &mut Task<'_>, method: Method<'_>, arena: &mut Arena<V>) -> Result<(), Stop> {
+fn run<V: Visited>(
+    task: &mut Task<'_>,
+    method: Method<'_>,
+    arena: &mut Arena<V>,
+) -> Result<(), Stop> {
     task.meter.counts.iterations = 1;
     match method {
         Method::Bfs => bfs::search(task, arena),
@@ -79,7 +88,9 @@ fn run<V: Visited>(task: &mut Task<'_>, method: Method<'_>, arena: &mut Arena<V>
             Some(pair) => best_first::search(task, &pair, priority, arena),
             None => best_first::search::<V, dyn Estimator>(task, pdb, priority, arena),
         },
-        Method::BestFirst(priority, kernel) => best_first::search(task, kernel.as_dyn(), priority, arena),
+        Method::BestFirst(priority, kernel) => {
+            best_first::search(task, kernel.as_dyn(), priority, arena)
+        }
     }
 }
 
@@ -137,20 +148,43 @@ impl<K> Node<K> {
         visited.begin(puzzle);
         let key = visited.key(puzzle, tiles);
         visited.improve(&key, Mark::START);
-        Self { key, mark: Mark::START, blank: puzzle.blank(tiles) as Tile }
+        Self {
+            key,
+            mark: Mark::START,
+            blank: puzzle.blank(tiles) as Tile,
+        }
     }
 
     /// Every move but the way straight back.
     #[inline(always)]
     fn onward<'a>(&self, puzzle: &'a Puzzle) -> impl Iterator<Item = (Move, usize)> + use<'a, K> {
-        puzzle.exits_after(self.blank.into(), self.mark.0 as usize % (1 << Mark::STEP_BITS))
+        puzzle.exits_after(
+            self.blank.into(),
+            self.mark.0 as usize % (1 << Mark::STEP_BITS),
+        )
     }
 
     #[inline(always)]
-    fn child<V: Visited<Key = K>>(&self, visited: &V, puzzle: &Puzzle, (step, from): (Move, usize)) -> (Self, Slide) {
-        let slide = Slide { tile: V::tile(&self.key, from), from, to: self.blank.into() };
+    fn child<V: Visited<Key = K>>(
+        &self,
+        visited: &V,
+        puzzle: &Puzzle,
+        (step, from): (Move, usize),
+    ) -> (Self, Slide) {
+        let slide = Slide {
+            tile: V::tile(&self.key, from),
+            from,
+            to: self.blank.into(),
+        };
         let key = visited.child(&self.key, slide, puzzle.home);
-        (Self { key, mark: Mark::new(self.mark.depth() + 1, step), blank: from as Tile }, slide)
+        (
+            Self {
+                key,
+                mark: Mark::new(self.mark.depth() + 1, step),
+                blank: from as Tile,
+            },
+            slide,
+        )
     }
 
     /// Follows the parent links, and appends the moves that lead from here back to the root.
@@ -158,7 +192,13 @@ impl<K> Node<K> {
         while let Some(step) = visited.get(&self.key).and_then(Mark::step) {
             let back = step.opposite();
             moves.push(back);
-            self = self.child(visited, puzzle, (back, puzzle.after(self.blank.into(), back))).0;
+            self = self
+                .child(
+                    visited,
+                    puzzle,
+                    (back, puzzle.after(self.blank.into(), back)),
+                )
+                .0;
         }
     }
 
@@ -201,7 +241,9 @@ impl Memory {
     #[inline(always)]
     fn cover<V: Visited>(&mut self, bytes: impl FnOnce() -> u64) -> Result<(), Stop> {
         const MARGIN: u64 = 256 << 10;
-        let Some(lease) = self.lease.as_mut().filter(|_| !V::IS_FIXED) else { return Ok(()) };
+        let Some(lease) = self.lease.as_mut().filter(|_| !V::IS_FIXED) else {
+            return Ok(());
+        };
         let bytes = bytes();
         if bytes > self.granted || bytes + 2 * MARGIN < self.granted {
             self.granted = bytes + MARGIN;
@@ -214,5 +256,8 @@ impl Memory {
 }
 
 fn layer_bytes<K>(layers: &[Vec<Node<K>>]) -> u64 {
-    layers.iter().map(|layer| (layer.capacity() * size_of::<Node<K>>()) as u64).sum()
+    layers
+        .iter()
+        .map(|layer| (layer.capacity() * size_of::<Node<K>>()) as u64)
+        .sum()
 }

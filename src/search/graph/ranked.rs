@@ -46,7 +46,10 @@ impl Visited for Ranked {
     const IS_FIXED: bool = true;
 
     fn begin(&mut self, puzzle: &Puzzle) {
-        debug_assert!(puzzle.shape.cols() <= 3, "the frame stands the board upright");
+        debug_assert!(
+            puzzle.shape.cols() <= 3,
+            "the frame stands the board upright"
+        );
         self.generation += 1;
         if self.entries.is_empty() {
             self.entries = vec![0; factorial(9) as usize];
@@ -60,7 +63,10 @@ impl Visited for Ranked {
     #[inline(always)]
     fn key(&self, puzzle: &Puzzle, tiles: &[Tile]) -> u64 {
         let order = order_of(tiles.iter().copied().filter(|&tile| tile != puzzle.home));
-        let cells = tiles.iter().rev().fold(0, |key, &tile| key << 4 | u64::from(tile));
+        let cells = tiles
+            .iter()
+            .rev()
+            .fold(0, |key, &tile| key << 4 | u64::from(tile));
         cells | (puzzle.blank(tiles) as u64) << BLANK_SHIFT | u64::from(order) << ORDER_SHIFT
     }
 

@@ -58,17 +58,28 @@ pub(crate) fn search<E: Estimator + ?Sized>(
     scratch.reserve(64, estimator.memo_words());
     let initial_h = estimator.start(task.tiles, &mut scratch.memos[..estimator.memo_words()]);
     task.meter.begin(initial_h);
-    let can_sweep = is_plain_manhattan && weight == Weight::ONE && task.puzzle.cells() <= Sweep::MAX_CELLS;
+    let can_sweep =
+        is_plain_manhattan && weight == Weight::ONE && task.puzzle.cells() <= Sweep::MAX_CELLS;
     let (bound, mut sweep) = (weight.inflate(initial_h), None);
-    let mut iteration = Iteration { estimator, automaton, weight, initial_h, bound, sweep_depth: usize::MAX };
+    let mut iteration = Iteration {
+        estimator,
+        automaton,
+        weight,
+        initial_h,
+        bound,
+        sweep_depth: usize::MAX,
+    };
     loop {
         task.meter.counts.iterations += 1;
         task.meter.raise_bound(weight.deflate(iteration.bound));
-        let Some(next_bound) = descend(task, &iteration, sweep.as_mut(), scratch)? else { return Ok(()) };
+        let Some(next_bound) = descend(task, &iteration, sweep.as_mut(), scratch)? else {
+            return Ok(());
+        };
         iteration.bound = next_bound;
         if can_sweep && task.meter.counts.expanded >= WORTH_SWEEPING {
             // The subtree with the solution is searched more than once, so it must be a small share.
-            iteration.sweep_depth = 2 + (task.meter.counts.expanded / WORTH_SWEEPING).ilog2() as usize;
+            iteration.sweep_depth =
+                2 + (task.meter.counts.expanded / WORTH_SWEEPING).ilog2() as usize;
             sweep.get_or_insert_with(|| Sweep::new(task.puzzle, automaton));
         }
     }
@@ -77,15 +88,24 @@ pub(crate) fn search<E: Estimator + ?Sized>(
 impl Scratch {
     #[cold]
     fn reserve(&mut self, depth: usize, words: usize) {
-        self.levels.resize(self.levels.len().max(depth), Level::default());
-        self.memos.resize(self.memos.len().max((self.levels.len() + 1) * 4 * words), 0);
+        self.levels
+            .resize(self.levels.len().max(depth), Level::default());
+        self.memos
+            .resize(self.memos.len().max((self.levels.len() + 1) * 4 * words), 0);
     }
 }
 
 /// One iteration. Returns the least cost beyond the bound, or `None` with the path in the task.
 fn descend<E: Estimator + ?Sized>(
     task: &mut Task<'_>,
-    &Iteration { estimator, automaton, weight, initial_h, bound, sweep_depth }: &Iteration<'_, E>,
+    &Iteration {
+        estimator,
+        automaton,
+        weight,
+        initial_h,
+        bound,
+        sweep_depth,
+    }: &Iteration<'_, E>,
     mut sweep: Option<&mut Sweep>,
     scratch: &mut Scratch,
 ) -> Result<Option<u32>, Stop> {
@@ -103,7 +123,12 @@ fn descend<E: Estimator + ?Sized>(
         let (tiles, levels) = (&mut scratch.tiles[..], &mut scratch.levels[..]);
         let (mut values, mut pending) = ([0; 4], 0);
         if let Some(sweep) = sweep.as_mut().filter(|_| depth >= sweep_depth)
-            && sweep.count(tiles, state, (bound - value - depth as u32) / 2, &mut task.meter)?
+            && sweep.count(
+                tiles,
+                state,
+                (bound - value - depth as u32) / 2,
+                &mut task.meter,
+            )?
         {
             // Under Manhattan distance, a cost beyond the bound is 2 beyond.
             least_excess = 1;
@@ -111,9 +136,17 @@ fn descend<E: Estimator + ?Sized>(
             task.meter.expand()?;
             let exits = automaton.exits(state).all();
             let (above, below) = scratch.memos.split_at_mut((depth + 1) * 4 * words);
-            let parent = Parent { tiles, value, memo: &above[(depth * 4 + sibling) * words..][..words] };
+            let parent = Parent {
+                tiles,
+                value,
+                memo: &above[(depth * 4 + sibling) * words..][..words],
+            };
             for (child, exit) in exits.iter().enumerate() {
-                let slide = Slide { tile: parent.tiles[usize::from(exit.cell)], from: exit.cell.into(), to: blank };
+                let slide = Slide {
+                    tile: parent.tiles[usize::from(exit.cell)],
+                    from: exit.cell.into(),
+                    to: blank,
+                };
                 values[child] = estimator.step(parent, slide, &mut below[child * words..][..words]);
                 // A cost within the bound wraps round to a huge excess, so one minimum serves without a branch.
                 let cost = depth as u32 + 1 + weight.inflate(values[child]);
@@ -122,7 +155,13 @@ fn descend<E: Estimator + ?Sized>(
             }
             task.meter.counts.generated += exits.len() as u64;
         }
-        levels[depth] = Level { values, state, blank: blank as Tile, pending, entered: 0 };
+        levels[depth] = Level {
+            values,
+            state,
+            blank: blank as Tile,
+            pending,
+            entered: 0,
+        };
 
         while pending == 0 {
             if depth == 0 {
@@ -147,7 +186,10 @@ fn descend<E: Estimator + ?Sized>(
 
 fn record_path(task: &mut Task<'_>, automaton: &Automaton, path: &[Level]) {
     for level in path {
-        let (exits, entered) = (automaton.exits(level.state).all(), usize::from(level.entered));
+        let (exits, entered) = (
+            automaton.exits(level.state).all(),
+            usize::from(level.entered),
+        );
         task.moves.push(exits[entered].step);
         // The textbook makes children one at a time, so it never gets to those after the path's own.
         task.meter.counts.generated -= (exits.len() - 1 - entered) as u64;

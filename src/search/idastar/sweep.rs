@@ -48,12 +48,20 @@ struct Exit {
 
 impl Default for Exit {
     fn default() -> Self {
-        Self { both_cells: 0, shift: 0, state: 0, costs: [u8::MAX; 16] }
+        Self {
+            both_cells: 0,
+            shift: 0,
+            state: 0,
+            costs: [u8::MAX; 16],
+        }
     }
 }
 
 fn pack(tiles: &[Tile], home: Tile) -> u64 {
-    tiles.iter().rev().fold(0, |board, &tile| board << 4 | u64::from(tile ^ home))
+    tiles
+        .iter()
+        .rev()
+        .fold(0, |board, &tile| board << 4 | u64::from(tile ^ home))
 }
 
 impl Sweep {
@@ -73,7 +81,12 @@ impl Sweep {
                     u8::from(puzzle.distance(tile, blank) > puzzle.distance(tile, from))
                 };
                 let both_cells = 1 << (4 * from) | 1 << (4 * blank);
-                *own = Exit { both_cells, shift: 4 * from as u32, state: exit.state, costs: std::array::from_fn(cost) };
+                *own = Exit {
+                    both_cells,
+                    shift: 4 * from as u32,
+                    state: exit.state,
+                    costs: std::array::from_fn(cost),
+                };
             }
         }
         Self {
@@ -85,9 +98,19 @@ impl Sweep {
     }
 
     /// Counts the subtree and returns true, unless it holds the goal or the end of the node limit.
-    pub fn count(&mut self, tiles: &[Tile], state: u32, slack: u32, meter: &mut Meter<'_>) -> Result<bool, Stop> {
+    pub fn count(
+        &mut self,
+        tiles: &[Tile],
+        state: u32,
+        slack: u32,
+        meter: &mut Meter<'_>,
+    ) -> Result<bool, Stop> {
         let mut part = meter.part(u64::MAX);
-        self.stack[0] = Node { board: pack(tiles, self.home), state, slack: slack as i32 };
+        self.stack[0] = Node {
+            board: pack(tiles, self.home),
+            state,
+            slack: slack as i32,
+        };
         let result = cpu::accelerated(
             #[inline(always)]
             || self.run(&mut part),
@@ -122,8 +145,11 @@ impl Sweep {
                 for exit in &state.exits {
                     let tile = node.board.wrapping_shr(exit.shift) & 15;
                     let slack = node.slack - i32::from(exit.costs[tile as usize]);
-                    children[kept % (4 * BATCH)] =
-                        Node { board: node.board ^ (tile * exit.both_cells), state: exit.state, slack };
+                    children[kept % (4 * BATCH)] = Node {
+                        board: node.board ^ (tile * exit.both_cells),
+                        state: exit.state,
+                        slack,
+                    };
                     kept += usize::from(slack >= 0);
                 }
             }

@@ -13,10 +13,22 @@ use crate::{
 /// Methods that differ in an instructive way, and all end in reasonable time on a random board.
 fn useful_set(shape: Shape) -> (&'static [Algorithm], &'static str) {
     match shape.cells() {
-        ..=9 => (&[Algorithm::AStar], "misplaced,manhattan,linear-conflict,walking-distance,pdb"),
-        10..=12 if shape.rows().max(shape.cols()) < 6 => (&[Algorithm::IdaStar], "manhattan,linear-conflict,pdb"),
+        ..=9 => (
+            &[Algorithm::AStar],
+            "misplaced,manhattan,linear-conflict,walking-distance,pdb",
+        ),
+        10..=12 if shape.rows().max(shape.cols()) < 6 => {
+            (&[Algorithm::IdaStar], "manhattan,linear-conflict,pdb")
+        }
         16 if shape.rows() == 4 => (&[Algorithm::FastIdaStar], "pdb-5-5-5,pdb-6-6-3,pdb-7-8"),
-        10..=16 => (&[Algorithm::FastIdaStar, Algorithm::Beam, Algorithm::Construct], "pdb"),
+        10..=16 => (
+            &[
+                Algorithm::FastIdaStar,
+                Algorithm::Beam,
+                Algorithm::Construct,
+            ],
+            "pdb",
+        ),
         _ => (&[Algorithm::Beam, Algorithm::Construct], "pdb"),
     }
 }
@@ -26,10 +38,15 @@ impl Compare {
     pub(super) fn methods(&self, shape: Option<Shape>) -> Result<Vec<(SolverBuilder, Series)>> {
         let shape = shape.unwrap_or(Shape::EIGHT_PUZZLE);
         let (algorithms, heuristics) = match (&self.algorithms[..], self.heuristics.concat()) {
-            ([], given) if given.is_empty() => (useful_set(shape).0, Heuristic::parse_list(useful_set(shape).1)?),
+            ([], given) if given.is_empty() => (
+                useful_set(shape).0,
+                Heuristic::parse_list(useful_set(shape).1)?,
+            ),
             ([], given) if shape.cells() <= 9 => (&[Algorithm::AStar][..], given),
             ([], given) => (&[Algorithm::IdaStar][..], given),
-            (algorithms, given) if given.is_empty() => (algorithms, vec![Heuristic::default_for(shape.cells())]),
+            (algorithms, given) if given.is_empty() => {
+                (algorithms, vec![Heuristic::default_for(shape.cells())])
+            }
             (algorithms, given) => {
                 ensure!(
                     algorithms.iter().any(|one| one.takes_heuristic()),
@@ -45,17 +62,27 @@ impl Compare {
         );
         let mut methods = Vec::new();
         for &algorithm in algorithms {
-            let own =
-                if algorithm.takes_heuristic() { heuristics.iter().cloned().map(Some).collect() } else { vec![None] };
+            let own = if algorithm.takes_heuristic() {
+                heuristics.iter().cloned().map(Some).collect()
+            } else {
+                vec![None]
+            };
             methods.extend(own.into_iter().map(|heuristic| {
                 let series = Series::new(
                     algorithm.to_string(),
-                    heuristic.as_ref().map(Heuristic::to_string).unwrap_or_default(),
+                    heuristic
+                        .as_ref()
+                        .map(Heuristic::to_string)
+                        .unwrap_or_default(),
                 );
                 let builder = SolverBuilder {
                     algorithm: Some(algorithm),
                     heuristic,
-                    weight: if algorithm.takes_weight() { tuned.weight } else { 1.0 },
+                    weight: if algorithm.takes_weight() {
+                        tuned.weight
+                    } else {
+                        1.0
+                    },
                     beam_width: tuned.beam_width.filter(|_| algorithm == Algorithm::Beam),
                     ..tuned.clone()
                 };

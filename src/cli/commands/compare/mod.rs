@@ -23,7 +23,9 @@ use crate::{
         figures::{counted, duration},
         input::{InputOptions, Source},
         output::{Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal},
-        report::{Comparison, Series, Table, TableFormat, Tally, nodes_by_depth, page, summarise_inputs},
+        report::{
+            Comparison, Series, Table, TableFormat, Tally, nodes_by_depth, page, summarise_inputs,
+        },
     },
     heuristic::Heuristic,
     observer::Observer,
@@ -79,10 +81,19 @@ impl Compare {
         let ((capacity, store), goal) = (self.limits.machine.share(console), self.input.goal()?);
         let sources = options::sources(&self.input, "compare")?;
         self.check_outputs(&sources)?;
-        let Some(mut feed) = options::feed(&sources, &self.input, console) else { return Ok(Ending::Failed) };
-        let origin =
-            feed.reader.peek().map(|chunk| Arc::clone(&chunk.origin)).context("there are no boards to compare")?;
-        let estimates = self.estimates.iter().map(|given| Carried::find(&origin, given)).collect::<Result<Vec<_>, _>>();
+        let Some(mut feed) = options::feed(&sources, &self.input, console) else {
+            return Ok(Ending::Failed);
+        };
+        let origin = feed
+            .reader
+            .peek()
+            .map(|chunk| Arc::clone(&chunk.origin))
+            .context("there are no boards to compare")?;
+        let estimates = self
+            .estimates
+            .iter()
+            .map(|given| Carried::find(&origin, given))
+            .collect::<Result<Vec<_>, _>>();
         let estimates = Carried::named(estimates.context("--estimates")?);
 
         let (mut solvers, mut series) = (Vec::new(), Vec::new());
@@ -90,45 +101,91 @@ impl Compare {
             solvers.push(builder.build_on(Arc::clone(&store))?);
             series.push(line);
         }
-        series.extend(estimates.names.iter().map(|name| Series::new(String::new(), name.clone())));
-        let referee = SolverBuilder { optimal: true, timed: false, ..self.limits.builder() }.build_on(store)?;
+        series.extend(
+            estimates
+                .names
+                .iter()
+                .map(|name| Series::new(String::new(), name.clone())),
+        );
+        let referee = SolverBuilder {
+            optimal: true,
+            timed: false,
+            ..self.limits.builder()
+        }
+        .build_on(store)?;
 
         // Every output is opened before the long work.
         let open = |path: &Option<PathBuf>| {
-            path.as_deref().map(|path| Destination::open(Some(path), &sources, console)).transpose()
+            path.as_deref()
+                .map(|path| Destination::open(Some(path), &sources, console))
+                .transpose()
         };
         let (plot, report, rows) = (open(&self.plot)?, open(&self.report)?, open(&self.rows)?);
         let mut out = Destination::open(self.output.path()?, &sources, console)?;
         let carried = Carried::all_of(Some(&origin));
-        let columns = self
-            .rows
-            .as_deref()
-            .map(|path| Columns::new(None, &carried.names, Format::of(Some(path)), is_terminal(Some(path))));
+        let columns = self.rows.as_deref().map(|path| {
+            Columns::new(
+                None,
+                &carried.names,
+                Format::of(Some(path)),
+                is_terminal(Some(path)),
+            )
+        });
         let columns = columns.transpose()?;
-        let header = columns.as_ref().map(|columns| columns.writer.header()).unwrap_or_default();
+        let header = columns
+            .as_ref()
+            .map(|columns| columns.writer.header())
+            .unwrap_or_default();
         let sink = Sink::new(rows.unwrap_or_else(Destination::nowhere), header, true);
 
-        let mut comparison = Comparison { series, ..Comparison::default() };
+        let mut comparison = Comparison {
+            series,
+            ..Comparison::default()
+        };
         let (empty, is_thorough) = (comparison.clone(), self.optimal);
-        let job = CompareJob { solvers, referee, is_thorough, goal, estimates, carried, columns, empty };
+        let job = CompareJob {
+            solvers,
+            referee,
+            is_thorough,
+            goal,
+            estimates,
+            carried,
+            columns,
+            empty,
+        };
         let finished = batch::run(Arc::new(job), feed, sink, capacity, console)?;
-        finished.workers.iter().for_each(|worker| comparison.merge(&worker.comparison));
+        finished
+            .workers
+            .iter()
+            .for_each(|worker| comparison.merge(&worker.comparison));
 
         let (table, format) = (Table::new(&comparison, self.by_depth), self.table_format()?);
         plot.map_or(Ok(()), |mut file| file.write(nodes_by_depth(&comparison)))?;
-        report.map_or(Ok(()), |mut file| file.write(page(&comparison, &options::quoted(&self::command()))))?;
+        report.map_or(Ok(()), |mut file| {
+            file.write(page(&comparison, &options::quoted(&self::command())))
+        })?;
         out.write(table.render(format)?)?;
         summarise_inputs(&finished.findings, console);
-        console.note(&format!("compared on {} in {}", counted(comparison.boards, "board"), duration(finished.elapsed)));
+        console.note(&format!(
+            "compared on {} in {}",
+            counted(comparison.boards, "board"),
+            duration(finished.elapsed)
+        ));
         if format == TableFormat::Csv {
-            table.caveats().iter().for_each(|caveat| console.warn(caveat));
+            table
+                .caveats()
+                .iter()
+                .for_each(|caveat| console.warn(caveat));
         }
         Tally::sum(finished.workers.iter().map(|worker| &worker.tally)).warn(console);
         Ok(Ending::of(&finished))
     }
 
     fn check_outputs(&self, sources: &[Source]) -> Result<()> {
-        let files = [&self.rows, &self.plot, &self.report].into_iter().flatten().map(PathBuf::as_path);
+        let files = [&self.rows, &self.plot, &self.report]
+            .into_iter()
+            .flatten()
+            .map(PathBuf::as_path);
         let files: Vec<&Path> = files.chain(self.output.path()?).collect();
         for (index, file) in files.iter().enumerate() {
             check_is_not_an_input(Some(file), sources)?;
@@ -142,16 +199,25 @@ impl Compare {
     }
 
     fn table_format(&self) -> Result<TableFormat> {
-        Ok(self.format.unwrap_or(match self.output.path()?.and_then(|path| path.extension()?.to_str()) {
-            Some("csv") => TableFormat::Csv,
-            Some("md") => TableFormat::Markdown,
-            Some("tex") => TableFormat::Latex,
-            _ => TableFormat::Table,
-        }))
+        Ok(self.format.unwrap_or(
+            match self
+                .output
+                .path()?
+                .and_then(|path| path.extension()?.to_str())
+            {
+                Some("csv") => TableFormat::Csv,
+                Some("md") => TableFormat::Markdown,
+                Some("tex") => TableFormat::Latex,
+                _ => TableFormat::Table,
+            },
+        ))
     }
 }
 
 /// The command, without the folder that this machine keeps the program in.
 fn command() -> Vec<String> {
-    ["tilesolve".to_owned()].into_iter().chain(options::arguments().into_iter().skip(1)).collect()
+    ["tilesolve".to_owned()]
+        .into_iter()
+        .chain(options::arguments().into_iter().skip(1))
+        .collect()
 }

@@ -47,13 +47,27 @@ impl SolveJob {
     ) -> Self {
         let needs_labels = columns.has("best_moves") || columns.has("solution_count");
         let console = Arc::clone(console);
-        Self { solver, goal, notation, columns, carried, needs_labels, carries_all, warned: Once::new(), console }
+        Self {
+            solver,
+            goal,
+            notation,
+            columns,
+            carried,
+            needs_labels,
+            carries_all,
+            warned: Once::new(),
+            console,
+        }
     }
 
     #[cold]
     fn warn_of_a_later_column(&self, entry: &Entry<'_>) {
         let (name, line) = (&entry.origin.name, entry.record.line);
-        let warning = || format!("{name}, line {line}: a column that the first record lacks is left out of the result");
+        let warning = || {
+            format!(
+                "{name}, line {line}: a column that the first record lacks is left out of the result"
+            )
+        };
         self.warned.call_once(|| self.console.warn(&warning()));
     }
 }
@@ -82,8 +96,16 @@ impl Job for SolveJob {
 
     #[inline(always)]
     fn process(&self, worker: &mut Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool {
-        let Worker { workspace, outcome, carried, tally } = worker;
-        let (board, goal) = (&entry.item.board, entry.item.goal.as_ref().unwrap_or(&self.goal));
+        let Worker {
+            workspace,
+            outcome,
+            carried,
+            tally,
+        } = worker;
+        let (board, goal) = (
+            &entry.item.board,
+            entry.item.goal.as_ref().unwrap_or(&self.goal),
+        );
         let misfit;
         let outcome = match &entry.item.fault {
             Some(fault) => Err(fault),
@@ -93,7 +115,8 @@ impl Job for SolveJob {
             }
         };
         let status = outcome.ok().map(Outcome::status);
-        let has_labels = self.needs_labels && status.is_some_and(|status| status != Status::Unsolvable);
+        let has_labels =
+            self.needs_labels && status.is_some_and(|status| status != Status::Unsolvable);
         let labels = has_labels.then(|| self.solver.labels(board, goal, workspace));
         if let Some(Err(why)) = &labels {
             self.warned.call_once(|| self.console.warn(why));

@@ -21,7 +21,9 @@ use crate::{
         console::Console,
         figures::counted,
         input::{InputOptions, Source},
-        output::{COLUMNS, Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal},
+        output::{
+            COLUMNS, Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal,
+        },
         report::{Tally, summarise_inputs},
         signals,
     },
@@ -70,33 +72,53 @@ pub struct Solve {
 fn columns_help() -> String {
     format!(
         "Exactly these: any of the input's own, and {}",
-        COLUMNS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+        COLUMNS
+            .iter()
+            .map(|(name, _)| *name)
+            .collect::<Vec<_>>()
+            .join(", ")
     )
 }
 
 impl Solve {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let (capacity, store) = self.limits.machine.share(console);
-        let asks_for = |column| self.columns.as_ref().map(|names| names.iter().any(|name| name.trim() == column));
+        let asks_for = |column| {
+            self.columns
+                .as_ref()
+                .map(|names| names.iter().any(|name| name.trim() == column))
+        };
         let goal = self.input.goal()?;
-        let builder =
-            SolverBuilder { goal: goal.clone(), timed: asks_for("time_ns") != Some(false), ..self.limits.builder() };
+        let builder = SolverBuilder {
+            goal: goal.clone(),
+            timed: asks_for("time_ns") != Some(false),
+            ..self.limits.builder()
+        };
         let solver = self.method.apply(builder).build_on(store)?;
 
         let path = self.output.path()?;
         let recorded = path.filter(|path| RunFile::suits(path));
-        ensure!(recorded.is_some() || !self.resume, "--resume needs -o with a regular file");
+        ensure!(
+            recorded.is_some() || !self.resume,
+            "--resume needs -o with a regular file"
+        );
         let sources = self.sources(path)?;
         if recorded.is_some() {
             signals::advise(format!("to go on, run: {}", settings::resume_command()));
         }
-        let Some(mut feed) = options::feed(&sources, &self.input, console) else { return Ok(Ending::Failed) };
+        let Some(mut feed) = options::feed(&sources, &self.input, console) else {
+            return Ok(Ending::Failed);
+        };
         feed.shard = self.shard.unwrap_or(Shard::WHOLE);
 
-        let (carried, format) =
-            (Carried::all_of(feed.reader.first_origin().as_deref()), self.output.format(self.format));
-        let asked: Option<Vec<String>> =
-            self.columns.as_ref().map(|names| names.iter().map(|name| name.trim().into()).collect());
+        let (carried, format) = (
+            Carried::all_of(feed.reader.first_origin().as_deref()),
+            self.output.format(self.format),
+        );
+        let asked: Option<Vec<String>> = self
+            .columns
+            .as_ref()
+            .map(|names| names.iter().map(|name| name.trim().into()).collect());
         let columns = Columns::new(asked.as_deref(), &carried.names, format, is_terminal(path))?;
         let (header, is_ordered) = (columns.writer.header(), !self.unordered);
         let (run_file, sink, kept) = if let Some(path) = recorded {
@@ -107,7 +129,12 @@ impl Solve {
                 inputs: sources.iter().map(Fingerprint::of).collect(),
                 shard: feed.shard,
             };
-            let file = RunFile::lock(path, header, is_ordered, self.resume || self.shard.is_some())?;
+            let file = RunFile::lock(
+                path,
+                header,
+                is_ordered,
+                self.resume || self.shard.is_some(),
+            )?;
             let opening = match self.resume {
                 true => file.resume(identity, &mut feed, console)?,
                 false => file.start(identity, &mut feed, self.force, console)?,
@@ -120,21 +147,44 @@ impl Solve {
                 }
             }
         } else {
-            (None, Sink::new(Destination::open(path, &sources, console)?, header, is_ordered), 0)
+            (
+                None,
+                Sink::new(
+                    Destination::open(path, &sources, console)?,
+                    header,
+                    is_ordered,
+                ),
+                0,
+            )
         };
 
-        let job = Arc::new(SolveJob::new(solver, goal, self.notation, columns, carried, asked.is_none(), console));
+        let job = Arc::new(SolveJob::new(
+            solver,
+            goal,
+            self.notation,
+            columns,
+            carried,
+            asked.is_none(),
+            console,
+        ));
         let finished = batch::run(Arc::clone(&job), feed, sink, capacity, console)?;
         run_file.map_or(Ok(()), |file| file.finish(&finished))?;
 
         let tally = Tally::sum(finished.workers.iter().map(|worker| &worker.tally));
         summarise_inputs(&finished.findings, console);
         if kept > 0 {
-            console.note(&format!("kept {} from the earlier run", counted(kept, "row")));
+            console.note(&format!(
+                "kept {} from the earlier run",
+                counted(kept, "row")
+            ));
         }
         tally.summarise(finished.elapsed, console);
-        if self.method.algorithm.is_none() && self.method.heuristic.is_none() && tally.would_gain_from_lookup() {
-            console.hint("-a lookup answers boards of up to 12 cells from a table, many times faster");
+        if self.method.algorithm.is_none()
+            && self.method.heuristic.is_none()
+            && tally.would_gain_from_lookup()
+        {
+            console
+                .hint("-a lookup answers boards of up to 12 cells from a table, many times faster");
         }
         Ok(Ending::of(&finished))
     }
@@ -145,16 +195,28 @@ impl Solve {
         if let Some(output) = output {
             let record = RunRecord::path_for(output);
             // A run whose output lies in an input folder must find the same inputs when it is resumed.
-            let is_named =
-                |source: &Source| self.input.paths.iter().any(|path| path.display().to_string() == source.name());
+            let is_named = |source: &Source| {
+                self.input
+                    .paths
+                    .iter()
+                    .any(|path| path.display().to_string() == source.name())
+            };
             if output.is_file() && matches!(RunRecord::load(output, u64::MAX), Ok(Some(_))) {
-                let own: Vec<Handle> = [output, &record].into_iter().flat_map(Handle::from_path).collect();
+                let own: Vec<Handle> = [output, &record]
+                    .into_iter()
+                    .flat_map(Handle::from_path)
+                    .collect();
                 sources.retain(|source| {
-                    is_named(source) || matches!(source, Source::Stdin) || !own.iter().any(|own| source.is(own))
+                    is_named(source)
+                        || matches!(source, Source::Stdin)
+                        || !own.iter().any(|own| source.is(own))
                 });
             }
             if check_is_not_an_input(Some(&record), &sources).is_err() {
-                bail!("the run record would overwrite the input {}; choose another output", record.display());
+                bail!(
+                    "the run record would overwrite the input {}; choose another output",
+                    record.display()
+                );
             }
         }
         check_is_not_an_input(output, &sources)?;

@@ -46,7 +46,9 @@ fn names_a_goal(name: &str) -> bool {
 /// How surely a name means the board; less is surer.
 fn board_rank(name: &str) -> Option<(usize, usize)> {
     let words = words(name);
-    let rank = BOARD_WORDS.iter().position(|known| words.iter().any(|word| word == known))?;
+    let rank = BOARD_WORDS
+        .iter()
+        .position(|known| words.iter().any(|word| word == known))?;
     (!names_a_goal(name)).then_some((rank, words.len()))
 }
 
@@ -54,7 +56,9 @@ fn board_rank(name: &str) -> Option<(usize, usize)> {
 pub(super) fn is_board_name(name: &str, options: &InputOptions) -> bool {
     match &options.board_column {
         Some(given) => name.eq_ignore_ascii_case(given) && given.parse::<usize>().is_err(),
-        None => ["board", "puzzle", "state", "start", "tiles"].iter().any(|known| name.eq_ignore_ascii_case(known)),
+        None => ["board", "puzzle", "state", "start", "tiles"]
+            .iter()
+            .any(|known| name.eq_ignore_ascii_case(known)),
     }
 }
 
@@ -62,16 +66,32 @@ pub(super) fn is_board_name(name: &str, options: &InputOptions) -> bool {
 fn resolve(given: &str, names: &[String]) -> Result<Range<usize>, String> {
     let by_name = |given: &str| {
         let exact = names.iter().position(|name| name == given);
-        exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(given)))
+        exact.or_else(|| {
+            names
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(given))
+        })
     };
-    let by_number = |given: &str| given.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
+    let by_number = |given: &str| {
+        given
+            .parse::<usize>()
+            .ok()?
+            .checked_sub(1)
+            .filter(|&index| index < names.len())
+    };
     let one = |given| by_name(given).or_else(|| by_number(given));
     let range = || {
         let (first, last) = given.split_once('-')?;
-        let (first, last) = by_number(first).zip(by_number(last)).or_else(|| by_name(first).zip(by_name(last)))?;
+        let (first, last) = by_number(first)
+            .zip(by_number(last))
+            .or_else(|| by_name(first).zip(by_name(last)))?;
         (first <= last).then_some(first..last + 1)
     };
-    let run = || families(names).into_iter().find(|run| names[run.start].starts_with(given));
+    let run = || {
+        families(names)
+            .into_iter()
+            .find(|run| names[run.start].starts_with(given))
+    };
     one(given).map(|index| index..index + 1).or_else(range).or_else(run).ok_or_else(|| {
         let known: Vec<&str> = names.iter().map(|name| &**name).filter(|name| !name.is_empty()).take(30).collect();
         match known[..] {
@@ -86,11 +106,16 @@ fn resolve(given: &str, names: &[String]) -> Result<Range<usize>, String> {
 
 /// The runs of four or more columns whose names differ only in their digits, such as `t0` to `t8`.
 fn families(names: &[String]) -> Vec<Range<usize>> {
-    let stem = |name: &String| name.contains(char::is_numeric).then(|| name.replace(char::is_numeric, ""));
+    let stem = |name: &String| {
+        name.contains(char::is_numeric)
+            .then(|| name.replace(char::is_numeric, ""))
+    };
     let runs = names.chunk_by(|a, b| stem(a).is_some() && stem(a) == stem(b));
-    runs.scan(0, |next, run| Some(std::mem::replace(next, *next + run.len())..*next))
-        .filter(|run| run.len() >= 4)
-        .collect()
+    runs.scan(0, |next, run| {
+        Some(std::mem::replace(next, *next + run.len())..*next)
+    })
+    .filter(|run| run.len() >= 4)
+    .collect()
 }
 
 /// Sets the layout's board and goal. An error says what the user must settle.
@@ -121,24 +146,49 @@ pub(super) fn assign(
         _ => !found.iter().any(|span| families.contains(span)),
     });
 
-    let given_board = options.board_column.as_ref().map(|given| resolve(given, names)).transpose();
+    let given_board = options
+        .board_column
+        .as_ref()
+        .map(|given| resolve(given, names))
+        .transpose();
     let given_board = given_board.map_err(|why| format!("--board-column: {why}"))?;
     layout.goal = match &options.goal_column {
         Some(given) => Some(resolve(given, names).map_err(|why| format!("--goal-column: {why}"))?),
-        None => (names.iter().position(|name| name.eq_ignore_ascii_case("goal")).map(|index| index..index + 1))
-            .filter(|exact| exact.start < layout.width || !found.iter().any(|span| names_a_goal(name(span))))
-            .or_else(|| found.iter().find(|span| names_a_goal(name(span)) && found.len() > 1).cloned())
-            .filter(|goal| Some(goal) != given_board.as_ref()),
+        None => (names
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case("goal"))
+            .map(|index| index..index + 1))
+        .filter(|exact| {
+            exact.start < layout.width || !found.iter().any(|span| names_a_goal(name(span)))
+        })
+        .or_else(|| {
+            found
+                .iter()
+                .find(|span| names_a_goal(name(span)) && found.len() > 1)
+                .cloned()
+        })
+        .filter(|goal| Some(goal) != given_board.as_ref()),
     };
     found.retain(|span| Some(span) != layout.goal.as_ref());
-    let best_named =
-        found.iter().filter_map(|span| Some((board_rank(name(span))?, span))).min_by_key(|(rank, _)| *rank);
-    let sure_name = names.iter().position(|name| is_board_name(name, options)).map(|index| index..index + 1);
+    let best_named = found
+        .iter()
+        .filter_map(|span| Some((board_rank(name(span))?, span)))
+        .min_by_key(|(rank, _)| *rank);
+    let sure_name = names
+        .iter()
+        .position(|name| is_board_name(name, options))
+        .map(|index| index..index + 1);
     let either = |a: &Range<usize>, b: &Range<usize>| {
         let (a, b) = (layout.describe_fields(a), layout.describe_fields(b));
-        format!("the board could be in {a} or in {b}; give --board-column, and --goal-column if one is the goal")
+        format!(
+            "the board could be in {a} or in {b}; give --board-column, and --goal-column if one is the goal"
+        )
     };
-    layout.board = match (given_board.or(best_named.map(|(_, span)| span.clone())), &found[..], rival) {
+    layout.board = match (
+        given_board.or(best_named.map(|(_, span)| span.clone())),
+        &found[..],
+        rival,
+    ) {
         (Some(board), ..) => board,
         (None, [one], None) => one.clone(),
         (None, [one], Some(other)) => return Err(either(one, &other)),

@@ -12,9 +12,15 @@ use crate::board::{Shape, Tokens};
 
 pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
     let below = lines(&sample.text[sample.start..]).take(4 * Shape::MAX_SIDE);
-    let looks: Vec<_> = below.map(|(at, line)| (sample.start + at, line, look(line))).collect();
-    let is_numbers = |&(_, line, look): &(_, _, Look)| matches!(look, Look::Tiles(_)) || announcement(line).is_some();
-    let Some(first) = looks.iter().position(is_numbers) else { return Vec::new() };
+    let looks: Vec<_> = below
+        .map(|(at, line)| (sample.start + at, line, look(line)))
+        .collect();
+    let is_numbers = |&(_, line, look): &(_, _, Look)| {
+        matches!(look, Look::Tiles(_)) || announcement(line).is_some()
+    };
+    let Some(first) = looks.iter().position(is_numbers) else {
+        return Vec::new();
+    };
     let block: Vec<&[u8]> = looks[first..]
         .iter()
         .filter(|line| line.2 != Look::Aside)
@@ -22,29 +28,68 @@ pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
         .map(|line| line.1)
         .collect();
     let start = looks[first].0;
-    let label = looks[..first].iter().rfind(|line| line.2 == Look::Prose).map(|line| line.0);
+    let label = looks[..first]
+        .iter()
+        .rfind(|line| line.2 == Look::Prose)
+        .map(|line| line.0);
 
     let mut readings = Vec::new();
-    let plain = Grids { height: None, heading: Heading::Nothing, double_spaced: false };
+    let plain = Grids {
+        height: None,
+        heading: Heading::Nothing,
+        double_spaced: false,
+    };
     if announcement(looks[first].1).is_some() {
-        readings.push(reading(sample, Grids { heading: Heading::Size, ..plain }, start));
+        readings.push(reading(
+            sample,
+            Grids {
+                heading: Heading::Size,
+                ..plain
+            },
+            start,
+        ));
     }
     for height in heights(sample, &block) {
         let bare = reading(sample, Grids { height, ..plain }, start);
         // Prose above every grid is its label. Prose above a few is a fault, and must show as one.
-        let labelled = label.filter(|_| bare.score.boards > 1 && bare.score.faults + 1 >= bare.score.boards);
+        let labelled =
+            label.filter(|_| bare.score.boards > 1 && bare.score.faults + 1 >= bare.score.boards);
         readings.push(bare);
-        readings
-            .extend(labelled.map(|label| reading(sample, Grids { height, heading: Heading::Label, ..plain }, label)));
+        readings.extend(labelled.map(|label| {
+            reading(
+                sample,
+                Grids {
+                    height,
+                    heading: Heading::Label,
+                    ..plain
+                },
+                label,
+            )
+        }));
     }
     if block.len() == 1 {
         let height = sample.spelling.shape.map(Shape::rows);
-        readings.push(reading(sample, Grids { height, double_spaced: true, ..plain }, start));
+        readings.push(reading(
+            sample,
+            Grids {
+                height,
+                double_spaced: true,
+                ..plain
+            },
+            start,
+        ));
     }
     // Long lines that make no grid are mistyped boards of their own.
-    let is_narrow = block.iter().all(|line| !matches!(look(line), Look::Tiles(7..)) && line.len() < 9 * 4);
-    let is_narrow = is_narrow && !block.iter().any(|line| look(line) == Look::Tiles(1) && line.len() > 6);
-    readings.retain(|reading| reading.score.tiles > 0 || is_narrow || sample.options.input_format.is_some());
+    let is_narrow = block
+        .iter()
+        .all(|line| !matches!(look(line), Look::Tiles(7..)) && line.len() < 9 * 4);
+    let is_narrow = is_narrow
+        && !block
+            .iter()
+            .any(|line| look(line) == Look::Tiles(1) && line.len() > 6);
+    readings.retain(|reading| {
+        reading.score.tiles > 0 || is_narrow || sample.options.input_format.is_some()
+    });
     readings
 }
 
@@ -65,7 +110,11 @@ fn heights(sample: &Sample<'_>, block: &[&[u8]]) -> Vec<Option<usize>> {
     }
     let run_together = block[0].trim_ascii().len() * usize::from(width == 1);
     let mut heights = vec![None];
-    for height in [block.len(), (usize::from(highest) + 1) / width, run_together] {
+    for height in [
+        block.len(),
+        (usize::from(highest) + 1) / width,
+        run_together,
+    ] {
         if height > 1 && height != width && !heights.contains(&Some(height)) {
             heights.push(Some(height));
         }
@@ -75,9 +124,25 @@ fn heights(sample: &Sample<'_>, block: &[&[u8]]) -> Vec<Option<usize>> {
 
 fn reading(sample: &Sample<'_>, grids: Grids, start: usize) -> Reading {
     let is_labelled = grids.heading == Heading::Label;
-    let names = vec![if is_labelled { "label".to_owned() } else { String::new() }, String::new()];
-    let plain = Layout::plain(Cut::Grids(grids), Split::Grid(grids.heading), sample.spelling);
-    let layout = Layout { board: 1..2, names, width: 2, ..plain };
+    let names = vec![
+        if is_labelled {
+            "label".to_owned()
+        } else {
+            String::new()
+        },
+        String::new(),
+    ];
+    let plain = Layout::plain(
+        Cut::Grids(grids),
+        Split::Grid(grids.heading),
+        sample.spelling,
+    );
+    let layout = Layout {
+        board: 1..2,
+        names,
+        width: 2,
+        ..plain
+    };
     let records = sample.records(&layout.cut, start);
     let mut reading = sample.reading(layout, start, &records);
     reading.score.looks_like_tiles = true;

@@ -63,7 +63,10 @@ struct Sample<'a> {
 
 impl Sample<'_> {
     fn records(&self, cut: &Cut, start: usize) -> Vec<Record> {
-        let mut cursor = Cursor { limit: SAMPLED, ..Cursor::new(self.text, self.horizon == Horizon::End, 1) };
+        let mut cursor = Cursor {
+            limit: SAMPLED,
+            ..Cursor::new(self.text, self.horizon == Horizon::End, 1)
+        };
         cursor.skip_to(start);
         // The reader meets the same error after the same records, and reports it then.
         let _ = cut.clone().cut(&mut cursor, self.spelling);
@@ -72,7 +75,11 @@ impl Sample<'_> {
 
     fn allows(&self, format: InputFormat) -> bool {
         let is_delimited = self.options.delimiter.is_some();
-        self.options.input_format.map_or(!is_delimited || format == InputFormat::Csv, |only| only == format)
+        self.options
+            .input_format
+            .map_or(!is_delimited || format == InputFormat::Csv, |only| {
+                only == format
+            })
     }
 
     fn names_a_column(&self) -> bool {
@@ -83,30 +90,58 @@ impl Sample<'_> {
     fn reading(&self, mut layout: Layout, start: usize, records: &[Record]) -> Reading {
         let score = score(&mut layout, self.text, records);
         let titles = preamble::titles(&self.text[self.start.min(start)..start]);
-        Reading { layout, start, lead: None, titles, has_header: false, doubt: None, score }
+        Reading {
+            layout,
+            start,
+            lead: None,
+            titles,
+            has_header: false,
+            doubt: None,
+            score,
+        }
     }
 
     fn of_lines(&self) -> Vec<Reading> {
         let mut splits = Vec::new();
-        let (lines, csv) = (self.allows(InputFormat::Lines), self.allows(InputFormat::Csv));
+        let (lines, csv) = (
+            self.allows(InputFormat::Lines),
+            self.allows(InputFormat::Csv),
+        );
         splits.extend((lines || csv && self.options.delimiter.is_none()).then_some(Split::Whole));
         if self.allows(InputFormat::Json) {
-            splits.extend([Split::Members { deep: false }, Split::Members { deep: true }, Split::Whole, Split::Items]);
+            splits.extend([
+                Split::Members { deep: false },
+                Split::Members { deep: true },
+                Split::Whole,
+                Split::Items,
+            ]);
         }
         match self.options.delimiter {
             Some(b' ') => splits.push(Split::Spaces(1)),
             Some(delimiter) => splits.push(Split::Delimiter(delimiter)),
             None if csv || lines => {
                 splits.extend(b"\t,;|".map(Split::Delimiter));
-                splits
-                    .extend([Split::Spaces(2), Split::Delimiter(b':'), Split::Spaces(1)].into_iter().filter(|_| lines));
+                splits.extend(
+                    [Split::Spaces(2), Split::Delimiter(b':'), Split::Spaces(1)]
+                        .into_iter()
+                        .filter(|_| lines),
+                );
             }
             None => {}
         }
         let mut readings: Vec<Reading> = Vec::new();
         for split in splits {
-            let delimiter = if let Split::Delimiter(delimiter) = split { Some(delimiter) } else { None };
-            readings.extend(table::reading(self, Cut::Lines(delimiter), split, self.start));
+            let delimiter = if let Split::Delimiter(delimiter) = split {
+                Some(delimiter)
+            } else {
+                None
+            };
+            readings.extend(table::reading(
+                self,
+                Cut::Lines(delimiter),
+                split,
+                self.start,
+            ));
             if readings.first().is_some_and(Reading::is_flawless) {
                 break;
             }
@@ -115,12 +150,26 @@ impl Sample<'_> {
     }
 
     fn of_brackets(&self) -> Vec<Reading> {
-        let Some((line, opener)) = preamble::first_bracket(self.text) else { return Vec::new() };
-        let listed = lists(self.text, opener).into_iter().map(|start| (Nested::new(true, start != opener), start));
+        let Some((line, opener)) = preamble::first_bracket(self.text) else {
+            return Vec::new();
+        };
+        let listed = lists(self.text, opener)
+            .into_iter()
+            .map(|start| (Nested::new(true, start != opener), start));
         let mut readings = Vec::new();
-        for (nested, start) in listed.chain([(Nested::new(false, false), line), (Nested::new(false, false), opener)]) {
-            for split in [Split::Whole, Split::Members { deep: false }, Split::Members { deep: true }, Split::Items] {
-                let Some(mut reading) = table::reading(self, Cut::Nested(nested.clone()), split, start) else {
+        for (nested, start) in listed.chain([
+            (Nested::new(false, false), line),
+            (Nested::new(false, false), opener),
+        ]) {
+            for split in [
+                Split::Whole,
+                Split::Members { deep: false },
+                Split::Members { deep: true },
+                Split::Items,
+            ] {
+                let Some(mut reading) =
+                    table::reading(self, Cut::Nested(nested.clone()), split, start)
+                else {
                     continue;
                 };
                 reading.titles = preamble::titles(&self.text[..line]);
@@ -134,25 +183,33 @@ impl Sample<'_> {
     }
 
     fn note_wrapper(&self, reading: &mut Reading) {
-        reading.titles.push("the members of the object round the list of boards".into());
+        reading
+            .titles
+            .push("the members of the object round the list of boards".into());
         let has_goal = memchr::memmem::find(self.text, b"\"goal\"").is_some();
         if has_goal && reading.layout.goal.is_none() && self.options.goal.is_none() {
-            reading.doubt = Some("there is a goal outside the list of boards; give it with --goal".into());
+            reading.doubt =
+                Some("there is a goal outside the list of boards; give it with --goal".into());
         }
     }
 
     /// Every reading. Of equally good ones, the earlier is better.
     fn readings(&self) -> Vec<Reading> {
         let mut readings = self.of_lines();
-        let has_brackets =
-            self.start == 0 && self.allows(InputFormat::Json) && self.text.iter().any(|byte| b"[{(".contains(byte));
+        let has_brackets = self.start == 0
+            && self.allows(InputFormat::Json)
+            && self.text.iter().any(|byte| b"[{(".contains(byte));
         if has_brackets {
             // A torn first line of JSON lines looks like the start of an object round a list, so lines come before that.
             let is_one_list = |reading: &Reading| matches!(&reading.layout.cut, Cut::Nested(nested) if nested.is_listed() && !nested.wrapped);
-            let (listed, loose): (Vec<_>, Vec<_>) = self.of_brackets().into_iter().partition(is_one_list);
+            let (listed, loose): (Vec<_>, Vec<_>) =
+                self.of_brackets().into_iter().partition(is_one_list);
             readings = listed.into_iter().chain(readings).chain(loose).collect();
         }
-        if self.allows(InputFormat::Grids) && !self.names_a_column() && !readings.iter().any(Reading::is_flawless) {
+        if self.allows(InputFormat::Grids)
+            && !self.names_a_column()
+            && !readings.iter().any(Reading::is_flawless)
+        {
             readings.extend(grids::readings(self));
         }
         readings
@@ -162,7 +219,10 @@ impl Sample<'_> {
 impl Reading {
     /// Whether every line is a board, so that there is no need to try anything else.
     fn is_flawless(&self) -> bool {
-        self.layout.split == Split::Whole && self.start == 0 && self.score.faults == 0 && self.score.boards > 1
+        self.layout.split == Split::Whole
+            && self.start == 0
+            && self.score.faults == 0
+            && self.score.boards > 1
     }
 
     /// Whether it can be trusted while the writer waits. `1 2 3 0` may yet begin a grid, and
@@ -177,36 +237,73 @@ impl Reading {
     }
 
     fn refusal(&self) -> Option<String> {
-        let Score { boards, shapeless, shapeless_tiles: tiles, .. } = self.score;
+        let Score {
+            boards,
+            shapeless,
+            shapeless_tiles: tiles,
+            ..
+        } = self.score;
         if self.doubt.is_some() || shapeless <= boards {
             return self.doubt.clone();
         }
-        let rows = (2..=tiles.isqrt()).rev().find(|rows| tiles % rows == 0).unwrap_or(1);
+        let rows = (2..=tiles.isqrt())
+            .rev()
+            .find(|rows| tiles % rows == 0)
+            .unwrap_or(1);
         let cols = tiles / rows;
-        Some(format!("{tiles} tiles can make more than one shape; give --size {rows}x{cols}, or --size {cols}x{rows}"))
+        Some(format!(
+            "{tiles} tiles can make more than one shape; give --size {rows}x{cols}, or --size {cols}x{rows}"
+        ))
     }
 }
 
 /// The layout, `None` if more text could change the verdict, or why the file is refused.
-pub fn detect(text: &[u8], horizon: Horizon, options: &InputOptions) -> Result<Option<Reading>, String> {
-    if text.len() >= MAX_RECORD && !text.contains(&b'\n') && preamble::first_bracket(&text[..1024]).is_none() {
+pub fn detect(
+    text: &[u8],
+    horizon: Horizon,
+    options: &InputOptions,
+) -> Result<Option<Reading>, String> {
+    if text.len() >= MAX_RECORD
+        && !text.contains(&b'\n')
+        && preamble::first_bracket(&text[..1024]).is_none()
+    {
         return Err("line 1: a record is longer than 16 MiB".into());
     }
-    let spelling = Spelling { shape: options.size, highest_is_blank: false };
-    let sample = Sample { text, horizon, options, start: 0, spelling };
+    let spelling = Spelling {
+        shape: options.size,
+        highest_is_blank: false,
+    };
+    let sample = Sample {
+        text,
+        horizon,
+        options,
+        start: 0,
+        spelling,
+    };
     let mut readings = sample.readings();
     readings.extend(preamble::readings_under_a_lead(&sample));
     // Of the readings that find nothing, a named column or a grid explains best what is wrong.
     let merit = |reading: &Reading| {
         let Score { tiles, faults, .. } = reading.score;
-        (Reverse(tiles), Reverse(tiles == 0 && reading.has_header), faults, Reverse(reading.has_header))
+        (
+            Reverse(tiles),
+            Reverse(tiles == 0 && reading.has_header),
+            faults,
+            Reverse(reading.has_header),
+        )
     };
-    let is_data = |reading: &Reading| reading.score.tiles > 0 || reading.has_header || reading.score.looks_like_tiles;
+    let is_data = |reading: &Reading| {
+        reading.score.tiles > 0 || reading.has_header || reading.score.looks_like_tiles
+    };
     let best = readings.into_iter().filter(is_data).min_by_key(merit);
     let is_sure = match horizon {
         Horizon::End | Horizon::Largest => true,
-        Horizon::Pause => best.as_ref().is_some_and(|best| best.is_safe_at_a_pause() || best.score.shapeless > 1),
-        Horizon::More => best.as_ref().is_some_and(|best| best.score.boards + best.score.shapeless >= 8),
+        Horizon::Pause => best
+            .as_ref()
+            .is_some_and(|best| best.is_safe_at_a_pause() || best.score.shapeless > 1),
+        Horizon::More => best
+            .as_ref()
+            .is_some_and(|best| best.score.boards + best.score.shapeless >= 8),
     };
     match best {
         _ if !is_sure => Ok(None),
@@ -222,24 +319,50 @@ fn nothing_found(sample: &Sample<'_>) -> Result<Reading, String> {
         return Err("it is not a text file".into());
     }
     if let Some((_, opener)) = preamble::first_bracket(text) {
-        let mut cursor = Cursor { limit: 1, ..Cursor::new(text, false, 1) };
+        let mut cursor = Cursor {
+            limit: 1,
+            ..Cursor::new(text, false, 1)
+        };
         cursor.skip_to(opener);
         Cut::Nested(Nested::new(false, false))
             .cut(&mut cursor, sample.spelling)
             .map_err(|why| format!("line {}: {why}", cursor.line))?;
     }
-    let is_content = |line: &&[u8]| !matches!(look(line), Look::Blank | Look::Aside) && line.trim_ascii() != b"[]";
-    match text.split(|&byte| byte == b'\n').zip(1..).find(|(line, _)| is_content(line)) {
+    let is_content = |line: &&[u8]| {
+        !matches!(look(line), Look::Blank | Look::Aside) && line.trim_ascii() != b"[]"
+    };
+    match text
+        .split(|&byte| byte == b'\n')
+        .zip(1..)
+        .find(|(line, _)| is_content(line))
+    {
         Some((line, number)) => {
             let start = excerpt(&String::from_utf8_lossy(&line[..line.len().min(300)]), 60);
-            let column = sample.options.board_column.as_ref().map(|name| format!(" in a column '{name}'"));
-            Err(format!("found no board{}; line {number} reads '{start}'", column.unwrap_or_default()))
+            let column = sample
+                .options
+                .board_column
+                .as_ref()
+                .map(|name| format!(" in a column '{name}'"));
+            Err(format!(
+                "found no board{}; line {number} reads '{start}'",
+                column.unwrap_or_default()
+            ))
         }
         None => {
-            let end = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-            let start = if sample.horizon == Horizon::End { text.len() } else { end };
+            let end = text
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map_or(0, |last| last + 1);
+            let start = if sample.horizon == Horizon::End {
+                text.len()
+            } else {
+                end
+            };
             let layout = Layout::plain(Cut::Lines(None), Split::Whole, sample.spelling);
-            Ok(Reading { titles: Vec::new(), ..sample.reading(layout, start, &[]) })
+            Ok(Reading {
+                titles: Vec::new(),
+                ..sample.reading(layout, start, &[])
+            })
         }
     }
 }

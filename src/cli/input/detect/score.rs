@@ -33,18 +33,26 @@ pub fn score(layout: &mut Layout, text: &[u8], records: &[Record]) -> Score {
     layout.spelling.highest_is_blank = true;
     let without = count(layout, text, records);
     layout.spelling.highest_is_blank = without.tiles > 0;
-    if without.tiles > 0 { without } else { with_blanks }
+    if without.tiles > 0 {
+        without
+    } else {
+        with_blanks
+    }
 }
 
 fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
     // A bad goal is its row's fault, and no mark against the layout.
-    let goalless = Layout { goal: None, ..layout.clone() };
+    let goalless = Layout {
+        goal: None,
+        ..layout.clone()
+    };
     let (mut score, mut parser) = (Score::default(), Parser::default());
     let mut smallest_boards = 0;
     for record in records.iter().map(|record| record.of(text)) {
         let item = parser.parse(record, &goalless);
         // The tiles 1 to 15 are a 4x4 board that has lost its blank, sooner than a 3x5 one.
-        let lacks_a_blank = |tiles: usize| layout.spelling.highest_is_blank && Shape::square(tiles + 1).is_some();
+        let lacks_a_blank =
+            |tiles: usize| layout.spelling.highest_is_blank && Shape::square(tiles + 1).is_some();
         match item.fault {
             None => {
                 score.tiles += item.board.shape().cells();
@@ -59,7 +67,11 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
             }
             Some(ref fault) => {
                 score.faults += 1;
-                let words = if let Look::Tiles(words) = look(record) { words } else { 0 };
+                let words = if let Look::Tiles(words) = look(record) {
+                    words
+                } else {
+                    0
+                };
                 score.looks_like_tiles |= words > 0;
                 score.is_one_mistyped_board = records.len() == 1
                     && layout.split == Split::Whole
@@ -77,8 +89,11 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
 
 /// A row of a larger grid would have no tile twice.
 fn repeats_a_word(record: &[u8], words: usize) -> bool {
-    let mut sorted: Vec<&[u8]> =
-        record.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let mut sorted: Vec<&[u8]> = record
+        .split(|byte| !byte.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     sorted.sort_unstable();
-    words == 1 && record.len() >= 9 || words >= 9 && sorted.windows(2).any(|pair| pair[0] == pair[1])
+    words == 1 && record.len() >= 9
+        || words >= 9 && sorted.windows(2).any(|pair| pair[0] == pair[1])
 }

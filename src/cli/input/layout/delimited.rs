@@ -6,7 +6,9 @@ use super::super::cells::{Cells, Kind};
 
 /// The spaces before a field.
 pub(super) fn indent(text: &[u8], delimiter: u8) -> usize {
-    text.iter().take_while(|&&byte| byte == b' ' && delimiter != b' ').count()
+    text.iter()
+        .take_while(|&&byte| byte == b' ' && delimiter != b' ')
+        .count()
 }
 
 /// The length of the quoted text that `text` starts with, quotes included.
@@ -47,7 +49,11 @@ fn push_unquoted(cells: &mut Cells, quoted: &[u8]) {
 }
 
 #[inline]
-pub(super) fn at_delimiter(mut rest: &[u8], delimiter: u8, cells: &mut Cells) -> Result<(), String> {
+pub(super) fn at_delimiter(
+    mut rest: &[u8],
+    delimiter: u8,
+    cells: &mut Cells,
+) -> Result<(), String> {
     if delimiter == b'|' && rest.trim_ascii_start().starts_with(b"|") {
         // The outer bars of a Markdown table part nothing.
         rest = &rest.trim_ascii()[1..];
@@ -55,7 +61,12 @@ pub(super) fn at_delimiter(mut rest: &[u8], delimiter: u8, cells: &mut Cells) ->
     }
     while cells.len() <= Cells::MOST {
         let indented = &rest[indent(rest, delimiter)..];
-        let field_end = |text: &[u8], from| from + text[from..].iter().take_while(|&&byte| byte != delimiter).count();
+        let field_end = |text: &[u8], from| {
+            from + text[from..]
+                .iter()
+                .take_while(|&&byte| byte != delimiter)
+                .count()
+        };
         let end = if indented.first() == Some(&b'"') {
             let length = quoted(indented).ok_or("a quote is never closed")?;
             rest = indented;
@@ -65,7 +76,14 @@ pub(super) fn at_delimiter(mut rest: &[u8], delimiter: u8, cells: &mut Cells) ->
             end
         } else {
             let end = field_end(rest, rest.len() - indented.len() + bracketed(indented));
-            cells.push(if delimiter == b'|' { rest[..end].trim_ascii() } else { &rest[..end] }, Kind::Untyped);
+            cells.push(
+                if delimiter == b'|' {
+                    rest[..end].trim_ascii()
+                } else {
+                    &rest[..end]
+                },
+                Kind::Untyped,
+            );
             end
         };
         match rest.get(end + 1..) {
@@ -80,19 +98,24 @@ pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Cells) {
     let plain;
     let mut rest = record.trim_ascii();
     if !rest.is_ascii() {
-        plain = String::from_utf8_lossy(rest)
-            .replace(|character: char| character.is_whitespace() && character != '\t', " ");
+        plain = String::from_utf8_lossy(rest).replace(
+            |character: char| character.is_whitespace() && character != '\t',
+            " ",
+        );
         rest = plain.trim().as_bytes();
     }
     // `Case #1` is a name, and `# slow` a comment.
-    let starts_comment = |text: &[u8]| text[0] == b'#' && !text.get(1).is_some_and(u8::is_ascii_digit);
+    let starts_comment =
+        |text: &[u8]| text[0] == b'#' && !text.get(1).is_some_and(u8::is_ascii_digit);
     while !rest.is_empty() && !starts_comment(rest) && cells.len() <= Cells::MOST {
         let end = if let Some(length) = (rest[0] == b'"').then(|| quoted(rest)).flatten() {
             push_unquoted(cells, &rest[..length]);
             length
         } else {
             let is_gap = |at: &usize| rest[*at] == b'\t' || rest[*at..].starts_with(&b"  "[..gap]);
-            let end = (bracketed(rest)..rest.len()).find(is_gap).unwrap_or(rest.len());
+            let end = (bracketed(rest)..rest.len())
+                .find(is_gap)
+                .unwrap_or(rest.len());
             cells.push(&rest[..end], Kind::Untyped);
             end
         };

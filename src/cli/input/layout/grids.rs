@@ -54,14 +54,20 @@ fn size_line(line: &[u8]) -> Option<(usize, usize)> {
 
 impl Grids {
     pub(super) fn cut(self, cursor: &mut Cursor<'_>, spelling: Spelling) {
-        let mut checker =
-            Checker { spelling, reader: BoardReader::default(), board: Board::placeholder(), cells: Cells::default() };
+        let mut checker = Checker {
+            spelling,
+            reader: BoardReader::default(),
+            board: Board::placeholder(),
+            cells: Cells::default(),
+        };
         while cursor.wants_more()
             && let Some(line) = cursor.line_at(cursor.at)
         {
             let mut end = cursor.at + line.len();
             if !matches!(look(line), Look::Blank | Look::Aside) {
-                let Some(grid_end) = self.grid_end(cursor, line, &mut checker) else { return };
+                let Some(grid_end) = self.grid_end(cursor, line, &mut checker) else {
+                    return;
+                };
                 end = grid_end;
                 cursor.mark(end);
             }
@@ -77,14 +83,33 @@ impl Grids {
         if is_prose && self.heading != Heading::Label {
             return Some(first_end);
         }
-        let next = if size.is_some() || is_prose { first_end + 1 } else { cursor.at };
-        let mut rows = Rows { cursor, grids: self, found: Vec::new(), next, is_closed: false };
+        let next = if size.is_some() || is_prose {
+            first_end + 1
+        } else {
+            cursor.at
+        };
+        let mut rows = Rows {
+            cursor,
+            grids: self,
+            found: Vec::new(),
+            next,
+            is_closed: false,
+        };
         if rows.gather(2)? == 0 {
             return Some(first_end);
         }
         // An empty cell can make one row look short, but not two.
-        let width = rows.found.iter().map(|row| row.1).max().unwrap_or(2).clamp(2, Shape::MAX_SIDE);
-        let height = size.map(|(height, _)| height.clamp(2, Shape::MAX_SIDE)).or(self.height).unwrap_or(width);
+        let width = rows
+            .found
+            .iter()
+            .map(|row| row.1)
+            .max()
+            .unwrap_or(2)
+            .clamp(2, Shape::MAX_SIDE);
+        let height = size
+            .map(|(height, _)| height.clamp(2, Shape::MAX_SIDE))
+            .or(self.height)
+            .unwrap_or(width);
         let count = rows.gather(height)?.min(height);
         if count < height || checker.is_board(&rows.found[..count]) || height > Shape::MAX_SIDE {
             return Some(rows.found[count - 1].2);
@@ -133,7 +158,9 @@ impl Checker {
         self.cells.clear();
         self.cells.push(b"", Kind::Untyped);
         rows.iter().for_each(|row| push_row(row.0, &mut self.cells));
-        self.reader.read(self.cells.get(0), self.spelling, &mut self.board).is_ok()
+        self.reader
+            .read(self.cells.get(0), self.spelling, &mut self.board)
+            .is_ok()
     }
 }
 
@@ -141,9 +168,14 @@ impl Checker {
 fn push_row(line: &[u8], cells: &mut Cells) {
     let line = String::from_utf8_lossy(without_comment(line));
     let is_bar = |character| matches!(character, '|' | '│' | '┃' | '║');
-    let inside = line.trim().strip_prefix(is_bar).map(|rest| rest.strip_suffix(is_bar).unwrap_or(rest));
+    let inside = line
+        .trim()
+        .strip_prefix(is_bar)
+        .map(|rest| rest.strip_suffix(is_bar).unwrap_or(rest));
     // Inside a row a semicolon can only part tiles, or end the row as in MATLAB.
-    let row = inside.unwrap_or(&line).replace(|character| is_bar(character) || character == ';', ",");
+    let row = inside
+        .unwrap_or(&line)
+        .replace(|character| is_bar(character) || character == ';', ",");
     cells.extend_last(row.as_bytes());
     cells.extend_last(b"\n");
 }
@@ -151,17 +183,28 @@ fn push_row(line: &[u8], cells: &mut Cells) {
 /// The first cell is the label and the second the rows.
 pub(super) fn split(record: &[u8], heading: Heading, cells: &mut Cells) -> Result<(), String> {
     let lines = record.split(|&byte| byte == b'\n');
-    let mut lines = lines.filter(|line| !matches!(look(line), Look::Blank | Look::Aside)).peekable();
+    let mut lines = lines
+        .filter(|line| !matches!(look(line), Look::Blank | Look::Aside))
+        .peekable();
     cells.push(b"", Kind::Untyped);
-    while let Some(label) = lines.next_if(|line| heading == Heading::Label && look(line) == Look::Prose) {
+    while let Some(label) =
+        lines.next_if(|line| heading == Heading::Label && look(line) == Look::Prose)
+    {
         cells.extend_last(if cells.get(0).is_empty() { b"" } else { b" " });
         cells.extend_last(label.trim_ascii());
     }
     if heading == Heading::Size {
-        let (rows, cols) = lines.next().and_then(size_line).ok_or("expected a size line, then a grid")?;
+        let (rows, cols) = lines
+            .next()
+            .and_then(size_line)
+            .ok_or("expected a size line, then a grid")?;
         cells.shape = Some(Shape::new(rows, cols).map_err(|error| error.to_string())?);
     }
     cells.push(b"", Kind::Untyped);
     lines.for_each(|line| push_row(line, cells));
-    if cells.get(1).is_empty() { Err("no grid follows this line".into()) } else { Ok(()) }
+    if cells.get(1).is_empty() {
+        Err("no grid follows this line".into())
+    } else {
+        Ok(())
+    }
 }

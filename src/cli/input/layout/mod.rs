@@ -100,7 +100,14 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8], ended: bool, line: u64) -> Self {
-        Self { text, ended, at: 0, line, records: Vec::new(), limit: usize::MAX }
+        Self {
+            text,
+            ended,
+            at: 0,
+            line,
+            records: Vec::new(),
+            limit: usize::MAX,
+        }
     }
 
     fn wants_more(&self) -> bool {
@@ -111,7 +118,9 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn line_at(&self, start: usize) -> Option<&'a [u8]> {
         let rest = self.text.get(start..).filter(|rest| !rest.is_empty())?;
-        memchr::memchr(b'\n', rest).map(|end| &rest[..end]).or(self.ended.then_some(rest))
+        memchr::memchr(b'\n', rest)
+            .map(|end| &rest[..end])
+            .or(self.ended.then_some(rest))
     }
 
     pub fn skip_to(&mut self, at: usize) {
@@ -123,7 +132,12 @@ impl<'a> Cursor<'a> {
     /// Makes a record of the text from here to `end`, without moving.
     #[inline]
     fn mark(&mut self, end: usize) {
-        self.records.push(Record { row: 0, line: self.line, start: self.at as u32, end: end as u32 });
+        self.records.push(Record {
+            row: 0,
+            line: self.line,
+            start: self.at as u32,
+            end: end as u32,
+        });
     }
 }
 
@@ -152,19 +166,35 @@ impl Split {
             Self::Items => values::items(record, cells)?,
             Self::Members { deep } => values::members(record, deep, names, cells)?,
         }
-        if cells.len() > Cells::MOST { Err(format!("more than {} fields", Cells::MOST)) } else { Ok(()) }
+        if cells.len() > Cells::MOST {
+            Err(format!("more than {} fields", Cells::MOST))
+        } else {
+            Ok(())
+        }
     }
 
     /// What goes between the fields of a board that takes up several.
     pub fn separator(self) -> u8 {
-        if matches!(self, Self::Spaces(_)) { b' ' } else { b',' }
+        if matches!(self, Self::Spaces(_)) {
+            b' '
+        } else {
+            b','
+        }
     }
 }
 
 impl Layout {
     /// A layout whose records have no field but the board.
     pub fn plain(cut: Cut, split: Split, spelling: Spelling) -> Self {
-        Self { cut, split, spelling, board: 0..1, goal: None, names: vec![String::new()], width: 1 }
+        Self {
+            cut,
+            split,
+            spelling,
+            board: 0..1,
+            goal: None,
+            names: vec![String::new()],
+            width: 1,
+        }
     }
 
     /// The fields that go through to the result, each with the name of its column.
@@ -186,13 +216,17 @@ impl Layout {
     /// For the summary.
     pub fn describe(&self) -> String {
         let kind = match (&self.cut, self.split) {
-            (Cut::Grids(_), Split::Grid(Heading::Size)) => return "grids, each under its size".into(),
+            (Cut::Grids(_), Split::Grid(Heading::Size)) => {
+                return "grids, each under its size".into();
+            }
             (Cut::Grids(_), _) => return "grids".into(),
             (Cut::Lines(_), Split::Whole) => return "a board to a line".into(),
             (Cut::Nested(_), Split::Whole) => return "boards in brackets".into(),
             (Cut::Lines(_), Split::Delimiter(b',')) => "CSV".into(),
             (Cut::Lines(_), Split::Delimiter(b'\t')) => "TSV".into(),
-            (Cut::Lines(_), Split::Delimiter(other)) => format!("columns apart by '{}'", char::from(other)),
+            (Cut::Lines(_), Split::Delimiter(other)) => {
+                format!("columns apart by '{}'", char::from(other))
+            }
             (Cut::Lines(_), Split::Spaces(_)) => "columns apart by spaces".into(),
             (Cut::Lines(_), _) => "JSON lines".into(),
             (Cut::Nested(_), _) => "JSON".to_owned(),
@@ -202,7 +236,11 @@ impl Layout {
             .as_ref()
             .filter(|goal| goal.start < self.width)
             .map(|goal| format!(", the goal in {}", self.describe_fields(goal)));
-        format!("{kind}, the board in {}{}", self.describe_fields(&self.board), goal.unwrap_or_default())
+        format!(
+            "{kind}, the board in {}{}",
+            self.describe_fields(&self.board),
+            goal.unwrap_or_default()
+        )
     }
 
     pub fn describe_fields(&self, span: &Range<usize>) -> String {

@@ -18,7 +18,12 @@ pub struct Nested {
 
 impl Nested {
     pub fn new(listed: bool, wrapped: bool) -> Self {
-        Self { listed, wrapped, open: None, lists_read: 0 }
+        Self {
+            listed,
+            wrapped,
+            open: None,
+            lists_read: 0,
+        }
     }
 
     pub fn is_listed(&self) -> bool {
@@ -57,7 +62,9 @@ impl Nested {
 
     /// Passes over what wraps a list, as in `array([...], dtype=int8)`. Anything else is a record.
     fn between_lists(&self, cursor: &mut Cursor<'_>) -> Result<Option<usize>, String> {
-        let Some(line) = cursor.line_at(cursor.at) else { return Ok(None) };
+        let Some(line) = cursor.line_at(cursor.at) else {
+            return Ok(None);
+        };
         match line.iter().position(|&byte| byte == b'[') {
             Some(opener) if !line[0].is_ascii_digit() => Ok(Some(opener)),
             _ if line.starts_with(b"dtype=") || line.starts_with(b"shape=") => Ok(Some(line.len())),
@@ -71,7 +78,9 @@ impl Nested {
         // Loose tiles make a row of a MATLAB matrix, with or without commas.
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let is_row = (1..5).contains(&digits) && self.open != Some(b'{');
-        let length = match extent(rest, true, |byte| matches!(byte, b';' | b'\n') || byte == b',' && !is_row) {
+        let length = match extent(rest, true, |byte| {
+            matches!(byte, b';' | b'\n') || byte == b',' && !is_row
+        }) {
             Extent::Length(length) => length.max(1),
             Extent::Unfinished if cursor.ended => rest.len(),
             Extent::Unfinished => return Ok(None),
@@ -90,7 +99,10 @@ impl Nested {
 pub fn lists(text: &[u8], start: usize) -> Vec<usize> {
     const MOST: usize = 12;
     let (mut found, mut open, mut at) = (Vec::new(), Vec::new(), start);
-    while let Some(&byte) = text.get(at).filter(|_| found.len() < MOST && open.len() < 8) {
+    while let Some(&byte) = text
+        .get(at)
+        .filter(|_| found.len() < MOST && open.len() < 8)
+    {
         if byte == b'"' {
             at += string_length(&text[at..]).unwrap_or(text.len()) - 1;
         } else if is_opener(byte) {

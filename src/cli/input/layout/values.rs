@@ -42,10 +42,12 @@ pub(super) fn extent(text: &[u8], one_list: bool, ends: impl Fn(u8) -> bool) -> 
     while let Some(&byte) = text.get(at) {
         match byte {
             _ if depth == 0 && (ends(byte) || is_closer(byte)) => return Extent::Length(at),
-            b'"' | b'\'' if at == 0 || !text[at - 1].is_ascii_alphanumeric() => match string_length(&text[at..]) {
-                Some(length) => at += length - 1,
-                None => break,
-            },
+            b'"' | b'\'' if at == 0 || !text[at - 1].is_ascii_alphanumeric() => {
+                match string_length(&text[at..]) {
+                    Some(length) => at += length - 1,
+                    None => break,
+                }
+            }
             _ if is_opener(byte) && depth == MAX_DEPTH => return Extent::TooDeep,
             _ if is_opener(byte) => depth += 1,
             _ if is_closer(byte) && depth == 1 && one_list => return Extent::Length(at + 1),
@@ -63,14 +65,23 @@ pub(super) fn too_deep() -> String {
 
 /// Splits `"key": value`, if that is what `part` is.
 pub(super) fn key_and_value(part: &[u8]) -> Option<(&[u8], &[u8])> {
-    let Extent::Length(colon) = extent(part, true, |byte| byte == b':') else { return None };
-    (part.get(colon) == Some(&b':')).then(|| (part[..colon].trim_ascii(), part[colon + 1..].trim_ascii()))
+    let Extent::Length(colon) = extent(part, true, |byte| byte == b':') else {
+        return None;
+    };
+    (part.get(colon) == Some(&b':'))
+        .then(|| (part[..colon].trim_ascii(), part[colon + 1..].trim_ascii()))
 }
 
 /// Visits what stands between the commas of one bracketed value.
-fn each_part<'a>(record: &'a [u8], mut visit: impl FnMut(&'a [u8]) -> Result<(), String>) -> Result<(), String> {
+fn each_part<'a>(
+    record: &'a [u8],
+    mut visit: impl FnMut(&'a [u8]) -> Result<(), String>,
+) -> Result<(), String> {
     let record = record.trim_ascii();
-    let mut rest = record.get(1..).filter(|_| is_opener(record[0])).ok_or("expected a JSON object or a list")?;
+    let mut rest = record
+        .get(1..)
+        .filter(|_| is_opener(record[0]))
+        .ok_or("expected a JSON object or a list")?;
     for _ in 0..=Cells::MOST {
         let length = match extent(rest, false, |byte| byte == b',') {
             Extent::Length(length) => length,
@@ -93,8 +104,14 @@ fn each_part<'a>(record: &'a [u8], mut visit: impl FnMut(&'a [u8]) -> Result<(),
 fn content(value: &[u8]) -> (Cow<'_, [u8]>, Kind) {
     match value {
         [b'"', inside @ .., b'"'] | [b'\'', inside @ .., b'\''] => {
-            let unescaped = inside.contains(&b'\\').then(|| serde_json::from_slice::<String>(value).ok()).flatten();
-            (unescaped.map_or(Cow::Borrowed(inside), |text| text.into_bytes().into()), Kind::String)
+            let unescaped = inside
+                .contains(&b'\\')
+                .then(|| serde_json::from_slice::<String>(value).ok())
+                .flatten();
+            (
+                unescaped.map_or(Cow::Borrowed(inside), |text| text.into_bytes().into()),
+                Kind::String,
+            )
         }
         b"null" | b"None" => (Cow::Borrowed(b""), Kind::Untyped),
         _ => (value.into(), Kind::Json),
@@ -110,14 +127,23 @@ pub(super) fn items(record: &[u8], cells: &mut Cells) -> Result<(), String> {
 }
 
 /// Visits each member's name and value. A member of an inner object is named `outer.inner`.
-fn each_member(record: &[u8], deep: bool, prefix: &[u8], visit: &mut dyn FnMut(&[u8], &[u8])) -> Result<(), String> {
+fn each_member(
+    record: &[u8],
+    deep: bool,
+    prefix: &[u8],
+    visit: &mut dyn FnMut(&[u8], &[u8]),
+) -> Result<(), String> {
     if !record.trim_ascii_start().starts_with(b"{") {
         return Err("expected a JSON object".into());
     }
     each_part(record, |part| {
         let (key, value) = key_and_value(part).ok_or("a member of the object has no name")?;
         let key = content(key).0;
-        let name = if prefix.is_empty() { key } else { [prefix, b".", &key].concat().into() };
+        let name = if prefix.is_empty() {
+            key
+        } else {
+            [prefix, b".", &key].concat().into()
+        };
         if deep && value.starts_with(b"{") {
             return each_member(value, deep, &name, visit);
         }
@@ -126,7 +152,12 @@ fn each_member(record: &[u8], deep: bool, prefix: &[u8], visit: &mut dyn FnMut(&
     })
 }
 
-pub(super) fn members(record: &[u8], deep: bool, names: &[String], cells: &mut Cells) -> Result<(), String> {
+pub(super) fn members(
+    record: &[u8],
+    deep: bool,
+    names: &[String],
+    cells: &mut Cells,
+) -> Result<(), String> {
     let (mut expected, mut repeated) = (0, None);
     each_member(record, deep, b"", &mut |name, value| {
         let is_it = |index: &usize| names[*index].as_bytes() == name;
@@ -141,13 +172,19 @@ pub(super) fn members(record: &[u8], deep: bool, names: &[String], cells: &mut C
         cells.set(index, &text, kind);
         expected = index + 1;
     })?;
-    repeated
-        .map_or(Ok(()), |index| Err(format!("the member '{}' appears twice", crate::error::excerpt(&names[index], 40))))
+    repeated.map_or(Ok(()), |index| {
+        Err(format!(
+            "the member '{}' appears twice",
+            crate::error::excerpt(&names[index], 40)
+        ))
+    })
 }
 
 /// The names of an object's members, as far as they can be read.
 pub fn member_names(record: &[u8], deep: bool) -> Vec<String> {
     let mut names = Vec::new();
-    let _ = each_member(record, deep, b"", &mut |name, _| names.push(String::from_utf8_lossy(name).into_owned()));
+    let _ = each_member(record, deep, b"", &mut |name, _| {
+        names.push(String::from_utf8_lossy(name).into_owned())
+    });
     names
 }
