@@ -12,12 +12,12 @@ pub(crate) struct Puzzle {
     pub order: [Move; 4],
     places: Vec<[u8; 2]>,
     /// For each cell: every move, then those that do not undo each move in turn.
-    exits: Vec<[Exits; 5]>,
+    exits: Vec<[Neighbours; 5]>,
 }
 
 /// The moves that the blank has from one cell, each with the cell that it leads to.
 #[derive(Clone, Copy, Debug)]
-struct Exits {
+struct Neighbours {
     count: u8,
     list: [(Move, Tile); 4],
 }
@@ -44,7 +44,7 @@ impl Slide {
 impl Puzzle {
     pub fn new(shape: Shape, home: Tile, order: [Move; 4]) -> Self {
         let exits_of = |cell, last: Option<Move>| {
-            let mut exits = Exits {
+            let mut exits = Neighbours {
                 count: 0,
                 list: [(Move::Up, 0); 4],
             };

@@ -1,10 +1,10 @@
 //! The greatest of several heuristics.
 
-use super::{Estimator, Kernel, Parent};
+use super::{Estimator, Evaluator, Parent};
 use crate::board::{Slide, Tile};
 
 /// The memo holds, for each part, its value and then its own memo.
-pub(super) struct Max(pub Vec<Kernel>);
+pub(super) struct Max(pub Vec<Evaluator>);
 
 impl Max {
     /// Calls `value` with each part and the place of its memo, and keeps the greatest.
@@ -14,7 +14,7 @@ impl Max {
         value: impl Fn(&dyn Estimator, usize, &mut [u64]) -> u32,
     ) -> u32 {
         let (mut start, mut greatest) = (0, 0);
-        for part in self.0.iter().map(Kernel::as_dyn) {
+        for part in self.0.iter().map(Evaluator::as_dyn) {
             let end = start + 1 + part.memo_words();
             let value = value(part, start, &mut memo[start + 1..end]);
             memo[start] = value.into();

@@ -31,25 +31,25 @@ use crate::{
     tables::{NoRoom, Pattern, Preset, Store},
 };
 
-type Constructor = fn(&Arc<Puzzle>) -> Result<Kernel, String>;
+type Constructor = fn(&Arc<Puzzle>) -> Result<Evaluator, String>;
 
 /// The heuristics that take no arguments and need no cache.
 const PLAIN: &[(&str, Constructor)] = &[
-    ("zero", |_| Ok(Kernel::other(zero::Zero))),
+    ("zero", |_| Ok(Evaluator::other(zero::Zero))),
     ("misplaced", |puzzle| {
-        Ok(Kernel::other(misplaced::Misplaced(Arc::clone(puzzle))))
+        Ok(Evaluator::other(misplaced::Misplaced(Arc::clone(puzzle))))
     }),
     ("gaschnig", |puzzle| {
-        Ok(Kernel::other(gaschnig::Gaschnig(Arc::clone(puzzle))))
+        Ok(Evaluator::other(gaschnig::Gaschnig(Arc::clone(puzzle))))
     }),
     ("manhattan", |puzzle| {
-        Ok(Kernel::Manhattan(Manhattan::new(puzzle)))
+        Ok(Evaluator::Manhattan(Manhattan::new(puzzle)))
     }),
     ("linear-conflict", |puzzle| {
-        Ok(Kernel::other(LinearConflict::new(puzzle)))
+        Ok(Evaluator::other(LinearConflict::new(puzzle)))
     }),
     ("walking-distance", |puzzle| {
-        walking_distance::WalkingDistance::new(puzzle).map(Kernel::other)
+        walking_distance::WalkingDistance::new(puzzle).map(Evaluator::other)
     }),
 ];
 
@@ -83,7 +83,7 @@ enum Kind {
 }
 
 /// A heuristic made ready for one puzzle. Searches are compiled anew for the two that must be fastest.
-pub(crate) enum Kernel {
+pub(crate) enum Evaluator {
     Manhattan(Manhattan),
     Pdb(Pdb),
     Other(Box<dyn Estimator>),
@@ -96,7 +96,7 @@ pub(crate) struct Context<'a> {
     pub store: &'a Store,
 }
 
-impl Kernel {
+impl Evaluator {
     fn other(estimator: impl Estimator + 'static) -> Self {
         Self::Other(Box::new(estimator))
     }
@@ -143,7 +143,7 @@ impl Heuristic {
             .chain(Preset::ALL.iter().map(|preset| preset.name))
     }
 
-    /// Whether it speaks of the user's own tile numbers, so that goals cannot share its kernel.
+    /// Whether it speaks of the user's own tile numbers, so that goals cannot share its evaluator.
     pub(crate) fn depends_on_goal(&self) -> bool {
         match &self.kind {
             Kind::Custom(_) | Kind::Pdb(Groups::Own(_)) => true,
@@ -153,30 +153,30 @@ impl Heuristic {
     }
 
     /// Makes it ready, building any tables. Returns the name of what is really used, or why it cannot serve.
-    pub(crate) fn prepare(&self, context: &Context<'_>) -> Result<(Kernel, String), String> {
+    pub(crate) fn prepare(&self, context: &Context<'_>) -> Result<(Evaluator, String), String> {
         let mut name = self.name.to_string();
-        let kernel = match &self.kind {
+        let evaluator = match &self.kind {
             Kind::Plain(construct) => construct(context.puzzle)?,
             Kind::Pdb(groups) => {
                 let (partitions, substitute) = groups.choose(context)?;
                 name = substitute.unwrap_or(name);
-                Kernel::Pdb(
+                Evaluator::Pdb(
                     Pdb::new(context.puzzle, &partitions, context.store)
                         .map_err(|NoRoom(why)| why)?,
                 )
             }
             Kind::Max(parts) => {
-                let kernels = parts
+                let evaluators = parts
                     .iter()
-                    .map(|part| part.prepare(context).map(|(kernel, _)| kernel));
-                Kernel::other(max::Max(kernels.collect::<Result<_, _>>()?))
+                    .map(|part| part.prepare(context).map(|(evaluator, _)| evaluator));
+                Evaluator::other(max::Max(evaluators.collect::<Result<_, _>>()?))
             }
-            Kind::Custom(closure) => Kernel::other(custom::Custom {
+            Kind::Custom(closure) => Evaluator::other(custom::Custom {
                 closure: Arc::clone(closure),
                 frame: context.frame.clone(),
             }),
         };
-        Ok((kernel, name))
+        Ok((evaluator, name))
     }
 
     /// Reads names apart by commas. Commas inside parentheses do not split the list.

@@ -6,13 +6,13 @@ use super::{Estimator, Parent};
 use crate::{
     board::{Puzzle, Slide, Symmetry, Tile},
     system::cpu,
-    tables::{NoRoom, Partition, Pattern, PatternTable, Probe, Slot, Store},
+    tables::{NoRoom, Partition, Pattern, PatternState, PatternTable, Probe, Store},
 };
 
 pub(crate) struct Pdb {
     home: Tile,
     pub views: Vec<View>,
-    /// One for each table of each view. The memo holds a [`Slot`] for each, then each view's sum.
+    /// One for each table of each view. The memo holds a [`PatternState`] for each, then each view's sum.
     pub tables: Vec<Arc<PatternTable>>,
 }
 
@@ -134,7 +134,7 @@ impl Estimator for Pdb {
         for (view, sum) in self.views.iter().zip(sums) {
             let table = usize::from(view.table_of[usize::from(slide.tile) % 32]);
             let [from, to] = [slide.from, slide.to].map(|cell| usize::from(view.rename[cell % 32]));
-            let before = Slot(slots[table]);
+            let before = PatternState(slots[table]);
             let after = self.tables[table].probe().step(before, from, to);
             slots[table] = after.0;
             *sum = *sum + u64::from(after.value()) - u64::from(before.value());
@@ -169,13 +169,14 @@ impl Estimator for Pair<'_> {
             let (own, other) = (2 * index + table, 2 * index + 1 - table);
             let rename = |cell: usize| usize::from(view.rename[cell % 32]);
             let moved = self.probes[table].step(
-                Slot(parent.memo[own]),
+                PatternState(parent.memo[own]),
                 rename(slide.from),
                 rename(slide.to),
             );
             (memo[own], memo[other]) = (moved.0, parent.memo[other]);
-            greatest = greatest
-                .max(u32::from(moved.value()) + u32::from(Slot(parent.memo[other]).value()));
+            greatest = greatest.max(
+                u32::from(moved.value()) + u32::from(PatternState(parent.memo[other]).value()),
+            );
         }
         greatest
     }

@@ -29,14 +29,14 @@ fn steps_agree_with_fresh_starts() {
         );
         let puzzle = Arc::new(Puzzle::new(frame.shape(), frame.home(), Move::ALL));
         for heuristic in Heuristic::parse_list(names).unwrap() {
-            let (kernel, _) = heuristic
+            let (evaluator, _) = heuristic
                 .prepare(&Context {
                     puzzle: &puzzle,
                     frame: &frame,
                     store: &store,
                 })
                 .unwrap();
-            let (estimator, mut tiles) = (kernel.as_dyn(), puzzle.goal());
+            let (estimator, mut tiles) = (evaluator.as_dyn(), puzzle.goal());
             let mut memo = vec![0; estimator.memo_words()];
             let mut value = estimator.start(&tiles, &mut memo);
             for _ in 0..5000 {

@@ -2,7 +2,7 @@
 //! from anywhere in the next row, plus the same for columns.
 //!
 //! All that matters for the rows is how many tiles of each goal row stand in each row. Those
-//! tallies are few, so breadth-first search lists them all, with where each move leads.
+//! censuses are few, so breadth-first search lists them all, with where each move leads.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::board::{Puzzle, Slide, Tile};
 const MAX_LINES: usize = 6;
 
 /// For each line and goal line, a count in 3 bits.
-type Tally = u128;
+type Census = u128;
 
 pub(super) struct WalkingDistance {
     puzzle: Arc<Puzzle>,
@@ -23,17 +23,17 @@ pub(super) struct WalkingDistance {
 }
 
 struct Axis {
-    numbers: FxHashMap<Tally, u32>,
+    numbers: FxHashMap<Census, u32>,
     distances: Vec<u8>,
     /// By state, whether the tile comes from the later line, and the tile's goal line.
     next: Vec<[[u32; MAX_LINES]; 2]>,
 }
 
-fn one(line: usize, goal_line: usize) -> Tally {
+fn one(line: usize, goal_line: usize) -> Census {
     1 << (3 * (line * MAX_LINES + goal_line))
 }
 
-fn tally(puzzle: &Puzzle, axis: usize, tiles: &[Tile]) -> Tally {
+fn census(puzzle: &Puzzle, axis: usize, tiles: &[Tile]) -> Census {
     let line = |cell| usize::from(puzzle.place(cell)[axis]);
     puzzle
         .placed(tiles)
@@ -42,7 +42,7 @@ fn tally(puzzle: &Puzzle, axis: usize, tiles: &[Tile]) -> Tally {
 }
 
 impl WalkingDistance {
-    /// On 5x5 there would be 65 million tallies.
+    /// On 5x5 there would be 65 million censuses.
     pub fn new(puzzle: &Arc<Puzzle>) -> Result<Self, String> {
         if puzzle.cells() > 16 || puzzle.shape.rows().max(puzzle.shape.cols()) > MAX_LINES {
             return Err(format!(
@@ -67,23 +67,23 @@ impl WalkingDistance {
 impl Axis {
     fn new(puzzle: &Puzzle, axis: usize) -> Self {
         let lines = [puzzle.shape.rows(), puzzle.shape.cols()][axis];
-        let goal = tally(puzzle, axis, &puzzle.goal());
+        let goal = census(puzzle, axis, &puzzle.goal());
         let mut this = Self {
             numbers: FxHashMap::from_iter([(goal, 0)]),
             distances: vec![0],
             next: Vec::new(),
         };
         let mut states = vec![(goal, usize::from(puzzle.place(puzzle.home.into())[axis]))];
-        while let Some(&(tally, blank)) = states.get(this.next.len()) {
+        while let Some(&(census, blank)) = states.get(this.next.len()) {
             let (distance, mut next) = (this.distances[this.next.len()], [[0; MAX_LINES]; 2]);
             for from in [blank.wrapping_sub(1), blank + 1]
                 .into_iter()
                 .filter(|&line| line < lines)
             {
                 for goal_line in
-                    (0..lines).filter(|&goal_line| tally & (7 * one(from, goal_line)) != 0)
+                    (0..lines).filter(|&goal_line| census & (7 * one(from, goal_line)) != 0)
                 {
-                    let moved = tally - one(from, goal_line) + one(blank, goal_line);
+                    let moved = census - one(from, goal_line) + one(blank, goal_line);
                     next[usize::from(from > blank)][goal_line] =
                         *this.numbers.entry(moved).or_insert_with(|| {
                             states.push((moved, from));
@@ -105,7 +105,7 @@ impl Estimator for WalkingDistance {
 
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
         for (index, axis) in self.axes.iter().enumerate() {
-            memo[index] = axis.numbers[&tally(&self.puzzle, index, tiles)].into();
+            memo[index] = axis.numbers[&census(&self.puzzle, index, tiles)].into();
         }
         self.value(memo)
     }

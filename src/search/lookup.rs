@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Task;
 use crate::{
     board::{Move, Puzzle, Tile},
-    tables::{PatternTable, Slot},
+    tables::{PatternState, PatternTable},
 };
 
 pub(crate) const MAX_CELLS: usize = 12;
@@ -17,7 +17,7 @@ pub(crate) struct Distances<'a> {
 }
 
 impl Distances<'_> {
-    fn locate(&self, tiles: &[Tile]) -> (Slot, usize) {
+    fn locate(&self, tiles: &[Tile]) -> (PatternState, usize) {
         let blank = self.puzzle.blank(tiles);
         (self.table.locate(tiles, blank), blank)
     }
@@ -25,8 +25,8 @@ impl Distances<'_> {
     /// The moves that lead nearer to the goal, in move order, with the board and blank after each.
     fn descents(
         &self,
-        (slot, blank): (Slot, usize),
-    ) -> impl Iterator<Item = (Move, (Slot, usize))> {
+        (slot, blank): (PatternState, usize),
+    ) -> impl Iterator<Item = (Move, (PatternState, usize))> {
         let children = self
             .puzzle
             .exits(blank)

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Meter, Stop, Task, beam, construct::Site};
+use super::{Meter, Stop, Task, beam, construct::PartialSolution};
 use crate::{
     board::{Move, Shape},
     system::Budget,
@@ -48,21 +48,21 @@ pub(crate) fn search(
     budget: &Arc<Budget>,
 ) -> (Opening, Result<(), Stop>) {
     let shape = task.puzzle.shape;
-    let mut site = Site::new(task.puzzle, task.tiles);
-    site.trim_to(49);
-    site.reduce_to(first_core(shape));
-    *task.moves = site.clone().finish();
-    let (beam_opens, mut is_the_beams) = (site.moves().is_empty(), false);
+    let mut partial = PartialSolution::new(task.puzzle, task.tiles);
+    partial.trim_to(49);
+    partial.reduce_to(first_core(shape));
+    *task.moves = partial.clone().finish();
+    let (beam_opens, mut is_the_beams) = (partial.moves().is_empty(), false);
     let width_for = |core| width.unwrap_or_else(|| default_width(core, shape));
     let narrow = |core: Shape| (width_for(core) / 64).max(core.cells() / 2);
     // Under a limit, a narrow beam first puts a good path in hand.
     let is_limited = task.meter.deadline.is_some() || task.meter.max_nodes < u64::MAX;
-    let is_wide = width_for(site.core_shape()) > 8 * narrow(site.core_shape());
+    let is_wide = width_for(partial.core_shape()) > 8 * narrow(partial.core_shape());
     let passes: [&dyn Fn(Shape) -> usize; 2] = [&narrow, &width_for];
     let result = passes[usize::from(!(is_limited && is_wide))..]
         .iter()
         .try_for_each(|width_for| {
-            let (moves, result) = descend(site.clone(), &mut task.meter, width_for, budget);
+            let (moves, result) = descend(partial.clone(), &mut task.meter, width_for, budget);
             if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
                 (*task.moves, is_the_beams) = (moves, true);
             }
@@ -78,16 +78,16 @@ pub(crate) fn search(
     )
 }
 
-/// The site's whole path, and why the beam had to leave the rest to construction, if it had to.
+/// The whole path, and why the beam had to leave the rest to construction, if it had to.
 fn descend(
-    mut site: Site<'_>,
+    mut partial: PartialSolution<'_>,
     meter: &mut Meter<'_>,
     width_for: &dyn Fn(Shape) -> usize,
     budget: &Arc<Budget>,
 ) -> (Vec<Move>, Result<(), Stop>) {
     let mut thrift = 1;
     let result = loop {
-        let (core, tiles) = site.core();
+        let (core, tiles) = partial.core();
         let search = if core.cells() <= MOST_CELLS_FOR_BOTH {
             beam::from_both_ends
         } else {
@@ -101,14 +101,14 @@ fn descend(
             meter,
             budget,
         );
-        reach.moves.into_iter().for_each(|step| site.step(step));
+        reach.moves.into_iter().for_each(|step| partial.step(step));
         match reach.is_goal {
-            Ok(false) if core.cells() > 4 => site.reduce_to(core.cells() / 2),
+            Ok(false) if core.cells() > 4 => partial.reduce_to(core.cells() / 2),
             end => break end.map(drop),
         }
         // What a stalled beam leaves is mostly a few stray tiles, which need little width.
         thrift = 8;
-        site.trim_to(25);
+        partial.trim_to(25);
     };
-    (site.finish(), result)
+    (partial.finish(), result)
 }

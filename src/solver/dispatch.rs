@@ -2,11 +2,11 @@
 
 use super::{Algorithm, SolverBuilder, kit::Fetcher, workspace::Scratch};
 use crate::{
-    heuristic::{Heuristic, Kernel, evaluate},
+    heuristic::{Evaluator, Heuristic, evaluate},
     observer::Silent,
     search::{
         Meter, Stop, Task, Weight,
-        construct::Site,
+        construct::PartialSolution,
         fast_idastar,
         graph::{self, Method, Priority},
         idastar, lookup,
@@ -43,7 +43,7 @@ pub(super) fn prepare(options: &SolverBuilder, fetch: &mut Fetcher<'_>) -> Resul
             .map(|_| ());
     }
     if options.algorithm.is_none_or(Algorithm::takes_heuristic) {
-        fetch.kernel(|| heuristic_for(options, cells), meter)?;
+        fetch.evaluator(|| heuristic_for(options, cells), meter)?;
         fetch.pruning(meter)?;
     }
     Ok(())
@@ -79,22 +79,22 @@ impl<'a> Attempt<'a> {
             Algorithm::Bfs => self.graph(Method::Bfs),
             Algorithm::Bidirectional => self.graph(Method::Bidirectional),
             Algorithm::Greedy => self
-                .kernel()
-                .and_then(|kernel| self.graph(Method::BestFirst(Priority::Greedy, kernel))),
-            Algorithm::AStar => self.kernel().and_then(|kernel| {
-                self.graph(Method::BestFirst(Priority::AStar(self.weight), kernel))
+                .evaluator()
+                .and_then(|evaluator| self.graph(Method::BestFirst(Priority::Greedy, evaluator))),
+            Algorithm::AStar => self.evaluator().and_then(|evaluator| {
+                self.graph(Method::BestFirst(Priority::AStar(self.weight), evaluator))
             }),
             Algorithm::IdaStar => {
-                let (kernel, automaton) =
-                    (self.kernel()?, self.fetch.textbook(&mut self.task.meter));
-                self.idastar(kernel, automaton)
+                let (evaluator, automaton) =
+                    (self.evaluator()?, self.fetch.textbook(&mut self.task.meter));
+                self.idastar(evaluator, automaton)
             }
             Algorithm::FastIdaStar => {
-                match (self.kernel()?, self.fetch.pruning(&mut self.task.meter)?) {
-                    (Kernel::Pdb(pdb), automaton) => {
+                match (self.evaluator()?, self.fetch.pruning(&mut self.task.meter)?) {
+                    (Evaluator::Pdb(pdb), automaton) => {
                         fast_idastar::search(&mut self.task, pdb, automaton, self.fetch.store)
                     }
-                    (kernel, automaton) => self.idastar(kernel, automaton),
+                    (evaluator, automaton) => self.idastar(evaluator, automaton),
                 }
             }
             Algorithm::Lookup => {
@@ -110,7 +110,7 @@ impl<'a> Attempt<'a> {
             Algorithm::Beam => self.beam(),
             Algorithm::Construct => {
                 self.bound_without_search();
-                *self.task.moves = Site::new(self.task.puzzle, self.task.tiles).finish();
+                *self.task.moves = PartialSolution::new(self.task.puzzle, self.task.tiles).finish();
                 Ok(())
             }
         }?;
@@ -144,13 +144,13 @@ impl<'a> Attempt<'a> {
         Ok(())
     }
 
-    fn kernel(&mut self) -> Result<&'a Kernel, Stop> {
+    fn evaluator(&mut self) -> Result<&'a Evaluator, Stop> {
         let (options, cells) = (self.options, self.task.puzzle.cells());
-        let (kernel, name) = self
+        let (evaluator, name) = self
             .fetch
-            .kernel(|| heuristic_for(options, cells), &mut self.task.meter)?;
+            .evaluator(|| heuristic_for(options, cells), &mut self.task.meter)?;
         self.heuristic.push_str(name);
-        Ok(kernel)
+        Ok(evaluator)
     }
 
     fn graph(&mut self, method: Method<'_>) -> Result<(), Stop> {
@@ -162,23 +162,23 @@ impl<'a> Attempt<'a> {
         )
     }
 
-    fn idastar(&mut self, kernel: &Kernel, automaton: &Automaton) -> Result<(), Stop> {
+    fn idastar(&mut self, evaluator: &Evaluator, automaton: &Automaton) -> Result<(), Stop> {
         let (task, scratch, is_textbook) = (
             &mut self.task,
             &mut self.scratch.idastar,
             self.algorithm == Some(Algorithm::IdaStar),
         );
-        match kernel {
-            Kernel::Manhattan(manhattan) => idastar::search(
+        match evaluator {
+            Evaluator::Manhattan(manhattan) => idastar::search(
                 task,
                 (manhattan, automaton),
                 is_textbook,
                 self.weight,
                 scratch,
             ),
-            kernel => idastar::search(
+            evaluator => idastar::search(
                 task,
-                (kernel.as_dyn(), automaton),
+                (evaluator.as_dyn(), automaton),
                 false,
                 self.weight,
                 scratch,

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     board::{Frame, Puzzle},
-    heuristic::{Context, Heuristic, Kernel, LinearConflict},
+    heuristic::{Context, Evaluator, Heuristic, LinearConflict},
     search::{Meter, Stop},
     tables::{Automaton, NoRoom, PathTable, Pattern, PatternTable, Store},
 };
@@ -16,7 +16,7 @@ pub(super) struct Kit {
     pub puzzle: Arc<Puzzle>,
     /// Needs no tables: for the short try, and for the lower bound of a path without proof.
     pub linear_conflict: LinearConflict,
-    kernel: OnceLock<Result<(Kernel, String), String>>,
+    evaluator: OnceLock<Result<(Evaluator, String), String>>,
     textbook: OnceLock<Automaton>,
     pruning: OnceLock<Result<Arc<Automaton>, NoRoom>>,
     paths: OnceLock<Arc<PathTable>>,
@@ -37,7 +37,7 @@ impl Kit {
         Self {
             linear_conflict: LinearConflict::new(&puzzle),
             puzzle,
-            kernel: OnceLock::new(),
+            evaluator: OnceLock::new(),
             textbook: OnceLock::new(),
             pruning: OnceLock::new(),
             paths: OnceLock::new(),
@@ -89,18 +89,18 @@ impl<'a> Fetcher<'a> {
     }
 
     /// The heuristic, and its name.
-    pub fn kernel(
+    pub fn evaluator(
         &mut self,
         heuristic: impl FnOnce() -> Heuristic,
         meter: &mut Meter<'_>,
-    ) -> Result<(&'a Kernel, &'a str), Stop> {
+    ) -> Result<(&'a Evaluator, &'a str), Stop> {
         let context = Context {
             puzzle: &self.kit.puzzle,
             frame: self.frame,
             store: self.store,
         };
-        match self.get(&self.kit.kernel, meter, || heuristic().prepare(&context)) {
-            Ok((kernel, name)) => Ok((kernel, name)),
+        match self.get(&self.kit.evaluator, meter, || heuristic().prepare(&context)) {
+            Ok((evaluator, name)) => Ok((evaluator, name)),
             Err(why) => Err(Stop::Unable(why.clone())),
         }
     }

@@ -12,10 +12,10 @@ use std::{
 use crate::{board::Shape, system::lock};
 
 /// A set of cells, one bit to each.
-pub(crate) type Cells = u32;
+pub(crate) type CellSet = u32;
 
 /// The cells of a set, lowest first.
-pub(super) fn members(mut cells: Cells) -> impl Iterator<Item = usize> {
+pub(super) fn members(mut cells: CellSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let cell = (cells != 0).then(|| cells.trailing_zeros() as usize);
         cells &= cells.wrapping_sub(1);
@@ -31,7 +31,7 @@ pub(crate) struct Blocks {
     low_ranks: Vec<u32>,
     high_ranks: Vec<u32>,
     half: u32,
-    entries: Vec<Entry>,
+    entries: Vec<Regions>,
     /// Blocks whose tiles stand on an even number of dark squares come first. Every move leads
     /// from that kind to the other.
     even_count: usize,
@@ -41,9 +41,9 @@ pub(crate) struct Blocks {
 /// For one set of cells: each free cell's region in 4 bits, then from bit 100 the set's first block.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-pub(super) struct Entry([u8; 16]);
+pub(super) struct Regions([u8; 16]);
 
-impl Entry {
+impl Regions {
     #[inline(always)]
     pub fn block(&self, blank: usize) -> usize {
         let Self(bytes) = self;
@@ -58,7 +58,7 @@ pub(super) struct BlockIndex<'a> {
     low_ranks: &'a [u32],
     high_ranks: &'a [u32],
     half: u32,
-    entries: &'a [Entry],
+    entries: &'a [Regions],
 }
 
 impl Blocks {
@@ -66,13 +66,13 @@ impl Blocks {
 
     pub fn new(shape: Shape, tiles: usize) -> Self {
         let (cells, half) = (shape.cells(), shape.cells() as u32 / 2);
-        let rank_part = |set: Cells, below: usize| -> u32 {
+        let rank_part = |set: CellSet, below: usize| -> u32 {
             members(set)
                 .zip(below + 1..)
                 .map(|(cell, nth)| choose(cell, nth) as u32)
                 .sum()
         };
-        let high_rank = |high: Cells| {
+        let high_rank = |high: CellSet| {
             rank_part(
                 high << half,
                 tiles.saturating_sub(high.count_ones() as usize),
@@ -84,7 +84,7 @@ impl Blocks {
             low_ranks: (0..1 << half).map(|low| rank_part(low, 0)).collect(),
             high_ranks: (0..1 << (cells as u32 - half)).map(high_rank).collect(),
             half,
-            entries: vec![Entry::default(); choose(cells, tiles) as usize],
+            entries: vec![Regions::default(); choose(cells, tiles) as usize],
             even_count: 0,
             count: 0,
         };
@@ -103,7 +103,7 @@ impl Blocks {
                     }
                     this.count += 1;
                 }
-                this.entries[rank] = Entry(entry.to_le_bytes());
+                this.entries[rank] = Regions(entry.to_le_bytes());
             }
         }
         this
@@ -131,12 +131,12 @@ impl Blocks {
         self.even_count
     }
 
-    fn sets(&self) -> impl Iterator<Item = Cells> + use<> {
+    fn sets(&self) -> impl Iterator<Item = CellSet> + use<> {
         sets(self.shape.cells(), self.tiles)
     }
 
     /// Each block's occupied cells and its blank's region, in the order of their numbers.
-    pub(super) fn all(&self) -> impl Iterator<Item = (Cells, Cells)> {
+    pub(super) fn all(&self) -> impl Iterator<Item = (CellSet, CellSet)> {
         let grid = Grid::new(self.shape);
         let sets = [0, 1]
             .into_iter()
@@ -156,13 +156,13 @@ impl Blocks {
 
 impl<'a> BlockIndex<'a> {
     #[inline(always)]
-    pub fn rank(&self, set: Cells) -> usize {
+    pub fn rank(&self, set: CellSet) -> usize {
         let (low, high) = (set & ((1 << self.half) - 1), set >> self.half);
         (self.low_ranks[low as usize] + self.high_ranks[high as usize]) as usize
     }
 
     #[inline(always)]
-    pub fn entry(&self, rank: usize) -> &'a Entry {
+    pub fn entry(&self, rank: usize) -> &'a Regions {
         &self.entries[rank]
     }
 
@@ -181,8 +181,8 @@ pub(super) fn choose(n: usize, k: usize) -> u64 {
 }
 
 /// Every set of `size` out of `cells` cells in rising order, which is the order of their ranks.
-fn sets(cells: usize, size: usize) -> impl Iterator<Item = Cells> {
-    let next = |&set: &Cells| {
+fn sets(cells: usize, size: usize) -> impl Iterator<Item = CellSet> {
+    let next = |&set: &CellSet| {
         let carried = set + (set & set.wrapping_neg());
         Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
     };
@@ -193,9 +193,9 @@ fn sets(cells: usize, size: usize) -> impl Iterator<Item = Cells> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grid {
     cols: usize,
-    all: Cells,
-    left_edge: Cells,
-    dark: Cells,
+    all: CellSet,
+    left_edge: CellSet,
+    dark: CellSet,
 }
 
 impl Grid {
@@ -215,13 +215,13 @@ impl Grid {
         }
     }
 
-    pub fn parity(self, set: Cells) -> u32 {
+    pub fn parity(self, set: CellSet) -> u32 {
         (set & self.dark).count_ones() % 2
     }
 
     /// The cells next to any of `set`.
     #[inline(always)]
-    pub fn around(self, set: Cells) -> Cells {
+    pub fn around(self, set: CellSet) -> CellSet {
         (set << self.cols
             | set >> self.cols
             | (set << 1) & !self.left_edge
@@ -231,7 +231,7 @@ impl Grid {
 
     /// The free cells that can be reached from `seed`.
     #[inline(always)]
-    pub fn flood(self, seed: Cells, occupied: Cells) -> Cells {
+    pub fn flood(self, seed: CellSet, occupied: CellSet) -> CellSet {
         let mut region = seed;
         loop {
             let grown = region | self.around(region) & !occupied;
@@ -242,7 +242,7 @@ impl Grid {
         }
     }
 
-    fn regions(self, occupied: Cells) -> impl Iterator<Item = Cells> {
+    fn regions(self, occupied: CellSet) -> impl Iterator<Item = CellSet> {
         let mut free = self.all & !occupied;
         std::iter::from_fn(move || {
             let region = (free != 0).then(|| self.flood(free & free.wrapping_neg(), occupied))?;
@@ -253,7 +253,11 @@ impl Grid {
 
     /// Every way to slide a tile of `occupied` into `region`, as (from, to).
     #[inline(always)]
-    pub fn slides(self, occupied: Cells, region: Cells) -> impl Iterator<Item = (usize, usize)> {
+    pub fn slides(
+        self,
+        occupied: CellSet,
+        region: CellSet,
+    ) -> impl Iterator<Item = (usize, usize)> {
         let movable = self.around(region) & occupied;
         members(movable).flat_map(move |from| {
             members(self.around(1 << from) & region).map(move |to| (from, to))
@@ -263,7 +267,7 @@ impl Grid {
 
 /// Where a tile stands among the occupied cells in reading order, before and after it slides.
 #[inline(always)]
-pub(super) fn places(occupied: Cells, from: usize, to: usize) -> (u32, u32) {
+pub(super) fn places(occupied: CellSet, from: usize, to: usize) -> (u32, u32) {
     let others = occupied ^ 1 << from;
     (
         (others & ((1 << from) - 1)).count_ones(),

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     blocks::{Grid, places},
-    pattern::{Layout, Pattern},
+    pattern::{Pattern, PatternIndex},
 };
 use crate::{
     rank::{Reorder, factorial},
@@ -36,7 +36,7 @@ struct Graph {
 
 /// What a block has gained.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Progress {
     seen: u32,
     in_last_layer: u32,
 }
@@ -47,14 +47,14 @@ struct Target<'a> {
     frontier: &'a mut [u64],
     seen: &'a mut [u64],
     bits: &'a mut [u64],
-    tally: &'a mut Tally,
+    progress: &'a mut Progress,
 }
 
 /// The half of the blocks that a layer reads.
 struct Sources<'a> {
     first: usize,
     frontiers: &'a [u64],
-    tallies: &'a [Tally],
+    progress: &'a [Progress],
     reorder: &'a Reorder,
     orders: u32,
 }
@@ -65,20 +65,20 @@ pub(super) struct Layer<'a> {
     distance: u32,
     first_block: usize,
     frontiers: &'a [u64],
-    tallies: &'a [Tally],
+    progress: &'a [Progress],
 }
 
 impl Layer<'_> {
     /// Writes its distance into an array with a byte for each bit of the table.
     pub fn record(&self, values: &mut [u8]) {
-        let words = self.frontiers.len() / self.tallies.len();
+        let words = self.frontiers.len() / self.progress.len();
         let blocks = values
             .chunks_mut(64 * words)
             .skip(self.first_block)
             .zip(self.frontiers.chunks(words));
         for ((values, frontier), _) in blocks
-            .zip(self.tallies)
-            .filter(|(_, tally)| tally.in_last_layer > 0)
+            .zip(self.progress)
+            .filter(|(_, progress)| progress.in_last_layer > 0)
         {
             each_bit(frontier, |order| {
                 values[order as usize] = self.distance as u8
@@ -101,22 +101,22 @@ fn each_bit(words: &[u64], mut visit: impl FnMut(u32)) {
 /// Runs on the current rayon pool if `parallel`, and reports each layer.
 pub(super) fn build(
     pattern: Pattern,
-    layout: &Layout,
+    layout: &PatternIndex,
     parallel: bool,
     mut report: impl FnMut(Layer<'_>),
 ) -> io::Result<Words> {
-    let Layout { blocks, reorder } = layout;
+    let PatternIndex { blocks, reorder } = layout;
     let (words, orders) = (pattern.words_per_block(), factorial(pattern.len()) as u32);
     let graph = Graph::new(pattern, layout);
     let array = || Words::zeroed(blocks.count() * words);
     let (mut bits, mut seen, mut frontiers) = (array()?, array()?, array()?);
-    let mut tallies = vec![Tally::default(); blocks.count()];
+    let mut progress = vec![Progress::default(); blocks.count()];
 
     let goal = blocks
         .index()
         .block(blocks.index().rank(pattern.tiles), pattern.home.into());
     (seen[goal * words], frontiers[goal * words]) = (1, 1);
-    tallies[goal] = Tally {
+    progress[goal] = Progress {
         seen: 1,
         in_last_layer: 1,
     };
@@ -137,24 +137,24 @@ pub(super) fn build(
             (split..blocks.count(), 0)
         };
         let (target_frontiers, frontiers) = halves(&mut frontiers, split * words, writes_even);
-        let (target_tallies, tallies) = halves(&mut tallies, split, writes_even);
+        let (target_progress, progress) = halves(&mut progress, split, writes_even);
         let sources = Sources {
             first: first_source,
             frontiers,
-            tallies,
+            progress,
             reorder,
             orders,
         };
         let first_block = targets.start;
         let span = targets.start * words..targets.end * words;
         let gained: u64 = {
-            let pull = |(block, frontier, seen, bits, tally)| {
+            let pull = |(block, frontier, seen, bits, progress)| {
                 let target = Target {
                     edges: graph.edges_into(block),
                     frontier,
                     seen,
                     bits,
-                    tally,
+                    progress,
                 };
                 cpu::accelerated(
                     #[inline(always)]
@@ -169,7 +169,7 @@ pub(super) fn build(
                     chunks(target_frontiers),
                     chunks(seen),
                     chunks(bits),
-                    &mut *target_tallies,
+                    &mut *target_progress,
                 )
                     .into_par_iter()
                     .map(pull)
@@ -177,10 +177,10 @@ pub(super) fn build(
             } else {
                 let chunks = |array| <[u64]>::chunks_exact_mut(array, words);
                 let arrays = chunks(target_frontiers).zip(chunks(seen)).zip(chunks(bits));
-                let zipped = targets.zip(arrays).zip(&mut *target_tallies);
+                let zipped = targets.zip(arrays).zip(&mut *target_progress);
                 zipped
-                    .map(|((block, ((frontier, seen), bits)), tally)| {
-                        pull((block, frontier, seen, bits, tally))
+                    .map(|((block, ((frontier, seen), bits)), progress)| {
+                        pull((block, frontier, seen, bits, progress))
                     })
                     .sum()
             }
@@ -195,7 +195,7 @@ pub(super) fn build(
             distance,
             first_block,
             frontiers: target_frontiers,
-            tallies: target_tallies,
+            progress: target_progress,
         });
     }
     Ok(bits)
@@ -212,7 +212,7 @@ fn halves<T>(array: &mut [T], split: usize, writes_first: bool) -> (&mut [T], &[
 }
 
 impl Graph {
-    fn new(pattern: Pattern, layout: &Layout) -> Self {
+    fn new(pattern: Pattern, layout: &PatternIndex) -> Self {
         let (grid, index) = (Grid::new(pattern.shape), layout.blocks.index());
         let mut graph = Self {
             edges: Vec::new(),
@@ -250,12 +250,12 @@ impl Sources<'_> {
             frontier,
             seen,
             bits,
-            tally,
+            progress,
         } = target;
         let is_live =
-            |edge: &&Edge| self.tallies[edge.source as usize - self.first].in_last_layer > 0;
-        tally.in_last_layer = 0;
-        if tally.seen == self.orders || !edges.iter().any(|edge| is_live(&edge)) {
+            |edge: &&Edge| self.progress[edge.source as usize - self.first].in_last_layer > 0;
+        progress.in_last_layer = 0;
+        if progress.seen == self.orders || !edges.iter().any(|edge| is_live(&edge)) {
             return 0;
         }
         frontier.fill(0);
@@ -277,10 +277,10 @@ impl Sources<'_> {
             if stored_bit {
                 *bits |= *new;
             }
-            tally.in_last_layer += new.count_ones();
+            progress.in_last_layer += new.count_ones();
         }
-        tally.seen += tally.in_last_layer;
-        tally.in_last_layer.into()
+        progress.seen += progress.in_last_layer;
+        progress.in_last_layer.into()
     }
 
     /// Adds to `target` what each order of `source` becomes along `edge`.

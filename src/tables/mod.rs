@@ -18,7 +18,7 @@ pub(crate) use self::{
     cache::{Cache, Cached},
     partition::{Partition, Preset},
     paths::{Names, PathTable},
-    pattern::{Pattern, PatternTable, Probe, Slot},
+    pattern::{Pattern, PatternState, PatternTable, Probe},
     staged::{Aimed, Moved, Shift, Track},
     store::{NoRoom, Store},
 };

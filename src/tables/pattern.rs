@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::blocks::{BlockIndex, Blocks, Cells, Grid, members, places};
+use super::blocks::{BlockIndex, Blocks, CellSet, Grid, members, places};
 use crate::{
     board::{Shape, Tile},
     rank::{Reorder, factorial, order_of},
@@ -18,12 +18,12 @@ use crate::{
 pub(crate) struct Pattern {
     pub shape: Shape,
     pub home: Tile,
-    pub tiles: Cells,
+    pub tiles: CellSet,
 }
 
 impl Pattern {
     pub const MAX_CELLS: usize = Blocks::MAX_CELLS;
-    /// The most tiles whose orders fit in a [`Slot`].
+    /// The most tiles whose orders fit in a [`PatternState`].
     pub const MAX_TILES: usize = 11;
 
     /// The pattern of all tiles, whose entries are the true distances.
@@ -61,12 +61,12 @@ impl Pattern {
 
 /// The index that all patterns of one size on one shape share.
 #[derive(Debug)]
-pub(super) struct Layout {
+pub(super) struct PatternIndex {
     pub blocks: Blocks,
     pub reorder: Reorder,
 }
 
-impl Layout {
+impl PatternIndex {
     pub fn new(shape: Shape, tiles: usize) -> Self {
         Self {
             blocks: Blocks::new(shape, tiles),
@@ -78,7 +78,7 @@ impl Layout {
 #[derive(Debug)]
 pub(crate) struct PatternTable {
     pub pattern: Pattern,
-    layout: Arc<Layout>,
+    layout: Arc<PatternIndex>,
     bits: Words,
     /// Every entry in full, on boards so small that finding the start's would take as long as the search.
     values: Vec<u8>,
@@ -90,19 +90,19 @@ pub(crate) struct PatternTable {
 /// Where a pattern's tiles are and what the table says of that: the occupied cells in the low
 /// 28 bits, their order in the next 28, and the entry's value in the top 8.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Slot(pub u64);
+pub(crate) struct PatternState(pub u64);
 
-impl Slot {
+impl PatternState {
     const FIELD: u64 = (1 << 28) - 1;
 
     #[inline(always)]
-    fn new(cells: Cells, order: u32, value: u8) -> Self {
+    fn new(cells: CellSet, order: u32, value: u8) -> Self {
         Self(u64::from(cells) | u64::from(order) << 28 | u64::from(value) << 56)
     }
 
     #[inline(always)]
-    pub(super) fn cells(self) -> Cells {
-        (self.0 & Self::FIELD) as Cells
+    pub(super) fn cells(self) -> CellSet {
+        (self.0 & Self::FIELD) as CellSet
     }
 
     #[inline(always)]
@@ -135,23 +135,23 @@ pub(crate) struct Probe<'a> {
 impl Probe<'_> {
     /// The slot, with its value, after a tile slides.
     #[inline(always)]
-    pub fn step(&self, slot: Slot, from: usize, to: usize) -> Slot {
+    pub fn step(&self, slot: PatternState, from: usize, to: usize) -> PatternState {
         let (before, after) = places(slot.cells(), from, to);
         let order = self
             .reorder
             .apply(self.reorder.jump(before, after), slot.order());
-        let moved = Slot::new(slot.cells() ^ (1 << from | 1 << to), order, slot.value());
+        let moved = PatternState::new(slot.cells() ^ (1 << from | 1 << to), order, slot.value());
         moved.settled(self.bit(moved, from))
     }
 
     #[inline(always)]
-    fn bit(&self, slot: Slot, blank: usize) -> u64 {
+    fn bit(&self, slot: PatternState, blank: usize) -> u64 {
         let address = self.address(slot, blank);
         self.bits[address / 64] >> (address % 64) & 1
     }
 
     #[inline(always)]
-    fn address(&self, slot: Slot, blank: usize) -> usize {
+    fn address(&self, slot: PatternState, blank: usize) -> usize {
         self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits
             + slot.order() as usize
     }
@@ -160,7 +160,7 @@ impl Probe<'_> {
 impl PatternTable {
     pub(super) fn new(
         pattern: Pattern,
-        layout: Arc<Layout>,
+        layout: Arc<PatternIndex>,
         bits: Words,
         values: Vec<u8>,
         memory: Lease,
@@ -179,7 +179,7 @@ impl PatternTable {
 
     #[inline(always)]
     pub fn probe(&self) -> Probe<'_> {
-        let Layout { blocks, reorder } = &*self.layout;
+        let PatternIndex { blocks, reorder } = &*self.layout;
         Probe {
             index: blocks.index(),
             reorder,
@@ -191,27 +191,27 @@ impl PatternTable {
     /// Looks up a solvable board from nothing. The table holds only differences, so this walks
     /// down to the goal and counts the steps.
     #[inline(always)]
-    pub fn locate(&self, tiles: &[Tile], mut blank: usize) -> Slot {
+    pub fn locate(&self, tiles: &[Tile], mut blank: usize) -> PatternState {
         let Self { pattern, grid, .. } = *self;
         let probe = self.probe();
         let inside = |tile: &Tile| pattern.contains(usize::from(*tile));
         let cells = (0..).zip(tiles).fold(0, |cells, (cell, tile)| {
-            cells | Cells::from(inside(tile)) << cell
+            cells | CellSet::from(inside(tile)) << cell
         });
         let order = order_of(members(cells).map(|cell| tiles[cell]));
         if let Some(&value) = self
             .values
-            .get(probe.address(Slot::new(cells, order, 0), blank))
+            .get(probe.address(PatternState::new(cells, order, 0), blank))
         {
-            return Slot::new(cells, order, value);
+            return PatternState::new(cells, order, value);
         }
 
         // The two lowest bits of the value: one follows from the cells, the other is stored.
         let parity = grid.parity(cells ^ pattern.tiles) as u8;
-        let mut slot = Slot::new(
+        let mut slot = PatternState::new(
             cells,
             order,
-            parity | (probe.bit(Slot::new(cells, order, 0), blank) as u8) << 1,
+            parity | (probe.bit(PatternState::new(cells, order, 0), blank) as u8) << 1,
         );
         let mut steps = 0;
         // No true entry is near the cap. It keeps a forged table from making this loop for ever.
@@ -237,6 +237,6 @@ impl PatternTable {
             (slot, blank) = down;
             steps += 1;
         }
-        Slot::new(cells, order, steps)
+        PatternState::new(cells, order, steps)
     }
 }

@@ -3,17 +3,17 @@
 //! Each stage starts to fetch what the next will read, and hands on only what that one needs.
 
 use super::{
-    Probe, Slot,
-    blocks::{Cells, Entry},
+    PatternState, Probe,
+    blocks::{CellSet, Regions},
 };
 use crate::system::cpu::prefetch;
 
-/// What a search that only counts rises must know of one table: a [`Slot`] with two bits of its value.
+/// What a search that only counts rises must know of one table: a [`PatternState`] with two bits of its value.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 pub(crate) struct Track {
     /// The occupied cells, and in the top two bits the value.
-    cells: Cells,
+    cells: CellSet,
     order: u32,
 }
 
@@ -23,10 +23,10 @@ const VALUE_SHIFT: u32 = 30;
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
 pub(crate) struct Shift {
-    both_cells: Cells,
-    before: Cells,
+    both_cells: CellSet,
+    before: CellSet,
     /// The cells that it passes in reading order, and whether forwards (1) or backwards (-1).
-    passed: Cells,
+    passed: CellSet,
     direction: i16,
     /// Where the blank ends.
     from: u16,
@@ -36,7 +36,7 @@ pub(crate) struct Shift {
 #[derive(Clone, Copy)]
 pub(crate) struct Moved<'a> {
     probe: &'a Probe<'a>,
-    entry: &'a Entry,
+    entry: &'a Regions,
     order: u32,
     blank: u32,
 }
@@ -48,8 +48,8 @@ pub(crate) struct Aimed<'a> {
     bit: u32,
 }
 
-impl From<Slot> for Track {
-    fn from(slot: Slot) -> Self {
+impl From<PatternState> for Track {
+    fn from(slot: PatternState) -> Self {
         Self {
             cells: slot.cells() | u32::from(slot.value() % 4) << VALUE_SHIFT,
             order: slot.order(),

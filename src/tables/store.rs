@@ -12,7 +12,7 @@ use std::{
 use super::{
     Automaton, Cache, Pattern, PatternTable, build,
     partition::{table_size, tables_size},
-    pattern::Layout,
+    pattern::PatternIndex,
 };
 use crate::{
     board::Shape,
@@ -36,7 +36,7 @@ pub(crate) struct Store {
 
 #[derive(Default)]
 struct Loaded {
-    layouts: HashMap<(Shape, usize), Arc<Layout>>,
+    indexes: HashMap<(Shape, usize), Arc<PatternIndex>>,
     patterns: HashMap<Pattern, Arc<PatternTable>>,
     automata: HashMap<Shape, Arc<Automaton>>,
 }
@@ -87,9 +87,9 @@ impl Store {
             .collect();
         self.reserve(&mut self.budget.lease(), tables_size(&missing))?;
         for pattern in largest_first(&missing) {
-            let layout = loaded.layouts.entry((pattern.shape, pattern.len()));
+            let layout = loaded.indexes.entry((pattern.shape, pattern.len()));
             let layout = Arc::clone(
-                layout.or_insert_with(|| Arc::new(Layout::new(pattern.shape, pattern.len()))),
+                layout.or_insert_with(|| Arc::new(PatternIndex::new(pattern.shape, pattern.len()))),
             );
             let table = self.pattern(pattern, layout)?;
             loaded.patterns.insert(pattern, Arc::new(table));
@@ -125,7 +125,7 @@ impl Store {
         ))
     }
 
-    fn pattern(&self, pattern: Pattern, layout: Arc<Layout>) -> Result<PatternTable, NoRoom> {
+    fn pattern(&self, pattern: Pattern, layout: Arc<PatternIndex>) -> Result<PatternTable, NoRoom> {
         let (name, size) = (pattern.name(), table_size(pattern));
         let mut memory = self.budget.lease();
         self.reserve(&mut memory, size)?;
@@ -161,7 +161,7 @@ impl Store {
     fn build_in_parallel(
         &self,
         pattern: Pattern,
-        layout: &Layout,
+        layout: &PatternIndex,
         name: &str,
     ) -> io::Result<Words> {
         // The caller's own pool, if it has one, may be blocked on this very table. And a fresh

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Automaton, Pattern, Slot};
+use super::{Automaton, Pattern, PatternState};
 use crate::{
     Solver,
     board::{Move, Puzzle, Shape, Tile},
@@ -72,7 +72,7 @@ fn every_entry_and_every_step_is_right_wherever_the_blank_belongs() {
             );
             for (tiles, &distance) in &plain {
                 let blank = puzzle.blank(tiles);
-                let slot: Slot = table.locate(tiles, blank);
+                let slot: PatternState = table.locate(tiles, blank);
                 assert_eq!(slot.value(), distance, "{pattern:?} at {tiles:?}");
                 for (_, cell) in puzzle
                     .exits(blank)

@@ -83,10 +83,10 @@ impl Queue {
         }
     }
 
-    /// The earliest records, at most `appetite` of them, or `None` at the end. Calls `when_idle` before waiting.
+    /// The earliest records, at most `batch_size` of them, or `None` at the end. Calls `when_idle` before waiting.
     pub fn take(
         &self,
-        appetite: usize,
+        batch_size: usize,
         when_idle: impl FnOnce() -> Result<()>,
     ) -> Result<Option<Work>> {
         let mut when_idle = Some(when_idle);
@@ -99,7 +99,7 @@ impl Queue {
                 .filter(|first| awaited.is_none_or(|row| row == *first.key()))
             {
                 let mut work = first.remove();
-                let rest = work.split_off(appetite);
+                let rest = work.split_off(batch_size);
                 if rest.records().is_empty() {
                     self.has_room.notify_one();
                 } else {

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     cli::{
         console::Console,
-        output::{Destination, Format, Rows, row_length},
+        output::{Destination, Format, RowReader, row_length},
     },
     observer::Observer,
 };
@@ -226,7 +226,7 @@ impl RunFile {
 
     /// The number of whole rows, where they end, and whether the header, if it is whole, is this run's.
     fn whole_rows(&self, format: Format) -> Result<(u64, u64, bool)> {
-        let (mut rows, mut count) = (Rows::new(&self.path, format, 256 << 10), 0);
+        let (mut rows, mut count) = (RowReader::new(&self.path, format, 256 << 10), 0);
         let has_our_header =
             self.header.is_empty() || rows.next()?.is_none_or(|header| header == self.header);
         while rows.next()?.is_some() {

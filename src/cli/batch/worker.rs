@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::{Pipeline, feed::Work, sink::Piece};
 use crate::{
     board::{Board, Shape},
-    cli::input::{Chunk, Entry, Parser},
+    cli::input::{Chunk, ParsedRecord, Parser},
     system::lock,
 };
 
 /// The most records that are taken at once.
-const MOST_APPETITE: usize = 2048;
+const MAX_BATCH_SIZE: usize = 2048;
 /// Records are parsed this many at a time, so that their waits for memory overlap.
 const WINDOW: usize = 16;
 
@@ -28,7 +28,12 @@ pub trait Job: Send + Sync + 'static {
     fn expect(&self, _worker: &Self::Worker, _board: &Board) {}
 
     /// Appends the record's row to `out`. Returns false if the record got no good answer.
-    fn process(&self, worker: &mut Self::Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool;
+    fn process(
+        &self,
+        worker: &mut Self::Worker,
+        entry: &ParsedRecord<'_>,
+        out: &mut Vec<u8>,
+    ) -> bool;
 }
 
 impl<J: Job> Pipeline<J> {
@@ -36,12 +41,12 @@ impl<J: Job> Pipeline<J> {
     /// rows nor untouched boards ever wait behind it on this thread.
     pub(super) fn work(&self) -> Result<J::Worker> {
         let (mut worker, mut parsers) = (self.job.worker(), <[Parser; WINDOW]>::default());
-        let (mut piece, mut appetite) = (Piece::default(), 1);
-        while let Some(work) = self.queue.take(appetite, || lock(&self.sink).flush())? {
+        let (mut piece, mut batch_size) = (Piece::default(), 1);
+        while let Some(work) = self.queue.take(batch_size, || lock(&self.sink).flush())? {
             piece.begin(work.first);
             let were_quick = self.fill(&mut piece, &work, &mut worker, &mut parsers);
-            appetite = if were_quick {
-                MOST_APPETITE.min(2 * appetite)
+            batch_size = if were_quick {
+                MAX_BATCH_SIZE.min(2 * batch_size)
             } else {
                 1
             };
@@ -79,7 +84,7 @@ impl<J: Job> Pipeline<J> {
                 if let Some(row) = self.recalled.get(&(piece.first + piece.rows)) {
                     piece.text.extend_from_slice(row);
                 } else {
-                    let entry = Entry {
+                    let entry = ParsedRecord {
                         item,
                         record,
                         origin,

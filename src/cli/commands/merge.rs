@@ -16,7 +16,7 @@ use crate::cli::{
     console::Console,
     figures::counted,
     input::{InputOptions, Source},
-    output::{Destination, Format, Rows},
+    output::{Destination, Format, RowReader},
 };
 
 #[derive(Args)]
@@ -73,7 +73,7 @@ impl Merge {
         let mut files: Vec<_> = shards
             .paths
             .iter()
-            .map(|path| (path, Rows::new(path, format, block)))
+            .map(|path| (path, RowReader::new(path, format, block)))
             .collect();
         let changed = |path: &Path| format!("{} has changed since its run", path.display());
         let mut text = Vec::new();

@@ -65,7 +65,7 @@ pub struct Show {
 }
 
 /// The moves to draw, and a line about them.
-struct Path {
+struct Drawing {
     moves: Vec<Move>,
     verdict: String,
     ending: Ending,
@@ -87,7 +87,7 @@ impl Show {
             file.is_none_or(is_svg),
             "-o writes an animation, so its name must end in .svg"
         );
-        let Path {
+        let Drawing {
             moves,
             verdict,
             ending,
@@ -115,7 +115,7 @@ impl Show {
         out.write(verdict + "\n").map(|()| ending)
     }
 
-    fn path(&self, board: &Board, goal: &Board, console: &Arc<Console>) -> Result<Path> {
+    fn path(&self, board: &Board, goal: &Board, console: &Arc<Console>) -> Result<Drawing> {
         let describe = |moves: &[Move], remark: &str| {
             let letters = self.notation.format(moves, board).unwrap_or_default();
             format!(
@@ -139,7 +139,7 @@ impl Show {
                     "not reaching the goal"
                 },
             );
-            return Ok(Path {
+            return Ok(Drawing {
                 moves,
                 verdict,
                 ending: Ending::Answered,
@@ -163,7 +163,7 @@ impl Show {
             Status::Unsolvable => "unsolvable".into(),
             Status::Limit => format!("no path: {}", outcome.reason().unwrap_or_default()),
         };
-        Ok(Path {
+        Ok(Drawing {
             moves,
             verdict,
             ending: Ending::with_trouble(outcome.status() == Status::Limit),

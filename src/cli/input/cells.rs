@@ -6,7 +6,7 @@ use crate::board::Shape;
 
 /// What JSON output makes of a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum FieldType {
     /// From CSV or plain text: a number if it reads as one.
     #[default]
     Untyped,
@@ -16,16 +16,16 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Cells {
+pub struct Fields {
     text: Vec<u8>,
-    spans: Vec<(u32, u32, Kind)>,
+    spans: Vec<(u32, u32, FieldType)>,
     /// What the record's own size line says.
     pub shape: Option<Shape>,
     /// Whether the record has a field for which there is no column.
     pub has_stranger: bool,
 }
 
-impl Cells {
+impl Fields {
     /// Enough for the largest board and its goal, a tile to a column.
     pub const MOST: usize = 3 * Shape::MAX_CELLS;
 
@@ -48,8 +48,10 @@ impl Cells {
         })
     }
 
-    pub fn kind(&self, index: usize) -> Kind {
-        self.spans.get(index).map_or(Kind::Untyped, |span| span.2)
+    pub fn kind(&self, index: usize) -> FieldType {
+        self.spans
+            .get(index)
+            .map_or(FieldType::Untyped, |span| span.2)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u8]> + ExactSizeIterator + Clone {
@@ -64,14 +66,14 @@ impl Cells {
     }
 
     #[inline]
-    pub fn push(&mut self, cell: &[u8], kind: Kind) {
+    pub fn push(&mut self, cell: &[u8], kind: FieldType) {
         let start = self.text.len() as u32;
         self.text.extend_from_slice(cell);
         self.spans.push((start, self.text.len() as u32, kind));
     }
 
     /// Fills the field at `index`, adding empty ones before it as needed.
-    pub fn set(&mut self, index: usize, cell: &[u8], kind: Kind) {
+    pub fn set(&mut self, index: usize, cell: &[u8], kind: FieldType) {
         self.spans
             .resize(self.len().max(index + 1), Default::default());
         self.push(cell, kind);

@@ -8,8 +8,10 @@
 mod cells;
 mod decode;
 mod detect;
+#[cfg(any(test, fuzzing))]
+mod in_memory;
 mod layout;
-mod look;
+mod line_kind;
 mod options;
 mod parser;
 mod reader;
@@ -17,16 +19,14 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text;
-#[cfg(any(test, fuzzing))]
-mod trial;
 
 #[cfg(any(test, fuzzing))]
-pub use self::trial::read_everything;
+pub use self::in_memory::read_everything;
 pub use self::{
-    cells::Kind,
+    cells::FieldType,
     layout::{Origin, Record},
     options::InputOptions,
-    parser::{Entry, Parser, advice},
+    parser::{ParsedRecord, Parser, advice},
     reader::{Chunk, Findings, Reader},
     source::Source,
 };

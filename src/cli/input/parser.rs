@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    cells::{Cells, Kind},
+    cells::{FieldType, Fields},
     layout::{Layout, Origin, Record, Split},
 };
 use crate::{
@@ -18,14 +18,14 @@ pub struct Item {
     /// The row's own goal.
     pub goal: Option<Goal>,
     pub fault: Option<Error>,
-    cells: Cells,
+    cells: Fields,
     /// The fields that the board really took up, and how many more that is than in other rows.
     span: Range<usize>,
     stretch: isize,
 }
 
 /// An item, and where it comes from.
-pub struct Entry<'a> {
+pub struct ParsedRecord<'a> {
     pub item: &'a Item,
     pub record: &'a Record,
     pub chunk_text: &'a [u8],
@@ -44,7 +44,7 @@ pub struct Parser {
 impl Item {
     /// The field that the layout has at `index`.
     #[inline]
-    pub fn field(&self, index: usize) -> (&[u8], Kind) {
+    pub fn field(&self, index: usize) -> (&[u8], FieldType) {
         let index = if index > self.span.start {
             index.saturating_add_signed(self.stretch)
         } else {
@@ -63,7 +63,7 @@ impl Item {
     }
 }
 
-impl Entry<'_> {
+impl ParsedRecord<'_> {
     /// The start of the text that should have been a board.
     pub fn board_text(&self) -> String {
         let (Item { cells, span, .. }, mut joined) = (self.item, Vec::new());
@@ -102,7 +102,7 @@ impl Default for Parser {
             board: Board::placeholder(),
             goal: None,
             fault: None,
-            cells: Cells::default(),
+            cells: Fields::default(),
             span: 0..1,
             stretch: 0,
         };

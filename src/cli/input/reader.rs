@@ -15,7 +15,7 @@ use anyhow::{Result, anyhow, bail};
 use super::{
     InputOptions, Parser, Source,
     decode::decode,
-    detect::{Horizon, Lead, Reading, detect},
+    detect::{Lead, Reading, SampleEnd, detect},
     layout::{Cursor, Cut, Layout, MAX_RECORD, Origin, Record, Split},
     text::Text,
 };
@@ -288,13 +288,13 @@ fn read_until_detected(text: &mut Text, options: &InputOptions) -> Result<Readin
         // Only a few very long lines call for the largest sample.
         let is_largest = wanted >= MAX_RECORD
             || wanted >= 1 << 20 && memchr::memchr_iter(b'\n', sample).nth(8).is_some();
-        let horizon = match flows {
-            false => Horizon::Pause,
-            true if sample.len() == text.bytes.len() => Horizon::End,
-            true if is_largest => Horizon::Largest,
-            true => Horizon::More,
+        let sample_end = match flows {
+            false => SampleEnd::Pause,
+            true if sample.len() == text.bytes.len() => SampleEnd::End,
+            true if is_largest => SampleEnd::Largest,
+            true => SampleEnd::More,
         };
-        match detect(sample, horizon, options).map_err(|why| anyhow!(why))? {
+        match detect(sample, sample_end, options).map_err(|why| anyhow!(why))? {
             Some(reading) => return Ok(reading),
             None if flows => wanted = MAX_RECORD.min(8 * wanted),
             None => text.fill()?,

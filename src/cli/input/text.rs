@@ -14,11 +14,11 @@ const BLOCK: usize = 64 << 10;
 pub struct Text {
     pub bytes: Vec<u8>,
     pub ended: bool,
-    feed: Feed,
+    feed: Supply,
     cleaner: Cleaner,
 }
 
-enum Feed {
+enum Supply {
     File(Bytes, Vec<u8>),
     /// A stream is read by a thread of its own, so that a pause in it can be noticed.
     Stream(Receiver<io::Result<Vec<u8>>>),
@@ -38,9 +38,9 @@ impl Text {
                     }
                 }
             });
-            Feed::Stream(blocks)
+            Supply::Stream(blocks)
         } else {
-            Feed::File(source, vec![0; BLOCK])
+            Supply::File(source, vec![0; BLOCK])
         };
         Self {
             bytes: Vec::new(),
@@ -68,8 +68,8 @@ impl Text {
     fn fill_within(&mut self, patience: Duration) -> io::Result<bool> {
         let received;
         let block = match &mut self.feed {
-            Feed::File(source, block) => read_some(source, block)?,
-            Feed::Stream(blocks) => {
+            Supply::File(source, block) => read_some(source, block)?,
+            Supply::Stream(blocks) => {
                 received = match blocks.recv_timeout(patience) {
                     Ok(block) => block?,
                     Err(RecvTimeoutError::Timeout) => return Ok(false),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    cli::input::{Entry, Origin},
+    cli::input::{Origin, ParsedRecord},
     error::Error,
 };
 
@@ -66,7 +66,7 @@ impl Carried {
 
     /// The record's field for each of the names.
     #[inline]
-    pub fn fields(&mut self, entry: &Entry<'_>) -> &[Option<usize>] {
+    pub fn fields(&mut self, entry: &ParsedRecord<'_>) -> &[Option<usize>] {
         if !self
             .origin
             .as_ref()
@@ -79,7 +79,7 @@ impl Carried {
 
     /// Whether the record, which [`Self::fields`] has seen, has a column that is not among the names.
     #[inline]
-    pub fn leaves_out_part_of(&self, entry: &Entry<'_>) -> bool {
+    pub fn leaves_out_part_of(&self, entry: &ParsedRecord<'_>) -> bool {
         self.has_others
             || entry.item.fault.is_none() && entry.item.has_more_fields(&entry.origin.layout)
     }

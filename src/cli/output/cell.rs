@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::Format;
-use crate::cli::{console::printable, input::Kind};
+use crate::cli::{console::printable, input::FieldType};
 
 pub struct Cell<'a> {
     pub(super) out: &'a mut Vec<u8>,
@@ -56,13 +56,13 @@ impl Cell<'_> {
     #[inline(always)]
     pub fn text(&mut self, text: &str) {
         if !text.is_empty() {
-            self.field(text.as_bytes(), Kind::String);
+            self.field(text.as_bytes(), FieldType::String);
         }
     }
 
     /// A field of the input.
     #[inline]
-    pub fn field(&mut self, text: &[u8], kind: Kind) {
+    pub fn field(&mut self, text: &[u8], kind: FieldType) {
         let Some(first) = text.first() else { return };
         let is_harmless = |byte: &u8| matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b',');
         let is_plain = !starts_a_formula(*first)
@@ -90,18 +90,20 @@ impl Cell<'_> {
         self.out.extend(is_quoted.then_some(b'"'));
     }
 
-    fn json(&mut self, text: &str, kind: Kind) {
+    fn json(&mut self, text: &str, kind: FieldType) {
         let is_json = || serde_json::from_str::<&RawValue>(text).is_ok();
         let may_be_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
         match kind {
-            Kind::Json if matches!(text, "True" | "False") => self
+            FieldType::Json if matches!(text, "True" | "False") => self
                 .out
                 .extend(text.bytes().map(|byte| byte.to_ascii_lowercase())),
-            Kind::Untyped if may_be_number && is_json() => {
+            FieldType::Untyped if may_be_number && is_json() => {
                 self.out.extend_from_slice(text.trim().as_bytes())
             }
             // Valid JSON has line breaks only between its tokens.
-            Kind::Json if is_json() => text.lines().for_each(|line| self.json_text(line.trim())),
+            FieldType::Json if is_json() => {
+                text.lines().for_each(|line| self.json_text(line.trim()))
+            }
             _ => self.json_string(text),
         }
     }
@@ -150,7 +152,7 @@ fn is_plain_number(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn written(text: &str, kind: Kind, format: Format, on_terminal: bool) -> String {
+    fn written(text: &str, kind: FieldType, format: Format, on_terminal: bool) -> String {
         let mut out = Vec::new();
         Cell {
             out: &mut out,
@@ -164,7 +166,7 @@ mod tests {
     #[test]
     fn formulas_are_disarmed_and_numbers_are_not() {
         let cells = ["=1+1", "-4", "+1.5e3", "-inf", "@a,b", "\tx"]
-            .map(|text| written(text, Kind::Untyped, Format::Csv, false));
+            .map(|text| written(text, FieldType::Untyped, Format::Csv, false));
         assert_eq!(
             cells,
             ["'=1+1", "-4", "+1.5e3", "'-inf", "\"'@a,b\"", "'\tx"]
@@ -174,11 +176,11 @@ mod tests {
     #[test]
     fn a_terminal_gets_no_control_characters() {
         assert_eq!(
-            written("a\u{1b}[2J", Kind::Untyped, Format::Csv, true),
+            written("a\u{1b}[2J", FieldType::Untyped, Format::Csv, true),
             "a\\u{1b}[2J"
         );
         assert_eq!(
-            written("\u{1b}\u{9b}", Kind::Untyped, Format::Jsonl, true),
+            written("\u{1b}\u{9b}", FieldType::Untyped, Format::Jsonl, true),
             "\"\\u001b\\u009b\""
         );
     }
@@ -187,11 +189,11 @@ mod tests {
     fn json_keeps_types() {
         let json = |(text, kind)| written(text, kind, Format::Jsonl, false);
         let cells = [
-            ("7", Kind::Untyped),
-            ("007", Kind::Untyped),
-            ("7", Kind::String),
-            ("[1,\n 2]", Kind::Json),
-            ("(1,)", Kind::Json),
+            ("7", FieldType::Untyped),
+            ("007", FieldType::Untyped),
+            ("7", FieldType::String),
+            ("[1,\n 2]", FieldType::Json),
+            ("(1,)", FieldType::Json),
         ];
         assert_eq!(
             cells.map(json),

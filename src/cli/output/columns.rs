@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::{Cell, Format, RowWriter};
 use crate::{
     board::{Board, Goal, Move, Notation},
-    cli::input::{Entry, Origin, advice},
+    cli::input::{Origin, ParsedRecord, advice},
     error::Error,
     rank::{cantor_rank, inversion_rank},
     solver::{Labels, Outcome},
@@ -13,7 +13,7 @@ use crate::{
 
 /// All that is known of one record.
 pub struct Answer<'a> {
-    pub entry: &'a Entry<'a>,
+    pub entry: &'a ParsedRecord<'a>,
     pub goal: &'a Goal,
     pub notation: Notation,
     /// An error makes the row `invalid`.
@@ -121,7 +121,7 @@ impl Cell<'_> {
 
     /// The board, or the start of the text that should have been one.
     #[inline(always)]
-    pub fn board(&mut self, entry: &Entry<'_>) {
+    pub fn board(&mut self, entry: &ParsedRecord<'_>) {
         match entry.item.fault {
             None => self.plain(
                 #[inline(always)]

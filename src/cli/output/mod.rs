@@ -13,5 +13,5 @@ pub use self::{
     columns::{Answer, COLUMNS, Columns},
     destination::{Destination, check_is_not_an_input, is_terminal},
     format::{Format, RowWriter},
-    rows::{Rows, row_length},
+    rows::{RowReader, row_length},
 };

@@ -28,7 +28,7 @@ pub fn row_length(text: &[u8], format: Format) -> Option<usize> {
 }
 
 /// The file is open only while a block is read, so that a thousand can be read side by side.
-pub struct Rows {
+pub struct RowReader {
     path: PathBuf,
     format: Format,
     block: usize,
@@ -38,7 +38,7 @@ pub struct Rows {
     pub offset: u64,
 }
 
-impl Rows {
+impl RowReader {
     pub fn new(path: &Path, format: Format, block: usize) -> Self {
         Self {
             path: path.to_owned(),

@@ -7,7 +7,7 @@ use crate::{
     cli::{
         console::Console,
         figures::{counted, duration, grouped, rounded},
-        input::{Entry, Findings, advice},
+        input::{Findings, ParsedRecord, advice},
     },
     error::Error,
     search::lookup,
@@ -35,7 +35,7 @@ pub struct FirstTrouble(Option<(u64, String)>);
 impl FirstTrouble {
     /// `why` is called only if the row is the earliest so far.
     #[cold]
-    pub fn note(&mut self, entry: &Entry<'_>, why: impl FnOnce() -> String) {
+    pub fn note(&mut self, entry: &ParsedRecord<'_>, why: impl FnOnce() -> String) {
         if self
             .0
             .as_ref()
@@ -66,7 +66,7 @@ impl FirstTrouble {
 
 impl Tally {
     #[inline(always)]
-    pub fn add(&mut self, entry: &Entry<'_>, outcome: Result<&Outcome, &Error>) {
+    pub fn add(&mut self, entry: &ParsedRecord<'_>, outcome: Result<&Outcome, &Error>) {
         let outcome = match outcome {
             Ok(outcome) => outcome,
             Err(fault) => {
@@ -96,7 +96,7 @@ impl Tally {
     }
 
     #[cold]
-    fn try_other_goals(&mut self, entry: &Entry<'_>) {
+    fn try_other_goals(&mut self, entry: &ParsedRecord<'_>) {
         /// After so many boards, chance has had its say.
         const SAMPLED: u64 = 1000;
         if self.count(Status::Unsolvable) <= SAMPLED {

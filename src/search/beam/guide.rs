@@ -98,7 +98,7 @@ struct Link {
     before: [u16; 4],
     after: [u16; 4],
     /// A slide keeps the order along its own direction. These are the lines across it that the tile leaves and enters.
-    lines: [Line; 2],
+    lines: [Crossing; 2],
     axis: u8,
     /// The tile's place along both lines, their length, and the step from cell to cell.
     position: u8,
@@ -107,7 +107,7 @@ struct Link {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Line {
+struct Crossing {
     number: u8,
     first_cell: u16,
 }
@@ -174,7 +174,7 @@ impl Link {
         };
         let (axis, strides) = (usize::from(!step.is_vertical()), [shape.cols(), 1]);
         let along = |cell, axis: usize| <[usize; 2]>::from(shape.place(cell))[axis];
-        let line = |cell| Line {
+        let line = |cell| Crossing {
             number: along(cell, axis) as u8,
             first_cell: (along(cell, axis) * strides[axis]) as u16,
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    MAX_CELLS, Reach, expected_depth,
+    BeamResult, MAX_CELLS, expected_depth,
     guide::{Guide, Weights},
     trail::Trail,
 };
@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Candidate {
     hash: u64,
     score: i32,
     /// The parent's index, above the move from it.
@@ -22,7 +22,7 @@ struct Entry {
     blank: usize,
 }
 
-impl Entry {
+impl Candidate {
     fn parent(&self) -> usize {
         self.link as usize >> 2
     }
@@ -39,8 +39,8 @@ struct Beam<'a, T, const N: usize> {
     width: usize,
     /// A board's hash is the sum over its tiles of the tile's key times its cell's.
     keys: Box<[[u64; 2]; N]>,
-    layer: Vec<Entry>,
-    children: Vec<Entry>,
+    layer: Vec<Candidate>,
+    children: Vec<Candidate>,
     /// The tiles of each board of the layer, and room for the next layer's. `N` more pad the end.
     tiles: [Vec<T>; 2],
     /// Fingerprints of recent boards. Forgetting one costs only a little width.
@@ -56,8 +56,8 @@ pub(super) fn search(
     (weights, width): (&Weights, usize),
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
-) -> Reach {
-    let no_room = Reach {
+) -> BeamResult {
+    let no_room = BeamResult {
         moves: Vec::new(),
         is_goal: Err(Stop::Memory),
     };
@@ -106,7 +106,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
             keys: Box::new(std::array::from_fn(|index| {
                 [key(2 * index), key(2 * index + 1)]
             })),
-            layer: vec![Entry {
+            layer: vec![Candidate {
                 hash: 0,
                 score: 0,
                 link: 0,
@@ -129,7 +129,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
 
     /// All but the trail.
     fn bytes(puzzle: &Puzzle, width: usize) -> u64 {
-        let per_board = 2 * (puzzle.cells() * size_of::<T>() + 3 * size_of::<Entry>());
+        let per_board = 2 * (puzzle.cells() * size_of::<T>() + 3 * size_of::<Candidate>());
         ((width + width / 8) * per_board
             + 4 * Self::fingerprints(width)
             + Guide::<N>::bytes(puzzle.cells())) as u64
@@ -153,13 +153,13 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         )
     }
 
-    fn run(mut self, meter: &mut Meter<'_>) -> Reach {
+    fn run(mut self, meter: &mut Meter<'_>) -> BeamResult {
         let (goal_hash, patience) = (self.goal_hash(), 60 + 2 * self.puzzle.cells());
         // The lowest score so far, with its board's depth and index.
         let mut best = (0, 0, 0);
         let is_goal = loop {
             if let Some(moves) = self.path_to_goal(goal_hash) {
-                return Reach {
+                return BeamResult {
                     moves,
                     is_goal: Ok(true),
                 };
@@ -176,7 +176,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
                 }
             }
         };
-        Reach {
+        BeamResult {
             moves: self.trail.path(best.1, best.2),
             is_goal,
         }
@@ -241,7 +241,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
                 let score = parent.score + self.guide.change(tiles, blank, step, from);
                 lowest[from % N] = lowest[from % N].min(score);
                 let hash = self.rehash(parent.hash, tiles[from % N].into(), from, blank);
-                children.push(Entry {
+                children.push(Candidate {
                     hash,
                     score,
                     link: (index as u32) << 2 | step as u32,
@@ -271,7 +271,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         };
         let handicaps: Vec<i64> = lowest_by_blank.iter().enumerate().map(handicap).collect();
         // The hash breaks ties.
-        let rank = |child: &Entry| {
+        let rank = |child: &Candidate| {
             (i64::from(child.score) + handicaps[child.blank]) << 16 | (child.hash >> 48) as i64
         };
         let mut sample: Vec<i64> = self
@@ -327,7 +327,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
 
 /// `Vec::retain` with no branch to mispredict. `keep` also sees the entries from this one on.
 #[inline(always)]
-fn retain(entries: &mut Vec<Entry>, mut keep: impl FnMut(&[Entry], &Entry) -> bool) {
+fn retain(entries: &mut Vec<Candidate>, mut keep: impl FnMut(&[Candidate], &Candidate) -> bool) {
     let mut kept = 0;
     for index in 0..entries.len() {
         let entry = entries[index];

@@ -17,7 +17,7 @@ use crate::{
 pub(crate) const MAX_CELLS: usize = 1024;
 
 /// How far a beam got.
-pub(crate) struct Reach {
+pub(crate) struct BeamResult {
     /// To the goal, or else to the best board that it met.
     pub moves: Vec<Move>,
     /// `Ok(false)` if it stopped making progress.
@@ -36,7 +36,7 @@ pub(crate) fn forwards(
     width: usize,
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
-) -> Reach {
+) -> BeamResult {
     layers::search(puzzle, tiles, (&Weights::FORWARDS, width), meter, budget)
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn from_both_ends(
     width: usize,
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
-) -> Reach {
+) -> BeamResult {
     let forwards = forwards(puzzle, tiles, width, meter, budget);
     if forwards.is_goal.is_err() {
         return forwards;
@@ -58,7 +58,7 @@ pub(crate) fn from_both_ends(
         Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL),
         cells_of(tiles),
     );
-    let Reach { moves, is_goal } = layers::search(
+    let BeamResult { moves, is_goal } = layers::search(
         &mirror,
         &inverse,
         (&Weights::BACKWARDS, width),
@@ -66,11 +66,13 @@ pub(crate) fn from_both_ends(
         budget,
     );
     match is_goal {
-        Ok(true) if forwards.is_goal == Ok(false) || moves.len() < forwards.moves.len() => Reach {
-            moves: moves.iter().rev().map(|step| step.opposite()).collect(),
-            is_goal,
-        },
-        Err(_) if forwards.is_goal == Ok(false) => Reach {
+        Ok(true) if forwards.is_goal == Ok(false) || moves.len() < forwards.moves.len() => {
+            BeamResult {
+                moves: moves.iter().rev().map(|step| step.opposite()).collect(),
+                is_goal,
+            }
+        }
+        Err(_) if forwards.is_goal == Ok(false) => BeamResult {
             is_goal,
             ..forwards
         },

@@ -1,6 +1,6 @@
 //! Solves one edge of the core. The board is seen turned, so that the edge is always the top row.
 
-use super::Site;
+use super::PartialSolution;
 use crate::board::Move;
 
 /// A row and a column in the turned view.
@@ -9,7 +9,7 @@ type Spot = [i32; 2];
 const STEPS: [Spot; 4] = [[-1, 0], [0, -1], [0, 1], [1, 0]];
 
 pub(super) struct Line<'s, 'a> {
-    site: &'s mut Site<'a>,
+    partial: &'s mut PartialSolution<'a>,
     /// The board's axis along which the view's rows are counted, and whether from its far end.
     axis: usize,
     is_flipped: bool,
@@ -41,14 +41,14 @@ fn nearer(from: Spot, to: Spot) -> impl Iterator<Item = Spot> {
 }
 
 impl<'s, 'a> Line<'s, 'a> {
-    pub fn new(axis: usize, is_flipped: bool, site: &'s mut Site<'a>) -> Self {
+    pub fn new(axis: usize, is_flipped: bool, partial: &'s mut PartialSolution<'a>) -> Self {
         let (mut origin, sides) = (
-            site.corner.map(|first| first as i32),
-            [axis, 1 - axis].map(|axis| site.sides[axis] as i32),
+            partial.corner.map(|first| first as i32),
+            [axis, 1 - axis].map(|axis| partial.sides[axis] as i32),
         );
         origin[axis] += if is_flipped { sides[0] - 1 } else { 0 };
         Self {
-            site,
+            partial,
             axis,
             is_flipped,
             origin,
@@ -62,22 +62,22 @@ impl<'s, 'a> Line<'s, 'a> {
         let mut place = self.origin;
         place[self.axis] += if self.is_flipped { -row } else { row };
         place[1 - self.axis] += col;
-        place[0] as usize * self.site.puzzle.shape.cols() + place[1] as usize
+        place[0] as usize * self.partial.puzzle.shape.cols() + place[1] as usize
     }
 
     #[inline]
     fn spot(&self, cell: usize) -> Spot {
-        let place = self.site.puzzle.place(cell);
+        let place = self.partial.puzzle.place(cell);
         [self.axis, 1 - self.axis].map(|axis| (i32::from(place[axis]) - self.origin[axis]).abs())
     }
 
     fn blank(&self) -> Spot {
-        self.spot(self.site.blank())
+        self.spot(self.partial.blank())
     }
 
     /// Where the tile that belongs in this column of the top row is.
     fn tile_for(&self, col: i32) -> Spot {
-        self.spot(self.site.cells[self.cell([0, col])].into())
+        self.spot(self.partial.cells[self.cell([0, col])].into())
     }
 
     #[inline]
@@ -100,8 +100,8 @@ impl<'s, 'a> Line<'s, 'a> {
         if self.tile_for(last) != [0, last] {
             self.place_the_last(last);
         }
-        self.site.corner[self.axis] += usize::from(!self.is_flipped);
-        self.site.sides[self.axis] -= 1;
+        self.partial.corner[self.axis] += usize::from(!self.is_flipped);
+        self.partial.sides[self.axis] -= 1;
     }
 
     /// Moves the tile for `col` to `target`, or until it `is_near_enough`. Going round a corner
@@ -136,7 +136,7 @@ impl<'s, 'a> Line<'s, 'a> {
             }
             // Of two ways, take the one that pushes a tile towards its own home.
             let loss = |next: &Spot| {
-                let home = self.spot(self.site.tiles[self.cell(*next)].into());
+                let home = self.spot(self.partial.tiles[self.cell(*next)].into());
                 distance(blank, home) - distance(*next, home)
             };
             let open = nearer(blank, target).filter(|&next| self.is_open(next) && next != tile);
@@ -231,12 +231,12 @@ impl<'s, 'a> Line<'s, 'a> {
 
     #[inline]
     fn step_to(&mut self, next: Spot) {
-        let step = match self.cell(next) as isize - self.site.blank() as isize {
+        let step = match self.cell(next) as isize - self.partial.blank() as isize {
             -1 => Move::Left,
             1 => Move::Right,
             ..=0 => Move::Up,
             _ => Move::Down,
         };
-        self.site.step(step);
+        self.partial.step(step);
     }
 }

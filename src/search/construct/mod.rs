@@ -6,12 +6,12 @@
 mod line;
 mod path;
 
-use self::{line::Line, path::Path};
+use self::{line::Line, path::TautPath};
 use crate::board::{Move, Puzzle, Shape, Tile, cells_of};
 
 /// A board on its way to the goal.
 #[derive(Clone)]
-pub(crate) struct Site<'a> {
+pub(crate) struct PartialSolution<'a> {
     puzzle: &'a Puzzle,
     tiles: Vec<Tile>,
     /// Where each tile is.
@@ -19,10 +19,10 @@ pub(crate) struct Site<'a> {
     /// The first row and column of the core, which is all that is still unsolved, and their numbers.
     corner: [usize; 2],
     sides: [usize; 2],
-    path: Path,
+    path: TautPath,
 }
 
-impl<'a> Site<'a> {
+impl<'a> PartialSolution<'a> {
     pub fn new(puzzle: &'a Puzzle, tiles: &[Tile]) -> Self {
         let cells = cells_of(tiles);
         let sides = [puzzle.shape.rows(), puzzle.shape.cols()];
@@ -32,7 +32,7 @@ impl<'a> Site<'a> {
             cells,
             corner: [0, 0],
             sides,
-            path: Path::default(),
+            path: TautPath::default(),
         }
     }
 

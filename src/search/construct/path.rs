@@ -6,9 +6,9 @@ use crate::board::Move;
 const RING: usize = 12;
 
 #[derive(Clone, Default)]
-pub(super) struct Path(Vec<Move>);
+pub(super) struct TautPath(Vec<Move>);
 
-impl Path {
+impl TautPath {
     pub fn moves(&self) -> &[Move] {
         &self.0
     }
@@ -54,7 +54,7 @@ mod tests {
             ("rdlurdlurdlu", ""),
             ("rdlurd", "rdlurd"),
         ] {
-            let mut path = Path::default();
+            let mut path = TautPath::default();
             long.bytes()
                 .for_each(|letter| path.push(Move::from_letter(letter).unwrap()));
             assert_eq!(

@@ -2,7 +2,7 @@
 
 use crate::{
     board::{Move, Tile},
-    tables::{Exit, Slot, Track},
+    tables::{Exit, PatternState, Track},
 };
 
 pub(super) const MAX_VIEWS: usize = 8;
@@ -34,7 +34,7 @@ impl<const CELLS: usize, const TRACKS: usize> Node<CELLS, TRACKS> {
     pub fn root(tiles: &[Tile], blank: usize, (slots, sums): (&[u64], &[u64]), bound: u32) -> Self {
         Self {
             tracks: std::array::from_fn(|index| {
-                Slot(slots.get(index).copied().unwrap_or(0)).into()
+                PatternState(slots.get(index).copied().unwrap_or(0)).into()
             }),
             tiles: std::array::from_fn(|cell| tiles.get(cell).map_or(0, |&tile| tile as u8)),
             trail: [[0; CELLS]; 3],

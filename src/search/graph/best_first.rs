@@ -17,7 +17,7 @@ pub(crate) enum Priority {
     Greedy,
 }
 
-struct Entry<K> {
+struct OpenNode<K> {
     node: Node<K>,
     value: u32,
     /// Which of the memos is this board's.
@@ -28,7 +28,7 @@ struct Entry<K> {
 pub(super) struct Open<K> {
     /// For plain A*, whose costs lie close together: a stack for each cost from the start's up.
     /// Taking the newest of equals prefers the deeper board.
-    buckets: Vec<Vec<Entry<K>>>,
+    buckets: Vec<Vec<OpenNode<K>>>,
     lowest: usize,
     /// For the other priorities, which lie far apart.
     heap: BinaryHeap<Queued<K>>,
@@ -85,7 +85,7 @@ fn explore<V: Visited, E: Estimator + ?Sized>(
     open.push(
         priority,
         initial,
-        Entry {
+        OpenNode {
             node: Node::root(visited, puzzle, task.tiles),
             value: initial,
             memo: 0,
@@ -93,7 +93,7 @@ fn explore<V: Visited, E: Estimator + ?Sized>(
     );
     let mut pushed = 1;
 
-    while let Some(Entry { node, value, memo }) = open.pop() {
+    while let Some(OpenNode { node, value, memo }) = open.pop() {
         // A board is pushed again whenever a shorter way to it is found. Closing it at the first push would be wrong.
         if visited.get(&node.key).map(Mark::depth) != Some(node.mark.depth()) {
             continue;
@@ -142,7 +142,7 @@ fn explore<V: Visited, E: Estimator + ?Sized>(
             open.push(
                 priority,
                 initial,
-                Entry {
+                OpenNode {
                     node: child,
                     value,
                     memo,
@@ -164,7 +164,7 @@ impl<K> Open<K> {
     }
 
     #[inline(always)]
-    fn push(&mut self, priority: Priority, initial: u32, entry: Entry<K>) {
+    fn push(&mut self, priority: Priority, initial: u32, entry: OpenNode<K>) {
         let (depth, value) = (entry.node.mark.depth(), entry.value);
         let rank = match priority {
             Priority::AStar(Weight::ONE) => {
@@ -182,7 +182,7 @@ impl<K> Open<K> {
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<Entry<K>> {
+    fn pop(&mut self) -> Option<OpenNode<K>> {
         while let Some(bucket) = self.buckets.get_mut(self.lowest) {
             match bucket.pop() {
                 None => self.lowest += 1,
@@ -196,7 +196,7 @@ impl<K> Open<K> {
 /// Puts the least rank on top of the heap, and of equals the first pushed.
 struct Queued<K> {
     rank: (u32, u32),
-    entry: Entry<K>,
+    entry: OpenNode<K>,
 }
 
 impl<K> Ord for Queued<K> {

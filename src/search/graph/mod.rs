@@ -15,7 +15,7 @@ use self::{hashed::Hashed, ranked::Ranked};
 use super::{Stop, Task};
 use crate::{
     board::{Move, Puzzle, Slide, Tile},
-    heuristic::{Estimator, Kernel},
+    heuristic::{Estimator, Evaluator},
     system::{Budget, Lease, cpu},
 };
 
@@ -23,7 +23,7 @@ use crate::{
 pub(crate) enum Method<'a> {
     Bfs,
     Bidirectional,
-    BestFirst(Priority, &'a Kernel),
+    BestFirst(Priority, &'a Evaluator),
 }
 
 /// One thread's arrays for boards of up to 9 cells, allocated once.
@@ -81,15 +81,15 @@ fn run<V: Visited>(
     match method {
         Method::Bfs => bfs::search(task, arena),
         Method::Bidirectional => bidirectional::search(task, arena),
-        Method::BestFirst(priority, Kernel::Manhattan(manhattan)) if V::IS_FIXED => {
+        Method::BestFirst(priority, Evaluator::Manhattan(manhattan)) if V::IS_FIXED => {
             best_first::search(task, manhattan, priority, arena)
         }
-        Method::BestFirst(priority, Kernel::Pdb(pdb)) if V::IS_FIXED => match pdb.as_pair() {
+        Method::BestFirst(priority, Evaluator::Pdb(pdb)) if V::IS_FIXED => match pdb.as_pair() {
             Some(pair) => best_first::search(task, &pair, priority, arena),
             None => best_first::search::<V, dyn Estimator>(task, pdb, priority, arena),
         },
-        Method::BestFirst(priority, kernel) => {
-            best_first::search(task, kernel.as_dyn(), priority, arena)
+        Method::BestFirst(priority, evaluator) => {
+            best_first::search(task, evaluator.as_dyn(), priority, arena)
         }
     }
 }

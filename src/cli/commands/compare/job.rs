@@ -4,7 +4,7 @@ use crate::{
     board::{Goal, Notation, Shape},
     cli::{
         batch::Job,
-        input::Entry,
+        input::ParsedRecord,
         output::{Answer, Carried, Columns},
         report::{Comparison, Tally},
     },
@@ -61,7 +61,7 @@ impl Job for CompareJob {
         self.solvers.iter().all(|solver| solver.is_quick(shape))
     }
 
-    fn process(&self, worker: &mut Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool {
+    fn process(&self, worker: &mut Worker, entry: &ParsedRecord<'_>, out: &mut Vec<u8>) -> bool {
         let (board, goal) = (
             &entry.item.board,
             entry.item.goal.as_ref().unwrap_or(&self.goal),
@@ -104,7 +104,7 @@ impl Job for CompareJob {
 
 impl CompareJob {
     /// Takes in a solvable board. Returns whether every method solved it and every estimate was a number.
-    fn record(&self, worker: &mut Worker, entry: &Entry<'_>, goal: &Goal) -> bool {
+    fn record(&self, worker: &mut Worker, entry: &ParsedRecord<'_>, goal: &Goal) -> bool {
         let Worker {
             outcomes,
             comparison,

@@ -7,7 +7,7 @@ use crate::{
     cli::{
         batch::Job,
         console::Console,
-        input::Entry,
+        input::ParsedRecord,
         output::{Answer, Carried, Columns},
         report::Tally,
     },
@@ -61,7 +61,7 @@ impl SolveJob {
     }
 
     #[cold]
-    fn warn_of_a_later_column(&self, entry: &Entry<'_>) {
+    fn warn_of_a_later_column(&self, entry: &ParsedRecord<'_>) {
         let (name, line) = (&entry.origin.name, entry.record.line);
         let warning = || {
             format!(
@@ -95,7 +95,7 @@ impl Job for SolveJob {
     }
 
     #[inline(always)]
-    fn process(&self, worker: &mut Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool {
+    fn process(&self, worker: &mut Worker, entry: &ParsedRecord<'_>, out: &mut Vec<u8>) -> bool {
         let Worker {
             workspace,
             outcome,

@@ -2,7 +2,7 @@
 
 use crate::{
     board::{Board, Goal, Move, Notation},
-    cli::input::{Entry, advice},
+    cli::input::{ParsedRecord, advice},
     error::{Error, excerpt},
     solver::{Outcome, Solver, Status, Workspace},
     tables::PathTable,
@@ -45,7 +45,7 @@ pub(super) struct Grader {
     pub notation: Notation,
 }
 
-pub(super) struct Scratch {
+pub(super) struct GraderState {
     pub workspace: Workspace,
     outcome: Outcome,
     moves: Vec<Move>,
@@ -68,7 +68,7 @@ fn wrong<T>(why: impl Into<String>) -> Result<T, Failure> {
     Err((Verdict::Wrong, why.into()))
 }
 
-impl Default for Scratch {
+impl Default for GraderState {
     fn default() -> Self {
         let (outcome, played) = (Outcome::placeholder(), Board::placeholder());
         Self {
@@ -128,10 +128,10 @@ impl Grader {
 
     pub fn grade(
         &self,
-        entry: &Entry<'_>,
+        entry: &ParsedRecord<'_>,
         goal: &Goal,
         claim: Claim<'_>,
-        scratch: &mut Scratch,
+        scratch: &mut GraderState,
     ) -> Grade {
         let mut grade = Grade {
             verdict: Verdict::Correct,
@@ -169,9 +169,9 @@ impl Grader {
         &self,
         board: &Board,
         goal: &Goal,
-        scratch: &mut Scratch,
+        scratch: &mut GraderState,
     ) -> Result<Option<Truth>, Error> {
-        let Scratch {
+        let GraderState {
             workspace,
             outcome,
             target,
@@ -204,7 +204,7 @@ impl Grader {
         board: &Board,
         truth: Option<Truth>,
         claim: Claim<'_>,
-        scratch: &mut Scratch,
+        scratch: &mut GraderState,
         grade: &mut Grade,
     ) -> Result<(), Failure> {
         if claim.moves.is_none() && claim.length.is_none() {
@@ -257,7 +257,7 @@ impl Grader {
     }
 }
 
-impl Scratch {
+impl GraderState {
     /// Plays the path. `length` comes in as the claimed one, if any, and goes out as the real one.
     fn replay(
         &mut self,

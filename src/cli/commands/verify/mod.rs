@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use self::grade::{Claim, Grade, Grader, Scratch, Verdict};
+use self::grade::{Claim, Grade, Grader, GraderState, Verdict};
 use super::{
     Ending,
     options::{self, Limits, OutputFile},
@@ -18,7 +18,7 @@ use crate::{
         batch::{self, Job, Sink},
         console::Console,
         figures::{counted, grouped},
-        input::{Entry, InputOptions, Origin},
+        input::{InputOptions, Origin, ParsedRecord},
         output::{Carried, Cell, Destination, Format, RowWriter, is_terminal},
         report::{FirstTrouble, summarise_counts, summarise_inputs},
     },
@@ -57,7 +57,7 @@ pub struct Verify {
     format: Option<Format>,
 }
 
-type Write = fn(&Entry<'_>, &Grade, &mut Cell<'_>);
+type Write = fn(&ParsedRecord<'_>, &Grade, &mut Cell<'_>);
 
 const COLUMNS: [(&str, Write); 7] = [
     ("row", |entry, _, cell| cell.number(entry.record.row)),
@@ -83,7 +83,7 @@ struct VerifyJob {
 
 #[derive(Default)]
 struct Worker {
-    scratch: Scratch,
+    scratch: GraderState,
     answers: Carried,
     verdicts: [u64; 4],
     excess: u64,
@@ -217,7 +217,7 @@ impl Job for VerifyJob {
         self.grader.small.expect(board, &worker.scratch.workspace);
     }
 
-    fn process(&self, worker: &mut Worker, entry: &Entry<'_>, out: &mut Vec<u8>) -> bool {
+    fn process(&self, worker: &mut Worker, entry: &ParsedRecord<'_>, out: &mut Vec<u8>) -> bool {
         let fields = worker.answers.fields(entry);
         let [moves, length, status] = [0, 1, 2]
             .map(|place| fields[place].map(|field| entry.item.field(field).0.trim_ascii()));

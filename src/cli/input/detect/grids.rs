@@ -3,7 +3,7 @@
 use super::{
     super::{
         layout::{Cut, Grids, Heading, Layout, Split},
-        look::{Look, announcement, look},
+        line_kind::{LineKind, announcement, classify},
     },
     Reading, Sample,
     preamble::lines,
@@ -12,25 +12,25 @@ use crate::board::{Shape, Tokens};
 
 pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
     let below = lines(&sample.text[sample.start..]).take(4 * Shape::MAX_SIDE);
-    let looks: Vec<_> = below
-        .map(|(at, line)| (sample.start + at, line, look(line)))
+    let classified: Vec<_> = below
+        .map(|(at, line)| (sample.start + at, line, classify(line)))
         .collect();
-    let is_numbers = |&(_, line, look): &(_, _, Look)| {
-        matches!(look, Look::Tiles(_)) || announcement(line).is_some()
+    let is_numbers = |&(_, line, kind): &(_, _, LineKind)| {
+        matches!(kind, LineKind::Tiles(_)) || announcement(line).is_some()
     };
-    let Some(first) = looks.iter().position(is_numbers) else {
+    let Some(first) = classified.iter().position(is_numbers) else {
         return Vec::new();
     };
-    let block: Vec<&[u8]> = looks[first..]
+    let block: Vec<&[u8]> = classified[first..]
         .iter()
-        .filter(|line| line.2 != Look::Aside)
+        .filter(|line| line.2 != LineKind::Aside)
         .take_while(|line| is_numbers(line))
         .map(|line| line.1)
         .collect();
-    let start = looks[first].0;
-    let label = looks[..first]
+    let start = classified[first].0;
+    let label = classified[..first]
         .iter()
-        .rfind(|line| line.2 == Look::Prose)
+        .rfind(|line| line.2 == LineKind::Prose)
         .map(|line| line.0);
 
     let mut readings = Vec::new();
@@ -39,7 +39,7 @@ pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
         heading: Heading::Nothing,
         double_spaced: false,
     };
-    if announcement(looks[first].1).is_some() {
+    if announcement(classified[first].1).is_some() {
         readings.push(reading(
             sample,
             Grids {
@@ -82,11 +82,11 @@ pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
     // Long lines that make no grid are mistyped boards of their own.
     let is_narrow = block
         .iter()
-        .all(|line| !matches!(look(line), Look::Tiles(7..)) && line.len() < 9 * 4);
+        .all(|line| !matches!(classify(line), LineKind::Tiles(7..)) && line.len() < 9 * 4);
     let is_narrow = is_narrow
         && !block
             .iter()
-            .any(|line| look(line) == Look::Tiles(1) && line.len() > 6);
+            .any(|line| classify(line) == LineKind::Tiles(1) && line.len() > 6);
     readings.retain(|reading| {
         reading.score.tiles > 0 || is_narrow || sample.options.input_format.is_some()
     });

@@ -17,7 +17,7 @@ pub use self::{preamble::Lead, score::score};
 use super::{
     InputOptions,
     layout::{Cursor, Cut, Layout, MAX_RECORD, Nested, Record, Split, lists},
-    look::{Look, look},
+    line_kind::{LineKind, classify},
     options::InputFormat,
 };
 use crate::{board::Spelling, error::excerpt};
@@ -27,7 +27,7 @@ const SAMPLED: usize = 256;
 
 /// What comes after the sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Horizon {
+pub enum SampleEnd {
     End,
     /// The stream is silent, perhaps because it waits for an answer.
     Pause,
@@ -54,7 +54,7 @@ pub struct Reading {
 #[derive(Clone, Copy)]
 struct Sample<'a> {
     text: &'a [u8],
-    horizon: Horizon,
+    sample_end: SampleEnd,
     options: &'a InputOptions,
     /// Where to look for records: past a count or size line, if one is assumed.
     start: usize,
@@ -65,7 +65,7 @@ impl Sample<'_> {
     fn records(&self, cut: &Cut, start: usize) -> Vec<Record> {
         let mut cursor = Cursor {
             limit: SAMPLED,
-            ..Cursor::new(self.text, self.horizon == Horizon::End, 1)
+            ..Cursor::new(self.text, self.sample_end == SampleEnd::End, 1)
         };
         cursor.skip_to(start);
         // The reader meets the same error after the same records, and reports it then.
@@ -260,7 +260,7 @@ impl Reading {
 /// The layout, `None` if more text could change the verdict, or why the file is refused.
 pub fn detect(
     text: &[u8],
-    horizon: Horizon,
+    sample_end: SampleEnd,
     options: &InputOptions,
 ) -> Result<Option<Reading>, String> {
     if text.len() >= MAX_RECORD
@@ -275,7 +275,7 @@ pub fn detect(
     };
     let sample = Sample {
         text,
-        horizon,
+        sample_end,
         options,
         start: 0,
         spelling,
@@ -296,12 +296,12 @@ pub fn detect(
         reading.score.tiles > 0 || reading.has_header || reading.score.looks_like_tiles
     };
     let best = readings.into_iter().filter(is_data).min_by_key(merit);
-    let is_sure = match horizon {
-        Horizon::End | Horizon::Largest => true,
-        Horizon::Pause => best
+    let is_sure = match sample_end {
+        SampleEnd::End | SampleEnd::Largest => true,
+        SampleEnd::Pause => best
             .as_ref()
             .is_some_and(|best| best.is_safe_at_a_pause() || best.score.shapeless > 1),
-        Horizon::More => best
+        SampleEnd::More => best
             .as_ref()
             .is_some_and(|best| best.score.boards + best.score.shapeless >= 8),
     };
@@ -329,7 +329,7 @@ fn nothing_found(sample: &Sample<'_>) -> Result<Reading, String> {
             .map_err(|why| format!("line {}: {why}", cursor.line))?;
     }
     let is_content = |line: &&[u8]| {
-        !matches!(look(line), Look::Blank | Look::Aside) && line.trim_ascii() != b"[]"
+        !matches!(classify(line), LineKind::Blank | LineKind::Aside) && line.trim_ascii() != b"[]"
     };
     match text
         .split(|&byte| byte == b'\n')
@@ -353,7 +353,7 @@ fn nothing_found(sample: &Sample<'_>) -> Result<Reading, String> {
                 .iter()
                 .rposition(|&byte| byte == b'\n')
                 .map_or(0, |last| last + 1);
-            let start = if sample.horizon == Horizon::End {
+            let start = if sample.sample_end == SampleEnd::End {
                 text.len()
             } else {
                 end

@@ -3,7 +3,7 @@
 use super::{
     super::{
         layout::Cut,
-        look::{Announcement, Look, announcement, look},
+        line_kind::{Announcement, LineKind, announcement, classify},
     },
     Reading, Sample,
 };
@@ -55,7 +55,7 @@ pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone
 pub(super) fn titles(text: &[u8]) -> Vec<String> {
     let prose = lines(text)
         .map(|(_, line)| line)
-        .filter(|line| !matches!(look(line), Look::Blank | Look::Aside));
+        .filter(|line| !matches!(classify(line), LineKind::Blank | LineKind::Aside));
     prose
         .map(|line| {
             format!(
@@ -81,8 +81,8 @@ pub(super) fn first_bracket(text: &[u8]) -> Option<(usize, usize)> {
                 None | Some(b'=' | b'(' | b':' | 0x1e)
             )
         };
-        match (look(head), opener.filter(opens_a_list)) {
-            (Look::Aside, _) | (Look::Blank | Look::Prose, None) => {}
+        match (classify(head), opener.filter(opens_a_list)) {
+            (LineKind::Aside, _) | (LineKind::Blank | LineKind::Prose, None) => {}
             (_, opener) => return opener.map(|at| (start, start + at)),
         }
     }
@@ -91,7 +91,8 @@ pub(super) fn first_bracket(text: &[u8]) -> Option<(usize, usize)> {
 
 /// The readings in which the first line of numbers is a count or a size.
 pub(super) fn readings_under_a_lead(sample: &Sample<'_>) -> Vec<Reading> {
-    let is_numbers = |line| matches!(look(line), Look::Tiles(_)) || announcement(line).is_some();
+    let is_numbers =
+        |line| matches!(classify(line), LineKind::Tiles(_)) || announcement(line).is_some();
     let first = lines(sample.text)
         .take(super::SAMPLED)
         .zip(1..)

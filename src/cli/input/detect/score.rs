@@ -2,7 +2,7 @@
 
 use super::super::{
     layout::{Layout, Record, Split},
-    look::{Look, look},
+    line_kind::{LineKind, classify},
     parser::Parser,
 };
 use crate::{board::Shape, error::Error};
@@ -67,7 +67,7 @@ fn count(layout: &Layout, text: &[u8], records: &[Record]) -> Score {
             }
             Some(ref fault) => {
                 score.faults += 1;
-                let words = if let Look::Tiles(words) = look(record) {
+                let words = if let LineKind::Tiles(words) = classify(record) {
                     words
                 } else {
                     0

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::cells::Cells;
+use super::super::cells::Fields;
 use crate::{
     board::{Board, BoardReader, Spelling, Tile, Tokens},
     error::Error,
@@ -23,7 +23,7 @@ pub(super) struct Span {
 
 /// The spans that do not overlap a better one, the best first, and whether the best has an equal that it overlaps.
 pub(super) fn find(
-    rows: &[Cells],
+    rows: &[Fields],
     separator: u8,
     spelling: Spelling,
 ) -> (Vec<Span>, Option<Range<usize>>) {
@@ -119,7 +119,7 @@ pub(super) fn find(
 }
 
 /// The tiles that each field spells, or `None` for text. An empty field has no tiles.
-fn tiles_by_field(row: &Cells) -> Vec<Option<Vec<Tile>>> {
+fn tiles_by_field(row: &Fields) -> Vec<Option<Vec<Tile>>> {
     let mut tokens = Tokens::default();
     let tiles = |field: &[u8]| {
         tokens.scan(field).ok()?;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{
     super::{
-        cells::Cells,
+        cells::Fields,
         layout::{Cut, Layout, Record, Split, member_names},
-        look::{Announcement, Look, announcement, look},
+        line_kind::{Announcement, LineKind, announcement, classify},
         options::InputFormat,
     },
     Reading, Sample, columns, preamble,
@@ -17,7 +17,7 @@ struct Table<'a> {
     sample: &'a Sample<'a>,
     layout: Layout,
     records: Vec<Record>,
-    rows: Vec<Cells>,
+    rows: Vec<Fields>,
 }
 
 pub(super) fn reading(
@@ -115,12 +115,12 @@ impl<'a> Table<'a> {
                 .extend(known.insert("goal".into()).then(|| "goal".into()));
         }
         let cells = |record: &Record| {
-            let mut cells = Cells::default();
+            let mut cells = Fields::default();
             split
                 .split(record.of(sample.text), &layout.names, &mut cells)
-                .map_or_else(|_| Cells::default(), |()| cells)
+                .map_or_else(|_| Fields::default(), |()| cells)
         };
-        let rows: Vec<Cells> = if split == Split::Whole {
+        let rows: Vec<Fields> = if split == Split::Whole {
             Vec::new()
         } else {
             records.iter().map(cells).collect()
@@ -151,7 +151,8 @@ impl<'a> Table<'a> {
 
     /// The first record that cannot be a title.
     fn first_data(&self) -> usize {
-        let is_data = |text: &[u8]| matches!(look(text), Look::Tiles(_)) || opens_an_object(text);
+        let is_data =
+            |text: &[u8]| matches!(classify(text), LineKind::Tiles(_)) || opens_an_object(text);
         let count = self.records.len();
         (0..count)
             .find(|&index| !self.has_titles() || is_data(self.text(index)))
@@ -284,7 +285,7 @@ impl<'a> Table<'a> {
     /// The commonest number of fields in the rows that hold boards.
     fn usual_width(&self, best: Option<&Span>) -> usize {
         let Some(best) = best else {
-            return self.rows.iter().map(Cells::filled_len).max().unwrap_or(1);
+            return self.rows.iter().map(Fields::filled_len).max().unwrap_or(1);
         };
         let mut widths: Vec<usize> = best
             .rows
@@ -323,27 +324,28 @@ impl<'a> Table<'a> {
                 Some(Announcement::Number(_))
             )
         };
-        let is_tiles =
-            |index: usize| matches!(look(self.text(index)), Look::Tiles(_)) && !is_figure(index);
+        let is_tiles = |index: usize| {
+            matches!(classify(self.text(index)), LineKind::Tiles(_)) && !is_figure(index)
+        };
         let first_board = best.map_or(self.rows.len(), |best| best.rows[0]);
         let end = (0..first_board)
             .find(|&index| is_tiles(index))
             .unwrap_or(first_board);
         let is_by_spaces = matches!(self.layout.split, Split::Spaces(_));
-        let fits = |row: &Cells| {
+        let fits = |row: &Fields| {
             if is_by_spaces {
                 row.len() == width || row.len() + 1 == width
             } else {
                 row.len() >= best.map_or(1, |best| best.fields.end)
             }
         };
-        let names_the_board = |row: &Cells| {
+        let names_the_board = |row: &Fields| {
             fits(row)
                 && row
                     .iter()
                     .any(|cell| columns::is_board_name(&text_of(cell), options))
         };
-        let is_all_names = |row: &Cells| {
+        let is_all_names = |row: &Fields| {
             let named = row
                 .iter()
                 .filter(|cell| !cell.trim_ascii().is_empty())

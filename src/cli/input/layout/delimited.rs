@@ -2,7 +2,7 @@
 //!
 //! The `csv` crate would let one stray quote swallow the rows after it, and knows nothing of brackets.
 
-use super::super::cells::{Cells, Kind};
+use super::super::cells::{FieldType, Fields};
 
 /// The spaces before a field.
 pub(super) fn indent(text: &[u8], delimiter: u8) -> usize {
@@ -38,8 +38,8 @@ fn bracketed(text: &[u8]) -> usize {
     0
 }
 
-fn push_unquoted(cells: &mut Cells, quoted: &[u8]) {
-    cells.push(b"", Kind::Untyped);
+fn push_unquoted(cells: &mut Fields, quoted: &[u8]) {
+    cells.push(b"", FieldType::Untyped);
     let mut rest = &quoted[1..quoted.len() - 1];
     while let Some(quote) = memchr::memchr(b'"', rest) {
         cells.extend_last(&rest[..=quote]);
@@ -52,14 +52,14 @@ fn push_unquoted(cells: &mut Cells, quoted: &[u8]) {
 pub(super) fn at_delimiter(
     mut rest: &[u8],
     delimiter: u8,
-    cells: &mut Cells,
+    cells: &mut Fields,
 ) -> Result<(), String> {
     if delimiter == b'|' && rest.trim_ascii_start().starts_with(b"|") {
         // The outer bars of a Markdown table part nothing.
         rest = &rest.trim_ascii()[1..];
         rest = rest.strip_suffix(b"|").unwrap_or(rest);
     }
-    while cells.len() <= Cells::MOST {
+    while cells.len() <= Fields::MOST {
         let indented = &rest[indent(rest, delimiter)..];
         let field_end = |text: &[u8], from| {
             from + text[from..]
@@ -82,7 +82,7 @@ pub(super) fn at_delimiter(
                 } else {
                     &rest[..end]
                 },
-                Kind::Untyped,
+                FieldType::Untyped,
             );
             end
         };
@@ -94,7 +94,7 @@ pub(super) fn at_delimiter(
     Ok(())
 }
 
-pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Cells) {
+pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Fields) {
     let plain;
     let mut rest = record.trim_ascii();
     if !rest.is_ascii() {
@@ -107,7 +107,7 @@ pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Cells) {
     // `Case #1` is a name, and `# slow` a comment.
     let starts_comment =
         |text: &[u8]| text[0] == b'#' && !text.get(1).is_some_and(u8::is_ascii_digit);
-    while !rest.is_empty() && !starts_comment(rest) && cells.len() <= Cells::MOST {
+    while !rest.is_empty() && !starts_comment(rest) && cells.len() <= Fields::MOST {
         let end = if let Some(length) = (rest[0] == b'"').then(|| quoted(rest)).flatten() {
             push_unquoted(cells, &rest[..length]);
             length
@@ -116,7 +116,7 @@ pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Cells) {
             let end = (bracketed(rest)..rest.len())
                 .find(is_gap)
                 .unwrap_or(rest.len());
-            cells.push(&rest[..end], Kind::Untyped);
+            cells.push(&rest[..end], FieldType::Untyped);
             end
         };
         rest = rest[end..].trim_ascii_start();

@@ -2,8 +2,8 @@
 
 use super::{
     super::{
-        cells::{Cells, Kind},
-        look::{Announcement, Look, announcement, look, without_comment},
+        cells::{FieldType, Fields},
+        line_kind::{Announcement, LineKind, announcement, classify, without_comment},
     },
     Cursor,
 };
@@ -42,7 +42,7 @@ struct Checker {
     spelling: Spelling,
     reader: BoardReader,
     board: Board,
-    cells: Cells,
+    cells: Fields,
 }
 
 fn size_line(line: &[u8]) -> Option<(usize, usize)> {
@@ -58,13 +58,13 @@ impl Grids {
             spelling,
             reader: BoardReader::default(),
             board: Board::placeholder(),
-            cells: Cells::default(),
+            cells: Fields::default(),
         };
         while cursor.wants_more()
             && let Some(line) = cursor.line_at(cursor.at)
         {
             let mut end = cursor.at + line.len();
-            if !matches!(look(line), Look::Blank | Look::Aside) {
+            if !matches!(classify(line), LineKind::Blank | LineKind::Aside) {
                 let Some(grid_end) = self.grid_end(cursor, line, &mut checker) else {
                     return;
                 };
@@ -79,7 +79,7 @@ impl Grids {
     fn grid_end(self, cursor: &Cursor<'_>, first: &[u8], checker: &mut Checker) -> Option<usize> {
         let first_end = cursor.at + first.len();
         let size = size_line(first).filter(|_| self.heading == Heading::Size);
-        let is_prose = size.is_none() && look(first) == Look::Prose;
+        let is_prose = size.is_none() && classify(first) == LineKind::Prose;
         if is_prose && self.heading != Heading::Label {
             return Some(first_end);
         }
@@ -140,11 +140,12 @@ impl Rows<'_, '_> {
             let is_next_size = self.grids.heading == Heading::Size
                 && matches!(announcement(line), Some(Announcement::Number(_)))
                 && !self.found.is_empty();
-            match look(line) {
-                Look::Tiles(words) if !is_next_size => self.found.push((line, words, end)),
-                Look::Blank if self.found.is_empty() || self.grids.double_spaced => {}
-                Look::Prose if self.found.is_empty() && self.grids.heading == Heading::Label => {}
-                Look::Aside => {}
+            match classify(line) {
+                LineKind::Tiles(words) if !is_next_size => self.found.push((line, words, end)),
+                LineKind::Blank if self.found.is_empty() || self.grids.double_spaced => {}
+                LineKind::Prose
+                    if self.found.is_empty() && self.grids.heading == Heading::Label => {}
+                LineKind::Aside => {}
                 _ => self.is_closed = true,
             }
             self.next = end + 1;
@@ -156,7 +157,7 @@ impl Rows<'_, '_> {
 impl Checker {
     fn is_board(&mut self, rows: &[(&[u8], usize, usize)]) -> bool {
         self.cells.clear();
-        self.cells.push(b"", Kind::Untyped);
+        self.cells.push(b"", FieldType::Untyped);
         rows.iter().for_each(|row| push_row(row.0, &mut self.cells));
         self.reader
             .read(self.cells.get(0), self.spelling, &mut self.board)
@@ -165,7 +166,7 @@ impl Checker {
 }
 
 /// Adds a row to the last cell. Between bars, as between commas, an empty cell is the blank.
-fn push_row(line: &[u8], cells: &mut Cells) {
+fn push_row(line: &[u8], cells: &mut Fields) {
     let line = String::from_utf8_lossy(without_comment(line));
     let is_bar = |character| matches!(character, '|' | '│' | '┃' | '║');
     let inside = line
@@ -181,14 +182,14 @@ fn push_row(line: &[u8], cells: &mut Cells) {
 }
 
 /// The first cell is the label and the second the rows.
-pub(super) fn split(record: &[u8], heading: Heading, cells: &mut Cells) -> Result<(), String> {
+pub(super) fn split(record: &[u8], heading: Heading, cells: &mut Fields) -> Result<(), String> {
     let lines = record.split(|&byte| byte == b'\n');
     let mut lines = lines
-        .filter(|line| !matches!(look(line), Look::Blank | Look::Aside))
+        .filter(|line| !matches!(classify(line), LineKind::Blank | LineKind::Aside))
         .peekable();
-    cells.push(b"", Kind::Untyped);
+    cells.push(b"", FieldType::Untyped);
     while let Some(label) =
-        lines.next_if(|line| heading == Heading::Label && look(line) == Look::Prose)
+        lines.next_if(|line| heading == Heading::Label && classify(line) == LineKind::Prose)
     {
         cells.extend_last(if cells.get(0).is_empty() { b"" } else { b" " });
         cells.extend_last(label.trim_ascii());
@@ -200,7 +201,7 @@ pub(super) fn split(record: &[u8], heading: Heading, cells: &mut Cells) -> Resul
             .ok_or("expected a size line, then a grid")?;
         cells.shape = Some(Shape::new(rows, cols).map_err(|error| error.to_string())?);
     }
-    cells.push(b"", Kind::Untyped);
+    cells.push(b"", FieldType::Untyped);
     lines.for_each(|line| push_row(line, cells));
     if cells.get(1).is_empty() {
         Err("no grid follows this line".into())

@@ -1,6 +1,6 @@
 //! A record to a line.
 
-use super::{super::look, Cursor, Record, delimited};
+use super::{super::line_kind, Cursor, Record, delimited};
 
 pub(super) fn cut(cursor: &mut Cursor<'_>, delimiter: Option<u8>) {
     let delimiter = delimiter.filter(|_| memchr::memchr(b'"', &cursor.text[cursor.at..]).is_some());
@@ -12,7 +12,7 @@ pub(super) fn cut(cursor: &mut Cursor<'_>, delimiter: Option<u8>) {
             return;
         };
         let end = cursor.at + line.len();
-        if !look::is_empty(line) {
+        if !line_kind::is_empty(line) {
             if let Some(delimiter) = delimiter.filter(|_| line.contains(&b'"')) {
                 let Some(length) =
                     quoted_length(&cursor.text[cursor.at..], delimiter, cursor.ended)

@@ -16,7 +16,7 @@ pub use self::{
     nested::{Nested, lists},
     values::member_names,
 };
-use super::cells::{Cells, Kind};
+use super::cells::{FieldType, Fields};
 use crate::board::Spelling;
 
 /// The longest record that is read.
@@ -156,18 +156,21 @@ impl Cut {
 impl Split {
     /// Replaces `cells` by the record's fields. An object's members go where `names` has them.
     #[inline]
-    pub fn split(self, record: &[u8], names: &[String], cells: &mut Cells) -> Result<(), String> {
+    pub fn split(self, record: &[u8], names: &[String], cells: &mut Fields) -> Result<(), String> {
         cells.clear();
         match self {
-            Self::Whole => cells.push(super::look::without_comment(record), Kind::Untyped),
+            Self::Whole => cells.push(
+                super::line_kind::without_comment(record),
+                FieldType::Untyped,
+            ),
             Self::Delimiter(delimiter) => delimited::at_delimiter(record, delimiter, cells)?,
             Self::Spaces(gap) => delimited::at_spaces(record, gap, cells),
             Self::Grid(heading) => grids::split(record, heading, cells)?,
             Self::Items => values::items(record, cells)?,
             Self::Members { deep } => values::members(record, deep, names, cells)?,
         }
-        if cells.len() > Cells::MOST {
-            Err(format!("more than {} fields", Cells::MOST))
+        if cells.len() > Fields::MOST {
+            Err(format!("more than {} fields", Fields::MOST))
         } else {
             Ok(())
         }

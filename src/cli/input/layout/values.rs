@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::super::cells::{Cells, Kind};
+use super::super::cells::{FieldType, Fields};
 
 pub(super) const MAX_DEPTH: usize = 64;
 
@@ -82,7 +82,7 @@ fn each_part<'a>(
         .get(1..)
         .filter(|_| is_opener(record[0]))
         .ok_or("expected a JSON object or a list")?;
-    for _ in 0..=Cells::MOST {
+    for _ in 0..=Fields::MOST {
         let length = match extent(rest, false, |byte| byte == b',') {
             Extent::Length(length) => length,
             Extent::Unfinished => return Err("a bracket or a quote is never closed".into()),
@@ -98,10 +98,10 @@ fn each_part<'a>(
             _ => return Err("there is more text after the closing bracket".into()),
         }
     }
-    Err(format!("more than {} fields", Cells::MOST))
+    Err(format!("more than {} fields", Fields::MOST))
 }
 
-fn content(value: &[u8]) -> (Cow<'_, [u8]>, Kind) {
+fn content(value: &[u8]) -> (Cow<'_, [u8]>, FieldType) {
     match value {
         [b'"', inside @ .., b'"'] | [b'\'', inside @ .., b'\''] => {
             let unescaped = inside
@@ -110,15 +110,15 @@ fn content(value: &[u8]) -> (Cow<'_, [u8]>, Kind) {
                 .flatten();
             (
                 unescaped.map_or(Cow::Borrowed(inside), |text| text.into_bytes().into()),
-                Kind::String,
+                FieldType::String,
             )
         }
-        b"null" | b"None" => (Cow::Borrowed(b""), Kind::Untyped),
-        _ => (value.into(), Kind::Json),
+        b"null" | b"None" => (Cow::Borrowed(b""), FieldType::Untyped),
+        _ => (value.into(), FieldType::Json),
     }
 }
 
-pub(super) fn items(record: &[u8], cells: &mut Cells) -> Result<(), String> {
+pub(super) fn items(record: &[u8], cells: &mut Fields) -> Result<(), String> {
     each_part(record, |item| {
         let (text, kind) = content(item);
         cells.push(&text, kind);
@@ -156,7 +156,7 @@ pub(super) fn members(
     record: &[u8],
     deep: bool,
     names: &[String],
-    cells: &mut Cells,
+    cells: &mut Fields,
 ) -> Result<(), String> {
     let (mut expected, mut repeated) = (0, None);
     each_member(record, deep, b"", &mut |name, value| {

@@ -3,7 +3,7 @@
 use crate::board::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub enum LineKind {
     /// Nothing but spaces and delimiters.
     Blank,
     /// A comment, a ruled line, a Markdown fence, or a footer that pandas prints.
@@ -46,7 +46,7 @@ pub fn is_empty(line: &[u8]) -> bool {
     !line.first().is_some_and(u8::is_ascii_digit) && emptiness(as_text(line)).is_some()
 }
 
-fn emptiness(line: &str) -> Option<Look> {
+fn emptiness(line: &str) -> Option<LineKind> {
     let content = line.trim_start_matches(is_filler);
     let is_ruling = |character| {
         is_filler(character) || "-=+:".contains(character) || ('─'..='╿').contains(&character)
@@ -63,15 +63,15 @@ fn emptiness(line: &str) -> Option<Look> {
             .any(|start| line.starts_with(start))
             && line.contains("dtype: ");
     match content {
-        "" => Some(Look::Blank),
+        "" => Some(LineKind::Blank),
         _ => (is_comment || is_footer || line.starts_with("```") || content.chars().all(is_ruling))
-            .then_some(Look::Aside),
+            .then_some(LineKind::Aside),
     }
 }
 
-pub fn look(line: &[u8]) -> Look {
-    if let Some(look) = emptiness(as_text(line)) {
-        return look;
+pub fn classify(line: &[u8]) -> LineKind {
+    if let Some(kind) = emptiness(as_text(line)) {
+        return kind;
     }
     let (mut count, mut tiles, mut others) = (0, 0, 0);
     for word in words(as_text(without_comment(line))) {
@@ -82,9 +82,9 @@ pub fn look(line: &[u8]) -> Look {
         }
     }
     if tiles > others {
-        Look::Tiles(count)
+        LineKind::Tiles(count)
     } else {
-        Look::Prose
+        LineKind::Prose
     }
 }
 
@@ -137,7 +137,10 @@ mod tests {
             "1_2_3_4_5_6_7_8",
             "1.0e+00 2.0e+00",
         ] {
-            assert!(matches!(look(line.as_bytes()), Look::Tiles(_)), "{line}");
+            assert!(
+                matches!(classify(line.as_bytes()), LineKind::Tiles(_)),
+                "{line}"
+            );
         }
         for line in [
             "Board 1",
@@ -145,7 +148,7 @@ mod tests {
             "Übung 3;;",
             "100 boards for week 3",
         ] {
-            assert_eq!(look(line.as_bytes()), Look::Prose, "{line}");
+            assert_eq!(classify(line.as_bytes()), LineKind::Prose, "{line}");
         }
     }
 }

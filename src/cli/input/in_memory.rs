@@ -1,6 +1,6 @@
 //! The whole reader on bytes in memory, for tests and the fuzzer.
 
-use super::{Entry, InputOptions, Parser, Reader};
+use super::{InputOptions, ParsedRecord, Parser, Reader};
 
 /// Each record's board or fault, or why the input is refused.
 pub fn read_everything(bytes: &[u8]) -> Result<Vec<Result<String, String>>, String> {
@@ -10,7 +10,7 @@ pub fn read_everything(bytes: &[u8]) -> Result<Vec<Result<String, String>>, Stri
     while let Some(chunk) = reader.next_chunk() {
         for record in &chunk.records {
             let item = parser.parse(record.of(&chunk.text), &chunk.origin.layout);
-            let entry = Entry {
+            let entry = ParsedRecord {
                 item,
                 record,
                 origin: &chunk.origin,
