@@ -27,7 +27,7 @@ fn cloned<T: Clone>() {}
 fn defaulted<T: Default>() {}
 fn failure<T: std::error::Error>() {}
 
-const _TRAITS: &[fn()] = &[
+const _: &[fn()] = &[
     plain::<(Algorithm, Board, Error, Goal, Move, Notation, Shape, Status)>,
     shared::<(
         Generator,
