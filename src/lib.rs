@@ -27,6 +27,8 @@ mod observer;
 
 mod system;
 
+mod cancel;
+
 mod board;
 
 mod rank;
@@ -51,8 +53,11 @@ mod testing;
 
 pub use crate::{
     board::{Board, Goal, Move, Notation, Shape},
+    cancel::CancelToken,
     error::Error,
     generate::Generator,
     heuristic::Heuristic,
-    solver::{Algorithm, Outcome, Solver, SolverBuilder, Status, Workspace},
+    observer::Observer,
+    search::Algorithm,
+    solver::{Outcome, Solver, SolverBuilder, Status, Workspace},
 };

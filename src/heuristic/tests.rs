@@ -6,15 +6,12 @@ use super::{Context, Heuristic, Parent, evaluate};
 use crate::{
     Generator, Goal, Solver,
     board::{Frame, Move, Puzzle, Shape, Slide},
-    observer::Silent,
 };
 
 #[test]
 fn steps_agree_with_fresh_starts() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Solver::builder()
-        .cache_dir(folder.path())
-        .store(Arc::new(Silent), 0);
+    let store = Solver::builder().cache_dir(folder.path()).store();
     let names = "misplaced,gaschnig,manhattan,linear-conflict,walking-distance,pdb(1 2 3/4 5),max(gaschnig,pdb(2 3 4))";
     for (rows, cols, goal) in [
         (3, 3, Goal::Snail),

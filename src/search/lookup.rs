@@ -1,22 +1,41 @@
-//! Answers read from a complete table of distances, for up to 12 cells.
+//! Answers read from a complete table of distances, for up to 12 cells (after Reinefeld, 1993).
+//! It uses no heuristic, and finds the first shortest path in move order.
 
 use rustc_hash::FxHashMap;
 
-use super::Task;
+use super::{Spec, Stop, Takes, Task};
 use crate::{
     board::{Move, Puzzle, Tile},
     tables::{PatternState, PatternTable},
+};
+
+pub(super) const SPEC: Spec = Spec {
+    name: "lookup",
+    takes: &[Takes::Optimal],
+    search: |task, _| Distances::of(task).map(|distances| distances.search(task)),
 };
 
 pub(crate) const MAX_CELLS: usize = 12;
 
 /// The table of the pattern that holds every tile.
 pub(crate) struct Distances<'a> {
-    pub puzzle: &'a Puzzle,
-    pub table: &'a PatternTable,
+    puzzle: &'a Puzzle,
+    table: &'a PatternTable,
 }
 
-impl Distances<'_> {
+impl<'a> Distances<'a> {
+    pub fn of(task: &mut Task<'a>) -> Result<Self, Stop> {
+        if task.puzzle.cells() > MAX_CELLS {
+            return Err(Stop::Unable(format!(
+                "lookup serves up to {MAX_CELLS} cells; use fast-idastar, or name no algorithm"
+            )));
+        }
+        Ok(Self {
+            puzzle: task.puzzle,
+            table: task.complete_table()?,
+        })
+    }
+
     fn locate(&self, tiles: &[Tile]) -> (PatternState, usize) {
         let blank = self.puzzle.blank(tiles);
         (self.table.locate(tiles, blank), blank)
@@ -35,8 +54,9 @@ impl Distances<'_> {
     }
 
     /// Finds the first shortest path in move order.
-    pub fn search(&self, task: &mut Task<'_>) {
+    fn search(&self, task: &mut Task<'_>) {
         let mut at = self.locate(task.tiles);
+        task.meter.prove(at.0.value().into());
         while let Some((step, next)) = self.descents(at).next() {
             task.moves.push(step);
             at = next;

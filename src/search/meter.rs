@@ -1,8 +1,8 @@
 //! The counters and limits that every search shares.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::observer::Observer;
+use crate::tables::Store;
 
 /// Why a search ended without a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,6 +10,7 @@ pub(crate) enum Stop {
     Nodes,
     Time,
     Memory,
+    Cancelled,
     /// The method cannot serve this board; the text says what can.
     Unable(String),
 }
@@ -31,26 +32,50 @@ pub(crate) struct Meter<'a> {
     pub deadline: Option<Instant>,
     /// Limits are looked at only when `expanded` gets here, since the clock costs more than a node.
     next_check: u64,
-    observer: &'a dyn Observer,
+    waited: Duration,
+    /// For its observer and its token.
+    store: &'a Store,
 }
 
 impl<'a> Meter<'a> {
     const CHECK_EVERY: u64 = 512;
     const LONG_SEARCH: u64 = 1 << 20;
 
-    pub fn new(max_nodes: u64, deadline: Option<Instant>, observer: &'a dyn Observer) -> Self {
+    pub fn new(max_nodes: u64, deadline: Option<Instant>, store: &'a Store) -> Self {
         Self {
             counts: Counts::default(),
             max_nodes,
             deadline,
             next_check: max_nodes.min(Self::CHECK_EVERY),
-            observer,
+            waited: Duration::ZERO,
+            store,
         }
     }
 
     /// A fresh meter with the same deadline, for at most `nodes` of the nodes that are left.
     pub fn part(&self, nodes: u64) -> Self {
-        Self::new(nodes.min(self.nodes_left()), self.deadline, self.observer)
+        let nodes = nodes.min(self.nodes_left());
+        Self {
+            waited: self.waited,
+            ..Self::new(nodes, self.deadline, self.store)
+        }
+    }
+
+    /// Does work, such as loading a table, that is not this board's and must not use up its time.
+    pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        let waited = started.elapsed();
+        self.waited += waited;
+        self.deadline = self
+            .deadline
+            .and_then(|deadline| deadline.checked_add(waited));
+        result
+    }
+
+    /// The time spent [`Self::off_the_clock`].
+    pub fn waited(&self) -> Duration {
+        self.waited
     }
 
     pub fn nodes_left(&self) -> u64 {
@@ -66,10 +91,12 @@ impl<'a> Meter<'a> {
     /// Records the start's value under a heuristic that never overestimates.
     pub fn begin(&mut self, initial_h: u32) {
         self.counts.initial_h = Some(initial_h);
-        self.raise_bound(initial_h);
+        self.prove(initial_h);
     }
 
-    pub fn raise_bound(&mut self, bound: u32) {
+    /// Records a proof that no path is shorter than `bound`.
+    #[inline(always)]
+    pub fn prove(&mut self, bound: u32) {
         self.counts.bound = self.counts.bound.max(bound);
     }
 
@@ -95,13 +122,17 @@ impl<'a> Meter<'a> {
         if self.nodes_left() == 0 {
             return Err(Stop::Nodes);
         }
-        self.check_time()?;
+        self.check_stop()?;
         self.report(self.counts.expanded);
         self.next_check = self.max_nodes.min(self.counts.expanded + Self::CHECK_EVERY);
         Ok(wanted.min(self.nodes_left()))
     }
 
-    pub fn check_time(&self) -> Result<(), Stop> {
+    /// Fails if the time is up or the work is cancelled.
+    pub fn check_stop(&self) -> Result<(), Stop> {
+        if self.store.cancel.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
         if self
             .deadline
             .is_some_and(|deadline| Instant::now() >= deadline)
@@ -115,7 +146,7 @@ impl<'a> Meter<'a> {
     /// Tells the front end how a long search is getting on. A part has no bound, and keeps quiet.
     pub fn report(&self, expanded: u64) {
         if expanded >= Self::LONG_SEARCH && self.counts.bound > 0 {
-            self.observer.searching(self.counts.bound, expanded);
+            self.store.observer.searching(self.counts.bound, expanded);
         }
     }
 }

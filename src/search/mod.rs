@@ -1,46 +1,55 @@
 //! The algorithms, one to a file. Each works on a solvable board inside a frame.
+//!
+//! To add one, write a file with a [`Spec`], and give it a line in the table below. A search
+//! leaves its path in the [`Task`], and tells the [`Meter`] each lower bound that it proves. A path
+//! is called optimal only if that bound reaches its length.
 
-mod beam;
-pub(crate) mod construct;
-pub(crate) mod fast_idastar;
-pub(crate) mod graph;
-pub(crate) mod idastar;
-pub(crate) mod lookup;
+// What the algorithms share.
+mod algorithm;
+mod graph;
 mod meter;
-pub(crate) mod reduce;
+mod tables;
+mod task;
+mod tuned;
+mod weight;
 
-pub(crate) use self::meter::{Counts, Meter, Stop};
-use crate::board::{Move, Puzzle, Tile};
+mod astar;
+mod beam;
+mod bfs;
+mod bidirectional;
+mod construct;
+mod fast_idastar;
+mod greedy;
+mod idastar;
+pub(crate) mod lookup;
+pub(crate) mod short_try;
 
-/// One board to solve. A search that returns `Ok` has left its path in `moves`.
-pub(crate) struct Task<'a> {
-    pub puzzle: &'a Puzzle,
-    pub tiles: &'a [Tile],
-    pub meter: Meter<'a>,
-    pub moves: &'a mut Vec<Move>,
-}
+use self::algorithm::{Spec, algorithms};
+pub(crate) use self::{
+    algorithm::Takes,
+    meter::{Counts, Meter, Stop},
+    tables::PuzzleTables,
+    task::{Buffers, Parameters, Task},
+    weight::Weight,
+};
 
-/// A factor of at least 1 on the heuristic, in fixed point and rounded down so that its promise holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Weight(u64);
-
-impl Weight {
-    pub const ONE: Self = Self(1 << 16);
-    pub const MAX: f64 = 1000.0;
-
-    pub fn new(factor: f64) -> Option<Self> {
-        (1.0..=Self::MAX)
-            .contains(&factor)
-            .then_some(Self((factor * Self::ONE.0 as f64) as u64))
-    }
-
-    #[inline(always)]
-    pub fn inflate(self, h: u32) -> u32 {
-        ((u64::from(h) * self.0) >> 16) as u32
-    }
-
-    /// The least that the shortest path can be, if a weighted search has come as far as `cost`.
-    pub fn deflate(self, cost: u32) -> u32 {
-        (u64::from(cost) << 16).div_ceil(self.0) as u32
-    }
+algorithms! {
+    /// Breadth-first search.
+    Bfs => bfs,
+    /// Breadth-first search from both ends.
+    Bidirectional => bidirectional,
+    /// Best-first search on the heuristic alone. Its paths are seldom the shortest.
+    Greedy => greedy,
+    /// A*.
+    AStar => astar,
+    /// Iterative-deepening A* as in the textbook, with the same node counts.
+    IdaStar => idastar,
+    /// Iterative-deepening A* with every trick that keeps the path shortest.
+    FastIdaStar => fast_idastar,
+    /// A complete table of distances, for up to 12 cells.
+    Lookup => lookup,
+    /// Beam search: short paths on large boards, with no proof.
+    Beam => beam,
+    /// Rows and columns, one after another: always succeeds, on any board.
+    Construct => construct,
 }

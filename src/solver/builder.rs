@@ -1,14 +1,14 @@
-//! The options of a solver, checked once.
+//! The options of a solver, as they are given.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
-use super::{Algorithm, Solver};
+use super::{Algorithm, Solver, plan::Plan, setup::Setups};
 use crate::{
     board::{Goal, Move},
+    cancel::CancelToken,
     error::Error,
     heuristic::Heuristic,
     observer::{Observer, Silent},
-    search::Weight,
     system::{Budget, Cores},
     tables::{Cache, Store},
 };
@@ -23,28 +23,36 @@ use crate::{
 /// assert_eq!(outcome.status(), Status::Limit);
 /// # Ok::<(), tilesolve::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct SolverBuilder {
-    pub(crate) goal: Goal,
-    pub(crate) algorithm: Option<Algorithm>,
-    pub(crate) heuristic: Option<Heuristic>,
-    pub(crate) optimal: bool,
-    pub(crate) weight: f64,
-    pub(crate) beam_width: Option<usize>,
-    pub(crate) move_order: [Move; 4],
-    pub(crate) max_nodes: Option<u64>,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) memory: Option<u64>,
-    pub(crate) threads: Option<usize>,
-    pub(crate) cache_dir: Option<PathBuf>,
-    /// Reading the clock costs more than a lookup.
-    pub(crate) timed: bool,
+    options: Options,
+    memory: Option<u64>,
+    reserved: u64,
+    threads: Option<usize>,
+    cache_dir: Option<PathBuf>,
+    observer: Arc<dyn Observer>,
+    cancel: CancelToken,
+}
+
+/// The choices that shape an outcome. The builder's others only say what to run on.
+#[derive(Clone, Debug)]
+pub(super) struct Options {
+    pub goal: Goal,
+    pub algorithm: Option<Algorithm>,
+    pub heuristic: Option<Heuristic>,
+    pub optimal: bool,
+    pub weight: f64,
+    pub beam_width: Option<usize>,
+    pub move_order: [Move; 4],
+    pub max_nodes: Option<u64>,
+    pub timeout: Option<Duration>,
+    pub timed: bool,
 }
 
 impl SolverBuilder {
     pub(super) fn new() -> Self {
-        Self {
+        let options = Options {
             goal: Goal::Last,
             algorithm: None,
             heuristic: None,
@@ -54,151 +62,163 @@ impl SolverBuilder {
             move_order: Move::ALL,
             max_nodes: None,
             timeout: None,
+            timed: true,
+        };
+        Self {
+            options,
             memory: None,
+            reserved: 0,
             threads: None,
             cache_dir: None,
-            timed: true,
+            observer: Arc::new(Silent),
+            cancel: CancelToken::new(),
         }
     }
 
     /// The goal of [`Solver::solve`]. The default is [`Goal::Last`].
-    pub fn goal(self, goal: Goal) -> Self {
-        Self { goal, ..self }
+    pub fn goal(mut self, goal: Goal) -> Self {
+        self.options.goal = goal;
+        self
     }
 
     /// Uses this algorithm on every board.
-    pub fn algorithm(self, algorithm: Algorithm) -> Self {
-        Self {
-            algorithm: Some(algorithm),
-            ..self
-        }
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.options.algorithm = Some(algorithm);
+        self
     }
 
     /// The default is `pdb` up to 25 cells, and `linear-conflict` beyond.
-    pub fn heuristic(self, heuristic: Heuristic) -> Self {
-        Self {
-            heuristic: Some(heuristic),
-            ..self
-        }
+    pub fn heuristic(mut self, heuristic: Heuristic) -> Self {
+        self.options.heuristic = Some(heuristic);
+        self
     }
 
     /// Insists on a proven shortest path at any size, however long it takes.
-    pub fn optimal(self, optimal: bool) -> Self {
-        Self { optimal, ..self }
+    pub fn optimal(mut self, optimal: bool) -> Self {
+        self.options.optimal = optimal;
+        self
     }
 
     /// Lets A* and IDA* return a path up to `weight` times the shortest, from 1 to 1,000.
-    pub fn weight(self, weight: f64) -> Self {
-        Self { weight, ..self }
+    pub fn weight(mut self, weight: f64) -> Self {
+        self.options.weight = weight;
+        self
     }
 
     /// How many boards a beam keeps at each depth. More takes longer and finds shorter paths.
-    pub fn beam_width(self, width: usize) -> Self {
-        Self {
-            beam_width: Some(width),
-            ..self
-        }
+    pub fn beam_width(mut self, width: usize) -> Self {
+        self.options.beam_width = Some(width);
+        self
     }
 
     /// `Bfs`, `IdaStar` and `Lookup` return the first shortest path in this order. The default is [`Move::ALL`].
-    pub fn move_order(self, move_order: [Move; 4]) -> Self {
-        Self { move_order, ..self }
+    pub fn move_order(mut self, move_order: [Move; 4]) -> Self {
+        self.options.move_order = move_order;
+        self
     }
 
     /// Gives up on a board rather than expand more nodes than this.
-    pub fn max_nodes(self, nodes: u64) -> Self {
-        Self {
-            max_nodes: Some(nodes),
-            ..self
-        }
+    pub fn max_nodes(mut self, nodes: u64) -> Self {
+        self.options.max_nodes = Some(nodes);
+        self
     }
 
     /// Gives up on a board after this long, with the best path in hand if there is one.
-    pub fn timeout(self, timeout: Duration) -> Self {
-        Self {
-            timeout: Some(timeout),
-            ..self
-        }
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.options.timeout = Some(timeout);
+        self
     }
 
     /// The bytes that all tables and searches may take together. The default is three quarters
     /// of what the machine or its cgroup allows.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self {
-            memory: Some(bytes),
-            ..self
-        }
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
     }
 
     /// The cores that building a table, or one hard board, may use. The default is all.
-    pub fn threads(self, threads: usize) -> Self {
-        Self {
-            threads: Some(threads),
-            ..self
-        }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
     }
 
     /// Where large tables are kept. The default is `TILESOLVE_CACHE_DIR`, else the platform's cache folder.
-    pub fn cache_dir(self, folder: impl Into<PathBuf>) -> Self {
-        Self {
-            cache_dir: Some(folder.into()),
-            ..self
+    pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache_dir = Some(folder.into());
+        self
+    }
+
+    /// Who hears of slow work and of trouble. By default nobody does.
+    pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
+        self.observer = observer;
+        self
+    }
+
+    /// Lets another thread stop the solver's searches and table builds.
+    pub fn cancel_token(mut self, token: CancelToken) -> Self {
+        self.cancel = token;
+        self
+    }
+
+    /// Whether outcomes have their time. Reading the clock costs more than a lookup.
+    pub(crate) fn timed(mut self, timed: bool) -> Self {
+        self.options.timed = timed;
+        self
+    }
+
+    /// The part of the memory limit that the front end needs for itself.
+    pub(crate) fn reserve(mut self, bytes: u64) -> Self {
+        self.reserved = bytes;
+        self
+    }
+
+    /// Applies a setter if there is a value for it.
+    pub(crate) fn maybe<T>(self, set: impl FnOnce(Self, T) -> Self, value: Option<T>) -> Self {
+        match value {
+            Some(value) => set(self, value),
+            None => self,
         }
     }
 
     /// Checks that the options agree. No table is built until a board needs it.
     pub fn build(self) -> Result<Solver, Error> {
-        let store = self.store(Arc::new(Silent), 0);
+        if self.threads == Some(0) {
+            return Err(Error::Options(
+                "the number of threads must be at least 1".into(),
+            ));
+        }
+        let store = self.store();
         self.build_on(store)
     }
 
-    /// `overhead` is the part of the memory limit that the front end needs for itself.
-    pub(crate) fn store(&self, observer: Arc<dyn Observer>, overhead: u64) -> Arc<Store> {
-        let (cache, budget) = (
-            Cache::new(self.cache_dir.clone()),
-            Budget::new(self.memory, overhead),
-        );
+    /// The tables, memory, cores, observer and token, for several solvers to share.
+    pub(crate) fn store(&self) -> Arc<Store> {
         Arc::new(Store::new(
-            cache,
-            budget,
+            Cache::new(self.cache_dir.clone()),
+            Budget::new(self.memory, self.reserved),
             Cores::new(self.threads),
-            observer,
+            Arc::clone(&self.observer),
+            self.cancel.clone(),
         ))
     }
 
-    /// Builds a solver that shares its tables and memory with others.
+    /// Builds a solver on a shared [`Self::store`], in place of one of its own.
     pub(crate) fn build_on(self, store: Arc<Store>) -> Result<Solver, Error> {
-        let refuse = |why: String| Err(Error::Options(why));
-        let Some(weight) = Weight::new(self.weight) else {
-            return refuse(format!(
-                "the weight must be from 1 to {}, not {}",
-                Weight::MAX,
-                self.weight
-            ));
-        };
-        if !Move::ALL.iter().all(|step| self.move_order.contains(step)) {
-            return refuse("the move order must hold each of u, d, l and r once".into());
-        }
-        if self.beam_width == Some(0) || self.threads == Some(0) {
-            return refuse("the beam width and the number of threads must be at least 1".into());
-        }
-        if self.optimal && weight != Weight::ONE {
-            return refuse("a weight above 1 gives up the proof that a path is optimal".into());
-        }
-        match self.algorithm {
-            Some(name) if self.optimal && !name.proves_shortest() => {
-                refuse(format!("{name} cannot prove a path optimal"))
-            }
-            Some(name) if self.heuristic.is_some() && !name.takes_heuristic() => {
-                refuse(format!("{name} takes no heuristic"))
-            }
-            Some(name) if weight != Weight::ONE && !name.takes_weight() => {
-                refuse(format!("{name} takes no weight; astar and idastar do"))
-            }
-            Some(name) if self.beam_width.is_some() && name != Algorithm::Beam => {
-                refuse(format!("{name} takes no beam width"))
-            }
-            _ => Ok(Solver::with_options(self, weight, store)),
-        }
+        Ok(Solver {
+            plan: Plan::check(self.options)?,
+            setups: Setups::new(),
+            store,
+        })
+    }
+}
+
+impl fmt::Debug for SolverBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SolverBuilder")
+            .field("options", &self.options)
+            .field("memory", &self.memory)
+            .field("threads", &self.threads)
+            .field("cache_dir", &self.cache_dir)
+            .finish_non_exhaustive()
     }
 }

@@ -1,13 +1,9 @@
 //! One thread's scratch memory.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
-use super::kit::Kit;
-use crate::{
-    board::{Frame, Goal, Tile},
-    search::{graph, idastar},
-    tables::{Names, PathTable},
-};
+use super::setup::Setup;
+use crate::{board::Tile, search::Buffers};
 
 /// The memory that one thread reuses from board to board, such as the arrays of 9! entries.
 ///
@@ -24,27 +20,12 @@ use crate::{
 /// });
 /// ```
 #[derive(Default)]
+
 pub struct Workspace {
-    pub(super) setting: Option<Setting>,
+    pub(super) setup: Option<Setup>,
     /// The board as seen inside the frame.
     pub(super) tiles: Vec<Tile>,
-    pub(super) scratch: Scratch,
-}
-
-#[derive(Default)]
-pub(super) struct Scratch {
-    pub graph: graph::Scratch,
-    pub idastar: idastar::Scratch,
-}
-
-/// What the last board was solved with. The next one nearly always needs the same.
-pub(super) struct Setting {
-    pub solver: u64,
-    pub goal: Goal,
-    pub frame: Frame,
-    pub kit: Arc<Kit>,
-    /// Set if boards are simply looked up, in a frame that only renames their tiles.
-    pub paths: Option<(Arc<PathTable>, Names)>,
+    pub(super) buffers: Buffers,
 }
 
 impl Workspace {

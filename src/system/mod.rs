@@ -1,5 +1,6 @@
 //! What the searches need from the machine: cores, memory and processor features.
 
+mod aligned;
 mod budget;
 mod cores;
 pub(crate) mod cpu;
@@ -8,6 +9,7 @@ mod words;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use self::{
+    aligned::{AlignedVec, CacheAligned, aligned},
     budget::{Budget, Lease, format_bytes},
     cores::Cores,
     words::Words,

@@ -10,13 +10,15 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     board::{Move, Puzzle, Shape, Tile},
-    system::cpu,
+    system::{AlignedVec, aligned, cpu},
 };
 
 /// State `c` is the start for a blank on cell `c`.
 #[derive(Debug)]
+#[repr(align(64))]
 pub(crate) struct Automaton {
-    states: Vec<Exits>,
+    states: AlignedVec<Exits>,
+    forbids_only_reversals: bool,
 }
 
 /// The moves that one state allows, in move order.
@@ -90,6 +92,17 @@ struct Trie {
 }
 
 impl Automaton {
+    fn pruning(states: impl IntoIterator<Item = Exits>) -> Self {
+        Self {
+            states: aligned(states),
+            forbids_only_reversals: false,
+        }
+    }
+
+    pub fn forbids_only_reversals(&self) -> bool {
+        self.forbids_only_reversals
+    }
+
     #[inline(always)]
     pub fn exits(&self, state: u32) -> &Exits {
         &self.states[state as usize]
@@ -111,10 +124,10 @@ impl Automaton {
             )
         };
         let lasts = 0..=Move::ALL.len();
+        let states = lasts.flat_map(|last| (0..cells).map(move |cell| state(cell, last)));
         Self {
-            states: lasts
-                .flat_map(|last| (0..cells).map(move |cell| state(cell, last)))
-                .collect(),
+            states: aligned(states),
+            forbids_only_reversals: true,
         }
     }
 
@@ -133,8 +146,8 @@ impl Automaton {
         format!("automaton-{shape}-depth{}", Self::depth(shape))
     }
 
-    /// Learns the duplicates of a shape of up to 25 cells.
-    pub fn learn(shape: Shape, progress: impl Fn(f64)) -> Self {
+    /// Learns the duplicates of a shape of up to 25 cells. It gives up if `progress` fails.
+    pub fn learn(shape: Shape, progress: impl Fn(f64) -> io::Result<()>) -> io::Result<Self> {
         let puzzle = Puzzle::new(shape, 0, Move::ALL);
         let mut trie = Trie {
             children: vec![[NONE; 4]; shape.cells()],
@@ -156,11 +169,11 @@ impl Automaton {
                     (cell + 1) as f64
                         / shape.cells() as f64
                         / 5f64.powi((depth - round) as i32 / 2),
-                );
+                )?;
             }
             automaton = trie.compile(&puzzle);
         }
-        automaton.minimised(shape.cells())
+        Ok(automaton.minimised(shape.cells()))
     }
 
     /// Reports each allowed sequence from `start` that leaves a board which an earlier one left.
@@ -247,7 +260,7 @@ impl Automaton {
                 ..exit
             });
         }
-        Self { states }
+        Self::pruning(states)
     }
 
     /// Two words to a state: where each of the four moves leads, in 32 bits.
@@ -293,7 +306,7 @@ impl Automaton {
             }
             states[state] = Exits::new(exits.into_iter());
         }
-        Ok(Self { states })
+        Ok(Self::pruning(states))
     }
 }
 
@@ -338,8 +351,6 @@ impl Trie {
                 .map(|(step, cell)| (step, cell, next[step as usize]));
             Exits::new(all.filter(|&(_, _, state)| state != FORBIDDEN))
         };
-        Automaton {
-            states: next.iter().zip(&self.cells).map(exits_of).collect(),
-        }
+        Automaton::pruning(next.iter().zip(&self.cells).map(exits_of))
     }
 }

@@ -13,6 +13,7 @@ use super::{
     pattern::{Pattern, PatternIndex},
 };
 use crate::{
+    cancel::CancelToken,
     rank::{Reorder, factorial},
     system::{Words, cpu},
 };
@@ -103,6 +104,7 @@ pub(super) fn build(
     pattern: Pattern,
     layout: &PatternIndex,
     parallel: bool,
+    cancel: &CancelToken,
     mut report: impl FnMut(Layer<'_>),
 ) -> io::Result<Words> {
     let PatternIndex { blocks, reorder } = layout;
@@ -149,6 +151,9 @@ pub(super) fn build(
         let span = targets.start * words..targets.end * words;
         let gained: u64 = {
             let pull = |(block, frontier, seen, bits, progress)| {
+                if cancel.is_cancelled() {
+                    return 0;
+                }
                 let target = Target {
                     edges: graph.edges_into(block),
                     frontier,
@@ -185,6 +190,7 @@ pub(super) fn build(
                     .sum()
             }
         };
+        cancel.check()?;
         if gained == 0 {
             break;
         }

@@ -1,14 +1,17 @@
 //! The folder of table files, shared safely between processes.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use etcetera::BaseStrategy;
 
 use super::file::{self, TableFile, VERSION};
+use crate::cancel::CancelToken;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
@@ -54,7 +57,12 @@ impl Cache {
     }
 
     /// Takes the sole right to write a table, which lasts until the file is dropped or the process dies.
-    pub(super) fn lock(&self, name: &str, on_wait: impl FnOnce()) -> io::Result<File> {
+    pub(super) fn lock(
+        &self,
+        name: &str,
+        cancel: &CancelToken,
+        on_wait: impl FnOnce(),
+    ) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
         let path = self.path(name, "lock");
         // Another user's lock file may be open only for reading, which is enough to lock it.
@@ -63,11 +71,19 @@ impl Cache {
             .append(true)
             .open(&path)
             .or_else(|error| File::open(&path).or(Err(error)))?;
-        if file.try_lock().is_err() {
-            on_wait();
-            file.lock()?;
+        let mut on_wait = Some(on_wait);
+        // A blocking lock could not be cancelled.
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) => cancel.check()?,
+            }
+            if let Some(on_wait) = on_wait.take() {
+                on_wait();
+            }
+            thread::sleep(Duration::from_millis(20));
         }
-        Ok(file)
     }
 
     /// Makes a table appear all at once. The caller holds its lock, so the scratch file's name can
@@ -124,7 +140,7 @@ impl Cache {
     }
 
     pub fn remove(&self, name: &str) -> io::Result<()> {
-        let _lock = self.lock(name, || {})?;
+        let _lock = self.lock(name, &CancelToken::new(), || {})?;
         ["table", "partial", "lock"]
             .into_iter()
             .try_for_each(

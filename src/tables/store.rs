@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     board::Shape,
+    cancel::CancelToken,
     observer::Observer,
     system::{Budget, Cores, Lease, Words, format_bytes, lock},
 };
@@ -24,11 +25,13 @@ use crate::{
 const WORTH_CACHING: u64 = 64 << 10;
 
 /// The tables and the machine that one or more solvers share.
+#[repr(align(64))]
 pub(crate) struct Store {
     pub cache: Cache,
     pub budget: Arc<Budget>,
     pub cores: Cores,
     pub observer: Arc<dyn Observer>,
+    pub cancel: CancelToken,
     /// One lock for all: a build uses every core, so a second could only get in its way.
     loaded: Mutex<Loaded>,
     has_lost_a_table: AtomicBool,
@@ -51,12 +54,14 @@ impl Store {
         budget: Arc<Budget>,
         cores: Cores,
         observer: Arc<dyn Observer>,
+        cancel: CancelToken,
     ) -> Self {
         Self {
             cache,
             budget,
             cores,
             observer,
+            cancel,
             loaded: Mutex::default(),
             has_lost_a_table: false.into(),
         }
@@ -107,13 +112,14 @@ impl Store {
             return Ok(Arc::clone(automaton));
         }
         let name = Automaton::name(shape);
-        let learn = || {
-            Ok(Automaton::learn(shape, |done| {
-                self.observer.building(&name, done)
-            }))
+        let cut_short = |error: io::Error| NoRoom(error.to_string());
+        let report = |done| {
+            self.observer.building(&name, done);
+            self.cancel.check()
         };
+        let learn = || Automaton::learn(shape, report).map_err(cut_short);
         let automaton = if shape.cells() <= 9 {
-            Automaton::learn(shape, |_| {})
+            Automaton::learn(shape, |_| Ok(())).map_err(cut_short)?
         } else {
             let load = || Automaton::decode(shape, &self.cache.open(&name)?.load()?);
             self.cached(&name, load, learn, |automaton| {
@@ -133,10 +139,12 @@ impl Store {
         let mut values = Vec::new();
         let bits = if pattern.shape.cells() <= 9 {
             values = vec![0; 8 * size as usize];
-            build::build(pattern, &layout, false, |layer| layer.record(&mut values))
-                .map_err(out_of_memory)?
+            build::build(pattern, &layout, false, &self.cancel, |layer| {
+                layer.record(&mut values)
+            })
+            .map_err(out_of_memory)?
         } else if size < WORTH_CACHING {
-            build::build(pattern, &layout, false, |_| {}).map_err(out_of_memory)?
+            build::build(pattern, &layout, false, &self.cancel, |_| {}).map_err(out_of_memory)?
         } else {
             let load = || match self.cache.open(&name)? {
                 file if file.words() == layout.blocks.count() * pattern.words_per_block() => {
@@ -171,7 +179,7 @@ impl Store {
             .build()
             .map_err(io::Error::other)?;
         let work = || {
-            build::build(pattern, layout, true, |layer| {
+            build::build(pattern, layout, true, &self.cancel, |layer| {
                 self.observer.building(name, layer.share_done)
             })
         };
@@ -195,7 +203,7 @@ impl Store {
                 "waiting for another process to build the table {name}"
             ))
         };
-        let sole_writer = self.cache.lock(name, waiting);
+        let sole_writer = self.cache.lock(name, &self.cancel, waiting);
         match load() {
             Ok(table) => return Ok(table),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {

@@ -1,15 +1,11 @@
 //! The tables against plain breadth-first search.
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-};
+use std::collections::{HashMap, VecDeque};
 
 use super::{Automaton, Pattern, PatternState};
 use crate::{
     Solver,
     board::{Move, Puzzle, Shape, Tile},
-    observer::Silent,
 };
 
 /// Stands for any tile outside the pattern.
@@ -50,9 +46,7 @@ fn plain_distances(puzzle: &Puzzle, pattern: Pattern) -> HashMap<Vec<Tile>, u8> 
 #[test]
 fn every_entry_and_every_step_is_right_wherever_the_blank_belongs() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Solver::builder()
-        .cache_dir(folder.path())
-        .store(Arc::new(Silent), 0);
+    let store = Solver::builder().cache_dir(folder.path()).store();
     for (rows, cols, tiles) in [
         (3, 3, 0b1110_1100),
         (5, 2, 0b11_1101_0000),
@@ -123,8 +117,11 @@ fn an_automaton_prunes_paths_but_no_board_and_survives_the_cache() {
     for (rows, cols, home, depth) in [(3, 3, 4, 17), (5, 2, 3, 22), (4, 3, 1, 16), (4, 4, 5, 14)] {
         let shape = Shape::new(rows, cols).unwrap();
         let puzzle = Puzzle::new(shape, home, Move::ALL);
-        let automaton =
-            Automaton::decode(shape, &Automaton::learn(shape, |_| {}).encode()).unwrap();
+        let automaton = Automaton::decode(
+            shape,
+            &Automaton::learn(shape, |_| Ok(())).unwrap().encode(),
+        )
+        .unwrap();
         let (pruned, plain) = (
             reached(&puzzle, &automaton, depth),
             reached(&puzzle, &Automaton::without_reversals(&puzzle), depth),

@@ -101,34 +101,28 @@ pub struct OutputFile {
 
 impl Method {
     pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
-        let (algorithm, heuristic) = (self.algorithm, self.heuristic.clone());
-        self.tuning.apply(SolverBuilder {
-            algorithm,
-            heuristic,
-            optimal: self.optimal,
-            ..builder
-        })
+        self.tuning
+            .apply(builder)
+            .maybe(SolverBuilder::algorithm, self.algorithm)
+            .maybe(SolverBuilder::heuristic, self.heuristic.clone())
+            .optimal(self.optimal)
     }
 }
 
 impl Tuning {
     pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
-        SolverBuilder {
-            weight: self.weight.unwrap_or(builder.weight),
-            beam_width: self.beam_width.map(usize::from),
-            move_order: self.move_order.unwrap_or(builder.move_order),
-            ..builder
-        }
+        builder
+            .maybe(SolverBuilder::weight, self.weight)
+            .maybe(SolverBuilder::beam_width, self.beam_width.map(usize::from))
+            .maybe(SolverBuilder::move_order, self.move_order)
     }
 }
 
 impl Limits {
     pub fn builder(&self) -> SolverBuilder {
-        SolverBuilder {
-            max_nodes: self.max_nodes,
-            timeout: self.timeout,
-            ..crate::Solver::builder()
-        }
+        crate::Solver::builder()
+            .maybe(SolverBuilder::max_nodes, self.max_nodes)
+            .maybe(SolverBuilder::timeout, self.timeout)
     }
 }
 
@@ -143,13 +137,13 @@ impl Machine {
         let wanted = Cores::new(self.threads.map(usize::from)).total();
         let threads = (wanted as u64).min(memory / 3 / PER_THREAD).clamp(1, 4096);
         let waiting_bytes = (memory / 32).min(16 << 20);
-        let builder = SolverBuilder {
-            memory: self.memory,
-            threads: Some(threads as usize),
-            cache_dir: self.cache.cache_dir.clone(),
-            ..crate::Solver::builder()
-        };
-        let store = builder.store(console.clone(), BASE + threads * PER_THREAD + waiting_bytes);
+        let store = crate::Solver::builder()
+            .maybe(SolverBuilder::memory, self.memory)
+            .reserve(BASE + threads * PER_THREAD + waiting_bytes)
+            .threads(threads as usize)
+            .maybe(SolverBuilder::cache_dir, self.cache.cache_dir.as_ref())
+            .observer(console.clone())
+            .store();
         (
             Capacity {
                 threads: threads as usize,
@@ -258,7 +252,7 @@ impl<T: Clone + Send + Sync + 'static> TypedValueParser for Named<T> {
 
 pub fn algorithms() -> Named<Algorithm> {
     Named {
-        names: Algorithm::ALL.map(|(name, _)| name).into(),
+        names: Algorithm::all().map(Algorithm::name).collect(),
         parse: Algorithm::from_str,
     }
 }

@@ -157,12 +157,10 @@ impl Build {
             .or(goal.shape())
             .map_or_else(|| Shape::new(side, side), Ok)?;
         let (_, store) = self.machine.share(console);
-        let builder = SolverBuilder {
-            goal,
-            heuristic: self.heuristic,
-            algorithm: self.algorithm,
-            ..Solver::builder()
-        };
+        let builder = Solver::builder()
+            .goal(goal)
+            .maybe(SolverBuilder::heuristic, self.heuristic)
+            .maybe(SolverBuilder::algorithm, self.algorithm);
         builder
             .build_on(Arc::clone(&store))?
             .prepare(shape)

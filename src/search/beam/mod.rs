@@ -1,17 +1,36 @@
-//! Beam search: breadth-first, keeping only the most promising boards of each layer.
+//! Beam search (Lowerre, 1976): breadth-first, keeping only the most promising boards of each layer.
+//!
+//! It takes no heuristic but has a [`guide`] of its own, and proves only what linear conflict does.
 
 mod guide;
 mod layers;
+mod reduce;
 mod trail;
 
 use std::sync::Arc;
 
 use self::guide::Weights;
-use super::{Meter, Stop};
+use super::{Buffers, Meter, Spec, Stop, Takes, Task};
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
     system::Budget,
 };
+
+pub(super) const SPEC: Spec = Spec {
+    name: "beam",
+    takes: &[Takes::BeamWidth],
+    search,
+};
+
+fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
+    task.prove_linear_conflict();
+    let (first, result) = reduce::search(task);
+    if matches!(result, Err(Stop::Nodes | Stop::Memory)) && !task.parameters.takes_any_path {
+        return result;
+    }
+    task.algorithm = Some(first);
+    Ok(())
+}
 
 /// The guide's tables grow with the square of this.
 pub(crate) const MAX_CELLS: usize = 1024;

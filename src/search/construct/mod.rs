@@ -1,13 +1,24 @@
 //! Solves any board as a person would: a row or a column at a time, until 2x2 is left.
 //!
-//! It takes time and memory in proportion to its path. The method is Parberry's, for any
-//! rectangle and any goal.
+//! It takes time and memory in proportion to its path. The method is Parberry's (1995), for any
+//! rectangle and any goal. It uses no heuristic, and proves only what linear conflict does.
 
 mod line;
 mod path;
 
 use self::{line::Line, path::TautPath};
+use super::Spec;
 use crate::board::{Move, Puzzle, Shape, Tile, cells_of};
+
+pub(super) const SPEC: Spec = Spec {
+    name: "construct",
+    takes: &[],
+    search: |task, _| {
+        task.prove_linear_conflict();
+        *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
+        Ok(())
+    },
+};
 
 /// A board on its way to the goal.
 #[derive(Clone)]

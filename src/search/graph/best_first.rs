@@ -1,220 +1,108 @@
-//! Best-first search: A*, weighted A* and greedy search differ only in what they take for best.
+//! Best-first search (Pearl, 1984). A*, weighted A* and greedy search differ only in what they take
+//! for best.
 
-use std::{cmp::Ordering, collections::BinaryHeap};
-
-use super::{Arena, Mark, Node, Visited};
+use super::{Arena, GraphSearch, Node, Visited};
 use crate::{
-    board::{Puzzle, Tile},
-    heuristic::{Estimator, Parent},
-    search::{Stop, Task, Weight},
+    board::Puzzle,
+    heuristic::{Estimator, Evaluator},
+    search::{Buffers, Stop, Task},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Priority {
-    /// The least g + weight * h. The path is at most `weight` times the shortest.
-    AStar(Weight),
-    /// The least h, then the least g. The path is seldom the shortest.
-    Greedy,
-}
+/// What a search takes for best, given a board's depth `g` and its heuristic value `h`.
+pub(in crate::search) trait Priority: Copy + Sync {
+    /// Whether a known board is opened again when a shorter way to it is found.
+    const REOPENS: bool = true;
+    /// Whether ranks lie close above the start's h and have no second part. Equals are then taken
+    /// newest first, which prefers the deeper board. Otherwise they are taken oldest first.
+    const IS_DENSE: bool = false;
 
-struct OpenNode<K> {
-    node: Node<K>,
-    value: u32,
-    /// Which of the memos is this board's.
-    memo: u32,
-}
+    /// The least is expanded first.
+    fn rank(self, g: u32, h: u32) -> (u32, u32);
 
-/// The boards that wait to be expanded, and what the heuristic remembers of each.
-pub(super) struct Open<K> {
-    /// For plain A*, whose costs lie close together: a stack for each cost from the start's up.
-    /// Taking the newest of equals prefers the deeper board.
-    buckets: Vec<Vec<OpenNode<K>>>,
-    lowest: usize,
-    /// For the other priorities, which lie far apart.
-    heap: BinaryHeap<Queued<K>>,
-    memos: Vec<u64>,
-    /// The board being expanded, unpacked for the heuristic.
-    tiles: Vec<Tile>,
-}
-
-impl<K> Default for Open<K> {
-    fn default() -> Self {
-        Self {
-            buckets: Vec::new(),
-            lowest: 0,
-            heap: BinaryHeap::new(),
-            memos: Vec::new(),
-            tiles: Vec::new(),
-        }
+    /// The lower bound that holds once such a board is the best that is open.
+    fn proves(self, _g: u32, _h: u32) -> u32 {
+        0
     }
 }
 
-#[inline(always)]
-pub(super) fn search<V: Visited, E: Estimator + ?Sized>(
+pub(in crate::search) fn best_first(
+    priority: impl Priority,
     task: &mut Task<'_>,
-    estimator: &E,
-    priority: Priority,
-    arena: &mut Arena<V>,
+    buffers: &mut Buffers,
 ) -> Result<(), Stop> {
-    // The constant gives plain A* on small boards a copy of the loop that never asks which priority it has.
-    match priority {
-        Priority::AStar(Weight::ONE) if V::IS_FIXED => {
-            explore(task, estimator, Priority::AStar(Weight::ONE), arena)
-        }
-        _ => explore(task, estimator, priority, arena),
-    }
+    let evaluator = task.evaluator()?;
+    super::search(
+        BestFirst {
+            priority,
+            evaluator,
+        },
+        task,
+        buffers,
+    )
 }
 
 #[inline(always)]
-fn explore<V: Visited, E: Estimator + ?Sized>(
+fn search<P: Priority, V: Visited>(
+    priority: P,
+    estimator: &(impl Estimator + ?Sized),
     task: &mut Task<'_>,
-    estimator: &E,
-    priority: Priority,
     arena: &mut Arena<V>,
 ) -> Result<(), Stop> {
-    let (puzzle, words) = (task.puzzle, estimator.memo_words());
+    let puzzle = task.puzzle;
     let Arena {
         visited: [visited, _],
         open,
         memory,
         ..
     } = arena;
-    open.reset(puzzle.cells(), words);
-    let initial = estimator.start(task.tiles, &mut open.memos[..words]);
-    task.meter.begin(initial);
-    open.push(
-        priority,
-        initial,
-        OpenNode {
-            node: Node::root(visited, puzzle, task.tiles),
-            value: initial,
-            memo: 0,
-        },
-    );
-    let mut pushed = 1;
+    let start = Node::root(visited, puzzle, task.tiles);
+    task.meter
+        .begin(open.restart(priority, estimator, start, task.tiles));
 
-    while let Some(OpenNode { node, value, memo }) = open.pop() {
-        // A board is pushed again whenever a shorter way to it is found. Closing it at the first push would be wrong.
-        if visited.get(&node.key).map(Mark::depth) != Some(node.mark.depth()) {
+    while let Some(best) = open.pop::<P>() {
+        let node = &best.node;
+        if !node.is_best_known(visited) {
             continue;
         }
-        if value == 0 || estimator.reads_tiles() {
-            open.tiles
-                .iter_mut()
-                .enumerate()
-                .for_each(|(cell, tile)| *tile = V::tile(&node.key, cell));
-        }
-        if let Priority::AStar(weight) = priority {
-            let cost = node.mark.depth() + weight.inflate(value);
-            task.meter.raise_bound(if weight == Weight::ONE {
-                cost
-            } else {
-                weight.deflate(cost)
-            });
-        }
-        if value == 0 && Puzzle::is_goal(&open.tiles) {
+        task.meter.prove(priority.proves(node.depth(), best.h));
+        if best.h == 0 && Puzzle::is_goal(open.unpack::<V>(node)) {
             node.path(visited, puzzle, task.moves);
             return Ok(());
         }
-        memory.cover::<V>(|| {
-            visited.bytes() + (pushed * (size_of::<Queued<V::Key>>() + 8 * words)) as u64
-        })?;
+        memory.cover::<V>(|| visited.bytes() + open.bytes(estimator))?;
         task.meter.expand()?;
-        if open.memos.len() < (pushed + 4) * words {
-            open.memos.resize((pushed + 1024) * words, 0);
-        }
+        open.make_room_for_children::<V>(estimator, node)?;
         for exit in node.onward(puzzle) {
             let (child, slide) = node.child(visited, puzzle, exit);
             task.meter.counts.generated += 1;
-            let is_known_to_greedy =
-                priority == Priority::Greedy && visited.get(&child.key).is_some();
-            if is_known_to_greedy || !visited.improve(&child.key, child.mark) {
-                continue;
+            let may_open = P::REOPENS || visited.get(&child.key).is_none();
+            if may_open && visited.improve(&child.key, child.mark) {
+                open.push_child(priority, estimator, &best, slide, child);
             }
-            let (old, new) = open.memos.split_at_mut(pushed * words);
-            let parent = Parent {
-                tiles: &open.tiles,
-                value,
-                memo: &old[memo as usize * words..][..words],
-            };
-            let value = estimator.step(parent, slide, &mut new[..words]);
-            let memo = u32::try_from(pushed).map_err(|_| Stop::Memory)?;
-            open.push(
-                priority,
-                initial,
-                OpenNode {
-                    node: child,
-                    value,
-                    memo,
-                },
-            );
-            pushed += 1;
         }
     }
     unreachable!("a solvable board has a path")
 }
 
-impl<K> Open<K> {
-    fn reset(&mut self, cells: usize, words: usize) {
-        self.buckets.iter_mut().for_each(Vec::clear);
-        self.heap.clear();
-        self.lowest = 0;
-        self.memos.resize(self.memos.len().max(words), 0);
-        self.tiles.resize(cells, 0);
-    }
+struct BestFirst<'a, P> {
+    priority: P,
+    evaluator: &'a Evaluator,
+}
 
+impl<P: Priority> GraphSearch for BestFirst<'_, P> {
+    /// Plain A* on small boards gets a copy of the loop for each of its usual heuristics.
     #[inline(always)]
-    fn push(&mut self, priority: Priority, initial: u32, entry: OpenNode<K>) {
-        let (depth, value) = (entry.node.mark.depth(), entry.value);
-        let rank = match priority {
-            Priority::AStar(Weight::ONE) => {
-                let bucket = (depth + value).saturating_sub(initial) as usize;
-                if bucket >= self.buckets.len() {
-                    self.buckets.resize_with(bucket + 1, Vec::new);
-                }
-                self.lowest = self.lowest.min(bucket);
-                return self.buckets[bucket].push(entry);
+    fn run<V: Visited>(&self, task: &mut Task<'_>, arena: &mut Arena<V>) -> Result<(), Stop> {
+        if const { V::IS_FIXED && P::IS_DENSE } {
+            if let Evaluator::Manhattan(manhattan) = self.evaluator {
+                return search(self.priority, manhattan, task, arena);
             }
-            Priority::AStar(weight) => (depth + weight.inflate(value), value),
-            Priority::Greedy => (value, depth),
-        };
-        self.heap.push(Queued { rank, entry });
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<OpenNode<K>> {
-        while let Some(bucket) = self.buckets.get_mut(self.lowest) {
-            match bucket.pop() {
-                None => self.lowest += 1,
-                entry => return entry,
+            if let Evaluator::Pdb(pdb) = self.evaluator
+                && let Some(pair) = pdb.as_pair()
+            {
+                return search(self.priority, &pair, task, arena);
             }
         }
-        self.heap.pop().map(|queued| queued.entry)
+        search(self.priority, self.evaluator.as_dyn(), task, arena)
     }
 }
-
-/// Puts the least rank on top of the heap, and of equals the first pushed.
-struct Queued<K> {
-    rank: (u32, u32),
-    entry: OpenNode<K>,
-}
-
-impl<K> Ord for Queued<K> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (other.rank, other.entry.memo).cmp(&(self.rank, self.entry.memo))
-    }
-}
-
-impl<K> PartialOrd for Queued<K> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<K> PartialEq for Queued<K> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl<K> Eq for Queued<K> {}

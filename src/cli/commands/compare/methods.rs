@@ -7,7 +7,7 @@ use crate::{
     board::Shape,
     cli::report::Series,
     heuristic::Heuristic,
-    solver::{Algorithm, SolverBuilder},
+    solver::{Algorithm, SolverBuilder, Takes},
 };
 
 /// Methods that differ in an instructive way, and all end in reasonable time on a random board.
@@ -49,20 +49,22 @@ impl Compare {
             }
             (algorithms, given) => {
                 ensure!(
-                    algorithms.iter().any(|one| one.takes_heuristic()),
+                    algorithms.iter().any(|one| one.takes(Takes::Heuristic)),
                     "none of these algorithms takes a heuristic"
                 );
                 (algorithms, given)
             }
         };
-        let tuned = self.tuning.apply(self.limits.builder());
+        let tuning = &self.tuning;
         ensure!(
-            tuned.weight == 1.0 || algorithms.iter().any(|one| one.takes_weight()),
-            "only astar and idastar take a weight"
+            tuning.weight.is_none_or(|weight| weight == 1.0)
+                || algorithms.iter().any(|one| one.takes(Takes::Weight)),
+            "only {} take a weight",
+            Algorithm::taking(Takes::Weight)
         );
         let mut methods = Vec::new();
         for &algorithm in algorithms {
-            let own = if algorithm.takes_heuristic() {
+            let own = if algorithm.takes(Takes::Heuristic) {
                 heuristics.iter().cloned().map(Some).collect()
             } else {
                 vec![None]
@@ -75,17 +77,18 @@ impl Compare {
                         .map(Heuristic::to_string)
                         .unwrap_or_default(),
                 );
-                let builder = SolverBuilder {
-                    algorithm: Some(algorithm),
-                    heuristic,
-                    weight: if algorithm.takes_weight() {
-                        tuned.weight
-                    } else {
-                        1.0
-                    },
-                    beam_width: tuned.beam_width.filter(|_| algorithm == Algorithm::Beam),
-                    ..tuned.clone()
-                };
+                let weight = tuning.weight.filter(|_| algorithm.takes(Takes::Weight));
+                let width = tuning
+                    .beam_width
+                    .filter(|_| algorithm.takes(Takes::BeamWidth));
+                let builder = self
+                    .limits
+                    .builder()
+                    .algorithm(algorithm)
+                    .maybe(SolverBuilder::heuristic, heuristic)
+                    .maybe(SolverBuilder::weight, weight)
+                    .maybe(SolverBuilder::beam_width, width.map(usize::from))
+                    .maybe(SolverBuilder::move_order, tuning.move_order);
                 (builder, series)
             }));
         }

@@ -29,7 +29,7 @@ use crate::{
     },
     heuristic::Heuristic,
     observer::Observer,
-    solver::{Algorithm, SolverBuilder},
+    solver::Algorithm,
 };
 
 #[derive(Args)]
@@ -107,12 +107,12 @@ impl Compare {
                 .iter()
                 .map(|name| Series::new(String::new(), name.clone())),
         );
-        let referee = SolverBuilder {
-            optimal: true,
-            timed: false,
-            ..self.limits.builder()
-        }
-        .build_on(store)?;
+        let referee = self
+            .limits
+            .builder()
+            .optimal(true)
+            .timed(false)
+            .build_on(store)?;
 
         // Every output is opened before the long work.
         let open = |path: &Option<PathBuf>| {

@@ -27,7 +27,6 @@ use crate::{
         report::{Tally, summarise_inputs},
         signals,
     },
-    solver::SolverBuilder,
 };
 
 const EXAMPLES: &str = "\
@@ -89,11 +88,8 @@ impl Solve {
                 .map(|names| names.iter().any(|name| name.trim() == column))
         };
         let goal = self.input.goal()?;
-        let builder = SolverBuilder {
-            goal: goal.clone(),
-            timed: asks_for("time_ns") != Some(false),
-            ..self.limits.builder()
-        };
+        let is_timed = asks_for("time_ns") != Some(false);
+        let builder = self.limits.builder().goal(goal.clone()).timed(is_timed);
         let solver = self.method.apply(builder).build_on(store)?;
 
         let path = self.output.path()?;

@@ -22,7 +22,7 @@ use crate::{
         output::{Carried, Cell, Destination, Format, RowWriter, is_terminal},
         report::{FirstTrouble, summarise_counts, summarise_inputs},
     },
-    solver::{Algorithm, SolverBuilder},
+    solver::Algorithm,
 };
 
 #[derive(Args)]
@@ -95,11 +95,7 @@ struct Worker {
 impl Verify {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let ((capacity, store), goal) = (self.limits.machine.share(console), self.input.goal()?);
-        let builder = SolverBuilder {
-            timed: false,
-            optimal: true,
-            ..self.limits.builder()
-        };
+        let builder = self.limits.builder().optimal(true).timed(false);
         let grader = Grader {
             small: builder
                 .clone()

@@ -91,7 +91,7 @@ impl<const CELLS: usize, const TRACKS: usize> Shared<'_, CELLS, TRACKS> {
         }
         let mut part = self.meter.part(u64::MAX);
         let found = part
-            .check_time()
+            .check_stop()
             .and_then(|()| walker.search(self.roots[index], &mut part, is_moot));
         if !matches!(found, Ok(None)) {
             self.end.fetch_min(index + 1, Relaxed);

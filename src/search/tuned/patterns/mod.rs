@@ -14,10 +14,11 @@ use self::{
     node::Node,
     walker::Walker,
 };
-use super::{Stop, Task, beam};
+
 use crate::{
     board::{Move, Puzzle},
     heuristic::{Estimator, Pdb},
+    search::{Stop, Task, beam},
     tables::{Automaton, Store},
 };
 
@@ -28,12 +29,8 @@ const WORTH_CUTTING: u64 = 30_000;
 const PER_SUBTREE: u64 = 1_000;
 const MOST_SUBTREES: u64 = 8_192;
 
-pub(crate) fn search(
-    task: &mut Task<'_>,
-    pdb: &Pdb,
-    automaton: &Automaton,
-    store: &Store,
-) -> Result<(), Stop> {
+pub(crate) fn search(task: &mut Task<'_>, pdb: &Pdb, automaton: &Automaton) -> Result<(), Stop> {
+    let store = task.store;
     let _busy = store.cores.occupy();
     match (task.puzzle.cells(), pdb.tables.len()) {
         (..=16, ..=4) => deepen::<16, 4>(task, pdb, automaton, store),
@@ -58,7 +55,7 @@ fn deepen<const CELLS: usize, const TRACKS: usize>(
     let (mut previous, mut shortest_known) = (0, None);
     loop {
         task.meter.counts.iterations += 1;
-        task.meter.raise_bound(bound);
+        task.meter.prove(bound);
         scout(task, previous, &mut shortest_known, store)?;
         if let Some(moves) = shortest_known.take_if(|moves| moves.len() == bound as usize) {
             *task.moves = moves;

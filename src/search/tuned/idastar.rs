@@ -1,20 +1,27 @@
-//! Iterative-deepening A* (Korf): depth-first searches under a rising bound on g + h.
+//! IDA* with a stack of its own, so that a path may be of any length, and with few branches.
 //!
-//! With an automaton that forbids only the way back, this is the textbook algorithm, node for node.
+//! The textbook tests each child as it is made, and the processor cannot guess the answer. Here all
+//! children are evaluated first, and those within the bound become bits. With a bound of 20:
+//!
+//! ```text
+//! child    u    l    r
+//! f        22   20   20
+//! pending  0    1    1     enter l, and come back for r
+//! ```
+//!
+//! With an automaton that forbids only the way back, the path and the counts are the textbook's.
 
-mod sweep;
-
-use self::sweep::Sweep;
-use super::{Stop, Task, Weight};
+use super::sweep::Sweep;
 use crate::{
     board::{Puzzle, Slide, Tile},
-    heuristic::{Estimator, Parent},
+    heuristic::{Estimator, Evaluator, Parent},
+    search::{Stop, Task, Weight},
     tables::Automaton,
 };
 
 /// One thread's memory for this search, kept from board to board.
 #[derive(Default)]
-pub(crate) struct Scratch {
+pub(crate) struct Stack {
     tiles: Vec<Tile>,
     levels: Vec<Level>,
     /// Four memos for each depth, one for each child. The start's is the very first.
@@ -43,24 +50,45 @@ struct Iteration<'a, E: ?Sized> {
     sweep_depth: usize,
 }
 
-/// `is_plain_manhattan` says that the estimator is Manhattan distance and the automaton the textbook's.
-pub(crate) fn search<E: Estimator + ?Sized>(
+pub(in crate::search) fn search(
     task: &mut Task<'_>,
-    (estimator, automaton): (&E, &Automaton),
-    is_plain_manhattan: bool,
-    weight: Weight,
-    scratch: &mut Scratch,
+    evaluator: &Evaluator,
+    automaton: &Automaton,
+    stack: &mut Stack,
+) -> Result<(), Stop> {
+    let Evaluator::Manhattan(manhattan) = evaluator else {
+        return search_with(task, evaluator.as_dyn(), automaton, stack);
+    };
+    let can_sweep = task.parameters.weight == Weight::ONE && Sweep::serves(task.puzzle, automaton);
+    deepen(task, manhattan, automaton, stack, can_sweep)
+}
+
+pub(in crate::search) fn search_with(
+    task: &mut Task<'_>,
+    estimator: &(impl Estimator + ?Sized),
+    automaton: &Automaton,
+    stack: &mut Stack,
+) -> Result<(), Stop> {
+    deepen(task, estimator, automaton, stack, false)
+}
+
+fn deepen(
+    task: &mut Task<'_>,
+    estimator: &(impl Estimator + ?Sized),
+    automaton: &Automaton,
+    stack: &mut Stack,
+    can_sweep: bool,
 ) -> Result<(), Stop> {
     /// Smaller iterations do not repay the sweep's tables.
     const WORTH_SWEEPING: u64 = 1024;
-    scratch.tiles.clear();
-    scratch.tiles.extend_from_slice(task.tiles);
-    scratch.reserve(64, estimator.memo_words());
-    let initial_h = estimator.start(task.tiles, &mut scratch.memos[..estimator.memo_words()]);
+    stack.tiles.clear();
+    stack.tiles.extend_from_slice(task.tiles);
+    stack.reserve(64, estimator.memo_words());
+    let initial_h = estimator.start(task.tiles, &mut stack.memos[..estimator.memo_words()]);
     task.meter.begin(initial_h);
-    let can_sweep =
-        is_plain_manhattan && weight == Weight::ONE && task.puzzle.cells() <= Sweep::MAX_CELLS;
-    let (bound, mut sweep) = (weight.inflate(initial_h), None);
+    let weight = task.parameters.weight;
+    let bound = weight.inflate(initial_h);
+    let mut sweep = None;
     let mut iteration = Iteration {
         estimator,
         automaton,
@@ -71,8 +99,8 @@ pub(crate) fn search<E: Estimator + ?Sized>(
     };
     loop {
         task.meter.counts.iterations += 1;
-        task.meter.raise_bound(weight.deflate(iteration.bound));
-        let Some(next_bound) = descend(task, &iteration, sweep.as_mut(), scratch)? else {
+        task.meter.prove(weight.deflate(iteration.bound));
+        let Some(next_bound) = descend(task, &iteration, sweep.as_mut(), stack)? else {
             return Ok(());
         };
         iteration.bound = next_bound;
@@ -85,7 +113,7 @@ pub(crate) fn search<E: Estimator + ?Sized>(
     }
 }
 
-impl Scratch {
+impl Stack {
     #[cold]
     fn reserve(&mut self, depth: usize, words: usize) {
         self.levels
@@ -107,20 +135,27 @@ fn descend<E: Estimator + ?Sized>(
         sweep_depth,
     }: &Iteration<'_, E>,
     mut sweep: Option<&mut Sweep>,
-    scratch: &mut Scratch,
+    stack: &mut Stack,
 ) -> Result<Option<u32>, Stop> {
-    let (words, home) = (estimator.memo_words(), task.puzzle.home);
-    let (mut blank, mut value) = (task.puzzle.blank(task.tiles), initial_h);
-    let (mut state, mut depth, mut sibling, mut least_excess) = (blank as u32, 0, 0, u32::MAX);
+    let words = estimator.memo_words();
+    let home = task.puzzle.home;
+    // The board in hand, and which of its parent's children it is.
+    let mut blank = task.puzzle.blank(task.tiles);
+    let mut value = initial_h;
+    let mut state = blank as u32;
+    let mut depth = 0;
+    let mut sibling = 0;
+    // By how much the least cost beyond the bound passes `bound + 1`.
+    let mut least_excess = u32::MAX;
     loop {
-        if value == 0 && blank == usize::from(home) && Puzzle::is_goal(&scratch.tiles) {
-            record_path(task, automaton, &scratch.levels[..depth]);
+        if value == 0 && blank == usize::from(home) && Puzzle::is_goal(&stack.tiles) {
+            record_path(task, automaton, &stack.levels[..depth]);
             return Ok(None);
         }
-        if depth == scratch.levels.len() {
-            scratch.reserve(2 * depth, words);
+        if depth == stack.levels.len() {
+            stack.reserve(2 * depth, words);
         }
-        let (tiles, levels) = (&mut scratch.tiles[..], &mut scratch.levels[..]);
+        let (tiles, levels) = (&mut stack.tiles[..], &mut stack.levels[..]);
         let (mut values, mut pending) = ([0; 4], 0);
         if let Some(sweep) = sweep.as_mut().filter(|_| depth >= sweep_depth)
             && sweep.count(
@@ -135,7 +170,7 @@ fn descend<E: Estimator + ?Sized>(
         } else {
             task.meter.expand()?;
             let exits = automaton.exits(state).all();
-            let (above, below) = scratch.memos.split_at_mut((depth + 1) * 4 * words);
+            let (above, below) = stack.memos.split_at_mut((depth + 1) * 4 * words);
             let parent = Parent {
                 tiles,
                 value,

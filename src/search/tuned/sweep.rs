@@ -3,6 +3,15 @@
 //! A subtree that holds no solution has the same nodes in any order. So they can be taken a
 //! batch at a time, with no branch that depends on the board, at several times the textbook's
 //! speed. Only the subtree with the solution has to be walked as the textbook does.
+//!
+//! A node needs no g or h, only its *slack*, (bound - g - h) / 2. A move towards a tile's home
+//! keeps it, and a move away spends one. Every child is written, and kept only by moving on:
+//!
+//! ```text
+//! parent's slack 0    move costs     0   1   0
+//!                     child's slack  0  -1   0
+//!                     written at     0   1   1    two are kept
+//! ```
 
 use crate::{
     board::{Puzzle, Tile},
@@ -65,9 +74,11 @@ fn pack(tiles: &[Tile], home: Tile) -> u64 {
 }
 
 impl Sweep {
-    pub const MAX_CELLS: usize = 16;
+    /// A board must fit in a word, and the automaton forbid only the way back.
+    pub fn serves(puzzle: &Puzzle, automaton: &Automaton) -> bool {
+        puzzle.cells() <= 16 && automaton.forbids_only_reversals()
+    }
 
-    /// `automaton` must be the one that forbids only the way back.
     pub fn new(puzzle: &Puzzle, automaton: &Automaton) -> Self {
         let (cells, mut states) = (puzzle.cells(), Box::new([State::default(); 128]));
         // The first states are the starts, which have no way back and are never swept.
@@ -120,7 +131,7 @@ impl Sweep {
             ended => {
                 meter.add(part.counts);
                 meter.report(meter.counts.expanded);
-                meter.check_time().and(ended)
+                meter.check_stop().and(ended)
             }
         }
     }

@@ -4,18 +4,11 @@
 
 use std::sync::Arc;
 
-use super::{Meter, Stop, Task, beam, construct::PartialSolution};
 use crate::{
     board::{Move, Shape},
+    search::{Algorithm, Meter, Stop, Task, beam, construct::PartialSolution},
     system::Budget,
 };
-
-/// Which method took the board first.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Opening {
-    Beam,
-    Construct,
-}
 
 /// The largest core that the beam starts on. A huge board gains little from a large one.
 fn first_core(shape: Shape) -> usize {
@@ -41,18 +34,18 @@ fn default_width(core: Shape, whole: Shape) -> usize {
     (expanded / beam::expected_depth(core)).max(core.cells() / 2)
 }
 
-/// Always leaves a path in the task, even if it returns why it had to stop early.
-pub(crate) fn search(
-    task: &mut Task<'_>,
-    width: Option<usize>,
-    budget: &Arc<Budget>,
-) -> (Opening, Result<(), Stop>) {
+/// Always leaves a path in the task. Returns which method took the board first, and why the beam
+/// had to stop early, if it had to.
+pub(super) fn search(task: &mut Task<'_>) -> (Algorithm, Result<(), Stop>) {
+    let width = task.parameters.beam_width;
+    let budget = &task.store.budget;
     let shape = task.puzzle.shape;
     let mut partial = PartialSolution::new(task.puzzle, task.tiles);
     partial.trim_to(49);
     partial.reduce_to(first_core(shape));
     *task.moves = partial.clone().finish();
-    let (beam_opens, mut is_the_beams) = (partial.moves().is_empty(), false);
+    let beam_opens = partial.moves().is_empty();
+    let mut is_the_beams = false;
     let width_for = |core| width.unwrap_or_else(|| default_width(core, shape));
     let narrow = |core: Shape| (width_for(core) / 64).max(core.cells() / 2);
     // Under a limit, a narrow beam first puts a good path in hand.
@@ -70,9 +63,9 @@ pub(crate) fn search(
         });
     (
         if beam_opens && is_the_beams {
-            Opening::Beam
+            Algorithm::Beam
         } else {
-            Opening::Construct
+            Algorithm::Construct
         },
         result,
     )

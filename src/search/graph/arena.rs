@@ -1,0 +1,72 @@
+//! The memory of a graph search, and its share of the budget.
+
+use std::sync::Arc;
+
+use super::{Node, Visited, open::Open};
+use crate::{
+    search::Stop,
+    system::{Budget, Lease},
+};
+
+/// Everything that a search allocates.
+pub(in crate::search) struct Arena<V: Visited> {
+    pub visited: [V; 2],
+    pub layers: [Vec<Node<V::Key>>; 3],
+    pub open: Open<V::Key>,
+    /// Last, so that it is given back only after the memory is.
+    pub memory: Memory,
+}
+
+impl<V: Visited> Arena<V> {
+    pub(super) fn within(budget: &Arc<Budget>) -> Self {
+        let memory = Memory {
+            lease: Some(budget.lease()),
+            granted: 0,
+        };
+        Self {
+            memory,
+            ..Self::default()
+        }
+    }
+}
+
+impl<V: Visited> Default for Arena<V> {
+    fn default() -> Self {
+        Self {
+            visited: Default::default(),
+            layers: Default::default(),
+            open: Default::default(),
+            memory: Memory::default(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::search) struct Memory {
+    lease: Option<Lease>,
+    granted: u64,
+}
+
+impl Memory {
+    /// Makes sure that the budget covers `bytes`, asking for a little more so as to ask seldom.
+    #[inline(always)]
+    pub fn cover<V: Visited>(&mut self, bytes: impl FnOnce() -> u64) -> Result<(), Stop> {
+        const MARGIN: u64 = 256 << 10;
+        let Some(lease) = self.lease.as_mut().filter(|_| !V::IS_FIXED) else {
+            return Ok(());
+        };
+        let bytes = bytes();
+        if bytes > self.granted || bytes + 2 * MARGIN < self.granted {
+            self.granted = bytes + MARGIN;
+            if !lease.resize(self.granted) {
+                return Err(Stop::Memory);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a list holds, spare room included.
+pub(in crate::search) fn bytes<T>(list: &Vec<T>) -> u64 {
+    (list.capacity() * size_of::<T>()) as u64
+}

@@ -1,0 +1,120 @@
+//! A board in a graph search, and the way back from it to the start.
+
+use super::Visited;
+use crate::board::{Move, Puzzle, Slide, Tile};
+
+/// A board's depth and the move that reached it: the link to its parent.
+#[derive(Clone, Copy)]
+pub(in crate::search) struct Mark(pub(super) u32);
+
+impl Mark {
+    pub const START: Self = Self(0);
+    /// They hold 0 for the start, else 1 more than the move.
+    pub const STEP_BITS: u32 = 3;
+
+    pub fn new(depth: u32, step: Move) -> Self {
+        Self(depth << Self::STEP_BITS | (step as u32 + 1))
+    }
+
+    pub fn depth(self) -> u32 {
+        self.0 >> Self::STEP_BITS
+    }
+
+    pub fn step(self) -> Option<Move> {
+        (self.depth() > 0).then(|| Move::from_bits(u64::from(self.0) - 1))
+    }
+}
+
+/// A board waiting to be expanded.
+#[derive(Clone)]
+pub(in crate::search) struct Node<K> {
+    pub key: K,
+    pub mark: Mark,
+    blank: Tile,
+}
+
+impl<K> Node<K> {
+    #[inline(always)]
+    pub fn depth(&self) -> u32 {
+        self.mark.depth()
+    }
+
+    /// False if a shorter way to this board has been found since.
+    #[inline(always)]
+    pub fn is_best_known<V: Visited<Key = K>>(&self, visited: &V) -> bool {
+        visited.get(&self.key).map(Mark::depth) == Some(self.depth())
+    }
+
+    pub fn root<V: Visited<Key = K>>(visited: &mut V, puzzle: &Puzzle, tiles: &[Tile]) -> Self {
+        visited.begin(puzzle);
+        let key = visited.key(puzzle, tiles);
+        visited.improve(&key, Mark::START);
+        Self {
+            key,
+            mark: Mark::START,
+            blank: puzzle.blank(tiles) as Tile,
+        }
+    }
+
+    /// Every move but the way straight back.
+    #[inline(always)]
+    pub fn onward<'a>(
+        &self,
+        puzzle: &'a Puzzle,
+    ) -> impl Iterator<Item = (Move, usize)> + use<'a, K> {
+        puzzle.exits_after(
+            self.blank.into(),
+            self.mark.0 as usize % (1 << Mark::STEP_BITS),
+        )
+    }
+
+    #[inline(always)]
+    pub fn child<V: Visited<Key = K>>(
+        &self,
+        visited: &V,
+        puzzle: &Puzzle,
+        (step, from): (Move, usize),
+    ) -> (Self, Slide) {
+        let slide = Slide {
+            tile: V::tile(&self.key, from),
+            from,
+            to: self.blank.into(),
+        };
+        let key = visited.child(&self.key, slide, puzzle.home);
+        (
+            Self {
+                key,
+                mark: Mark::new(self.mark.depth() + 1, step),
+                blank: from as Tile,
+            },
+            slide,
+        )
+    }
+
+    /// Follows the parent links, and appends the moves that lead from here back to the root.
+    pub fn retrace<V: Visited<Key = K>>(&self, visited: &V, puzzle: &Puzzle, moves: &mut Vec<Move>)
+    where
+        K: Clone,
+    {
+        let mut node = self.clone();
+        while let Some(step) = visited.get(&node.key).and_then(Mark::step) {
+            let back = step.opposite();
+            moves.push(back);
+            (node, _) = node.child(
+                visited,
+                puzzle,
+                (back, puzzle.after(node.blank.into(), back)),
+            );
+        }
+    }
+
+    /// Sets `moves` to the path from the root to here.
+    pub fn path<V: Visited<Key = K>>(&self, visited: &V, puzzle: &Puzzle, moves: &mut Vec<Move>)
+    where
+        K: Clone,
+    {
+        self.retrace(visited, puzzle, moves);
+        moves.reverse();
+        moves.iter_mut().for_each(|step| *step = step.opposite());
+    }
+}

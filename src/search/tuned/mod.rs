@@ -1,0 +1,7 @@
+//! Kernels that give up plainness for speed. Each is tested against its textbook algorithm.
+
+pub(super) mod idastar;
+pub(super) mod patterns;
+mod sweep;
+#[cfg(test)]
+mod tests;

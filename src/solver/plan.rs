@@ -1,0 +1,186 @@
+//! A solver's options once they are checked, and the method that follows for each shape. This is
+//! the only place that chooses a method.
+
+use std::time::Duration;
+
+use super::builder::Options;
+use crate::{
+    board::{Goal, Move, Shape},
+    error::Error,
+    search::{Algorithm, Parameters, Takes, Weight},
+    tables::PathTable,
+};
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub goal: Goal,
+    pub algorithm: Option<Algorithm>,
+    pub optimal: bool,
+    /// The weight as it was given, before [`Parameters`] rounded it.
+    pub factor: f64,
+    pub parameters: Parameters,
+    pub move_order: [Move; 4],
+    pub max_nodes: Option<u64>,
+    pub timeout: Option<Duration>,
+    pub timed: bool,
+}
+
+/// How the boards of one shape are solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    /// Read the whole path from a table.
+    StoredPath,
+    Search(Algorithm),
+    /// First a short try that needs no tables.
+    ShortTryThen(Algorithm),
+}
+
+/// Up to this many cells, every path is proven shortest by default.
+const MOST_CELLS_PROVEN: usize = 16;
+
+impl Plan {
+    pub fn check(options: Options) -> Result<Self, Error> {
+        let Options {
+            goal,
+            algorithm,
+            heuristic,
+            optimal,
+            weight: factor,
+            beam_width,
+            move_order,
+            max_nodes,
+            timeout,
+            timed,
+        } = options;
+        let refuse = |why: String| Err(Error::Options(why));
+        let Some(weight) = Weight::new(factor) else {
+            return refuse(format!(
+                "the weight must be from 1 to {}, not {factor}",
+                Weight::MAX
+            ));
+        };
+        if !Move::ALL.iter().all(|step| move_order.contains(step)) {
+            return refuse("the move order must hold each of u, d, l and r once".into());
+        }
+        if beam_width == Some(0) {
+            return refuse("the beam width must be at least 1".into());
+        }
+        if optimal && weight != Weight::ONE {
+            return refuse("a weight above 1 gives up the proof that a path is optimal".into());
+        }
+        if let Some(algorithm) = algorithm {
+            let given = [
+                (Takes::Optimal, optimal),
+                (Takes::Heuristic, heuristic.is_some()),
+                (Takes::Weight, weight != Weight::ONE),
+                (Takes::BeamWidth, beam_width.is_some()),
+            ];
+            let is_unwanted =
+                |&(option, is_given): &(Takes, bool)| is_given && !algorithm.takes(option);
+            if let Some((option, _)) = given.into_iter().find(is_unwanted) {
+                return refuse(refusal(algorithm, option));
+            }
+        }
+        // The default promises an answer. An algorithm that was asked for by name does not.
+        let takes_any_path = algorithm.is_none();
+        let parameters = Parameters {
+            heuristic,
+            weight,
+            beam_width,
+            takes_any_path,
+        };
+        Ok(Self {
+            goal,
+            algorithm,
+            optimal,
+            factor,
+            parameters,
+            move_order,
+            max_nodes,
+            timeout,
+            timed,
+        })
+    }
+
+    pub fn method(&self, shape: Shape) -> Method {
+        let is_small = shape.cells() <= PathTable::MAX_CELLS;
+        let needs_proof = shape.cells() <= MOST_CELLS_PROVEN || self.optimal;
+        let Parameters {
+            heuristic, weight, ..
+        } = &self.parameters;
+        match self.algorithm {
+            Some(Algorithm::Lookup) if is_small => Method::StoredPath,
+            Some(algorithm) => Method::Search(algorithm),
+            None if is_small || *weight != Weight::ONE => Method::Search(Algorithm::AStar),
+            None if !needs_proof => Method::ShortTryThen(Algorithm::Beam),
+            None if heuristic.is_some() => Method::Search(Algorithm::FastIdaStar),
+            None => Method::ShortTryThen(Algorithm::FastIdaStar),
+        }
+    }
+
+    /// Whether a board of this shape is sure to take only microseconds.
+    #[inline]
+    pub fn is_quick(&self, shape: Shape) -> bool {
+        match self.algorithm {
+            Some(algorithm) => algorithm == Algorithm::Lookup,
+            None => shape.cells() <= PathTable::MAX_CELLS && self.parameters.heuristic.is_none(),
+        }
+    }
+
+    /// All that shapes a row and differs from its default, as names and values of flags. Their
+    /// spellings are part of the run record's format.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        fn text(value: &Option<impl ToString>) -> Option<String> {
+            value.as_ref().map(ToString::to_string)
+        }
+        // No `..` here: a new option must not compile until it has been thought about.
+        let Self {
+            goal,
+            algorithm,
+            optimal,
+            factor,
+            parameters,
+            move_order,
+            max_nodes,
+            timeout,
+            timed: _,
+        } = self;
+        let Parameters {
+            heuristic,
+            beam_width,
+            weight: _,
+            takes_any_path: _,
+        } = parameters;
+        let letters = || move_order.iter().map(Move::to_string).collect();
+        let settings = [
+            ("algorithm", text(algorithm)),
+            ("heuristic", text(heuristic)),
+            ("optimal", optimal.then(String::new)),
+            ("weight", (*factor != 1.0).then(|| factor.to_string())),
+            ("beam-width", text(beam_width)),
+            ("move-order", (*move_order != Move::ALL).then(letters)),
+            ("max-nodes", text(max_nodes)),
+            (
+                "timeout",
+                timeout.map(|timeout| format!("{}s", timeout.as_secs_f64())),
+            ),
+            ("goal", (*goal != Goal::Last).then(|| goal.to_string())),
+        ];
+        settings
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .collect()
+    }
+}
+
+fn refusal(algorithm: Algorithm, option: Takes) -> String {
+    match option {
+        Takes::Optimal => format!("{algorithm} cannot prove a path optimal"),
+        Takes::Heuristic => format!("{algorithm} takes no heuristic"),
+        Takes::Weight => format!(
+            "{algorithm} takes no weight; {} do",
+            Algorithm::taking(option)
+        ),
+        Takes::BeamWidth => format!("{algorithm} takes no beam width"),
+    }
+}

@@ -1,0 +1,121 @@
+//! What a solver works out once for each shape and goal: the method, the frame and the tables.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use super::plan::{Method, Plan};
+use crate::{
+    board::{Board, Frame, Goal, Move, Puzzle, Shape, Symmetry, Tile},
+    error::Error,
+    heuristic::Heuristic,
+    search::PuzzleTables,
+    system::lock,
+    tables::{Names, PathTable},
+};
+
+/// A workspace keeps its last one, since the next board nearly always needs the same.
+pub(super) struct Setup {
+    /// The id of the [`Setups`] that made it.
+    maker: u64,
+    goal: Goal,
+    pub method: Method,
+    pub frame: Frame,
+    pub tables: Arc<PuzzleTables>,
+    /// For [`Method::StoredPath`], whose frame only renames the tiles.
+    pub paths: Option<(Arc<PathTable>, Names)>,
+}
+
+/// Makes one solver's setups, and lets them share tables wherever symmetry allows.
+pub(super) struct Setups {
+    id: u64,
+    tables: Mutex<HashMap<TablesKey, Arc<PuzzleTables>>>,
+}
+
+/// What tells one puzzle from another inside the frame.
+#[derive(PartialEq, Eq, Hash)]
+struct TablesKey {
+    shape: Shape,
+    home: Tile,
+    order: [Move; 4],
+    /// Only if the heuristic speaks of the user's own tiles.
+    goal: Option<Board>,
+}
+
+impl Setups {
+    pub fn new() -> Self {
+        static IDS: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: IDS.fetch_add(1, Relaxed),
+            tables: Mutex::default(),
+        }
+    }
+
+    /// `last`, replaced first unless it serves this shape and goal.
+    #[inline(always)]
+    pub fn get<'a>(
+        &self,
+        plan: &Plan,
+        shape: Shape,
+        goal: &Goal,
+        last: &'a mut Option<Setup>,
+    ) -> Result<&'a Setup, Error> {
+        let serves = |last: &Setup| {
+            last.maker == self.id && last.frame.outer_shape() == shape && last.goal == *goal
+        };
+        if !last.as_ref().is_some_and(serves) {
+            *last = Some(self.make(plan, shape, goal)?);
+        }
+        Ok(last.as_ref().expect("it has just been set"))
+    }
+
+    #[cold]
+    fn make(&self, plan: &Plan, shape: Shape, goal: &Goal) -> Result<Setup, Error> {
+        let target = goal.board(shape)?;
+        let method = plan.method(shape);
+        let frame = match method {
+            // A path table is cheaper to build for each goal than its moves are to reflect.
+            Method::StoredPath => Frame::new(&target, Symmetry::default()),
+            _ => Frame::standard(&target),
+        };
+        let heuristic = plan.parameters.heuristic.as_ref();
+        let tables = self.tables(TablesKey {
+            shape: frame.shape(),
+            home: frame.home(),
+            order: plan.move_order.map(|step| frame.inner_move(step)),
+            goal: heuristic
+                .is_some_and(Heuristic::depends_on_goal)
+                .then_some(target),
+        });
+        let name = |tile| frame.inner_tile((tile % shape.cells()) as Tile) as u8;
+        let paths = (method == Method::StoredPath)
+            .then(|| (Arc::clone(tables.paths()), std::array::from_fn(name)));
+        Ok(Setup {
+            maker: self.id,
+            goal: goal.clone(),
+            method,
+            frame,
+            tables,
+            paths,
+        })
+    }
+
+    fn tables(&self, key: TablesKey) -> Arc<PuzzleTables> {
+        /// A file with a new goal on every row must not make the map grow for ever.
+        const MOST_KEPT: usize = 128;
+        let mut known = lock(&self.tables);
+        if known.len() > MOST_KEPT {
+            known.clear();
+        }
+        let make = |key: &TablesKey| {
+            Arc::new(PuzzleTables::new(Puzzle::new(
+                key.shape, key.home, key.order,
+            )))
+        };
+        Arc::clone(known.entry(key).or_insert_with_key(make))
+    }
+}
