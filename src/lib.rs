@@ -43,6 +43,15 @@ mod solver;
 
 mod generate;
 
+#[cfg(feature = "cli")]
+mod read;
+
+#[cfg(feature = "cli")]
+mod write;
+
+#[cfg(feature = "cli")]
+mod batch;
+
 // Public only so that the binary can call it. It is no part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -3,15 +3,9 @@
 // Each module imports only from those above it.
 mod figures;
 
-mod console;
+pub(crate) mod console;
 
-mod signals;
-
-mod input;
-
-mod output;
-
-mod batch;
+pub(crate) mod signals;
 
 mod report;
 
@@ -21,12 +15,12 @@ use std::{io, process::ExitCode, sync::Arc};
 
 use clap::Parser;
 
-#[cfg(fuzzing)]
-pub use self::input::read_everything;
 use self::{
     commands::{Cli, Ending},
     console::Console,
 };
+#[cfg(fuzzing)]
+pub use crate::read::read_everything;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {

@@ -14,9 +14,10 @@ use super::{
 };
 use crate::{
     board::{Board, Goal, Shape},
-    cli::{console::Console, output::Destination},
+    cli::console::Console,
     generate::{AtDepth, Generator, all_solvable},
     solver::Solver,
+    write::Destination,
 };
 
 #[derive(Args)]

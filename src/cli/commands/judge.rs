@@ -11,9 +11,10 @@ use clap::Args;
 use super::Ending;
 use crate::{
     board::{Board, Shape, Tile},
-    cli::{console::Console, output::Destination},
+    cli::console::Console,
     error::excerpt,
     solver::{Solver, Workspace},
+    write::Destination,
 };
 
 #[derive(Args)]

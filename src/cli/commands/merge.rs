@@ -11,12 +11,11 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::{Ending, options::OutputFile};
-use crate::cli::{
+use crate::{
     batch::{RunRecord, Shard},
-    console::Console,
-    figures::counted,
-    input::{InputOptions, Source},
-    output::{Destination, Format, RowReader},
+    cli::{console::Console, figures::counted},
+    read::{InputOptions, Source},
+    write::{Destination, Format, RowReader},
 };
 
 #[derive(Args)]

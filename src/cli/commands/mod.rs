@@ -16,7 +16,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use super::{batch::Finished, console::Console};
+use super::console::Console;
+use crate::batch::Finished;
 
 /// Solves sliding-tile puzzles in bulk, from the 8-puzzle to 128x128
 #[derive(Parser)]

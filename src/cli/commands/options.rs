@@ -17,18 +17,16 @@ use clap::{
 };
 
 use crate::{
+    batch::{Capacity, Feed},
     board::{Move, Notation},
-    cli::{
-        batch::{Capacity, Feed},
-        console::Console,
-        input::{InputOptions, Reader, Source},
-        output::Format,
-    },
+    cli::console::Console,
     error::Error,
     heuristic::Heuristic,
+    read::{InputOptions, Reader, Source},
     solver::{Algorithm, SolverBuilder},
     system::Cores,
     tables::Store,
+    write::Format,
 };
 
 #[derive(Args)]

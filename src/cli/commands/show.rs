@@ -20,12 +20,12 @@ use crate::{
     cli::{
         console::Console,
         figures::counted,
-        input::advice,
-        output::Destination,
         report::{Step, animation, side_by_side, steps},
     },
     error::excerpt,
+    read::advice,
     solver::{Status, Workspace},
+    write::Destination,
 };
 
 #[derive(Args)]

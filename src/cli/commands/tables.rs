@@ -14,13 +14,13 @@ use crate::{
     cli::{
         console::{Console, printable},
         figures::counted,
-        output::Destination,
     },
     error::Error,
     heuristic::Heuristic,
     solver::{Algorithm, Solver, SolverBuilder},
     system::format_bytes,
     tables::{Cache, Cached, Preset},
+    write::Destination,
 };
 
 #[derive(Args)]

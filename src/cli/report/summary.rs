@@ -7,9 +7,9 @@ use crate::{
     cli::{
         console::Console,
         figures::{counted, duration, grouped, rounded},
-        input::{Findings, ParsedRecord, advice},
     },
     error::Error,
+    read::{Findings, ParsedRecord, advice},
     search::lookup,
     solver::{Outcome, Status},
 };

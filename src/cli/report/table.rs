@@ -7,10 +7,12 @@ use clap::ValueEnum;
 use comfy_table::{CellAlignment, presets};
 
 use super::{Comparison, Series, comparison::Stats, markup::escaped};
-use crate::cli::{
-    console::printable,
-    figures::{counted, duration, grouped, rounded},
-    output::guarded,
+use crate::{
+    cli::{
+        console::printable,
+        figures::{counted, duration, grouped, rounded},
+    },
+    write::guarded,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -1,15 +1,13 @@
 //! What a worker of `compare` does with one record: every method, one after another.
 
 use crate::{
+    batch::Job,
     board::{Goal, Notation, Shape},
-    cli::{
-        batch::Job,
-        input::ParsedRecord,
-        output::{Answer, Carried, Columns},
-        report::{Comparison, Tally},
-    },
+    cli::report::{Comparison, Tally},
     error::{Error, excerpt},
+    read::ParsedRecord,
     solver::{Outcome, Solver, Status, Workspace},
+    write::{Answer, Carried, Columns},
 };
 
 pub(super) struct CompareJob {

@@ -17,19 +17,19 @@ use super::{
     options::{self, Limits, OutputFile, Tuning},
 };
 use crate::{
+    batch::{self, Sink},
     cli::{
-        batch::{self, Sink},
         console::Console,
         figures::{counted, duration},
-        input::{InputOptions, Source},
-        output::{Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal},
         report::{
             Comparison, Series, Table, TableFormat, Tally, nodes_by_depth, page, summarise_inputs,
         },
     },
     heuristic::Heuristic,
     observer::Observer,
+    read::{InputOptions, Source},
     solver::Algorithm,
+    write::{Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal},
 };
 
 #[derive(Args)]

@@ -3,16 +3,13 @@
 use std::sync::{Arc, Once};
 
 use crate::{
+    batch::Job,
     board::{Board, Goal, Notation, Shape},
-    cli::{
-        batch::Job,
-        console::Console,
-        input::ParsedRecord,
-        output::{Answer, Carried, Columns},
-        report::Tally,
-    },
+    cli::{console::Console, report::Tally},
     observer::Observer,
+    read::ParsedRecord,
     solver::{Outcome, Solver, Status, Workspace},
+    write::{Answer, Carried, Columns},
 };
 
 pub(super) struct SolveJob {

@@ -15,18 +15,16 @@ use super::{
     options::{self, Limits, Method, OutputFile},
 };
 use crate::{
+    batch::{self, Fingerprint, Identity, Opening, RunFile, RunRecord, Shard, Sink},
     board::Notation,
     cli::{
-        batch::{self, Fingerprint, Identity, Opening, RunFile, RunRecord, Shard, Sink},
         console::Console,
         figures::counted,
-        input::{InputOptions, Source},
-        output::{
-            COLUMNS, Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal,
-        },
         report::{Tally, summarise_inputs},
         signals,
     },
+    read::{InputOptions, Source},
+    write::{COLUMNS, Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal},
 };
 
 const EXAMPLES: &str = "\

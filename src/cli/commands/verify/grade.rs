@@ -2,8 +2,8 @@
 
 use crate::{
     board::{Board, Goal, Move, Notation},
-    cli::input::{ParsedRecord, advice},
     error::{Error, excerpt},
+    read::{ParsedRecord, advice},
     solver::{Outcome, Solver, Status, Workspace},
     tables::PathTable,
 };

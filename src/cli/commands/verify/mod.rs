@@ -13,16 +13,16 @@ use super::{
     options::{self, Limits, OutputFile},
 };
 use crate::{
+    batch::{self, Job, Sink},
     board::{Board, Goal, Notation, Shape},
     cli::{
-        batch::{self, Job, Sink},
         console::Console,
         figures::{counted, grouped},
-        input::{InputOptions, Origin, ParsedRecord},
-        output::{Carried, Cell, Destination, Format, RowWriter, is_terminal},
         report::{FirstTrouble, summarise_counts, summarise_inputs},
     },
+    read::{InputOptions, Origin, ParsedRecord},
     solver::Algorithm,
+    write::{Carried, Cell, Destination, Format, RowWriter, is_terminal},
 };
 
 #[derive(Args)]

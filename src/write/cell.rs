@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::Format;
-use crate::cli::{console::printable, input::FieldType};
+use crate::{cli::console::printable, read::FieldType};
 
 pub struct Cell<'a> {
     pub(super) out: &'a mut Vec<u8>,

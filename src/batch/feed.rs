@@ -12,9 +12,9 @@ use super::{
     record::{Checkpoint, Journal, Note},
     resume::Recalled,
 };
-use crate::cli::{
-    input::{Chunk, Reader, Record},
-    signals,
+use crate::{
+    cli::signals,
+    read::{Chunk, Reader, Record},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

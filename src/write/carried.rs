@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    cli::input::{Origin, ParsedRecord},
     error::Error,
+    read::{Origin, ParsedRecord},
 };
 
 /// Some columns of the input, and where the file that is being read has them.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Pipeline, feed::Work, sink::Piece};
 use crate::{
     board::{Board, Shape},
-    cli::input::{Chunk, ParsedRecord, Parser},
+    read::{Chunk, ParsedRecord, Parser},
     system::lock,
 };
 

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
-use crate::cli::{console::Console, input::Source};
+use crate::{cli::console::Console, read::Source};
 
 pub struct Destination {
     name: String,

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Result, ensure};
 
 use super::record::{Journal, Note, extend_places};
-use crate::cli::output::Destination;
+use crate::write::Destination;
 
 const FLUSH_AT: usize = 32 << 10;
 /// A row that has waited this long for an earlier one goes into the run record.

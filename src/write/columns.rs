@@ -5,9 +5,9 @@ use anyhow::{Result, bail};
 use super::{Cell, Format, RowWriter};
 use crate::{
     board::{Board, Goal, Move, Notation},
-    cli::input::{Origin, ParsedRecord, advice},
     error::Error,
     rank::{cantor_rank, inversion_rank},
+    read::{Origin, ParsedRecord, advice},
     solver::{Labels, Outcome},
 };
 

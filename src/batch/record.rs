@@ -17,7 +17,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Fingerprint, Shard};
-use crate::{cli::output::Format, system::lock};
+use crate::{system::lock, write::Format};
 
 const VERSION: u32 = 1;
 

@@ -16,11 +16,9 @@ use super::{
     record::{End, Journal},
 };
 use crate::{
-    cli::{
-        console::Console,
-        output::{Destination, Format, RowReader, row_length},
-    },
+    cli::console::Console,
     observer::Observer,
+    write::{Destination, Format, RowReader, row_length},
 };
 
 /// Rows that an earlier run finished but could not yet write, by place.

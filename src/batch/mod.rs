@@ -35,8 +35,11 @@ pub use self::{
     worker::Job,
 };
 use self::{queue::Queue, resume::Recalled};
-use super::{console::Console, input::Findings, signals};
-use crate::system::lock;
+use crate::{
+    cli::{console::Console, signals},
+    read::Findings,
+    system::lock,
+};
 
 const TICK: Duration = Duration::from_millis(100);
 
