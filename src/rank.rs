@@ -1,6 +1,9 @@
 //! Perfect hashes of permutations, and how a move changes one.
 
-use crate::board::{Board, Tile};
+use crate::{
+    board::{Board, Tile},
+    system::{AlignedVec, aligned},
+};
 
 /// The most cells whose ranks fit in 128 bits.
 pub(crate) const MAX_RANKED_CELLS: usize = 34;
@@ -61,10 +64,11 @@ pub(crate) fn order_of(tiles: impl Iterator<Item = Tile>) -> u32 {
 /// which changes only the factorial digits `a..=b`, in a way that depends on nothing but those
 /// digits. So a small table for each jump holds the difference.
 #[derive(Debug)]
+#[repr(align(64))]
 pub(crate) struct Reorder {
     /// By 16 times the place before, plus the place after.
     jumps: [Jump; 256],
-    differences: Vec<i32>,
+    differences: AlignedVec<i32>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,25 +85,26 @@ impl Reorder {
     /// For `tiles` tiles on a board `cols` wide.
     pub fn new(tiles: usize, cols: usize) -> Self {
         // The default jump reads the first difference, which is none.
-        let mut this = Self {
-            jumps: [Jump::default(); 256],
-            differences: vec![0],
-        };
+        let mut jumps = [Jump::default(); 256];
+        let mut differences = vec![0];
         for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
             if (1..cols).contains(&from.abs_diff(to)) {
                 let (unit, above) = (factorial(from.min(to)), factorial(from.max(to) + 1));
-                let (span, start) = ((above / unit) as u32, this.differences.len() as u32);
-                this.jumps[from << 4 | to] = Jump {
+                let (span, start) = ((above / unit) as u32, differences.len() as u32);
+                jumps[from << 4 | to] = Jump {
                     reciprocal: u64::MAX / above + 1,
                     span,
                     start,
                 };
                 let orders = (0..span).map(|window| window * unit as u32);
-                this.differences
+                differences
                     .extend(orders.map(|order| jumped(order, from, to) as i32 - order as i32));
             }
         }
-        this
+        Self {
+            jumps,
+            differences: aligned(differences),
+        }
     }
 
     /// Makes [`Self::jump`] take the cells of a full board. Places in the order skip the blank.

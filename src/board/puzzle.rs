@@ -1,18 +1,20 @@
 //! The puzzle as the searches see it.
 
 use super::{Move, Shape, Tile, is_odd};
+use crate::system::{AlignedVec, aligned};
 
 /// A shape in which every tile is named after its goal cell, with its geometry in small tables.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub(crate) struct Puzzle {
     pub shape: Shape,
     /// The blank's goal cell, which is also its name.
     pub home: Tile,
     /// The order in which moves are tried.
     pub order: [Move; 4],
-    places: Vec<[u8; 2]>,
+    places: AlignedVec<[u8; 2]>,
     /// For each cell: every move, then those that do not undo each move in turn.
-    exits: Vec<[Neighbours; 5]>,
+    exits: AlignedVec<[Neighbours; 5]>,
 }
 
 /// The moves that the blank has from one cell, each with the cell that it leads to.
@@ -63,8 +65,7 @@ impl Puzzle {
         let places = cells
             .clone()
             .map(|cell| shape.place(cell))
-            .map(|(row, col)| [row as u8, col as u8])
-            .collect();
+            .map(|(row, col)| [row as u8, col as u8]);
         let exits = cells.map(|cell| {
             std::array::from_fn(|last| {
                 exits_of(cell, last.checked_sub(1).map(|last| Move::ALL[last]))
@@ -74,8 +75,8 @@ impl Puzzle {
             shape,
             home,
             order,
-            places,
-            exits: exits.collect(),
+            places: aligned(places),
+            exits: aligned(exits),
         }
     }
 

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::{Estimator, Parent};
-use crate::board::{Puzzle, Slide, Tile};
+use crate::{
+    board::{Puzzle, Slide, Tile},
+    system::CacheAligned,
+};
 
 pub(crate) struct Manhattan {
     puzzle: Arc<Puzzle>,
     /// Every distance, if the board is small enough for that.
-    table: Option<Box<[[u8; 32]; 32]>>,
+    table: Option<Box<CacheAligned<[[u8; 32]; 32]>>>,
 }
 
 impl Manhattan {
@@ -19,7 +22,7 @@ impl Manhattan {
         };
         Self {
             puzzle: Arc::clone(puzzle),
-            table: (last < 32).then(|| Box::new(std::array::from_fn(row))),
+            table: (last < 32).then(|| Box::new(CacheAligned(std::array::from_fn(row)))),
         }
     }
 

@@ -28,6 +28,7 @@ pub(crate) use self::{
 use crate::{
     board::{Board, Frame, Puzzle},
     error::Error,
+    system::CacheAligned,
     tables::{NoRoom, Pattern, Preset, Store},
 };
 
@@ -86,7 +87,7 @@ enum Kind {
 pub(crate) enum Evaluator {
     Manhattan(Manhattan),
     Pdb(Pdb),
-    Other(Box<dyn Estimator>),
+    Other(Box<CacheAligned<dyn Estimator>>),
 }
 
 /// What a heuristic is made ready from.
@@ -98,14 +99,14 @@ pub(crate) struct Context<'a> {
 
 impl Evaluator {
     fn other(estimator: impl Estimator + 'static) -> Self {
-        Self::Other(Box::new(estimator))
+        Self::Other(Box::new(CacheAligned(estimator)))
     }
 
     pub fn as_dyn(&self) -> &dyn Estimator {
         match self {
             Self::Manhattan(manhattan) => manhattan,
             Self::Pdb(pdb) => pdb,
-            Self::Other(other) => &**other,
+            Self::Other(other) => &other.0,
         }
     }
 }

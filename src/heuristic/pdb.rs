@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Estimator, Parent};
 use crate::{
     board::{Puzzle, Slide, Symmetry, Tile},
-    system::cpu,
+    system::{AlignedVec, aligned, cpu},
     tables::{NoRoom, Partition, Pattern, PatternState, PatternTable, Probe, Store},
 };
 
@@ -13,10 +13,11 @@ pub(crate) struct Pdb {
     home: Tile,
     pub views: Vec<View>,
     /// One for each table of each view. The memo holds a [`PatternState`] for each, then each view's sum.
-    pub tables: Vec<Arc<PatternTable>>,
+    pub tables: AlignedVec<Arc<PatternTable>>,
 }
 
 /// One partition, applied to the board itself or to its mirror image.
+#[repr(align(64))]
 pub(crate) struct View {
     /// What each cell, and so each tile, is called in the tables.
     pub rename: [u8; 32],
@@ -44,7 +45,7 @@ impl Pdb {
         let mut this = Self {
             home: puzzle.home,
             views: Vec::new(),
-            tables: Vec::new(),
+            tables: aligned([]),
         };
         let mut rest = &loaded[..];
         for partition in partitions {
@@ -87,7 +88,7 @@ impl Pdb {
             table_of: rename.map(|tile| (first + holder(tile)) as u8),
             tables: first..first + tables.len(),
         });
-        self.tables.extend_from_slice(tables);
+        self.tables = aligned(self.tables.iter().chain(tables).cloned());
     }
 }
 

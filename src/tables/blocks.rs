@@ -9,7 +9,10 @@ use std::{
     sync::{LazyLock, Mutex},
 };
 
-use crate::{board::Shape, system::lock};
+use crate::{
+    board::Shape,
+    system::{AlignedVec, aligned, lock},
+};
 
 /// A set of cells, one bit to each.
 pub(crate) type CellSet = u32;
@@ -28,10 +31,10 @@ pub(crate) struct Blocks {
     shape: Shape,
     tiles: usize,
     /// A set's rank among those of its size is the sum of an entry for each half of its bits.
-    low_ranks: Vec<u32>,
-    high_ranks: Vec<u32>,
+    low_ranks: AlignedVec<u32>,
+    high_ranks: AlignedVec<u32>,
     half: u32,
-    entries: Vec<Regions>,
+    entries: AlignedVec<Regions>,
     /// Blocks whose tiles stand on an even number of dark squares come first. Every move leads
     /// from that kind to the other.
     even_count: usize,
@@ -81,10 +84,10 @@ impl Blocks {
         let mut this = Self {
             shape,
             tiles,
-            low_ranks: (0..1 << half).map(|low| rank_part(low, 0)).collect(),
-            high_ranks: (0..1 << (cells as u32 - half)).map(high_rank).collect(),
+            low_ranks: aligned((0..1 << half).map(|low| rank_part(low, 0))),
+            high_ranks: aligned((0..1 << (cells as u32 - half)).map(high_rank)),
             half,
-            entries: vec![Regions::default(); choose(cells, tiles) as usize],
+            entries: aligned((0..choose(cells, tiles)).map(|_| Regions::default())),
             even_count: 0,
             count: 0,
         };

@@ -76,6 +76,7 @@ impl PatternIndex {
 }
 
 #[derive(Debug)]
+#[repr(align(64))]
 pub(crate) struct PatternTable {
     pub pattern: Pattern,
     layout: Arc<PatternIndex>,

@@ -57,9 +57,9 @@ impl Packed for Box<[Tile]> {
         tiles
     }
 
-    /// One copy in the table and one in the queue, each with the allocator's header and gap.
+    /// One copy in the table and one in the queue, each with the allocator's header.
     fn heap_bytes(cells: usize) -> usize {
-        2 * (cells * size_of::<Tile>() + 96)
+        2 * (cells * size_of::<Tile>() + 32)
     }
 }
 
