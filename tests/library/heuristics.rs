@@ -96,3 +96,29 @@ fn a_closure_sees_boards_in_the_users_own_terms() {
     );
     assert_eq!(mine.heuristic(), Some("mine"));
 }
+
+#[test]
+fn each_heuristic_is_stronger_than_the_one_before() {
+    let names = [
+        "zero",
+        "misplaced",
+        "gaschnig",
+        "manhattan",
+        "linear-conflict",
+        "walking-distance",
+        "pdb",
+    ];
+    let mut generator = tilesolve::Generator::new(shape(3, 3), &Goal::Last, 3).unwrap();
+    let boards: Vec<Board> = (0..500).map(|_| generator.solvable()).collect();
+    let totals = names.map(|name| {
+        let solver = method("idastar", Some(name)).max_nodes(0).build().unwrap();
+        let value = |board| {
+            solver
+                .solve(board, &mut Workspace::new())
+                .unwrap()
+                .initial_h()
+        };
+        boards.iter().filter_map(value).sum::<u32>()
+    });
+    assert!(totals.is_sorted_by(|a, b| a < b), "{totals:?}");
+}

@@ -1,5 +1,6 @@
 //! The library, through its public names, against independent answers.
 
+mod cancel;
 mod heuristics;
 mod large;
 mod optimal;

@@ -84,18 +84,16 @@ fn searches_that_remember_boards_work_at_every_size() {
             method("bidirectional", None),
             method("astar", Some("manhattan")),
         ] {
-            assert_eq!(
-                checked_length(&solve(method, &board), &board, &Goal::Last),
-                shortest
-            );
+            let outcome = solve(method, &board);
+            assert_eq!(outcome.status(), Status::Optimal);
+            assert_eq!(checked_length(&outcome, &board, &Goal::Last), shortest);
         }
-        assert!(
-            checked_length(
-                &solve(method("greedy", Some("manhattan")), &board),
-                &board,
-                &Goal::Last
-            ) >= shortest
-        );
+        let greedy = solve(method("greedy", Some("manhattan")), &board);
+        let length = checked_length(&greedy, &board, &Goal::Last);
+        // Its only proof is the start's value.
+        let start = oracle::manhattan(board.tiles(), shape.cols());
+        assert_eq!(greedy.lower_bound(), Some(start as u32));
+        assert_eq!(greedy.status() == Status::Optimal, length == start);
     }
 }
 
@@ -111,6 +109,7 @@ fn lookup_agrees_with_search_on_ten_cells() {
             checked_length(&table, &board, &Goal::Last),
             checked_length(&search, &board, &Goal::Last)
         );
+        assert_eq!([table.status(), search.status()], [Status::Optimal; 2]);
     }
 }
 

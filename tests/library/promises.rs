@@ -7,12 +7,13 @@ use std::{
     panic::{RefUnwindSafe, UnwindSafe},
     path::PathBuf,
     str::FromStr,
+    sync::Arc,
     time::Duration,
 };
 
 use tilesolve::{
-    Algorithm, Board, Error, Generator, Goal, Heuristic, Move, Notation, Outcome, Shape, Solver,
-    SolverBuilder, Status, Workspace,
+    Algorithm, Board, CancelToken, Error, Generator, Goal, Heuristic, Move, Notation, Observer,
+    Outcome, Shape, Solver, SolverBuilder, Status, Workspace,
 };
 
 type Fallible<T> = Result<T, Error>;
@@ -30,6 +31,7 @@ fn failure<T: std::error::Error>() {}
 const _: &[fn()] = &[
     plain::<(Algorithm, Board, Error, Goal, Move, Notation, Shape, Status)>,
     shared::<(
+        CancelToken,
         Generator,
         Heuristic,
         Outcome,
@@ -38,8 +40,8 @@ const _: &[fn()] = &[
         Workspace,
     )>,
     copied::<(Algorithm, Move, Notation, Shape, Status)>,
-    cloned::<(Generator, Heuristic, Outcome, SolverBuilder)>,
-    defaulted::<(Goal, Notation, Solver, Workspace)>,
+    cloned::<(CancelToken, Generator, Heuristic, Outcome, SolverBuilder)>,
+    defaulted::<(CancelToken, Goal, Notation, Solver, Workspace)>,
     failure::<Error>,
     key::<Algorithm>,
     key::<Board>,
@@ -107,7 +109,17 @@ const _: [Setter<u64>; 2] = [SolverBuilder::max_nodes, SolverBuilder::memory];
 const _: Setter<Duration> = SolverBuilder::timeout;
 const _: Setter<PathBuf> = SolverBuilder::cache_dir;
 const _: Setter<&str> = SolverBuilder::cache_dir;
+const _: Setter<CancelToken> = SolverBuilder::cancel_token;
+const _: Setter<Arc<dyn Observer>> = SolverBuilder::observer;
 const _: fn(SolverBuilder) -> Fallible<Solver> = SolverBuilder::build;
+
+const _: fn() -> CancelToken = CancelToken::new;
+const _: fn(&CancelToken) = CancelToken::cancel;
+const _: fn(&CancelToken) -> bool = CancelToken::is_cancelled;
+
+const _: fn(&(dyn Observer + 'static), &str, f64) = <dyn Observer>::building;
+const _: fn(&(dyn Observer + 'static), u32, u64) = <dyn Observer>::searching;
+const _: [fn(&(dyn Observer + 'static), &str); 2] = [<dyn Observer>::built, <dyn Observer>::warn];
 
 const _: fn(&Outcome) -> Status = Outcome::status;
 const _: fn(&Outcome) -> Option<&[Move]> = Outcome::moves;

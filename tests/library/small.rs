@@ -76,6 +76,7 @@ fn every_method_agrees_with_breadth_first_search_on_any_shape_and_goal() {
                     known[good.tiles()],
                     "{solver:?}"
                 );
+                assert_eq!(outcome.status(), Status::Optimal, "{solver:?}");
                 // An unsolvable board must be settled by parity, not searched for ever.
                 let outcome = solver.solve_to(&bad, &goal, &mut workspace).unwrap();
                 assert!(!known.contains_key(bad.tiles()));
@@ -157,6 +158,7 @@ fn the_first_shortest_path_in_move_order_is_returned() {
 
 #[test]
 fn a_weight_keeps_its_promise() {
+    let mut longer = 0;
     for (board, weight) in some_eight_puzzles(150).zip([1.1, 1.5, 4.0].into_iter().cycle()) {
         for algorithm in ["astar", "idastar"] {
             let outcome = solve(method(algorithm, Some("manhattan")).weight(weight), &board);
@@ -165,8 +167,10 @@ fn a_weight_keeps_its_promise() {
                 checked_length(&outcome, &board, &Goal::Last) as f64 <= weight * shortest as f64
             );
             assert!(outcome.lower_bound().unwrap() as usize <= shortest);
+            longer += usize::from(outcome.moves().unwrap().len() > shortest);
         }
     }
+    assert!(longer > 50, "the weight is ignored");
 }
 
 proptest! {
