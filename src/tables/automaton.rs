@@ -3,6 +3,16 @@
 //! Two move sequences from the same cell can leave the same board. A search needs only one of
 //! them: the shorter, or the first in move order. The others are found once by breadth-first
 //! search and compiled into an Aho-Corasick automaton that rejects them (Taylor and Korf).
+//!
+//! Six moves round a 2x2 square leave the same board in either direction:
+//!
+//! ```text
+//! . a    rdlurd    c b    druldr
+//! b c    ----->    a .    ------>  the same
+//! ```
+//!
+//! So `druldr` is forbidden from that cell. A state stands for the longest end of the path so far
+//! that begins a forbidden sequence. After `druld` the state simply has no exit `r`.
 
 use std::{collections::VecDeque, io};
 

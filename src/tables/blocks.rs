@@ -3,6 +3,17 @@
 //! A block is a set of cells that the pattern's tiles occupy, together with the connected region
 //! of the other cells that holds the blank. Within a region the blank moves for free, so that is
 //! all a table needs to know of it (the zero-aware tables of Clausecker and Reinefeld, 2019).
+//!
+//! Two tiles on a 3x2 board, in the cells 2 and 3, cut the free cells in two:
+//!
+//! ```text
+//! 0 1     a a
+//! 2 3     # #     one set of cells, {2, 3}; two blocks, a and b
+//! 4 5     b b
+//! ```
+//!
+//! The set's rank is C(2, 1) + C(3, 2) = 5. Entry 5 holds the number of block a, and for each cell
+//! how many to add to it: 0 for the cells 0 and 1, and 1 for the cells 4 and 5.
 
 use std::{
     collections::HashMap,

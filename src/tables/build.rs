@@ -3,6 +3,18 @@
 //! Each block has a set of orders. All distances within a block have one parity, so a layer
 //! writes half of the blocks and reads only the other half: every block pulls from its
 //! neighbours, with no atomics, on any number of threads.
+//!
+//! With three tiles a block has six orders. Say that layer 4 is being found for a block with two
+//! ways in:
+//!
+//! ```text
+//! orders                    0 1 2 3 4 5
+//! layer 3 of a neighbour    1 0 0 1 0 0    a sideways slide keeps each order
+//! layer 3 of another        0 1 0 0 0 0    a vertical one may change it, here 1 to 4
+//! pulled                    1 0 0 1 1 0
+//! seen before               0 0 0 1 0 0
+//! layer 4                   1 0 0 0 1 0
+//! ```
 
 use std::io;
 

@@ -1,4 +1,12 @@
 //! The folder of table files, shared safely between processes.
+//!
+//! A table called `NAME` goes through three files:
+//!
+//! ```text
+//! NAME.v1.lock       held by the one process that builds it; the others wait, then load it
+//! NAME.v1.partial    being written, or left by a builder that was killed
+//! NAME.v1.table      whole, since it appears only by renaming the partial file
+//! ```
 
 use std::{
     fs::{self, File, TryLockError},

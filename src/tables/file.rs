@@ -2,6 +2,12 @@
 //!
 //! The header holds the magic bytes, the format version, the number of words, and an XXH3 of
 //! the table's name and words. The name is in the sum so that a renamed file cannot pass.
+//!
+//! A table of the two words 7 and 9 takes 48 bytes:
+//!
+//! ```text
+//! "TILESOLV"   1   2   xxh3(name, 7, 9)   7   9
+//! ```
 
 use std::{
     fs::File,

@@ -1,4 +1,14 @@
 //! Ways to split the tiles into patterns: the presets, and the default for each shape.
+//!
+//! A map has a letter for each cell, and a tile belongs to the group of its goal cell. So
+//! `.aaa aaaa bbbb bbbb` is:
+//!
+//! ```text
+//!  .  1  2  3     a: the tiles 1 to 7
+//!  4  5  6  7
+//!  8  9 10 11     b: the tiles 8 to 15
+//! 12 13 14 15
+//! ```
 
 use super::{
     Pattern,

@@ -1,4 +1,13 @@
 //! The first shortest path of every board of up to 9 cells, in one word each.
+//!
+//! The path `rdl` has the move numbers 2, 3 and 1, at two bits each:
+//!
+//! ```text
+//! distance   unused     l  d  r
+//! 00000011   0 ... 0   01 11 10
+//! ```
+//!
+//! A board one move farther, which gets there by `u`, has those moves shifted up and 00 below them.
 
 use crate::{
     board::{Move, Puzzle, Tile},

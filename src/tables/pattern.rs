@@ -3,6 +3,15 @@
 //! An entry is the number of moves *of the pattern's own tiles* that bring them and the blank
 //! home, so the entries of disjoint patterns add up to a lower bound. A move changes an entry by
 //! exactly 1, and its second-lowest bit is enough to tell up from down.
+//!
+//! ```text
+//! the parent's value    6 = 0b110
+//! the child's is        5 = 0b101   or   7 = 0b111
+//! its stored bit            0            1
+//! ```
+//!
+//! A bit's address is its block's number (see [`blocks`](super::blocks)) times the bits in a block,
+//! plus the order in which the pattern's tiles stand in reading order.
 
 use std::sync::Arc;
 

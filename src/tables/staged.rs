@@ -1,6 +1,13 @@
 //! A lookup in three stages, so that a search can overlap the waits of many.
 //!
 //! Each stage starts to fetch what the next will read, and hands on only what that one needs.
+//!
+//! ```text
+//! stage     reads                        fetches                  for 3 children
+//! Moved     the parent's track           the set's regions        1 2 3
+//! Aimed     the regions                  the word with the bit          1 2 3
+//! settle    the word                                                          1 2 3
+//! ```
 
 use super::{
     PatternState, Probe,

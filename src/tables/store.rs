@@ -1,4 +1,11 @@
 //! Hands out tables: from memory, else from the cache, else newly built.
+//!
+//! The first hard 15-puzzle asks for the two tables of `pdb-7-8`:
+//!
+//! 1. The budget must have room for both, 187M, or no work starts.
+//! 2. The 8-tile table is not in memory and not in the cache. The store takes its lock, leases twice
+//!    its size for scaffolding, builds it and saves it. The 7-tile table follows.
+//! 3. Every later board, on any thread, gets the same two from memory.
 
 use std::{
     collections::HashMap,
