@@ -14,6 +14,8 @@
 //! # Ok::<(), tilesolve::Error>(())
 //! ```
 //!
+//! A [`Batch`] solves many boards in parallel.
+//!
 //! The default `cli` feature builds the command-line tool. The library alone needs
 //! `default-features = false`.
 
@@ -43,14 +45,18 @@ mod solver;
 
 mod generate;
 
-#[cfg(feature = "cli")]
+mod batch;
+
+mod analysis;
+
+#[cfg(feature = "files")]
 mod read;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "files")]
 mod write;
 
-#[cfg(feature = "cli")]
-mod batch;
+#[cfg(feature = "files")]
+mod run;
 
 // Public only so that the binary can call it. It is no part of the library's interface.
 #[cfg(feature = "cli")]
@@ -61,6 +67,7 @@ pub mod cli;
 mod testing;
 
 pub use crate::{
+    batch::{Batch, BatchError},
     board::{Board, Goal, Move, Notation, Shape},
     cancel::CancelToken,
     error::Error,

@@ -1,7 +1,6 @@
 //! Standard error: the bars, warnings and the closing summary.
 
 use std::{
-    borrow::Cow,
     io::{self, IsTerminal, Write},
     sync::{
         Mutex,
@@ -14,7 +13,11 @@ use console::Style;
 use indicatif::{MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 
 use super::figures::{counted, duration, grouped, rounded};
-use crate::{observer::Observer, system::lock};
+use crate::{
+    observer::Observer,
+    system::lock,
+    write::{Screen, printable},
+};
 
 /// A search's bound goes above this many bits of its node count, so that one atomic holds both.
 const NODE_BITS: u32 = 50;
@@ -23,32 +26,17 @@ pub struct Console {
     quiet: bool,
     /// Only on a terminal.
     bars: Option<MultiProgress>,
-    shown: Mutex<Shown>,
+    shown: Mutex<LiveBars>,
     deepest_search: AtomicU64,
 }
 
 #[derive(Default)]
-struct Shown {
+struct LiveBars {
     boards: Option<ProgressBar>,
     table: Option<ProgressBar>,
     building_since: Option<Instant>,
     /// Once the bars are cleared, a thread that is still at work must not bring them back.
     is_over: bool,
-}
-
-/// The text with its control characters spelt out, so that it cannot steer a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
-        return text.into();
-    }
-    let spelt = |character: char| {
-        if character.is_control() {
-            character.escape_default().collect()
-        } else {
-            String::from(character)
-        }
-    };
-    text.chars().map(spelt).collect::<String>().into()
 }
 
 fn bar_style(template: &str) -> ProgressStyle {
@@ -71,7 +59,7 @@ impl Console {
     }
 
     /// Takes the bars off the screen while `write` uses it.
-    pub fn aside<R>(&self, write: impl FnOnce() -> R) -> R {
+    fn aside<R>(&self, write: impl FnOnce() -> R) -> R {
         match &self.bars {
             Some(bars) => bars.suspend(write),
             None => write(),
@@ -92,7 +80,7 @@ impl Console {
         self.line("error: ", Style::new().red(), &format!("{error:#}"));
     }
 
-    /// Shown even under `--quiet`, like an error.
+    /// LiveBars even under `--quiet`, like an error.
     pub fn stopped(&self, text: &str) {
         self.line("stopped: ", Style::new().yellow(), text);
     }
@@ -111,9 +99,10 @@ impl Console {
 
     /// Shows a bar if the `total` is known, and a spinner if not.
     pub fn progress(&self, done: u64, total: Option<u64>) {
-        let (Some(bars), mut shown) = (&self.bars, lock(&self.shown)) else {
+        let Some(bars) = &self.bars else {
             return;
         };
+        let mut shown = lock(&self.shown);
         if shown.is_over {
             return;
         }
@@ -149,6 +138,12 @@ impl Console {
             .into_iter()
             .flatten()
             .for_each(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Screen for Console {
+    fn make_way(&self, write: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
+        self.aside(write)
     }
 }
 

@@ -1,11 +1,11 @@
-//! The command line. A board travels one way: `input`, `batch`, the solver, `output`.
+//! The command line. It is glue: flags, signals, the bar and reports.
 
 // Each module imports only from those above it.
 mod figures;
 
-pub(crate) mod console;
+mod console;
 
-pub(crate) mod signals;
+mod signals;
 
 mod report;
 
@@ -27,17 +27,16 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Arc::new(Console::new(cli.quiet));
     signals::watch(Arc::clone(&console));
-    let ending = cli.command.run(&console).unwrap_or_else(|error| {
-        if error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-        {
+    let result = cli.command.run(&console);
+    signals::yield_to_a_stop();
+    let ending = result.unwrap_or_else(|error| {
+        let cause = error.downcast_ref::<io::Error>();
+        if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
             return Ending::Answered;
         }
         console.error(&error);
         Ending::Failed
     });
-    signals::yield_to_a_stop();
     console.clear();
     ExitCode::from(ending as u8)
 }

@@ -52,6 +52,39 @@ pub enum InputFormat {
 }
 
 impl InputOptions {
+    /// The options that shape the records and differ from their defaults, as a run record has them.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        let Self {
+            paths: _,
+            boards: _,
+            goal: _,
+            size,
+            input_format,
+            board_column,
+            goal_column,
+            delimiter,
+            header,
+            no_header,
+        } = self;
+        let format = input_format.and_then(|format| format.to_possible_value());
+        let settings = [
+            ("size", size.map(|size| size.to_string())),
+            (
+                "input-format",
+                format.map(|format| format.get_name().into()),
+            ),
+            ("board-column", board_column.clone()),
+            ("goal-column", goal_column.clone()),
+            ("delimiter", delimiter.map(|byte| char::from(byte).into())),
+            ("header", header.then(String::new)),
+            ("no-header", no_header.then(String::new)),
+        ];
+        settings
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .collect()
+    }
+
     /// The goal of rows that have none of their own.
     pub fn goal(&self) -> anyhow::Result<Goal> {
         let parse =

@@ -81,6 +81,10 @@ impl Solver {
         &self.plan.goal
     }
 
+    pub(crate) fn threads(&self) -> usize {
+        self.store.cores.total()
+    }
+
     pub(crate) fn cancel_token(&self) -> &CancelToken {
         &self.store.cancel
     }

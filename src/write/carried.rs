@@ -66,22 +66,22 @@ impl Carried {
 
     /// The record's field for each of the names.
     #[inline]
-    pub fn fields(&mut self, entry: &ParsedRecord<'_>) -> &[Option<usize>] {
+    pub fn fields(&mut self, parsed: &ParsedRecord<'_>) -> &[Option<usize>] {
         if !self
             .origin
             .as_ref()
-            .is_some_and(|origin| Arc::ptr_eq(origin, entry.origin))
+            .is_some_and(|origin| Arc::ptr_eq(origin, parsed.origin))
         {
-            self.turn_to(entry.origin);
+            self.turn_to(parsed.origin);
         }
         &self.fields
     }
 
     /// Whether the record, which [`Self::fields`] has seen, has a column that is not among the names.
     #[inline]
-    pub fn leaves_out_part_of(&self, entry: &ParsedRecord<'_>) -> bool {
+    pub fn leaves_out_part_of(&self, parsed: &ParsedRecord<'_>) -> bool {
         self.has_others
-            || entry.item.fault.is_none() && entry.item.has_more_fields(&entry.origin.layout)
+            || parsed.item.fault.is_none() && parsed.item.has_more_fields(&parsed.origin.layout)
     }
 
     #[cold]

@@ -1,203 +1,180 @@
-//! One value of a row. Text from the input stays text, in a spreadsheet and on a terminal.
+//! The types that a column can have, and how each fills a cell in any format.
 
-use serde_json::value::RawValue;
+use super::format::RowFormat;
+use crate::{
+    board::{Board, Goal, Move, Notation},
+    read::{FieldType, Origin, ParsedRecord},
+};
 
-use super::Format;
-use crate::{cli::console::printable, read::FieldType};
-
-pub struct Cell<'a> {
-    pub(super) out: &'a mut Vec<u8>,
-    pub(super) format: Format,
-    pub(super) on_terminal: bool,
+/// The place of one value in a row. Filling it uses it up.
+pub struct Cell<'a, F> {
+    pub out: &'a mut Vec<u8>,
+    pub format: &'a F,
 }
 
-impl Cell<'_> {
+impl<F: RowFormat> Cell<'_, F> {
     #[inline(always)]
-    pub fn number(&mut self, number: impl itoa::Integer + TryInto<u8>) {
-        match number.try_into() {
-            Ok(small @ 0..10) => self.out.push(b'0' + small),
-            Ok(small @ 10..100) => self
-                .out
-                .extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]),
-            _ => self
-                .out
-                .extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    pub fn fill(self, value: Option<impl CellValue>) {
+        match value {
+            Some(value) => value.write(self),
+            None => self.format.null(self.out),
         }
     }
 
     #[inline(always)]
-    pub fn optional(&mut self, number: Option<impl itoa::Integer + TryInto<u8>>) {
-        if let Some(number) = number {
-            self.number(number);
-        }
+    fn plain(self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.format.plain(self.out, write);
     }
+}
 
-    /// Text of our own making, which never needs quoting or guarding.
+pub trait CellValue {
+    fn write(self, cell: Cell<'_, impl RowFormat>);
+}
+
+macro_rules! whole_numbers {
+    ($($type:ty),*) => {$(
+        impl CellValue for $type {
+            #[inline(always)]
+            fn write(self, Cell { out, .. }: Cell<'_, impl RowFormat>) {
+                match u8::try_from(self) {
+                    Ok(small @ 0..10) => out.push(b'0' + small),
+                    Ok(small @ 10..100) => {
+                        out.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]);
+                    }
+                    _ => out.extend_from_slice(itoa::Buffer::new().format(self).as_bytes()),
+                }
+            }
+        }
+    )*};
+}
+
+whole_numbers!(u32, u64, u128, usize);
+
+/// Text of our own making, which is not empty and never needs quoting or guarding.
+pub struct Word<'a>(pub &'a str);
+
+impl CellValue for Word<'_> {
     #[inline(always)]
-    pub fn plain(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        let (start, is_json) = (self.out.len(), self.format == Format::Jsonl);
-        if is_json {
-            self.out.push(b'"');
-        }
-        write(self.out);
-        if is_json && self.out.len() == start + 1 {
-            self.out.truncate(start);
-        } else if is_json {
-            self.out.push(b'"');
-        }
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        cell.plain(
+            #[inline(always)]
+            |out| out.extend_from_slice(self.0.as_bytes()),
+        );
     }
+}
 
+/// A field of the input, with the type that it had there. An empty one is null.
+impl CellValue for (&[u8], FieldType) {
     #[inline(always)]
-    pub fn word(&mut self, word: &str) {
-        self.plain(|out| out.extend_from_slice(word.as_bytes()));
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        match self {
+            ([], _) => cell.format.null(cell.out),
+            (text, kind) => cell.format.text(cell.out, text, kind),
+        }
     }
+}
 
-    /// Any text at all.
+/// Any text at all.
+impl CellValue for &str {
     #[inline(always)]
-    pub fn text(&mut self, text: &str) {
-        if !text.is_empty() {
-            self.field(text.as_bytes(), FieldType::String);
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        (self.as_bytes(), FieldType::String).write(cell);
+    }
+}
+
+impl CellValue for &Board {
+    #[inline(always)]
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        cell.plain(
+            #[inline(always)]
+            |out| Board::write(self, out),
+        );
+    }
+}
+
+impl CellValue for &Goal {
+    #[inline(always)]
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        match self {
+            // A word of known length is copied without a call.
+            Goal::Last => Word("last").write(cell),
+            Goal::Board(board) => CellValue::write(board, cell),
+            named => cell.fill(named.name().map(Word)),
         }
     }
+}
 
-    /// A field of the input.
-    #[inline]
-    pub fn field(&mut self, text: &[u8], kind: FieldType) {
-        let Some(first) = text.first() else { return };
-        let is_harmless = |byte: &u8| matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b',');
-        let is_plain = !starts_a_formula(*first)
-            && text.iter().fold(true, |all, byte| all & is_harmless(byte));
-        match self.format {
-            Format::Jsonl => self.json(&String::from_utf8_lossy(text), kind),
-            _ if is_plain => self.out.extend_from_slice(text),
-            _ => self.delimited(&String::from_utf8_lossy(text)),
-        }
-    }
-
-    fn delimited(&mut self, text: &str) {
-        let text = guarded(text);
-        let text = if self.on_terminal {
-            printable(&text)
+/// An input's name.
+impl CellValue for &Origin {
+    #[inline(always)]
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        if self.has_plain_name {
+            Word(&self.name).write(cell);
         } else {
-            (&text).into()
-        };
-        let is_quoted = text
-            .bytes()
-            .any(|byte| byte == self.format.delimiter() || b"\"\n\r".contains(&byte));
-        self.out.extend(is_quoted.then_some(b'"'));
-        self.out
-            .extend_from_slice(text.replace('"', "\"\"").as_bytes());
-        self.out.extend(is_quoted.then_some(b'"'));
-    }
-
-    fn json(&mut self, text: &str, kind: FieldType) {
-        let is_json = || serde_json::from_str::<&RawValue>(text).is_ok();
-        let may_be_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
-        match kind {
-            FieldType::Json if matches!(text, "True" | "False") => self
-                .out
-                .extend(text.bytes().map(|byte| byte.to_ascii_lowercase())),
-            FieldType::Untyped if may_be_number && is_json() => {
-                self.out.extend_from_slice(text.trim().as_bytes())
-            }
-            // Valid JSON has line breaks only between its tokens.
-            FieldType::Json if is_json() => {
-                text.lines().for_each(|line| self.json_text(line.trim()))
-            }
-            _ => self.json_string(text),
-        }
-    }
-
-    pub(super) fn json_string(&mut self, text: &str) {
-        self.json_text(&serde_json::Value::from(text).to_string());
-    }
-
-    /// JSON allows the control characters above ASCII's, which a terminal may obey.
-    fn json_text(&mut self, json: &str) {
-        for piece in
-            json.split_inclusive(|character: char| character.is_control() && character > '~')
-        {
-            match piece
-                .char_indices()
-                .next_back()
-                .filter(|(_, last)| last.is_control() && *last > '~')
-            {
-                Some((at, last)) => self
-                    .out
-                    .extend(format!("{}\\u{:04x}", &piece[..at], u32::from(last)).bytes()),
-                None => self.out.extend_from_slice(piece.as_bytes()),
-            }
+            self.name.as_str().write(cell);
         }
     }
 }
 
-/// The text, behind an apostrophe if a spreadsheet would run it.
-pub fn guarded(text: &str) -> String {
-    let is_formula = text.bytes().next().is_some_and(starts_a_formula) && !is_plain_number(text);
-    format!("{}{text}", if is_formula { "'" } else { "" })
-}
+/// A record's board, or the start of the text that should have been one.
+pub struct BoardOf<'a>(pub &'a ParsedRecord<'a>);
 
-/// A line feed counts too, since the reader turns a carriage return into one.
-#[inline]
-fn starts_a_formula(first: u8) -> bool {
-    matches!(first, b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b'\n')
-}
-
-fn is_plain_number(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
-        && text.replacen(',', ".", 1).parse::<f64>().is_ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn written(text: &str, kind: FieldType, format: Format, on_terminal: bool) -> String {
-        let mut out = Vec::new();
-        Cell {
-            out: &mut out,
-            format,
-            on_terminal,
+impl CellValue for BoardOf<'_> {
+    #[inline(always)]
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        match self.0.item.fault {
+            None => CellValue::write(&self.0.item.board, cell),
+            Some(_) => self.0.board_text().as_str().write(cell),
         }
-        .field(text.as_bytes(), kind);
-        String::from_utf8(out).unwrap()
     }
+}
 
-    #[test]
-    fn formulas_are_disarmed_and_numbers_are_not() {
-        let cells = ["=1+1", "-4", "+1.5e3", "-inf", "@a,b", "\tx"]
-            .map(|text| written(text, FieldType::Untyped, Format::Csv, false));
-        assert_eq!(
-            cells,
-            ["'=1+1", "-4", "+1.5e3", "'-inf", "\"'@a,b\"", "'\tx"]
+/// Legal moves from a board, made one after another. No moves at all are null.
+#[derive(Clone, Copy)]
+pub struct Moves<'a> {
+    pub moves: &'a [Move],
+    pub from: &'a Board,
+    pub notation: Notation,
+}
+
+impl Moves<'_> {
+    #[inline(always)]
+    fn spell(self, out: &mut Vec<u8>) {
+        self.notation
+            .write(self.moves, self.from, out)
+            .expect("the solver's moves are legal");
+    }
+}
+
+impl CellValue for Moves<'_> {
+    #[inline(always)]
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        if self.moves.is_empty() {
+            return cell.format.null(cell.out);
+        }
+        cell.plain(
+            #[inline(always)]
+            |out| self.spell(out),
         );
     }
+}
 
-    #[test]
-    fn a_terminal_gets_no_control_characters() {
-        assert_eq!(
-            written("a\u{1b}[2J", FieldType::Untyped, Format::Csv, true),
-            "a\\u{1b}[2J"
-        );
-        assert_eq!(
-            written("\u{1b}\u{9b}", FieldType::Untyped, Format::Jsonl, true),
-            "\"\\u001b\\u009b\""
-        );
-    }
+/// Moves of which any one may be made from the board.
+pub struct Alternatives<'a>(pub Moves<'a>);
 
-    #[test]
-    fn json_keeps_types() {
-        let json = |(text, kind)| written(text, kind, Format::Jsonl, false);
-        let cells = [
-            ("7", FieldType::Untyped),
-            ("007", FieldType::Untyped),
-            ("7", FieldType::String),
-            ("[1,\n 2]", FieldType::Json),
-            ("(1,)", FieldType::Json),
-        ];
-        assert_eq!(
-            cells.map(json),
-            ["7", "\"007\"", "\"7\"", "[1,2]", "\"(1,)\""]
-        );
+impl CellValue for Alternatives<'_> {
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        let Self(all) = self;
+        if all.moves.is_empty() {
+            return cell.format.null(cell.out);
+        }
+        cell.plain(|out| {
+            for (index, moves) in all.moves.chunks(1).enumerate() {
+                if index > 0 && all.notation == Notation::Numbers {
+                    out.push(b' ');
+                }
+                Moves { moves, ..all }.spell(out);
+            }
+        });
     }
 }

@@ -10,18 +10,23 @@ use std::{
 use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
-use crate::{cli::console::Console, read::Source};
+use crate::read::Source;
+
+/// A terminal that something else draws on too.
+pub trait Screen: Send + Sync {
+    /// Takes its own drawing away while `write` runs.
+    fn make_way(&self, write: &dyn Fn() -> io::Result<()>) -> io::Result<()>;
+}
 
 pub struct Destination {
     name: String,
-    place: Place,
+    outlet: Outlet,
 }
 
-enum Place {
+enum Outlet {
     File(File),
     Stdout,
-    /// The bars share the screen.
-    Terminal(Arc<Console>),
+    Terminal(Arc<dyn Screen>),
     Nowhere,
 }
 
@@ -56,17 +61,21 @@ pub fn is_terminal(path: Option<&Path>) -> bool {
 
 impl Destination {
     /// Creates the file, or takes standard output if there is no path.
-    pub fn open(path: Option<&Path>, sources: &[Source], console: &Arc<Console>) -> Result<Self> {
+    pub fn open(
+        path: Option<&Path>,
+        sources: &[Source],
+        screen: &Arc<impl Screen + 'static>,
+    ) -> Result<Self> {
         check_is_not_an_input(path, sources)?;
         let Some(path) = path else {
-            let place = if io::stdout().is_terminal() {
-                Place::Terminal(Arc::clone(console))
+            let outlet = if io::stdout().is_terminal() {
+                Outlet::Terminal(screen.clone())
             } else {
-                Place::Stdout
+                Outlet::Stdout
             };
             return Ok(Self {
                 name: "standard output".into(),
-                place,
+                outlet,
             });
         };
         let file =
@@ -77,14 +86,14 @@ impl Destination {
     pub fn file(path: &Path, file: File) -> Self {
         Self {
             name: path.display().to_string(),
-            place: Place::File(file),
+            outlet: Outlet::File(file),
         }
     }
 
     pub fn nowhere() -> Self {
         Self {
             name: String::new(),
-            place: Place::Nowhere,
+            outlet: Outlet::Nowhere,
         }
     }
 
@@ -95,11 +104,11 @@ impl Destination {
                 .write_all(bytes.as_ref())
                 .and_then(|()| io::stdout().flush())
         };
-        let written = match &mut self.place {
-            Place::File(file) => file.write_all(bytes.as_ref()),
-            Place::Stdout => to_stdout(),
-            Place::Terminal(console) => console.aside(to_stdout),
-            Place::Nowhere => Ok(()),
+        let written = match &mut self.outlet {
+            Outlet::File(file) => file.write_all(bytes.as_ref()),
+            Outlet::Stdout => to_stdout(),
+            Outlet::Terminal(screen) => screen.make_way(&to_stdout),
+            Outlet::Nowhere => Ok(()),
         };
         written.with_context(|| format!("cannot write {}", self.name))
     }
@@ -115,7 +124,7 @@ impl Destination {
 
     /// Waits until a file's bytes would survive the machine being switched off.
     pub fn sync(&self) -> Result<()> {
-        let Place::File(file) = &self.place else {
+        let Outlet::File(file) = &self.outlet else {
             return Ok(());
         };
         file.sync_data()
@@ -125,7 +134,7 @@ impl Destination {
     /// Fails if the pipe has lost its reader. Without this, only the next row would tell, perhaps hours later.
     pub fn check_is_open(&self) -> Result<()> {
         #[cfg(unix)]
-        if matches!(self.place, Place::Stdout) {
+        if matches!(self.outlet, Outlet::Stdout) {
             use rustix::event::{PollFd, PollFlags, Timespec, poll};
             let stdout = io::stdout();
             let mut watched = [PollFd::new(&stdout, PollFlags::empty())];

@@ -1,17 +1,28 @@
-//! From outcomes to rows, and the places that rows go to.
+//! From typed rows to bytes, and the places that they go to.
+//!
+//! A [`column`] says what a cell holds, a [`format`] how each type of value is spelt, and a
+//! [`RowWriter`] joins the two. Workers format rows straight into their own buffers, because one
+//! shared writer would be slower than the lookups that feed it.
 
 mod carried;
 mod cell;
-mod columns;
+mod column;
 mod destination;
+mod escape;
 mod format;
-mod rows;
+mod reread;
+mod row_writer;
+mod solve_columns;
+mod verify_columns;
 
 pub use self::{
     carried::Carried,
-    cell::{Cell, guarded},
-    columns::{Answer, COLUMNS, Columns},
-    destination::{Destination, check_is_not_an_input, is_terminal},
-    format::{Format, RowWriter},
-    rows::{RowReader, row_length},
+    column::Column,
+    destination::{Destination, Screen, check_is_not_an_input, is_terminal},
+    escape::{guarded, printable},
+    format::Format,
+    reread::{RowEnds, RowReader},
+    row_writer::RowWriter,
+    solve_columns::{SolveColumn, SolveRow},
+    verify_columns::{VerifyColumn, VerifyRow},
 };

@@ -60,10 +60,8 @@ fn write_man_page(out: &mut Vec<u8>) -> io::Result<()> {
 }
 
 fn write_section(title: &str, command: &clap::Command, out: &mut Vec<u8>) -> io::Result<()> {
-    let (mut roff, help) = (
-        Roff::new(),
-        command.clone().term_width(72).render_help().to_string(),
-    );
+    let mut roff = Roff::new();
+    let help = command.clone().term_width(72).render_help().to_string();
     roff.control("SH", [title]).control("nf", []);
     help.lines()
         .for_each(|line| _ = roff.text([clap_mangen::roff::roman(line)]));

@@ -10,11 +10,11 @@ use clap::Args;
 
 use super::{
     Ending,
-    options::{self, Machine, OutputFile},
+    options::{self, MachineFlags, OutputFile},
 };
 use crate::{
     board::{Board, Goal, Shape},
-    cli::console::Console,
+    cli::{console::Console, signals},
     generate::{AtDepth, Generator, all_solvable},
     solver::Solver,
     write::Destination,
@@ -64,7 +64,7 @@ pub struct Generate {
     #[arg(long, group = "kind", conflicts_with_all = ["count", "unsolvable"], help_heading = "Instead of uniform boards")]
     all: bool,
     #[command(flatten, next_help_heading = "For the searches of --depth")]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -103,7 +103,11 @@ impl Generate {
                     unsolvable -= 1;
                     Ok(generator.unsolvable())
                 }
-                (Some(at_depth), _) => Ok(at_depth.draw(&mut generator)?),
+                (Some(at_depth), _) => {
+                    let board = at_depth.draw(&mut generator);
+                    signals::yield_to_a_stop();
+                    Ok(board?)
+                }
                 (None, Some(moves)) => Ok(generator.walk(moves)),
                 (None, None) => Ok(generator.solvable()),
             });
@@ -119,10 +123,8 @@ impl Generate {
         boards: impl Iterator<Item = Result<Board>>,
         console: &Arc<Console>,
     ) -> Result<Ending> {
-        let (mut out, mut text) = (
-            Destination::open(self.output.path()?, &[], console)?,
-            Vec::new(),
-        );
+        let mut out = Destination::open(self.output.path()?, &[], console)?;
+        let mut text = Vec::new();
         for board in boards {
             board
                 .inspect_err(|_| _ = out.write(&text))?

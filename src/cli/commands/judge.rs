@@ -38,7 +38,8 @@ struct Session {
 
 impl Judge {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
-        let (mut input, mut out) = (io::stdin().lock(), Destination::open(None, &[], console)?);
+        let mut input = io::stdin().lock();
+        let mut out = Destination::open(None, &[], console)?;
         let mut session = Session::default();
         loop {
             let block = input.fill_buf().context("cannot read standard input")?;

@@ -12,10 +12,10 @@ use clap::Args;
 
 use super::{Ending, options::OutputFile};
 use crate::{
-    batch::{RunRecord, Shard},
     cli::{console::Console, figures::counted},
     read::{InputOptions, Source},
-    write::{Destination, Format, RowReader},
+    run::{RunRecord, Shard},
+    write::{Destination, RowReader},
 };
 
 #[derive(Args)]
@@ -65,10 +65,8 @@ impl Merge {
         path.into_iter()
             .for_each(|path| _ = fs::remove_file(RunRecord::path_for(path)));
 
-        let (format, block) = (
-            shards.first.identity.format,
-            (BUFFERS / shards.paths.len()).clamp(1 << 10, 256 << 10),
-        );
+        let format = shards.first.identity.format;
+        let block = (BUFFERS / shards.paths.len()).clamp(1 << 10, 256 << 10);
         let mut files: Vec<_> = shards
             .paths
             .iter()
@@ -76,7 +74,7 @@ impl Merge {
             .collect();
         let changed = |path: &Path| format!("{} has changed since its run", path.display());
         let mut text = Vec::new();
-        for (path, rows) in files.iter_mut().filter(|_| format != Format::Jsonl) {
+        for (path, rows) in files.iter_mut().filter(|_| format.has_header()) {
             let header = rows.next()?.with_context(|| changed(path))?;
             ensure!(text.is_empty() || text == header, changed(path));
             header.clone_into(&mut text);
@@ -101,8 +99,10 @@ impl Merge {
 
 impl Shards {
     fn check(sources: &[Source]) -> Result<Self> {
-        let (mut first, mut found) = (None::<(RunRecord, &Path)>, BTreeMap::new());
-        let (mut unfinished, mut has_trouble) = (Vec::new(), false);
+        let mut first: Option<(RunRecord, &Path)> = None;
+        let mut found = BTreeMap::new();
+        let mut unfinished = Vec::new();
+        let mut has_trouble = false;
         for source in sources {
             let Source::File {
                 path,
@@ -191,10 +191,8 @@ impl Shards {
 
 /// How `other` was run, if not like `first`.
 fn difference(first: &RunRecord, other: &RunRecord) -> Option<String> {
-    let (count, both_ended) = (
-        other.identity.shard.count,
-        first.end.is_some() && other.end.is_some(),
-    );
+    let count = other.identity.shard.count;
+    let both_ended = first.end.is_some() && other.end.is_some();
     (first.identity.difference(&other.identity))
         .or_else(|| {
             (first.identity.shard.count != count).then(|| format!("as one of {count} shards"))

@@ -3,9 +3,11 @@
 mod compare;
 mod completions;
 mod generate;
+mod invocation;
 mod judge;
 mod merge;
 mod options;
+mod pipeline;
 mod show;
 mod solve;
 mod tables;
@@ -17,7 +19,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use super::console::Console;
-use crate::batch::Finished;
+use crate::run::Finished;
 
 /// Solves sliding-tile puzzles in bulk, from the 8-puzzle to 128x128
 #[derive(Parser)]

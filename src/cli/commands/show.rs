@@ -13,7 +13,7 @@ use console::Term;
 
 use super::{
     Ending,
-    options::{self, Limits, Method, OutputFile},
+    options::{self, LimitFlags, MethodFlags, OutputFile},
 };
 use crate::{
     board::{Board, Goal, Move, Notation, Shape},
@@ -21,6 +21,7 @@ use crate::{
         console::Console,
         figures::counted,
         report::{Step, animation, side_by_side, steps},
+        signals,
     },
     error::excerpt,
     read::advice,
@@ -59,9 +60,9 @@ pub struct Show {
     #[command(flatten)]
     output: OutputFile,
     #[command(flatten)]
-    method: Method,
+    method: MethodFlags,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 }
 
 /// The moves to draw, and a line about them.
@@ -126,10 +127,8 @@ impl Show {
             )
         };
         if let Some(text) = &self.moves {
-            let (moves, mut end) = (
-                self.notation.parse(text, board).context("--moves")?,
-                board.clone(),
-            );
+            let moves = self.notation.parse(text, board).context("--moves")?;
+            let mut end = board.clone();
             end.play(&moves).context("--moves")?;
             let verdict = describe(
                 &moves,
@@ -150,6 +149,7 @@ impl Show {
             .apply(self.limits.builder())
             .build_on(self.limits.machine.share(console).1)?;
         let outcome = solver.solve_to(board, &Goal::Board(goal.clone()), &mut Workspace::new())?;
+        signals::yield_to_a_stop();
         let moves = outcome.moves().unwrap_or_default().to_vec();
         let verdict = match outcome.status() {
             Status::Optimal => describe(&moves, "the fewest possible"),

@@ -7,20 +7,17 @@ use clap::{Args, Subcommand};
 
 use super::{
     Ending,
-    options::{self, CacheDir, Machine},
+    options::{self, CacheDir, MachineFlags},
 };
 use crate::{
     board::{Goal, Shape},
-    cli::{
-        console::{Console, printable},
-        figures::counted,
-    },
+    cli::{console::Console, figures::counted},
     error::Error,
     heuristic::Heuristic,
     solver::{Algorithm, Solver, SolverBuilder},
     system::format_bytes,
     tables::{Cache, Cached, Preset},
-    write::Destination,
+    write::{Destination, printable},
 };
 
 #[derive(Args)]
@@ -68,7 +65,7 @@ struct Build {
     #[arg(short, long, value_name = "NAME", value_parser = options::algorithms(), hide_possible_values = true)]
     algorithm: Option<Algorithm>,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 #[derive(Args)]
@@ -105,7 +102,8 @@ impl Tables {
                 ));
             }
             Action::Check(folder) => {
-                let ((cache, tables), mut is_damaged) = (contents(&folder)?, false);
+                let (cache, tables) = contents(&folder)?;
+                let mut is_damaged = false;
                 for table in &tables {
                     let verdict = cache
                         .check(&table.name)

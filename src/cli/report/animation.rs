@@ -17,7 +17,8 @@ const SLIDING: f64 = 0.75;
 
 /// The moves must be legal. A tile's colour says which row it belongs in.
 pub fn animation(start: &Board, goal: &Board, moves: &[Move], step_time: Duration) -> String {
-    let (shape, step_time) = (start.shape(), step_time.as_secs_f64());
+    let shape = start.shape();
+    let step_time = step_time.as_secs_f64();
     let whole = 2.0 * REST + step_time * moves.len() as f64;
     let corner = |cell: usize| {
         format!(
@@ -33,23 +34,21 @@ pub fn animation(start: &Board, goal: &Board, moves: &[Move], step_time: Duratio
         .iter()
         .enumerate()
         .for_each(|(cell, &tile)| tracks[usize::from(tile)].push((0.0, cell)));
-    let (mut tiles, mut blank) = (start.tiles().to_vec(), start.blank());
+    let mut tiles = start.tiles().to_vec();
+    let mut blank = start.blank();
     for (made, &step) in moves.iter().enumerate() {
-        let (from, began) = (
-            shape.neighbour(blank, step).expect("the moves are legal"),
-            REST + step_time * made as f64,
-        );
+        let from = shape.neighbour(blank, step).expect("the moves are legal");
+        let began = REST + step_time * made as f64;
         tracks[usize::from(tiles[from])]
             .extend([(began, from), (began + SLIDING * step_time, blank)]);
         tiles.swap(blank, from);
         blank = from;
     }
 
-    let (width, height) = (shape.cols() * CELL, shape.rows() * CELL);
-    let (timing, font_size) = (
-        format!("dur=\"{whole:.3}s\" repeatCount=\"indefinite\""),
-        52 - 6 * (shape.cells() - 1).to_string().len(),
-    );
+    let width = shape.cols() * CELL;
+    let height = shape.rows() * CELL;
+    let timing = format!("dur=\"{whole:.3}s\" repeatCount=\"indefinite\"");
+    let font_size = 52 - 6 * (shape.cells() - 1).to_string().len();
     let mut body = format!(
         "<rect x=\"-10\" y=\"-10\" width=\"{}\" height=\"{}\" rx=\"18\" fill=\"#24303d\"/>\n",
         width + 20,
@@ -78,7 +77,8 @@ pub fn animation(start: &Board, goal: &Board, moves: &[Move], step_time: Duratio
             corners.join(";"),
         );
     }
-    let (length, rest) = (width - 8, REST / whole);
+    let length = width - 8;
+    let rest = REST / whole;
     let bar = format!("<rect x=\"4\" y=\"{}\" height=\"8\" rx=\"4\"", height + 12);
     body += &format!(
         "{bar} width=\"{length}\" fill=\"#3d4c5c\"/>\n{bar} width=\"0\" fill=\"#9fd0f0\"><animate attributeName=\"width\" {timing} \

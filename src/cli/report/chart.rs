@@ -157,7 +157,8 @@ fn line<'a>(
     marked: impl Iterator<Item = &'a (f64, f64)>,
     style: usize,
 ) -> String {
-    let (colour, dashes) = (colour(style), DASHES[style / MARKERS.len() % DASHES.len()]);
+    let colour = colour(style);
+    let dashes = DASHES[style / MARKERS.len() % DASHES.len()];
     let through: String = points
         .iter()
         .map(|(x, y)| format!("{x:.1},{y:.1} "))
@@ -206,10 +207,8 @@ pub(super) fn lines(
     );
     let mut body = up.draw_up(LEFT) + &across.draw_across(BOTTOM);
     if diagonal {
-        let (low, high) = (
-            across.ends().0.max(up.ends().0),
-            across.ends().1.min(up.ends().1),
-        );
+        let low = across.ends().0.max(up.ends().0);
+        let high = across.ends().1.min(up.ends().1);
         let path = format!(
             "M{:.1} {:.1}L{:.1} {:.1}",
             across.place(low),
@@ -222,7 +221,8 @@ pub(super) fn lines(
             stroke(&path, "#6e7781", 1.0)
         );
     }
-    let (mut key_x, mut key_y) = (LEFT, BOTTOM + FOOT + 12.0);
+    let mut key_x = LEFT;
+    let mut key_y = BOTTOM + FOOT + 12.0;
     for trace in traces.iter().filter(|trace| !trace.data.is_empty()) {
         let placed: Vec<_> = trace
             .data
@@ -272,8 +272,10 @@ pub(super) fn boxes(title: &str, axis: Axis, traces: &[Trace<[f64; 5]>]) -> Stri
     let mut body = ruler.draw_across(bottom);
     for (trace, place) in traces.iter().zip(0..) {
         let [least, lower, median, upper, greatest] = trace.data.map(|value| ruler.place(value));
-        let (y, colour) = (TOP + pitch * (f64::from(place) + 0.62), colour(trace.style));
-        let (top, whisker) = (y - 9.0, y - 5.0);
+        let y = TOP + pitch * (f64::from(place) + 0.62);
+        let colour = colour(trace.style);
+        let top = y - 9.0;
+        let whisker = y - 5.0;
         body += &text((LEFT + 6.0, y - 16.0), "start", &excerpt(&trace.name, 70));
         body += &stroke(
             &format!(

@@ -1,6 +1,6 @@
 //! Text inside HTML and SVG.
 
-use crate::cli::console::printable;
+use crate::write::printable;
 
 pub(super) fn escaped(text: &str) -> String {
     let text = printable(text)

@@ -2,21 +2,19 @@
 
 mod animation;
 mod chart;
-mod comparison;
-mod histogram;
 mod markup;
 mod page;
 mod plots;
 mod steps;
 mod summary;
 mod table;
+mod text_table;
 
 pub use self::{
     animation::animation,
-    comparison::{Comparison, Series},
     page::page,
     plots::nodes_by_depth,
     steps::{Step, side_by_side, steps},
-    summary::{FirstTrouble, Tally, summarise_counts, summarise_inputs},
-    table::{Table, TableFormat},
+    summary::{point_to_trouble, summarise_grades, summarise_inputs, summarise_outcomes},
+    table::{ComparisonTable, TableFormat},
 };

@@ -1,7 +1,7 @@
 //! The comparison as one HTML file that loads nothing else.
 
-use super::{Comparison, Table, markup::escaped, plots};
-use crate::cli::figures::counted;
+use super::{ComparisonTable, markup::escaped, plots};
+use crate::{analysis::Comparison, cli::figures::counted};
 
 type Figure = (&'static str, &'static str, fn(&Comparison) -> String);
 
@@ -29,10 +29,8 @@ const FIGURES: [Figure; 4] = [
 ];
 
 pub fn page(comparison: &Comparison, command: &str) -> String {
-    let (table, by_depth) = (
-        Table::new(comparison, false),
-        Table::new(comparison, true).html(),
-    );
+    let table = ComparisonTable::new(comparison, false);
+    let by_depth = ComparisonTable::new(comparison, true).text().html();
     let caveats: String = table
         .caveats()
         .iter()
@@ -87,7 +85,7 @@ start, and b* the effective branching factor.</p>
         ),
         style = include_str!("page.css"),
         version = env!("CARGO_PKG_VERSION"),
-        table = table.html(),
+        table = table.text().html(),
         figures = FIGURES.iter().map(figure).collect::<String>(),
         command = escaped(command),
     )

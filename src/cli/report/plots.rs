@@ -1,11 +1,10 @@
 //! The four figures of a comparison.
 
-use super::{
-    Comparison, Series,
-    chart::{Axis, Scale, Trace, boxes, lines},
-    comparison::Stats,
+use super::chart::{Axis, Scale, Trace, boxes, lines};
+use crate::{
+    analysis::{Comparison, Series, Stats},
+    cli::figures::grouped,
 };
-use crate::cli::figures::grouped;
 
 const DEPTH: Axis = Axis {
     name: "Shortest path (moves)",

@@ -20,8 +20,9 @@ pub fn steps<'a>(start: &Board, moves: &'a [Move]) -> impl Iterator<Item = Step>
             last: None,
         }),
         |before| {
-            let (step, mut board, mut moved) =
-                (*moves.get(before.number)?, before.board.clone(), 0);
+            let step = *moves.get(before.number)?;
+            let mut board = before.board.clone();
+            let mut moved = 0;
             board.play_each(&[step], |tile| moved = tile).ok()?;
             Some(Step {
                 number: before.number + 1,
@@ -35,7 +36,8 @@ pub fn steps<'a>(start: &Board, moves: &'a [Move]) -> impl Iterator<Item = Step>
 impl Step {
     /// A caption and a frame, all lines equally wide. The moved tile stands out, and those at home are green.
     pub fn lines(&self, goal: &Board) -> Vec<String> {
-        let (shape, tiles) = (self.board.shape(), self.board.tiles());
+        let shape = self.board.shape();
+        let tiles = self.board.tiles();
         let digits = (shape.cells() - 1).to_string().len();
         let cell = |(&tile, &wanted): (&Tile, &Tile)| {
             let (text, style) = match tile {

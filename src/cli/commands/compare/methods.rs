@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::Compare;
 use crate::{
+    analysis::Series,
     board::Shape,
-    cli::report::Series,
     heuristic::Heuristic,
     solver::{Algorithm, SolverBuilder, Takes},
 };

@@ -1,6 +1,5 @@
 //! `tilesolve compare`: several methods on the same boards.
 
-mod job;
 mod methods;
 
 use std::{
@@ -11,25 +10,28 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use self::job::CompareJob;
 use super::{
-    Ending,
-    options::{self, Limits, OutputFile, Tuning},
+    Ending, invocation,
+    options::{self, LimitFlags, OutputFile, TuningFlags},
+    pipeline::{self, Pipeline},
 };
 use crate::{
-    batch::{self, Sink},
+    analysis::{Comparison, OutcomeTally, Series, most_cells_to_prove},
+    board::Goal,
     cli::{
         console::Console,
         figures::{counted, duration},
         report::{
-            Comparison, Series, Table, TableFormat, Tally, nodes_by_depth, page, summarise_inputs,
+            ComparisonTable, TableFormat, nodes_by_depth, page, point_to_trouble, summarise_inputs,
         },
     },
     heuristic::Heuristic,
     observer::Observer,
-    read::{InputOptions, Source},
+    read::{InputOptions, Reader, Source, advice},
+    run::{CompareJob, RowSink, Shard},
     solver::Algorithm,
-    write::{Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal},
+    tables::Store,
+    write::{Carried, Destination, Format, RowWriter, check_is_not_an_input, is_terminal},
 };
 
 #[derive(Args)]
@@ -52,11 +54,11 @@ pub struct Compare {
     #[arg(long, help_heading = "Methods")]
     optimal: bool,
     #[command(flatten, next_help_heading = "Methods")]
-    tuning: Tuning,
+    tuning: TuningFlags,
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFile,
     /// The default follows the name given to -o, else table
@@ -78,41 +80,15 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
-        let ((capacity, store), goal) = (self.limits.machine.share(console), self.input.goal()?);
-        let sources = options::sources(&self.input, "compare")?;
+        let (capacity, store) = self.limits.machine.share(console);
+        let goal = self.input.goal()?;
+        let sources = pipeline::sources(&self.input, "compare")?;
         self.check_outputs(&sources)?;
-        let Some(mut feed) = options::feed(&sources, &self.input, console) else {
+        let Some(mut pipeline) = Pipeline::open(&sources, &self.input, Shard::WHOLE, console)
+        else {
             return Ok(Ending::Failed);
         };
-        let origin = feed
-            .reader
-            .peek()
-            .map(|chunk| Arc::clone(&chunk.origin))
-            .context("there are no boards to compare")?;
-        let estimates = self
-            .estimates
-            .iter()
-            .map(|given| Carried::find(&origin, given))
-            .collect::<Result<Vec<_>, _>>();
-        let estimates = Carried::named(estimates.context("--estimates")?);
-
-        let (mut solvers, mut series) = (Vec::new(), Vec::new());
-        for (builder, line) in self.methods(feed.reader.first_shape())? {
-            solvers.push(builder.build_on(Arc::clone(&store))?);
-            series.push(line);
-        }
-        series.extend(
-            estimates
-                .names
-                .iter()
-                .map(|name| Series::new(String::new(), name.clone())),
-        );
-        let referee = self
-            .limits
-            .builder()
-            .optimal(true)
-            .timed(false)
-            .build_on(store)?;
+        let job = self.job(&mut pipeline.feed.reader, goal, store)?;
 
         // Every output is opened before the long work.
         let open = |path: &Option<PathBuf>| {
@@ -120,50 +96,27 @@ impl Compare {
                 .map(|path| Destination::open(Some(path), &sources, console))
                 .transpose()
         };
-        let (plot, report, rows) = (open(&self.plot)?, open(&self.report)?, open(&self.rows)?);
+        let plot = open(&self.plot)?;
+        let report = open(&self.report)?;
+        let rows = open(&self.rows)?.unwrap_or_else(Destination::nowhere);
         let mut out = Destination::open(self.output.path()?, &sources, console)?;
-        let carried = Carried::all_of(Some(&origin));
-        let columns = self.rows.as_deref().map(|path| {
-            Columns::new(
-                None,
-                &carried.names,
-                Format::of(Some(path)),
-                is_terminal(Some(path)),
-            )
-        });
-        let columns = columns.transpose()?;
-        let header = columns
-            .as_ref()
-            .map(|columns| columns.writer.header())
-            .unwrap_or_default();
-        let sink = Sink::new(rows.unwrap_or_else(Destination::nowhere), header, true);
+        let header = job.writer.as_ref().map(RowWriter::header);
+        let sink = RowSink::new(rows, header.unwrap_or_default(), true);
 
-        let mut comparison = Comparison {
-            series,
-            ..Comparison::default()
-        };
-        let (empty, is_thorough) = (comparison.clone(), self.optimal);
-        let job = CompareJob {
-            solvers,
-            referee,
-            is_thorough,
-            goal,
-            estimates,
-            carried,
-            columns,
-            empty,
-        };
-        let finished = batch::run(Arc::new(job), feed, sink, capacity, console)?;
-        finished
-            .workers
-            .iter()
-            .for_each(|worker| comparison.merge(&worker.comparison));
+        let mut comparison = job.empty.clone();
+        let finished = pipeline.run(job, sink, capacity)?;
+        for worker in &finished.workers {
+            comparison.merge(&worker.comparison);
+        }
 
-        let (table, format) = (Table::new(&comparison, self.by_depth), self.table_format()?);
-        plot.map_or(Ok(()), |mut file| file.write(nodes_by_depth(&comparison)))?;
-        report.map_or(Ok(()), |mut file| {
-            file.write(page(&comparison, &options::quoted(&self::command())))
-        })?;
+        let table = ComparisonTable::new(&comparison, self.by_depth);
+        let format = self.table_format()?;
+        if let Some(mut plot) = plot {
+            plot.write(nodes_by_depth(&comparison))?;
+        }
+        if let Some(mut report) = report {
+            report.write(page(&comparison, &invocation::portable_command()))?;
+        }
         out.write(table.render(format)?)?;
         summarise_inputs(&finished.findings, console);
         console.note(&format!(
@@ -172,13 +125,55 @@ impl Compare {
             duration(finished.elapsed)
         ));
         if format == TableFormat::Csv {
-            table
-                .caveats()
-                .iter()
-                .for_each(|caveat| console.warn(caveat));
+            for caveat in table.caveats() {
+                console.warn(&caveat);
+            }
         }
-        Tally::sum(finished.workers.iter().map(|worker| &worker.tally)).warn(console);
+        let tally = OutcomeTally::sum(finished.workers.iter().map(|worker| &worker.tally));
+        point_to_trouble(&tally, console);
         Ok(Ending::of(&finished))
+    }
+
+    /// The first records decide the default methods and the input's columns.
+    fn job(&self, reader: &mut Reader, goal: Goal, store: Arc<Store>) -> Result<CompareJob> {
+        let first = reader.peek().context("there are no boards to compare")?;
+        let origin = Arc::clone(&first.origin);
+        let estimates = self
+            .estimates
+            .iter()
+            .map(|given| Carried::find(&origin, given));
+        let estimates: Vec<String> = estimates.collect::<Result<_, _>>().context("--estimates")?;
+
+        let mut solvers = Vec::new();
+        let mut empty = Comparison::default();
+        for (builder, series) in self.methods(reader.first_shape())? {
+            solvers.push(builder.build_on(Arc::clone(&store))?);
+            empty.series.push(series);
+        }
+        let scored = |name: &String| Series::new(String::new(), name.clone());
+        empty.series.extend(estimates.iter().map(scored));
+
+        let referee = self.limits.builder().optimal(true).timed(false);
+        let carried = Carried::all_of(Some(&origin));
+        let writer = |path| {
+            RowWriter::new(
+                None,
+                &carried.names,
+                Format::of(Some(path)),
+                is_terminal(Some(path)),
+            )
+        };
+        Ok(CompareJob {
+            solvers,
+            referee: referee.build_on(store)?,
+            most_refereed_cells: most_cells_to_prove(self.optimal),
+            goal,
+            estimates: Carried::named(estimates),
+            writer: self.rows.as_deref().map(writer).transpose()?,
+            carried,
+            empty,
+            explain: advice,
+        })
     }
 
     fn check_outputs(&self, sources: &[Source]) -> Result<()> {
@@ -199,25 +194,13 @@ impl Compare {
     }
 
     fn table_format(&self) -> Result<TableFormat> {
-        Ok(self.format.unwrap_or(
-            match self
-                .output
-                .path()?
-                .and_then(|path| path.extension()?.to_str())
-            {
-                Some("csv") => TableFormat::Csv,
-                Some("md") => TableFormat::Markdown,
-                Some("tex") => TableFormat::Latex,
-                _ => TableFormat::Table,
-            },
-        ))
+        let extension = self.output.path()?.and_then(Path::extension);
+        let by_name = match extension.and_then(|extension| extension.to_str()) {
+            Some("csv") => TableFormat::Csv,
+            Some("md") => TableFormat::Markdown,
+            Some("tex") => TableFormat::Latex,
+            _ => TableFormat::Table,
+        };
+        Ok(self.format.unwrap_or(by_name))
     }
-}
-
-/// The command, without the folder that this machine keeps the program in.
-fn command() -> Vec<String> {
-    ["tilesolve".to_owned()]
-        .into_iter()
-        .chain(options::arguments().into_iter().skip(1))
-        .collect()
 }

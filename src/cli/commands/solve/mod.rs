@@ -1,30 +1,39 @@
 //! `tilesolve solve`: a row for every board.
 
-mod job;
-mod settings;
+mod identity;
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, Once},
+};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use same_file::Handle;
 
-use self::job::SolveJob;
 use super::{
-    Ending,
-    options::{self, Limits, Method, OutputFile},
+    Ending, invocation,
+    options::{self, LimitFlags, MethodFlags, OutputFile},
+    pipeline::{self, Pipeline},
 };
 use crate::{
-    batch::{self, Fingerprint, Identity, Opening, RunFile, RunRecord, Shard, Sink},
+    analysis::OutcomeTally,
     board::Notation,
     cli::{
         console::Console,
         figures::counted,
-        report::{Tally, summarise_inputs},
+        report::{summarise_inputs, summarise_outcomes},
         signals,
     },
-    read::{InputOptions, Source},
-    write::{COLUMNS, Carried, Columns, Destination, Format, check_is_not_an_input, is_terminal},
+    read::{InputOptions, Source, advice},
+    run::{
+        Finished, Identity, RecordFeed, Refusal, RowSink, RunFile, RunRecord, RunStart, Shard,
+        SolveJob, SolveWorker,
+    },
+    write::{
+        Carried, Column, Destination, Format, RowWriter, SolveColumn, check_is_not_an_input,
+        is_terminal,
+    },
 };
 
 const EXAMPLES: &str = "\
@@ -39,9 +48,9 @@ pub struct Solve {
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
-    method: Method,
+    method: MethodFlags,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFile,
     /// The default follows the name given to -o, else csv
@@ -67,27 +76,24 @@ pub struct Solve {
 }
 
 fn columns_help() -> String {
+    let names: Vec<&str> = SolveColumn::names().collect();
     format!(
         "Exactly these: any of the input's own, and {}",
-        COLUMNS
-            .iter()
-            .map(|(name, _)| *name)
-            .collect::<Vec<_>>()
-            .join(", ")
+        names.join(", ")
     )
 }
 
 impl Solve {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let (capacity, store) = self.limits.machine.share(console);
-        let asks_for = |column| {
-            self.columns
-                .as_ref()
-                .map(|names| names.iter().any(|name| name.trim() == column))
-        };
-        let goal = self.input.goal()?;
-        let is_timed = asks_for("time_ns") != Some(false);
-        let builder = self.limits.builder().goal(goal.clone()).timed(is_timed);
+        let asked = self.asked_columns();
+        let is_timed =
+            (asked.as_ref()).is_none_or(|names| names.iter().any(|name| name == "time_ns"));
+        let builder = self
+            .limits
+            .builder()
+            .goal(self.input.goal()?)
+            .timed(is_timed);
         let solver = self.method.apply(builder).build_on(store)?;
 
         let path = self.output.path()?;
@@ -98,73 +104,93 @@ impl Solve {
         );
         let sources = self.sources(path)?;
         if recorded.is_some() {
-            signals::advise(format!("to go on, run: {}", settings::resume_command()));
+            signals::advise(format!("to go on, run: {}", invocation::resume_command()));
         }
-        let Some(mut feed) = options::feed(&sources, &self.input, console) else {
+        let Some(mut pipeline) = Pipeline::open(&sources, &self.input, self.shard(), console)
+        else {
             return Ok(Ending::Failed);
         };
-        feed.shard = self.shard.unwrap_or(Shard::WHOLE);
 
-        let (carried, format) = (
-            Carried::all_of(feed.reader.first_origin().as_deref()),
-            self.output.format(self.format),
+        ensure!(
+            asked.as_ref().is_none_or(|names| !names.is_empty()),
+            "--columns names no column"
         );
-        let asked: Option<Vec<String>> = self
-            .columns
-            .as_ref()
-            .map(|names| names.iter().map(|name| name.trim().into()).collect());
-        let columns = Columns::new(asked.as_deref(), &carried.names, format, is_terminal(path))?;
-        let (header, is_ordered) = (columns.writer.header(), !self.unordered);
-        let (run_file, sink, kept) = if let Some(path) = recorded {
-            let identity = Identity {
-                settings: self.settings(&goal),
-                format,
-                columns: columns.writer.names().to_vec(),
-                inputs: sources.iter().map(Fingerprint::of).collect(),
-                shard: feed.shard,
-            };
-            let file = RunFile::lock(
-                path,
-                header,
-                is_ordered,
-                self.resume || self.shard.is_some(),
-            )?;
-            let opening = match self.resume {
-                true => file.resume(identity, &mut feed, console)?,
-                false => file.start(identity, &mut feed, self.force, console)?,
-            };
-            match opening {
-                Opening::Ready(sink, kept) => (Some(file), *sink, kept),
-                Opening::AlreadyFinished { has_trouble } => {
+        let carried = Carried::all_of(pipeline.feed.reader.first_origin().as_deref());
+        let format = self.output.format(self.format);
+        let writer = RowWriter::new(asked.as_deref(), &carried.names, format, is_terminal(path))?;
+        let header = writer.header();
+        let (run_file, sink) = if let Some(path) = recorded {
+            let identity = self.identity(&solver, writer.names(), &sources);
+            let keeps_record = self.resume || self.shard.is_some();
+            let file = RunFile::lock(path, header, !self.unordered, keeps_record)?;
+            match self.start(&file, identity, &mut pipeline.feed, console)? {
+                RunStart::Ready(sink) => (Some(file), *sink),
+                RunStart::AlreadyFinished { has_trouble } => {
                     console.note(&format!("{} is already finished", path.display()));
                     return Ok(Ending::with_trouble(has_trouble));
                 }
             }
         } else {
-            (
-                None,
-                Sink::new(
-                    Destination::open(path, &sources, console)?,
-                    header,
-                    is_ordered,
-                ),
-                0,
-            )
+            let out = Destination::open(path, &sources, console)?;
+            (None, RowSink::new(out, header, !self.unordered))
         };
 
-        let job = Arc::new(SolveJob::new(
+        let job = SolveJob {
             solver,
-            goal,
-            self.notation,
-            columns,
+            notation: self.notation,
+            writer,
             carried,
-            asked.is_none(),
-            console,
-        ));
-        let finished = batch::run(Arc::clone(&job), feed, sink, capacity, console)?;
-        run_file.map_or(Ok(()), |file| file.finish(&finished))?;
+            carries_all: asked.is_none(),
+            explain: advice,
+            observer: console.clone(),
+            warned: Once::new(),
+        };
+        let kept = sink.rows();
+        let finished = pipeline.run(job, sink, capacity)?;
+        if let Some(file) = run_file {
+            file.finish(&finished)?;
+        }
+        self.summarise(&finished, kept, console);
+        Ok(Ending::of(&finished))
+    }
 
-        let tally = Tally::sum(finished.workers.iter().map(|worker| &worker.tally));
+    fn asked_columns(&self) -> Option<Vec<String>> {
+        let names = self.columns.as_ref()?;
+        Some(names.iter().map(|name| name.trim().into()).collect())
+    }
+
+    fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    /// Starts or resumes the run, and tells how to overrule a refusal.
+    fn start(
+        &self,
+        file: &RunFile,
+        identity: Identity,
+        feed: &mut RecordFeed,
+        console: &Console,
+    ) -> Result<RunStart> {
+        let start = if self.resume {
+            file.resume(identity, feed, console)
+        } else {
+            file.start(identity, feed, self.force, console)
+        };
+        start.map_err(|error| match error.downcast_ref() {
+            Some(Refusal::Unfinished(_)) => {
+                anyhow!("{error}; give --resume to continue it, or --force to start again")
+            }
+            Some(Refusal::CannotResume { .. }) => {
+                anyhow!("{error}; give --force instead of --resume to start again")
+            }
+            None => error,
+        })
+    }
+
+    /// `kept` counts the rows of an earlier run.
+    fn summarise(&self, finished: &Finished<SolveWorker>, kept: u64, console: &Console) {
+        /// So many boards pay for the table.
+        const WORTH_A_LOOKUP: u64 = 100_000;
         summarise_inputs(&finished.findings, console);
         if kept > 0 {
             console.note(&format!(
@@ -172,20 +198,18 @@ impl Solve {
                 counted(kept, "row")
             ));
         }
-        tally.summarise(finished.elapsed, console);
-        if self.method.algorithm.is_none()
-            && self.method.heuristic.is_none()
-            && tally.would_gain_from_lookup()
-        {
+        let tally = OutcomeTally::sum(finished.workers.iter().map(|worker| &worker.tally));
+        summarise_outcomes(&tally, finished.elapsed, console);
+        let chose_a_method = self.method.algorithm.is_some() || self.method.heuristic.is_some();
+        if !chose_a_method && tally.small_boards >= WORTH_A_LOOKUP {
             console
                 .hint("-a lookup answers boards of up to 12 cells from a table, many times faster");
         }
-        Ok(Ending::of(&finished))
     }
 
     /// The inputs, none of which may be the output or its record.
     fn sources(&self, output: Option<&Path>) -> Result<Vec<Source>> {
-        let mut sources = options::sources(&self.input, "solve")?;
+        let mut sources = pipeline::sources(&self.input, "solve")?;
         if let Some(output) = output {
             let record = RunRecord::path_for(output);
             // A run whose output lies in an input folder must find the same inputs when it is resumed.

@@ -101,7 +101,8 @@ mod tests {
 
     #[test]
     fn many_values_stay_small_and_close_in_any_order() {
-        let (whole, mut halves) = (of(0..1_000_000), of((500_000..1_000_000).rev()));
+        let whole = of(0..1_000_000);
+        let mut halves = of((500_000..1_000_000).rev());
         halves.merge(&of(0..500_000));
         assert!(whole.counts.len() <= Histogram::MOST_VALUES);
         assert!((whole.quantile(0.5).unwrap() / 500_000.0 - 1.0).abs() < 0.004);

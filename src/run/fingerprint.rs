@@ -37,7 +37,8 @@ impl Fingerprint {
 }
 
 fn sum(mut bytes: impl Read) -> io::Result<u64> {
-    let (mut sum, mut block) = (Xxh3::new(), vec![0; 64 << 10]);
+    let mut sum = Xxh3::new();
+    let mut block = vec![0; 64 << 10];
     loop {
         match bytes.read(&mut block)? {
             0 => return Ok(sum.digest()),
@@ -65,10 +66,8 @@ mod tests {
 
     #[test]
     fn a_large_file_is_the_sum_of_its_parts_sums() {
-        let (file, mut bytes) = (
-            tempfile::NamedTempFile::new().unwrap(),
-            vec![b'1'; PART as usize],
-        );
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut bytes = vec![b'1'; PART as usize];
         bytes.extend(b"the second part");
         std::fs::write(&file, &bytes).unwrap();
         let parts: Vec<u8> = bytes

@@ -23,7 +23,8 @@ const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Identity {
-    /// The flags that shape the rows. Those at their defaults are left out, so that a new flag changes no old record.
+    /// The options that shape the rows. Those at their defaults are left out, so that a new option
+    /// changes no old record.
     pub settings: BTreeMap<String, String>,
     pub format: Format,
     pub columns: Vec<String>,

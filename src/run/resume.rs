@@ -12,13 +12,13 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Feed, Finished, Identity, RunRecord, Sink,
+    Finished, Identity, RecordFeed, RowSink, RunRecord,
     record::{End, Journal},
 };
 use crate::{
-    cli::console::Console,
+    batch::Sink,
     observer::Observer,
-    write::{Destination, Format, RowReader, row_length},
+    write::{Destination, Format, RowEnds, RowReader},
 };
 
 /// Rows that an earlier run finished but could not yet write, by place.
@@ -34,12 +34,29 @@ pub struct RunFile {
     is_ordered: bool,
 }
 
-pub enum Opening {
-    /// There is work to do, after this many rows of an earlier run.
-    Ready(Box<Sink>, u64),
+/// What a file holds before any torn row at its end.
+struct WholeRows {
+    rows: u64,
+    bytes: u64,
+    /// False only if the header is whole, and is another run's.
+    has_our_header: bool,
+}
+
+pub enum RunStart {
+    /// There is work to do, after the rows that the sink already has.
+    Ready(Box<RowSink>),
     AlreadyFinished {
         has_trouble: bool,
     },
+}
+
+/// Why a file was left as it is. A front end can say how to overrule it.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("{} holds an unfinished run", .0.display())]
+    Unfinished(PathBuf),
+    #[error("cannot resume {}: {why}", path.display())]
+    CannotResume { path: PathBuf, why: String },
 }
 
 impl RunFile {
@@ -81,20 +98,17 @@ impl RunFile {
     pub fn start(
         &self,
         identity: Identity,
-        feed: &mut Feed,
+        feed: &mut RecordFeed,
         force: bool,
-        console: &Console,
-    ) -> Result<Opening> {
+        observer: &dyn Observer,
+    ) -> Result<RunStart> {
         let earlier = if force {
             None
         } else {
             RunRecord::load(&self.path, u64::MAX)?
         };
         if earlier.is_some_and(|earlier| earlier.end.is_none()) && self.length()? > 0 {
-            bail!(
-                "{} holds an unfinished run; give --resume to continue it, or --force to start again",
-                self.path.display()
-            );
+            bail!(Refusal::Unfinished(self.path.clone()));
         }
         // In this order, a kill never leaves a record beside rows that are not its own.
         let _ = fs::remove_file(RunRecord::path_for(&self.path));
@@ -102,7 +116,7 @@ impl RunFile {
         self.cut_to(0)?;
         let journal = match record.save(&self.path) {
             Err(error) if !self.keeps_record => {
-                console.warn(&format!("{error:#}; this run cannot be resumed"));
+                observer.warn(&format!("{error:#}; this run cannot be resumed"));
                 None
             }
             journal => Some(journal?),
@@ -114,17 +128,21 @@ impl RunFile {
     pub fn resume(
         &self,
         identity: Identity,
-        feed: &mut Feed,
-        console: &Console,
-    ) -> Result<Opening> {
-        let name = self.path.display();
-        let refusal = |why: &str| {
-            format!("cannot resume {name}: {why}; give --force instead of --resume to start again")
+        feed: &mut RecordFeed,
+        observer: &dyn Observer,
+    ) -> Result<RunStart> {
+        let refusal = |why: &str| Refusal::CannotResume {
+            path: self.path.clone(),
+            why: why.to_owned(),
         };
-        let (rows, whole_bytes, has_our_header) = self.whole_rows(identity.format)?;
+        let WholeRows {
+            rows,
+            bytes: whole_bytes,
+            has_our_header,
+        } = self.whole_rows(identity.format)?;
         let Some(mut record) = RunRecord::load(&self.path, rows)? else {
             ensure!(self.length()? == 0, refusal("it has no run record"));
-            return self.start(identity, feed, true, console);
+            return self.start(identity, feed, true, observer);
         };
         let earlier_shard = record.identity.shard;
         let other_shard =
@@ -138,25 +156,19 @@ impl RunFile {
             refusal("something else has changed it")
         );
 
-        record.wrote = if self.is_ordered {
-            Vec::new()
-        } else {
-            first_places(&record.wrote, rows)
-        };
-        let mut done = if self.is_ordered {
+        let done = if self.is_ordered {
+            record.wrote.clear();
             Vec::from_iter(Some(0..rows))
         } else {
+            record.wrote = first_places(&record.wrote, rows);
             record.wrote.clone()
         };
+        let accounted_for: u64 = done.iter().map(|places| places.end - places.start).sum();
         ensure!(
-            done.iter()
-                .map(|places| places.end - places.start)
-                .sum::<u64>()
-                == rows,
+            accounted_for == rows,
             refusal("it has rows that its record lacks")
         );
-        done.sort_by_key(|places| places.start);
-        feed.done = done.into();
+        feed.skip(done);
         if identity.has_a_stream() {
             ensure!(
                 feed.agrees_with(record.read, record.end.is_some()),
@@ -164,13 +176,9 @@ impl RunFile {
             );
             record.read = feed.checkpoint();
         }
-        if record
-            .end
-            .take()
-            .is_some_and(|end| (end.rows, end.bytes) == (rows, whole_bytes))
-            && self.length()? == whole_bytes
-        {
-            return Ok(Opening::AlreadyFinished {
+        let is_reached = |end: End| end.rows == rows && end.bytes == whole_bytes;
+        if record.end.take().is_some_and(is_reached) && self.length()? == whole_bytes {
+            return Ok(RunStart::AlreadyFinished {
                 has_trouble: record.has_trouble,
             });
         }
@@ -202,35 +210,36 @@ impl RunFile {
         &self,
         record: &RunRecord,
         journal: Option<Journal>,
-        feed: &mut Feed,
+        feed: &mut RecordFeed,
         rows: u64,
-    ) -> Result<Opening> {
+    ) -> Result<RunStart> {
         let header = if self.length()? == 0 {
             self.header.clone()
         } else {
             Vec::new()
         };
         let out = Destination::file(&self.path, self.writing(self.file.try_clone())?);
-        let mut sink = Sink::new(out, header, self.is_ordered);
-        (sink.journal, sink.rows, sink.has_trouble) =
-            (journal.map(Arc::new), rows, record.has_trouble);
-        feed.witness = sink
-            .journal
-            .clone()
-            .filter(|_| record.identity.has_a_stream());
+        let journal = journal.map(Arc::new);
+        feed.witness = journal.clone().filter(|_| record.identity.has_a_stream());
+        let sink = RowSink::new(out, header, self.is_ordered);
+        let mut sink = sink.after(rows, record.has_trouble, journal);
         sink.flush()?;
-        Ok(Opening::Ready(Box::new(sink), rows))
+        Ok(RunStart::Ready(Box::new(sink)))
     }
 
-    /// The number of whole rows, where they end, and whether the header, if it is whole, is this run's.
-    fn whole_rows(&self, format: Format) -> Result<(u64, u64, bool)> {
-        let (mut rows, mut count) = (RowReader::new(&self.path, format, 256 << 10), 0);
+    fn whole_rows(&self, format: Format) -> Result<WholeRows> {
+        let mut reader = RowReader::new(&self.path, format, 256 << 10);
         let has_our_header =
-            self.header.is_empty() || rows.next()?.is_none_or(|header| header == self.header);
-        while rows.next()?.is_some() {
-            count += 1;
+            self.header.is_empty() || reader.next()?.is_none_or(|header| header == self.header);
+        let mut rows = 0;
+        while reader.next()?.is_some() {
+            rows += 1;
         }
-        Ok((count, rows.offset, has_our_header))
+        Ok(WholeRows {
+            rows,
+            bytes: reader.offset,
+            has_our_header,
+        })
     }
 
     fn length(&self) -> Result<u64> {
@@ -262,11 +271,14 @@ fn first_places(all: &[Range<u64>], mut count: u64) -> Vec<Range<u64>> {
 
 fn recalled(held: &BTreeMap<u64, String>, format: Format, from: u64) -> Recalled {
     let mut rows = Recalled::new();
+    let mut ends = RowEnds::new(format);
     for (&first, text) in held {
-        let (mut place, mut rest) = (first, text.as_bytes());
-        while let Some(length) = row_length(rest, format) {
+        let mut rest = text.as_bytes();
+        let mut place = first;
+        while let Some(length) = ends.first(rest) {
             rows.extend((place >= from).then(|| (place, rest[..length].to_vec())));
-            (place, rest) = (place + 1, &rest[length..]);
+            rest = &rest[length..];
+            place += 1;
         }
     }
     rows

@@ -11,14 +11,14 @@ use crate::solver::Outcome;
 const UNIT: f64 = (1 << 24) as f64;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mean {
+pub struct Mean {
     sum: i128,
     count: u64,
 }
 
 /// One method on some boards.
 #[derive(Clone, Default)]
-pub(super) struct Stats {
+pub struct Stats {
     pub boards: u64,
     pub solved: u64,
     pub total_time_ns: u64,
@@ -47,9 +47,9 @@ pub struct Series {
     pub algorithm: String,
     pub heuristic: String,
     /// By the shortest length, where that is known.
-    pub(super) by_depth: BTreeMap<Option<u32>, Stats>,
+    pub by_depth: BTreeMap<Option<u32>, Stats>,
     /// The time of each board that it solved.
-    pub(super) times: Histogram,
+    pub times: Histogram,
 }
 
 #[derive(Clone, Default)]
@@ -82,7 +82,8 @@ impl Mean {
 
     #[inline]
     fn merge(&mut self, other: Self) {
-        (self.sum, self.count) = (self.sum + other.sum, self.count + other.count);
+        self.sum += other.sum;
+        self.count += other.count;
     }
 
     pub fn get(self) -> Option<f64> {
@@ -168,11 +169,9 @@ impl Series {
 
     /// `is_common` says whether every method solved this board. No mean takes in any other, since
     /// that would flatter a method that gave up on the hard ones.
-    pub fn add(&mut self, outcome: &Outcome, depth: Option<u32>, is_common: bool, row: u64) {
-        let (stats, time_ns) = (
-            self.by_depth.entry(depth).or_default(),
-            outcome.elapsed().as_nanos() as u64,
-        );
+    fn add(&mut self, outcome: &Outcome, depth: Option<u32>, is_common: bool, row: u64) {
+        let stats = self.by_depth.entry(depth).or_default();
+        let time_ns = outcome.elapsed().as_nanos() as u64;
         stats.boards += 1;
         stats.total_time_ns += time_ns;
         let Some(length) = outcome.moves().map(<[_]>::len) else {
@@ -209,18 +208,18 @@ impl Series {
         stats.add_estimate(estimate, depth, row);
     }
 
-    pub(super) fn is_method(&self) -> bool {
+    pub fn is_method(&self) -> bool {
         !self.algorithm.is_empty()
     }
 
-    pub(super) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         let parts = [&*self.algorithm, &*self.heuristic]
             .into_iter()
             .filter(|part| !part.is_empty());
         parts.collect::<Vec<_>>().join(", ")
     }
 
-    pub(super) fn overall(&self) -> Stats {
+    pub fn overall(&self) -> Stats {
         let mut overall = Stats::default();
         self.by_depth
             .values()
@@ -230,6 +229,23 @@ impl Series {
 }
 
 impl Comparison {
+    /// Takes in each method's outcome for a solvable board, and returns whether all solved it.
+    pub fn add_board<'a>(
+        &mut self,
+        outcomes: impl Iterator<Item = &'a Outcome> + Clone,
+        depth: Option<u32>,
+        row: u64,
+    ) -> bool {
+        let is_common = outcomes.clone().all(|outcome| outcome.moves().is_some());
+        self.boards += 1;
+        self.common += u64::from(is_common);
+        self.measured += u64::from(depth.is_some());
+        for (series, outcome) in self.series.iter_mut().zip(outcomes) {
+            series.add(outcome, depth, is_common, row);
+        }
+        is_common
+    }
+
     pub fn merge(&mut self, other: &Self) {
         for (series, other) in self.series.iter_mut().zip(&other.series) {
             other

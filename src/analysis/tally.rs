@@ -1,0 +1,155 @@
+//! The counts behind the closing summary of a run.
+
+use super::{Grade, Verdict};
+use crate::{
+    board::{Board, Goal, Notation},
+    search::lookup,
+    solver::{Outcome, Status},
+};
+
+/// The earliest row that went wrong, and why.
+#[derive(Clone, Default)]
+pub struct FirstTrouble(Option<(u64, String)>);
+
+impl FirstTrouble {
+    /// `why` is called only if the row is the earliest so far.
+    pub fn note(&mut self, row: u64, why: impl FnOnce() -> String) {
+        if self.0.as_ref().is_none_or(|(earliest, _)| row < *earliest) {
+            self.0 = Some((row, why()));
+        }
+    }
+
+    pub fn why(&self) -> Option<&str> {
+        self.0.as_ref().map(|(_, why)| why.as_str())
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.0 = self.0.iter().chain(&other.0).min().cloned();
+    }
+}
+
+fn add_each(sums: &mut [u64], counts: &[u64]) {
+    for (sum, count) in sums.iter_mut().zip(counts) {
+        *sum += count;
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct OutcomeTally {
+    /// By [`Status`].
+    statuses: [u64; 4],
+    pub invalid: u64,
+    moves: u64,
+    pub expanded: u64,
+    /// Boards that a table could have answered.
+    pub small_boards: u64,
+    pub first_trouble: FirstTrouble,
+    /// For each of [`Goal::NAMED`], whether some board is unsolvable for it too.
+    goal_fails: [bool; Goal::NAMED.len()],
+}
+
+impl OutcomeTally {
+    #[inline(always)]
+    pub fn add(&mut self, outcome: &Outcome, board: &Board, has_own_goal: bool) {
+        self.statuses[outcome.status() as usize] += 1;
+        self.moves += outcome.moves().map_or(0, <[_]>::len) as u64;
+        self.expanded += outcome.nodes_expanded();
+        self.small_boards += u64::from(board.shape().cells() <= lookup::MAX_CELLS);
+        if outcome.status() == Status::Unsolvable && self.are_all_unsolvable() {
+            self.try_other_goals(board, has_own_goal);
+        }
+    }
+
+    #[cold]
+    fn try_other_goals(&mut self, board: &Board, has_own_goal: bool) {
+        /// After so many boards, chance has had its say.
+        const SAMPLED: u64 = 1000;
+        if self.count(Status::Unsolvable) <= SAMPLED {
+            for ((_, goal), fails) in Goal::NAMED.iter().zip(&mut self.goal_fails) {
+                *fails = *fails || has_own_goal || !board.is_solvable(goal);
+            }
+        }
+    }
+
+    pub fn sum<'a>(tallies: impl Iterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        for tally in tallies {
+            add_each(&mut sum.statuses, &tally.statuses);
+            sum.invalid += tally.invalid;
+            sum.moves += tally.moves;
+            sum.expanded += tally.expanded;
+            sum.small_boards += tally.small_boards;
+            sum.first_trouble.merge(&tally.first_trouble);
+            for (any, fails) in sum.goal_fails.iter_mut().zip(tally.goal_fails) {
+                *any |= fails;
+            }
+        }
+        sum
+    }
+
+    pub fn count(&self, status: Status) -> u64 {
+        self.statuses[status as usize]
+    }
+
+    pub fn mean_length(&self) -> Option<f64> {
+        let paths = self.count(Status::Optimal) + self.count(Status::Solved);
+        (paths > 0).then(|| self.moves as f64 / paths as f64)
+    }
+
+    /// If every board was unsolvable, the names of the goals that they could all reach.
+    pub fn goals_probably_meant(&self) -> Vec<&'static str> {
+        if !self.are_all_unsolvable() || self.count(Status::Unsolvable) == 0 {
+            return Vec::new();
+        }
+        let goals = Goal::NAMED.iter().zip(self.goal_fails);
+        goals
+            .filter_map(|((name, _), fails)| (!fails).then_some(*name))
+            .collect()
+    }
+
+    fn are_all_unsolvable(&self) -> bool {
+        self.statuses.iter().sum::<u64>() == self.count(Status::Unsolvable)
+    }
+}
+
+#[derive(Default)]
+pub struct GradeTally {
+    verdicts: [u64; Verdict::ALL.len()],
+    /// The moves beyond the shortest, over the answers that pass.
+    pub excess: u64,
+    /// How many failed answers would pass in each notation.
+    passes_in: [u64; Notation::ALL.len()],
+    pub first_trouble: FirstTrouble,
+}
+
+impl GradeTally {
+    pub fn add(&mut self, grade: &Grade) {
+        self.verdicts[grade.verdict as usize] += 1;
+        self.excess += grade.excess().unwrap_or(0);
+        if let Some(notation) = grade.passes_in {
+            self.passes_in[notation as usize] += 1;
+        }
+    }
+
+    pub fn sum<'a>(tallies: impl Iterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        for tally in tallies {
+            add_each(&mut sum.verdicts, &tally.verdicts);
+            add_each(&mut sum.passes_in, &tally.passes_in);
+            sum.excess += tally.excess;
+            sum.first_trouble.merge(&tally.first_trouble);
+        }
+        sum
+    }
+
+    pub fn count(&self, verdict: Verdict) -> u64 {
+        self.verdicts[verdict as usize]
+    }
+
+    /// The notation in which most failed answers would pass, and how many.
+    pub fn notation_probably_meant(&self) -> Option<(Notation, u64)> {
+        let passes = Notation::ALL.map(|notation| (notation, self.passes_in[notation as usize]));
+        let best = passes.into_iter().max_by_key(|(_, count)| *count);
+        best.filter(|(_, count)| *count > 0)
+    }
+}

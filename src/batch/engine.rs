@@ -1,0 +1,177 @@
+//! Starts the workers, feeds and watches them, and joins them however the run ends.
+
+use std::{
+    any::Any,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Mutex,
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Feed, Job, Next, Sink, order::Order, queue::Queue};
+use crate::{
+    cancel::CancelToken,
+    system::{CacheAligned, lock},
+};
+
+/// The longest that the calling thread goes without a look at the token.
+const PATIENCE: Duration = Duration::from_millis(20);
+const TICK: Duration = Duration::from_millis(100);
+
+/// The share of the machine that a run may use.
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub threads: usize,
+    /// How many bytes of finished rows may wait for an earlier one.
+    pub waiting_bytes: usize,
+}
+
+impl Capacity {
+    /// More than this is of no use, however much memory there is.
+    pub const MOST_WAITING_BYTES: usize = 16 << 20;
+}
+
+#[derive(Clone, Copy)]
+pub struct Progress {
+    /// The inputs that this run has finished, whether or not their turn has come.
+    pub done: u64,
+    /// See [`Feed::expected`].
+    pub expected: Option<u64>,
+}
+
+/// Why a run ended early.
+pub enum Halt<E> {
+    Cancelled,
+    /// The feed or the sink failed.
+    Failed(E),
+    Panicked(Box<dyn Any + Send>),
+    /// The system would not start a thread, for this reason.
+    NoThreads(String),
+}
+
+/// What the threads of one run share.
+pub(super) struct Engine<'a, J: Job, S: Sink> {
+    pub job: &'a J,
+    pub cancel: &'a CancelToken,
+    pub queue: CacheAligned<Queue<J::Block>>,
+    pub order: CacheAligned<Mutex<Order<'a, S>>>,
+    first_halt: Mutex<Option<Halt<S::Error>>>,
+}
+
+/// Does the job for every input, and returns the workers' states. `watch` is called on this thread
+/// ten times a second.
+///
+/// `cancel` must be the token of the job's solvers: a failure cancels it, to end their searches.
+/// Whatever the result, every thread that was started has ended.
+pub fn run<J, F, S>(
+    job: &J,
+    feed: &mut F,
+    sink: &mut S,
+    capacity: Capacity,
+    cancel: &CancelToken,
+    watch: impl FnMut(Progress),
+) -> Result<Vec<J::Worker>, Halt<S::Error>>
+where
+    J: Job,
+    F: Feed<Block = J::Block, Error = S::Error>,
+    S: Sink<Rows = J::Rows>,
+{
+    let engine = Engine {
+        job,
+        cancel,
+        queue: CacheAligned(Queue::new(capacity)),
+        order: CacheAligned(Mutex::new(Order::new(sink))),
+        first_halt: Mutex::new(None),
+    };
+    // Starting a thread takes longer than solving a small board.
+    let most_useful = feed.most_left().unwrap_or(usize::MAX);
+    let threads = most_useful.clamp(1, capacity.threads);
+    let workers = Mutex::new(Vec::new());
+    with_pool(threads, |pool| {
+        pool.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| {
+                if let Some(worker) = engine.or_halt(|| engine.work().map_err(Halt::Failed)) {
+                    lock(&workers).push(worker);
+                }
+            });
+            if engine.or_halt(|| engine.supervise(feed, watch)).is_none() {
+                // Before the join, so that a search which is slow to stop costs no finished row.
+                lock(&engine.order).seal();
+            }
+        });
+    })
+    .map_err(Halt::NoThreads)?;
+    match lock(&engine.first_halt).take() {
+        Some(halt) => Err(halt),
+        None => Ok(std::mem::take(&mut lock(&workers))),
+    }
+}
+
+/// Dropping a rayon pool only asks its threads to end. This waits until they have.
+fn with_pool(threads: usize, work: impl FnOnce(&ThreadPool)) -> Result<(), String> {
+    let mut handles: Vec<JoinHandle<()>> = Vec::new();
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .spawn_handler(|thread| {
+            let named = thread::Builder::new().name("batch-worker".into());
+            handles.push(named.spawn(|| thread.run())?);
+            Ok(())
+        })
+        .build();
+    let result = pool.map(|pool| work(&pool));
+    for handle in handles {
+        handle.join().expect("rayon catches every panic");
+    }
+    result.map_err(|error| error.to_string())
+}
+
+impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
+    /// The calling thread's part: feeds the queue and ticks, until all is done.
+    fn supervise(
+        &self,
+        feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
+        mut watch: impl FnMut(Progress),
+    ) -> Result<(), Halt<S::Error>> {
+        let mut last_tick = Instant::now();
+        let mut is_fed = false;
+        let mut is_drained = false;
+        while !self.cancel.is_cancelled() {
+            if is_drained {
+                return Ok(());
+            } else if is_fed {
+                is_drained = self.queue.wait_until_drained(PATIENCE);
+            } else if self.queue.wait_for_room(PATIENCE) {
+                match feed.next(PATIENCE).map_err(Halt::Failed)? {
+                    Next::Ready(work) => self.queue.push(work),
+                    Next::Pending => {}
+                    Next::End => {
+                        self.queue.close();
+                        is_fed = true;
+                    }
+                }
+            }
+            if last_tick.elapsed() >= TICK && !is_drained {
+                let done = lock(&self.order).tick().map_err(Halt::Failed)?;
+                let expected = feed.expected();
+                watch(Progress { done, expected });
+                last_tick = Instant::now();
+            }
+        }
+        Err(Halt::Cancelled)
+    }
+
+    /// Runs one thread's part. If that fails or panics, the other threads are told to stop.
+    fn or_halt<T>(&self, part: impl FnOnce() -> Result<T, Halt<S::Error>>) -> Option<T> {
+        let halt = match catch_unwind(AssertUnwindSafe(part)) {
+            Ok(Ok(value)) => return Some(value),
+            Ok(Err(halt)) => halt,
+            Err(panic) => Halt::Panicked(panic),
+        };
+        lock(&self.first_halt).get_or_insert(halt);
+        self.cancel.cancel();
+        self.queue.abandon();
+        None
+    }
+}

@@ -1,0 +1,83 @@
+//! The flags that limit a search, and say how much of the machine a run may use.
+
+use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
+
+use clap::Args;
+
+use super::values::{bytes, count, time};
+use crate::{
+    batch::Capacity,
+    cli::{console::Console, signals},
+    solver::{Solver, SolverBuilder},
+    system::Cores,
+    tables::Store,
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// Give up on a board rather than expand more nodes
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_nodes: Option<u64>,
+    /// Give up on a board after this long, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub timeout: Option<Duration>,
+    #[command(flatten)]
+    pub machine: MachineFlags,
+}
+
+#[derive(Args)]
+pub struct MachineFlags {
+    /// For the whole run, such as 4G [default: 3/4 of what there is]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub memory: Option<u64>,
+    /// Worker threads [default: every core]
+    #[arg(short = 'j', long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub cache: CacheDir,
+}
+
+#[derive(Args)]
+pub struct CacheDir {
+    /// Where tables are kept [default: $TILESOLVE_CACHE_DIR, else the platform's cache folder]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub cache_dir: Option<PathBuf>,
+}
+
+impl LimitFlags {
+    pub fn builder(&self) -> SolverBuilder {
+        Solver::builder()
+            .maybe(SolverBuilder::max_nodes, self.max_nodes)
+            .maybe(SolverBuilder::timeout, self.timeout)
+    }
+}
+
+impl MachineFlags {
+    /// Divides the machine between the pipeline and the solvers' store.
+    pub fn share(&self, console: &Arc<Console>) -> (Capacity, Arc<Store>) {
+        /// The program itself, and the reader's buffers.
+        const BASE: u64 = 8 << 20;
+        /// A worker's arrays of 9! entries, its queued input and its rows.
+        const PER_THREAD: u64 = 5 << 20;
+        let memory = self.memory.unwrap_or(u64::MAX);
+        let wanted = Cores::new(self.threads.map(usize::from)).total();
+        let threads = (wanted as u64).min(memory / 3 / PER_THREAD).clamp(1, 4096);
+        let waiting_bytes = (memory / 32).min(Capacity::MOST_WAITING_BYTES as u64);
+        let store = Solver::builder()
+            .maybe(SolverBuilder::memory, self.memory)
+            .reserve(BASE + threads * PER_THREAD + waiting_bytes)
+            .threads(threads as usize)
+            .maybe(SolverBuilder::cache_dir, self.cache.cache_dir.as_ref())
+            .observer(console.clone())
+            .cancel_token(signals::token().clone())
+            .store();
+        (
+            Capacity {
+                threads: threads as usize,
+                waiting_bytes: waiting_bytes as usize,
+            },
+            store,
+        )
+    }
+}

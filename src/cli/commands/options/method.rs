@@ -1,0 +1,60 @@
+//! The flags that choose and tune a search.
+
+use std::num::NonZeroUsize;
+
+use clap::Args;
+
+use super::{algorithms, heuristics, values::move_order};
+use crate::{
+    board::Move,
+    heuristic::Heuristic,
+    solver::{Algorithm, SolverBuilder},
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Method")]
+pub struct MethodFlags {
+    /// The default depends on the board's size
+    #[arg(short, long, value_name = "NAME", value_parser = algorithms())]
+    pub algorithm: Option<Algorithm>,
+    /// Also 'pdb(1 2 3/4 5 6)' for groups of your own, and 'max(a,b)'
+    #[arg(long, value_name = "NAME", value_parser = heuristics())]
+    pub heuristic: Option<Heuristic>,
+    /// Insist on a proven shortest path, however long it takes
+    #[arg(long)]
+    pub optimal: bool,
+    #[command(flatten)]
+    pub tuning: TuningFlags,
+}
+
+#[derive(Args)]
+pub struct TuningFlags {
+    /// For astar and idastar: accept a path up to W times the shortest
+    #[arg(long, value_name = "W")]
+    pub weight: Option<f64>,
+    /// For beam: more takes longer and finds shorter paths
+    #[arg(long, value_name = "N")]
+    pub beam_width: Option<NonZeroUsize>,
+    /// For bfs, idastar and lookup: which shortest path comes first [default: ulrd]
+    #[arg(long, value_name = "LETTERS", value_parser = move_order)]
+    pub move_order: Option<[Move; 4]>,
+}
+
+impl MethodFlags {
+    pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
+        self.tuning
+            .apply(builder)
+            .maybe(SolverBuilder::algorithm, self.algorithm)
+            .maybe(SolverBuilder::heuristic, self.heuristic.clone())
+            .optimal(self.optimal)
+    }
+}
+
+impl TuningFlags {
+    pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
+        builder
+            .maybe(SolverBuilder::weight, self.weight)
+            .maybe(SolverBuilder::beam_width, self.beam_width.map(usize::from))
+            .maybe(SolverBuilder::move_order, self.move_order)
+    }
+}

@@ -1,0 +1,15 @@
+//! The flags that several commands share.
+
+mod limits;
+mod method;
+mod names;
+mod output;
+mod values;
+
+pub use self::{
+    limits::{CacheDir, LimitFlags, MachineFlags},
+    method::{MethodFlags, TuningFlags},
+    names::{algorithms, heuristics, notations},
+    output::OutputFile,
+    values::{count, time},
+};

@@ -1,0 +1,85 @@
+//! A run over files: the reader, the batch engine and the writers, put together.
+//!
+//! The [`feed`] hands the engine the reader's records. A [`job`] parses them on the workers, where
+//! [`solve`], [`verify`] or [`compare`] makes their rows, and the [`sink`] writes those. On top of
+//! that, the run [`record`] lets a run [`resume`], and lets its shards be merged.
+
+mod compare;
+mod feed;
+mod fingerprint;
+mod job;
+mod record;
+mod resume;
+mod shard;
+mod sink;
+mod solve;
+mod supply;
+mod verify;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use self::job::Parsing;
+pub use self::{
+    compare::CompareJob,
+    feed::RecordFeed,
+    fingerprint::Fingerprint,
+    job::RecordJob,
+    record::{Identity, RunRecord},
+    resume::{Refusal, RunFile, RunStart},
+    shard::Shard,
+    sink::RowSink,
+    solve::{SolveJob, SolveWorker},
+    verify::{AnswerColumns, VerifyJob},
+};
+use crate::{
+    batch::{self, BatchError, Capacity, Halt, Progress},
+    cancel::CancelToken,
+    read::Findings,
+    system::CacheAligned,
+};
+
+pub struct Finished<W> {
+    pub workers: Vec<W>,
+    pub findings: Findings,
+    /// The rows of the output, those of an earlier run included.
+    pub rows: u64,
+    /// Whether any of them is `invalid`, `limit` or `wrong`.
+    pub has_trouble: bool,
+    pub elapsed: Duration,
+}
+
+/// Writes the job's rows for every record of the feed. See [`batch::run`] for `cancel` and `watch`.
+pub fn write_rows<J: RecordJob>(
+    job: J,
+    mut feed: RecordFeed,
+    mut sink: RowSink,
+    capacity: Capacity,
+    cancel: &CancelToken,
+    mut watch: impl FnMut(Progress),
+) -> Result<Finished<J::Worker>> {
+    let started = Instant::now();
+    let job = CacheAligned(Parsing::new(job, feed.take_recalled()));
+    let mut feed = feed.start(cancel)?;
+    let kept = sink.rows();
+    let watch = |progress: Progress| {
+        let done = kept + progress.done;
+        watch(Progress { done, ..progress });
+    };
+    let workers = match batch::run(&*job, &mut feed, &mut sink, capacity, cancel, watch) {
+        Ok(workers) => workers,
+        Err(Halt::Failed(error)) => return Err(error),
+        Err(Halt::Cancelled) => bail!(BatchError::Cancelled),
+        Err(Halt::NoThreads(why)) => bail!(BatchError::NoThreads(why)),
+        Err(Halt::Panicked(_)) => bail!("a thread failed; this is a bug in tilesolve"),
+    };
+    sink.close(feed.rows())?;
+    Ok(Finished {
+        workers: workers.into_iter().map(|worker| worker.own).collect(),
+        findings: feed.into_findings(),
+        rows: sink.rows(),
+        has_trouble: sink.has_trouble(),
+        elapsed: started.elapsed(),
+    })
+}

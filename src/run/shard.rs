@@ -1,0 +1,40 @@
+//! Every Nth row of a run, for one of several processes.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// How many of the first `rows` rows are this shard's.
+    pub fn share_of(self, rows: u64) -> u64 {
+        rows.saturating_sub(self.index).div_ceil(self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let shard = parts
+            .map(|(index, count)| Self { index, count })
+            .filter(|shard| shard.index < shard.count);
+        shard.ok_or("write I/N, with I from 0 to N - 1, such as 0/4")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

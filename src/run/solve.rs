@@ -1,0 +1,148 @@
+//! What a worker of `solve` does with its records.
+
+use std::sync::{Arc, Once};
+
+use super::job::{Explain, RecordJob, note_trouble};
+use crate::{
+    analysis::OutcomeTally,
+    batch::Outcomes,
+    board::{Goal, Notation, Shape},
+    error::Error,
+    observer::Observer,
+    read::ParsedRecord,
+    solver::{Labels, Outcome, Problem, Solver, Status, Workspace},
+    write::{Carried, RowWriter, SolveColumn, SolveRow},
+};
+
+pub struct SolveJob {
+    pub solver: Solver,
+    pub notation: Notation,
+    pub writer: RowWriter<SolveColumn>,
+    pub carried: Carried,
+    /// Whether the columns are the default ones, which promise all of the input's.
+    pub carries_all: bool,
+    pub explain: Explain,
+    pub observer: Arc<dyn Observer>,
+    /// One warning about the columns is enough for a run.
+    pub warned: Once,
+}
+
+pub struct SolveWorker {
+    workspace: Workspace,
+    outcomes: Outcomes,
+    carried: Carried,
+    needs_labels: bool,
+    pub tally: OutcomeTally,
+}
+
+impl RecordJob for SolveJob {
+    type Worker = SolveWorker;
+
+    fn worker(&self) -> SolveWorker {
+        let labelled = [SolveColumn::best_moves, SolveColumn::solution_count];
+        SolveWorker {
+            workspace: Workspace::new(),
+            outcomes: Outcomes::default(),
+            carried: self.carried.clone(),
+            needs_labels: labelled.into_iter().any(|column| self.writer.has(column)),
+            tally: OutcomeTally::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn goal(&self) -> &Goal {
+        self.solver.goal()
+    }
+
+    #[inline(always)]
+    fn is_quick(&self, shape: Shape) -> bool {
+        self.solver.is_quick(shape)
+    }
+
+    #[inline(always)]
+    fn solve(&self, worker: &mut SolveWorker, problems: &[Problem<'_>]) {
+        (worker.outcomes).solve(&self.solver, problems, &mut worker.workspace);
+    }
+
+    #[inline(always)]
+    fn write(
+        &self,
+        worker: &mut SolveWorker,
+        parsed: &ParsedRecord<'_>,
+        problem: Problem<'_>,
+        index: Result<usize, &Error>,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let why;
+        let result = match index.and_then(|index| worker.outcomes.get(index)) {
+            Ok(outcome) => Ok(outcome),
+            Err(fault) => {
+                why = (self.explain)(fault);
+                Err(why.as_str())
+            }
+        };
+        let is_solvable = |outcome: &Outcome| outcome.status() != Status::Unsolvable;
+        let labels = if worker.needs_labels && result.is_ok_and(is_solvable) {
+            self.labels(problem, &mut worker.workspace)
+        } else {
+            None
+        };
+        let row = SolveRow {
+            parsed,
+            goal: problem.goal,
+            notation: self.notation,
+            result,
+            labels: labels.as_ref(),
+        };
+        let fields = worker.carried.fields(parsed);
+        self.writer.write(&row, parsed, fields, out);
+        if self.carries_all && worker.carried.leaves_out_part_of(parsed) {
+            self.warn_of_a_later_column(parsed);
+        }
+        count(&mut worker.tally, &row)
+    }
+}
+
+/// Adds a row to the tally, and returns whether it is a good answer.
+#[inline(always)]
+pub(super) fn count(tally: &mut OutcomeTally, row: &SolveRow<'_>) -> bool {
+    let item = row.parsed.item;
+    let trouble = match row.result {
+        Ok(outcome) => {
+            tally.add(outcome, &item.board, item.goal.is_some());
+            outcome.reason()
+        }
+        Err(why) => {
+            tally.invalid += 1;
+            Some(why)
+        }
+    };
+    if let Some(why) = trouble {
+        note_trouble(&mut tally.first_trouble, row.parsed, why);
+    }
+    trouble.is_none()
+}
+
+impl SolveJob {
+    fn labels(&self, problem: Problem<'_>, workspace: &mut Workspace) -> Option<Labels> {
+        let labels = self.solver.labels(problem.board, problem.goal, workspace);
+        labels.inspect_err(|why| self.warn_once(why)).ok()
+    }
+
+    #[cold]
+    fn warn_of_a_later_column(&self, parsed: &ParsedRecord<'_>) {
+        if !self.warned.is_completed() {
+            self.warn_once(&format!(
+                "{}, line {}: a column that the first record lacks is left out of the result",
+                parsed.origin.name, parsed.record.line
+            ));
+        }
+    }
+
+    /// A cancellation makes tables fail too, and that is nothing to warn of.
+    fn warn_once(&self, message: &str) {
+        if !self.solver.cancel_token().is_cancelled() {
+            self.warned.call_once(|| self.observer.warn(message));
+        }
+    }
+}

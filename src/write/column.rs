@@ -1,0 +1,106 @@
+//! One description of a column, from which its name, its help and its cell in every format follow.
+
+use super::{cell::Cell, format::RowFormat};
+
+/// The columns of one kind of row. Made by [`columns!`].
+pub trait Column: Copy + PartialEq + 'static {
+    type Row<'a>;
+
+    const ALL: &'static [ColumnInfo<Self>];
+
+    fn write(self, row: &Self::Row<'_>, cell: Cell<'_, impl RowFormat>);
+
+    fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().map(|info| info.name)
+    }
+}
+
+pub struct ColumnInfo<C> {
+    pub column: C,
+    pub name: &'static str,
+    /// The column's line in the manual, which a test holds to it.
+    #[cfg(test)]
+    pub help: &'static str,
+    pub is_default: bool,
+}
+
+/// Declares an enum that implements [`Column`]. Each entry reads
+///
+/// ```text
+/// /// The help
+/// by_default name: Type = |row| an Option<Type>;
+/// ```
+///
+/// with `on_request` for a column that must be asked for. The type is any
+/// [`CellValue`](super::cell::CellValue), and `None` is null. The entries become the arms of one
+/// `match`, so that a whole row is inlined into its worker's loop.
+macro_rules! columns {
+    (@is_default by_default) => { true };
+    (@is_default on_request) => { false };
+    (
+        pub enum $enum:ident for $row_type:ident;
+        $(
+            $(#[doc = $help:literal])+
+            $when:ident $name:ident: $type:ty = |$row:ident| $value:expr;
+        )+
+    ) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        #[allow(non_camel_case_types, reason = "a variant is spelt like its column")]
+        pub enum $enum {
+            $($(#[doc = $help])+ $name,)+
+        }
+
+        impl $crate::write::Column for $enum {
+            type Row<'a> = $row_type<'a>;
+
+            const ALL: &'static [$crate::write::column::ColumnInfo<Self>] = &[$(
+                $crate::write::column::ColumnInfo {
+                    column: Self::$name,
+                    name: stringify!($name),
+                    #[cfg(test)]
+                    help: concat!($($help),+),
+                    is_default: columns!(@is_default $when),
+                },
+            )+];
+
+            #[inline(always)]
+            fn write(
+                self,
+                row: &$row_type<'_>,
+                cell: $crate::write::cell::Cell<'_, impl $crate::write::format::RowFormat>,
+            ) {
+                match self {
+                    $(Self::$name => {
+                        let $row = row;
+                        let value: Option<$type> = $value;
+                        cell.fill(value);
+                    })+
+                }
+            }
+        }
+    };
+}
+
+pub(super) use columns;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::write::{SolveColumn, VerifyColumn};
+
+    fn assert_listed<C: Column>(page: &str) {
+        for is_default in [true, false] {
+            let table: String = (C::ALL.iter())
+                .filter(|info| info.is_default == is_default)
+                .map(|info| format!("| `{}` |{} |\n", info.name, info.help))
+                .collect();
+            assert!(page.contains(&table), "the manual should say:\n{table}");
+        }
+    }
+
+    #[test]
+    fn the_manual_gives_each_column_its_help() {
+        assert_listed::<SolveColumn>(include_str!("../../docs/solve.md"));
+        assert_listed::<VerifyColumn>(include_str!("../../docs/compare.md"));
+    }
+}

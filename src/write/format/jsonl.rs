@@ -1,0 +1,121 @@
+//! JSON lines: an object for each row.
+
+use serde_json::value::RawValue;
+
+use super::RowFormat;
+use crate::read::FieldType;
+
+pub struct JsonLines;
+
+impl RowFormat for JsonLines {
+    #[inline(always)]
+    fn new(_on_terminal: bool) -> Self {
+        Self
+    }
+
+    fn keys(&self, names: &[String]) -> Vec<Vec<u8>> {
+        let key = |(column, name): (usize, &String)| {
+            let mut key = Vec::from_iter((column == 0).then_some(b'{'));
+            push_string(&mut key, name);
+            key.push(b':');
+            key
+        };
+        names.iter().enumerate().map(key).collect()
+    }
+
+    #[inline(always)]
+    fn begin_cell(&self, out: &mut Vec<u8>, keys: &[Vec<u8>], column: usize) {
+        out.extend_from_slice(&keys[column]);
+    }
+
+    #[inline(always)]
+    fn null(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"null");
+    }
+
+    #[inline(always)]
+    fn plain(&self, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+        out.push(b'"');
+        write(out);
+        out.push(b'"');
+    }
+
+    fn text(&self, out: &mut Vec<u8>, text: &[u8], kind: FieldType) {
+        let text = &*String::from_utf8_lossy(text);
+        let is_json = || serde_json::from_str::<&RawValue>(text).is_ok();
+        let may_be_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
+        match kind {
+            FieldType::Json if matches!(text, "True" | "False") => {
+                out.extend(text.bytes().map(|byte| byte.to_ascii_lowercase()));
+            }
+            FieldType::Untyped if may_be_number && is_json() => {
+                out.extend_from_slice(text.trim().as_bytes());
+            }
+            // Valid JSON has line breaks only between its tokens.
+            FieldType::Json if is_json() => {
+                text.lines().for_each(|line| push_json(out, line.trim()));
+            }
+            _ => push_string(out, text),
+        }
+    }
+
+    #[inline(always)]
+    fn end_cell(&self, out: &mut Vec<u8>) {
+        out.push(b',');
+    }
+
+    #[inline(always)]
+    fn end_row(&self, out: &mut Vec<u8>, _start: usize) {
+        out.pop();
+        out.extend_from_slice(b"}\n");
+    }
+}
+
+fn push_string(out: &mut Vec<u8>, text: &str) {
+    push_json(out, &serde_json::Value::from(text).to_string());
+}
+
+/// JSON allows the control characters above ASCII's, which a terminal may obey.
+fn push_json(out: &mut Vec<u8>, json: &str) {
+    let is_high_control = |character: char| character.is_control() && character > '~';
+    for piece in json.split_inclusive(is_high_control) {
+        match piece.char_indices().next_back() {
+            Some((at, last)) if is_high_control(last) => {
+                out.extend(format!("{}\\u{:04x}", &piece[..at], u32::from(last)).bytes());
+            }
+            _ => out.extend_from_slice(piece.as_bytes()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written((text, kind): (&str, FieldType)) -> String {
+        let mut out = Vec::new();
+        JsonLines.text(&mut out, text.as_bytes(), kind);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn a_terminal_gets_no_control_characters() {
+        let cell = ("\u{1b}\u{9b}", FieldType::Untyped);
+        assert_eq!(written(cell), "\"\\u001b\\u009b\"");
+    }
+
+    #[test]
+    fn fields_keep_their_types() {
+        let cells = [
+            ("7", FieldType::Untyped),
+            ("007", FieldType::Untyped),
+            ("7", FieldType::String),
+            ("[1,\n 2]", FieldType::Json),
+            ("(1,)", FieldType::Json),
+        ];
+        assert_eq!(
+            cells.map(written),
+            ["7", "\"007\"", "\"7\"", "[1,2]", "\"(1,)\""]
+        );
+    }
+}

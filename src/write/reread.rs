@@ -1,0 +1,134 @@
+//! Reads a result file back as whole rows, without looking inside them.
+
+use std::{
+    fs::File,
+    io::{Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
+
+use super::Format;
+
+/// Finds where the rows of one format end.
+pub struct RowEnds {
+    /// Set for a format whose quoted cells may hold line breaks.
+    csv: Option<csv_core::Reader>,
+}
+
+impl RowEnds {
+    pub fn new(format: Format) -> Self {
+        let reader = |delimiter| {
+            ReaderBuilder::new()
+                .delimiter(delimiter)
+                .terminator(Terminator::Any(b'\n'))
+                .build()
+        };
+        Self {
+            csv: format.csv_delimiter().map(reader),
+        }
+    }
+
+    /// The length of the first row of `text` with its line end, unless it is torn.
+    #[inline]
+    pub fn first(&mut self, text: &[u8]) -> Option<usize> {
+        let Some(csv) = &mut self.csv else {
+            return memchr::memchr(b'\n', text).map(|end| end + 1);
+        };
+        // A line with no quote in it is a row, and needs no parser.
+        match memchr::memchr2(b'"', b'\n', text)? {
+            end if text[end] == b'\n' => Some(end + 1),
+            _ => first_record(csv, text),
+        }
+    }
+}
+
+fn first_record(csv: &mut csv_core::Reader, text: &[u8]) -> Option<usize> {
+    csv.reset();
+    let mut unused_cell = [0; 256];
+    let mut length = 0;
+    // The parser would take an empty input for the end of the file, and so finish a torn row.
+    while length < text.len() {
+        let (result, read, _) = csv.read_field(&text[length..], &mut unused_cell);
+        length += read;
+        if result == (ReadFieldResult::Field { record_end: true }) {
+            return Some(length);
+        }
+    }
+    None
+}
+
+/// The file is open only while a block is read, so that a thousand can be read side by side.
+pub struct RowReader {
+    path: PathBuf,
+    ends: RowEnds,
+    block: usize,
+    buffer: Vec<u8>,
+    at: usize,
+    /// Where in the file the last row that was handed out ends.
+    pub offset: u64,
+}
+
+impl RowReader {
+    pub fn new(path: &Path, format: Format, block: usize) -> Self {
+        Self {
+            path: path.to_owned(),
+            ends: RowEnds::new(format),
+            block,
+            buffer: Vec::new(),
+            at: 0,
+            offset: 0,
+        }
+    }
+
+    /// The next row, which may be the header. A torn one counts as the end.
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<&[u8]>> {
+        loop {
+            if let Some(length) = self.ends.first(&self.buffer[self.at..]) {
+                self.at += length;
+                self.offset += length as u64;
+                return Ok(Some(&self.buffer[self.at - length..self.at]));
+            }
+            let failure = |path: &Path| format!("cannot read {}", path.display());
+            if self.refill().with_context(|| failure(&self.path))? == 0 {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn refill(&mut self) -> std::io::Result<usize> {
+        self.buffer.drain(..std::mem::take(&mut self.at));
+        let wanted = self.block.max(self.buffer.len());
+        let mut file = File::open(&self.path)?;
+        file.seek(SeekFrom::Start(self.offset + self.buffer.len() as u64))?;
+        self.buffer.reserve_exact(wanted);
+        file.take(wanted as u64).read_to_end(&mut self.buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_ends_only_outside_its_quotes_and_only_when_it_is_whole() {
+        let long = format!("\"{}\n\"\n", "x".repeat(1000));
+        for (format, row) in [
+            (Format::Csv, "1,plain\n"),
+            (Format::Csv, "\"\"\n"),
+            (Format::Csv, "1,\"a \"\"b\"\"\nc\",\n"),
+            (Format::Csv, &long),
+            (Format::Tsv, "a,b\t\"\r\n\"\t2\n"),
+            (Format::Jsonl, "{\"a\":\"\\\"\"}\n"),
+        ] {
+            let mut ends = RowEnds::new(format);
+            let text = row.repeat(2);
+            for cut in 0..=text.len() {
+                let expected = (cut >= row.len()).then_some(row.len());
+                assert_eq!(ends.first(&text.as_bytes()[..cut]), expected, "{row}");
+            }
+        }
+    }
+}

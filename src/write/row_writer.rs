@@ -1,0 +1,177 @@
+//! The columns that a run has chosen, in the format that it has chosen.
+
+use super::{
+    Column, Format,
+    cell::Cell,
+    format::{RowFormat, UsesFormat},
+};
+use crate::{
+    error::Error,
+    read::{FieldType, ParsedRecord},
+    system::{AlignedVec, aligned},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chosen<C> {
+    Own(C),
+    /// One of the input's columns, by its place among them.
+    Carried(usize),
+}
+
+pub struct RowWriter<C> {
+    format: Format,
+    on_terminal: bool,
+    chosen: AlignedVec<Chosen<C>>,
+    names: Vec<String>,
+    /// Each name as the format puts it before a value.
+    keys: Vec<Vec<u8>>,
+}
+
+impl<C: Column> RowWriter<C> {
+    /// The columns that are `asked` for, else the default ones and then the input's `carried` ones.
+    pub fn new(
+        asked: Option<&[String]>,
+        carried: &[String],
+        format: Format,
+        on_terminal: bool,
+    ) -> Result<Self, Error> {
+        let defaults = default_columns(carried);
+        let (names, chosen): (Vec<String>, Vec<Chosen<C>>) = match asked {
+            Some(names) => names
+                .iter()
+                .map(|name| Ok((name.clone(), find(name, &defaults, carried)?)))
+                .collect::<Result<_, Error>>()?,
+            None => defaults.into_iter().unzip(),
+        };
+        Ok(Self {
+            format,
+            on_terminal,
+            chosen: aligned(chosen),
+            keys: format.apply(on_terminal, Keys(&names)),
+            names,
+        })
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn has(&self, column: C) -> bool {
+        self.chosen.contains(&Chosen::Own(column))
+    }
+
+    /// Empty in a format that has none.
+    pub fn header(&self) -> Vec<u8> {
+        self.format.apply(self.on_terminal, Header(&self.names))
+    }
+
+    /// Appends a row. `fields` says where the record has each of the carried columns.
+    #[inline(always)]
+    pub fn write(
+        &self,
+        row: &C::Row<'_>,
+        parsed: &ParsedRecord<'_>,
+        fields: &[Option<usize>],
+        out: &mut Vec<u8>,
+    ) {
+        let append = AppendRow {
+            writer: self,
+            row,
+            parsed,
+            fields,
+            out,
+        };
+        self.format.apply(self.on_terminal, append);
+    }
+}
+
+/// A carried column whose name is taken gains the prefix `input_`, as often as it takes.
+fn default_columns<C: Column>(carried: &[String]) -> Vec<(String, Chosen<C>)> {
+    let mut columns: Vec<_> = (C::ALL.iter())
+        .filter(|info| info.is_default)
+        .map(|info| (info.name.to_owned(), Chosen::Own(info.column)))
+        .collect();
+    for (place, name) in carried.iter().enumerate() {
+        let mut name = name.clone();
+        while columns.iter().any(|(taken, _)| *taken == name) {
+            name.insert_str(0, "input_");
+        }
+        columns.push((name, Chosen::Carried(place)));
+    }
+    columns
+}
+
+fn find<C: Column>(
+    name: &str,
+    defaults: &[(String, Chosen<C>)],
+    carried: &[String],
+) -> Result<Chosen<C>, Error> {
+    if let Some(info) = C::ALL.iter().find(|info| info.name == name) {
+        return Ok(Chosen::Own(info.column));
+    }
+    let renamed = &defaults[defaults.len() - carried.len()..];
+    let renamed = || renamed.iter().map(|(name, _)| name.as_str());
+    let unprefixed = name.strip_prefix("input_");
+    let place = renamed()
+        .position(|known| known == name)
+        .or_else(|| carried.iter().position(|own| Some(&**own) == unprefixed));
+    place.map(Chosen::Carried).ok_or_else(|| {
+        let own = C::ALL.iter().map(|info| info.name);
+        Error::unknown("column", name, own.chain(renamed()))
+    })
+}
+
+struct Keys<'a>(&'a [String]);
+
+impl UsesFormat for Keys<'_> {
+    type Output = Vec<Vec<u8>>;
+
+    fn with(self, format: impl RowFormat) -> Vec<Vec<u8>> {
+        format.keys(self.0)
+    }
+}
+
+struct Header<'a>(&'a [String]);
+
+impl UsesFormat for Header<'_> {
+    type Output = Vec<u8>;
+
+    fn with(self, format: impl RowFormat) -> Vec<u8> {
+        format.header(self.0)
+    }
+}
+
+struct AppendRow<'a, 'row, C: Column> {
+    writer: &'a RowWriter<C>,
+    row: &'a C::Row<'row>,
+    parsed: &'a ParsedRecord<'a>,
+    fields: &'a [Option<usize>],
+    out: &'a mut Vec<u8>,
+}
+
+impl<C: Column> UsesFormat for AppendRow<'_, '_, C> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with(self, format: impl RowFormat) {
+        let Self { writer, out, .. } = self;
+        let start = out.len();
+        for (index, chosen) in writer.chosen.iter().enumerate() {
+            format.begin_cell(out, &writer.keys, index);
+            let cell = Cell {
+                out,
+                format: &format,
+            };
+            match *chosen {
+                Chosen::Own(column) => column.write(self.row, cell),
+                Chosen::Carried(place) => {
+                    let field: Option<(&[u8], FieldType)> =
+                        self.fields[place].map(|field| self.parsed.item.field(field));
+                    cell.fill(field);
+                }
+            }
+            format.end_cell(out);
+        }
+        format.end_row(out, start);
+    }
+}

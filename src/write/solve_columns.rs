@@ -1,0 +1,108 @@
+//! The row that `solve` writes for a record, and `compare --rows` for each method.
+
+use super::{
+    cell::{Alternatives, BoardOf, Moves, Word},
+    column::columns,
+};
+use crate::{
+    board::{Board, Goal, Move, Notation},
+    rank::{cantor_rank, inversion_rank},
+    read::{Origin, ParsedRecord},
+    solver::{Labels, Outcome},
+};
+
+/// All that is known of one record.
+pub struct SolveRow<'a> {
+    pub parsed: &'a ParsedRecord<'a>,
+    pub goal: &'a Goal,
+    pub notation: Notation,
+    /// Or why the row is `invalid`.
+    pub result: Result<&'a Outcome, &'a str>,
+    /// Worked out only for the columns that need them.
+    pub labels: Option<&'a Labels>,
+}
+
+columns! {
+    pub enum SolveColumn for SolveRow;
+
+    /// Counts from 1 over all inputs
+    by_default row: u64 = |row| Some(row.parsed.record.row);
+    /// The board, or the start of an invalid record
+    by_default board: BoardOf = |row| Some(BoardOf(row.parsed));
+    /// `optimal` (proven shortest), `solved` (no proof), `unsolvable`, `invalid` or `limit`
+    by_default status: Word = |row| Some(Word(row.status()));
+    /// The number of moves
+    by_default path_length: usize = |row| row.path().map(<[Move]>::len);
+    /// The path
+    by_default moves: Moves = |row| row.path().map(|path| row.spelt(path));
+    /// Boards whose children were made, over all iterations
+    by_default nodes_expanded: u64 = |row| row.outcome().map(Outcome::nodes_expanded);
+    /// Children made. The start and the way straight back do not count
+    by_default nodes_generated: u64 = |row| row.outcome().map(Outcome::nodes_generated);
+    /// The time for this board, without building or loading tables
+    by_default time_ns: u64 = |row| row.outcome().map(|it| it.elapsed().as_nanos() as u64);
+    /// No path is shorter
+    by_default lower_bound: u32 = |row| row.outcome().and_then(Outcome::lower_bound);
+    /// The algorithm that this row really used
+    by_default algorithm: Word =
+        |row| row.outcome().and_then(Outcome::algorithm).map(|used| Word(used.name()));
+    /// The heuristic that it used
+    by_default heuristic: &str = |row| row.outcome().and_then(Outcome::heuristic);
+    /// The goal that it used
+    by_default goal: &Goal = |row| row.outcome().map(|_| row.goal);
+    /// The input that holds the record
+    by_default source: &Origin = |row| Some(row.parsed.origin);
+    /// The line where the record starts
+    by_default line: u64 = |row| Some(row.parsed.record.line);
+    /// Why the row is `invalid` or `limit`
+    by_default error: &str = |row| row.result.map_or_else(Some, Outcome::reason);
+
+    /// The heuristic's value at the start
+    on_request initial_h: u32 = |row| row.outcome().and_then(Outcome::initial_h);
+    /// How often the search began anew
+    on_request iterations: u32 = |row| row.outcome().map(Outcome::iterations);
+    /// The length of this path if sliding a whole line is one move
+    on_request multi_tile_length: usize =
+        |row| row.path().map(|path| path.chunk_by(Move::eq).count());
+    /// The Cantor rank: the board's place in dictionary order. Up to 34 cells
+    on_request rank: u128 = |row| row.valid_board().and_then(cantor_rank);
+    /// With the blank skipped, the sum of i! times the count of larger tiles before tile i; plus
+    /// (cells - 1)! times the cells after the blank. Up to 34 cells
+    on_request inversion_rank: u128 = |row| row.valid_board().and_then(inversion_rank);
+    /// Every first move of a shortest path. Up to 12 cells
+    on_request best_moves: Alternatives =
+        |row| row.labels.map(|labels| Alternatives(row.spelt(&labels.best_moves)));
+    /// The number of shortest paths, 1 for the goal. Up to 12 cells
+    on_request solution_count: u64 = |row| row.labels.map(|labels| labels.solution_count);
+}
+
+impl<'a> SolveRow<'a> {
+    #[inline(always)]
+    fn outcome(&self) -> Option<&'a Outcome> {
+        self.result.ok()
+    }
+
+    #[inline(always)]
+    fn status(&self) -> &'static str {
+        self.outcome()
+            .map_or("invalid", |outcome| outcome.status().name())
+    }
+
+    fn valid_board(&self) -> Option<&'a Board> {
+        self.outcome().map(|_| &self.parsed.item.board)
+    }
+
+    #[inline(always)]
+    fn path(&self) -> Option<&'a [Move]> {
+        self.outcome()?.moves()
+    }
+
+    #[inline(always)]
+    fn spelt(&self, moves: &'a [Move]) -> Moves<'a> {
+        Moves {
+            moves,
+            from: &self.parsed.item.board,
+            notation: self.notation,
+        }
+    }
+}
