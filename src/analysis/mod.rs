@@ -11,6 +11,6 @@ mod tally;
 pub(crate) use self::{
     comparison::{Comparison, Series, Stats},
     grade::{Claim, Grade, Grader, GraderState, Verdict, most_cells_to_prove},
-    statistics::{Quantity, STATISTICS, Sample, Statistic},
+    statistics::{Cohort, Quantity, STATISTICS, Statistic},
     tally::{FirstTrouble, GradeTally, OutcomeTally},
 };

@@ -3,7 +3,7 @@
 use super::{Comparison, Series, Stats};
 
 /// The boards that one line of a report covers: a series, whole or at one depth.
-pub struct Sample<'a> {
+pub struct Cohort<'a> {
     series: &'a Series,
     depth: Option<u32>,
     stats: Stats,
@@ -33,7 +33,7 @@ pub struct Statistic {
     /// For people.
     pub title: &'static str,
     relevance: Relevance,
-    pub of: fn(&Sample<'_>) -> Option<Quantity>,
+    pub of: fn(&Cohort<'_>) -> Option<Quantity>,
 }
 
 use Quantity::{Count, Name, Nanoseconds, Real, Share};
@@ -44,19 +44,19 @@ pub const STATISTICS: &[Statistic] = &[
         name: "algorithm",
         title: "algorithm",
         relevance: UnlessEmpty,
-        of: |sample| {
-            sample
+        of: |cohort| {
+            cohort
                 .series
                 .is_method()
-                .then(|| Name(sample.series.algorithm.clone()))
+                .then(|| Name(cohort.series.algorithm.clone()))
         },
     },
     Statistic {
         name: "heuristic",
         title: "heuristic",
         relevance: UnlessEmpty,
-        of: |sample| {
-            Some(sample.series.heuristic.clone())
+        of: |cohort| {
+            Some(cohort.series.heuristic.clone())
                 .filter(|name| !name.is_empty())
                 .map(Name)
         },
@@ -65,163 +65,163 @@ pub const STATISTICS: &[Statistic] = &[
         name: "depth",
         title: "depth",
         relevance: UnlessEmpty,
-        of: |sample| sample.depth.map(|depth| Count(depth.into())),
+        of: |cohort| cohort.depth.map(|depth| Count(depth.into())),
     },
     Statistic {
         name: "boards",
         title: "boards",
         relevance: UnlessEmpty,
-        of: |sample| Some(Count(sample.stats.boards)),
+        of: |cohort| Some(Count(cohort.stats.boards)),
     },
     Statistic {
         name: "solved",
         title: "solved",
         relevance: Never,
-        of: |sample| {
-            sample
+        of: |cohort| {
+            cohort
                 .series
                 .is_method()
-                .then_some(Count(sample.stats.solved))
+                .then_some(Count(cohort.stats.solved))
         },
     },
     Statistic {
         name: "limits",
         title: "limit",
         relevance: IfNotAll(0),
-        of: |sample| {
-            sample
+        of: |cohort| {
+            cohort
                 .series
                 .is_method()
-                .then_some(Count(sample.stats.boards - sample.stats.solved))
+                .then_some(Count(cohort.stats.boards - cohort.stats.solved))
         },
     },
     Statistic {
         name: "mean_length",
         title: "length",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.length.get().map(Real),
+        of: |cohort| cohort.stats.length.get().map(Real),
     },
     Statistic {
         name: "length_ratio",
         title: "of shortest",
         relevance: IfNotAll(1),
-        of: |sample| sample.stats.stretch.get().map(Share),
+        of: |cohort| cohort.stats.stretch.get().map(Share),
     },
     Statistic {
         name: "mean_initial_h",
         title: "h",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.estimate.get().map(Real),
+        of: |cohort| cohort.stats.estimate.get().map(Real),
     },
     Statistic {
         name: "h_share",
         title: "of true",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.estimate_share.get().map(Share),
+        of: |cohort| cohort.stats.estimate_share.get().map(Share),
     },
     Statistic {
         name: "mean_error",
         title: "error",
         relevance: WithEstimates,
-        of: |sample| sample.stats.error.get().map(Real),
+        of: |cohort| cohort.stats.error.get().map(Real),
     },
     Statistic {
         name: "overestimates",
         title: "over",
         relevance: WithEstimates,
-        of: |sample| {
-            sample
+        of: |cohort| {
+            cohort
                 .stats
                 .worst
-                .map(|_| Count(sample.stats.overestimates))
+                .map(|_| Count(cohort.stats.overestimates))
         },
     },
     Statistic {
         name: "worst_error",
         title: "worst",
         relevance: WithEstimates,
-        of: |sample| sample.stats.worst.map(|(error, _)| Real(error)),
+        of: |cohort| cohort.stats.worst.map(|(error, _)| Real(error)),
     },
     Statistic {
         name: "worst_row",
         title: "at row",
         relevance: WithEstimates,
-        of: |sample| sample.stats.worst.map(|(_, row)| Count(row)),
+        of: |cohort| cohort.stats.worst.map(|(_, row)| Count(row)),
     },
     Statistic {
         name: "mean_expanded",
         title: "expanded",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.expanded.get().map(Real),
+        of: |cohort| cohort.stats.expanded.get().map(Real),
     },
     Statistic {
         name: "median_expanded",
         title: "median",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.spread.quantile(0.5).map(Real),
+        of: |cohort| cohort.stats.spread.quantile(0.5).map(Real),
     },
     Statistic {
         name: "max_expanded",
         title: "max",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.most_expanded.map(Count),
+        of: |cohort| cohort.stats.most_expanded.map(Count),
     },
     Statistic {
         name: "mean_generated",
         title: "generated",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.generated.get().map(Real),
+        of: |cohort| cohort.stats.generated.get().map(Real),
     },
     Statistic {
         name: "branching_factor",
         title: "b*",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.branching.get().map(Real),
+        of: |cohort| cohort.stats.branching.get().map(Real),
     },
     Statistic {
         name: "mean_time_ns",
         title: "time",
         relevance: UnlessEmpty,
-        of: |sample| sample.stats.time_ns.get().map(Nanoseconds),
+        of: |cohort| cohort.stats.time_ns.get().map(Nanoseconds),
     },
     Statistic {
         name: "total_time_ns",
         title: "total time",
         relevance: Never,
-        of: |sample| {
-            sample
+        of: |cohort| {
+            cohort
                 .series
                 .is_method()
-                .then_some(Count(sample.stats.total_time_ns))
+                .then_some(Count(cohort.stats.total_time_ns))
         },
     },
 ];
 
 impl Comparison {
     /// One for each series, or for each series and depth.
-    pub fn samples(&self, by_depth: bool) -> Vec<Sample<'_>> {
-        let mut samples = Vec::new();
+    pub fn cohorts(&self, by_depth: bool) -> Vec<Cohort<'_>> {
+        let mut cohorts = Vec::new();
         for series in &self.series {
-            let sample = |depth, stats| Sample {
+            let cohort = |depth, stats| Cohort {
                 series,
                 depth,
                 stats,
             };
             if by_depth {
                 let depths = series.by_depth.iter();
-                samples.extend(depths.map(|(&depth, stats)| sample(depth, stats.clone())));
+                cohorts.extend(depths.map(|(&depth, stats)| cohort(depth, stats.clone())));
             } else {
-                samples.push(sample(None, series.overall()));
+                cohorts.push(cohort(None, series.overall()));
             }
         }
-        samples
+        cohorts
     }
 }
 
 impl Statistic {
-    /// Whether it says anything about these samples of the comparison.
-    pub fn is_relevant(&self, comparison: &Comparison, samples: &[Sample<'_>]) -> bool {
-        let mut values = samples.iter().filter_map(self.of);
+    /// Whether it says anything about these cohorts of the comparison.
+    pub fn is_relevant(&self, comparison: &Comparison, cohorts: &[Cohort<'_>]) -> bool {
+        let mut values = cohorts.iter().filter_map(self.of);
         values.any(|value| match self.relevance {
             UnlessEmpty => true,
             IfNotAll(usual) => !value.is(usual),

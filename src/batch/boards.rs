@@ -8,7 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Block, Capacity, Feed, Halt, Job, Next, Outcomes, Piece, Rows, Sink, WINDOW, Work};
+use super::{
+    Block, Capacity, Feed, Halt, Job, Next, Outcomes, Piece, RowBuffer, Sink, WINDOW, Work,
+};
 use crate::{
     board::Board,
     cancel::CancelToken,
@@ -177,7 +179,7 @@ impl<I: Iterator<Item = Board>> Feed for BoardFeed<I> {
 
 type Solved = Vec<(Board, Result<Outcome, Error>)>;
 
-impl Rows for Solved {
+impl RowBuffer for Solved {
     fn clear(&mut self) {
         Vec::clear(self);
     }

@@ -34,7 +34,7 @@ impl Capacity {
 }
 
 #[derive(Clone, Copy)]
-pub struct Progress {
+pub struct BatchProgress {
     /// The inputs that this run has finished, whether or not their turn has come.
     pub done: u64,
     /// See [`Feed::expected`].
@@ -71,7 +71,7 @@ pub fn run<J, F, S>(
     sink: &mut S,
     capacity: Capacity,
     cancel: &CancelToken,
-    watch: impl FnMut(Progress),
+    watch: impl FnMut(BatchProgress),
 ) -> Result<Vec<J::Worker>, Halt<S::Error>>
 where
     J: Job,
@@ -132,7 +132,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
     fn supervise(
         &self,
         feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
-        mut watch: impl FnMut(Progress),
+        mut watch: impl FnMut(BatchProgress),
     ) -> Result<(), Halt<S::Error>> {
         let mut last_tick = Instant::now();
         let mut is_fed = false;
@@ -155,7 +155,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             if last_tick.elapsed() >= TICK && !is_drained {
                 let done = lock(&self.order).tick().map_err(Halt::Failed)?;
                 let expected = feed.expected();
-                watch(Progress { done, expected });
+                watch(BatchProgress { done, expected });
                 last_tick = Instant::now();
             }
         }

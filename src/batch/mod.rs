@@ -20,8 +20,8 @@ mod worker;
 
 pub use self::boards::{Batch, BatchError};
 pub(crate) use self::{
-    engine::{Capacity, Halt, Progress, run},
+    engine::{BatchProgress, Capacity, Halt, run},
     outcomes::Outcomes,
-    stages::{Feed, Job, Next, Piece, Rows, Sink, WINDOW, Waiting},
+    stages::{Feed, Job, Next, Piece, RowBuffer, Sink, WINDOW, Waiting},
     work::{Block, Work},
 };

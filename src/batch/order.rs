@@ -1,6 +1,6 @@
 //! Puts finished pieces in order for the sink.
 
-use super::{Piece, Rows, Sink, Waiting};
+use super::{Piece, RowBuffer, Sink, Waiting};
 
 /// The finished rows that cannot be written yet.
 pub(super) struct Backlog {
@@ -21,7 +21,7 @@ pub(super) struct Order<'a, S: Sink> {
 }
 
 /// What a piece costs while it waits, with its share of the map.
-fn footprint<R: Rows>(piece: &Piece<R>) -> usize {
+fn footprint<R: RowBuffer>(piece: &Piece<R>) -> usize {
     piece.rows.bytes() + 2 * size_of::<Piece<R>>()
 }
 
@@ -49,7 +49,8 @@ impl<'a, S: Sink> Order<'a, S> {
         }
     }
 
-    /// Writes the piece, and those that waited for it.
+    /// Writes the piece, and those that waited for it. If the sink fails or panics, the turn stays
+    /// where it was, so nothing later is ever written.
     fn write_from(&mut self, piece: &mut Piece<S::Rows>) -> Result<(), S::Error> {
         let mut next = piece.places.end;
         self.sink.write(piece)?;

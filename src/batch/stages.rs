@@ -37,7 +37,7 @@ pub trait Job: Sync {
     /// One thread's scratch memory and tallies, made once and handed back at the end.
     type Worker: Send;
     /// Typed results, or the bytes that the worker has already made of them.
-    type Rows: Rows;
+    type Rows: RowBuffer;
 
     fn worker(&self) -> Self::Worker;
 
@@ -58,7 +58,7 @@ pub trait Job: Sync {
 }
 
 /// A buffer of results, which a worker reuses.
-pub trait Rows: Default + Send {
+pub trait RowBuffer: Default + Send {
     fn clear(&mut self);
 
     /// The memory that it holds, which bounds how many may wait.
@@ -80,7 +80,7 @@ pub type Waiting<R> = BTreeMap<u64, Piece<R>>;
 
 /// Takes the finished rows. It is called from any thread, but from one at a time.
 pub trait Sink: Send {
-    type Rows: Rows;
+    type Rows: RowBuffer;
     type Error: Send;
 
     /// The first place that it lacks, or `None` if it takes pieces in any order.

@@ -1,6 +1,6 @@
 //! What each thread of the pool does.
 
-use super::{Job, Piece, Rows, Sink, WINDOW, Work, engine::Engine};
+use super::{Job, Piece, RowBuffer, Sink, WINDOW, Work, engine::Engine};
 use crate::system::lock;
 
 /// The most inputs that are taken from the queue at once.

@@ -34,7 +34,7 @@ pub use self::{
     verify::{AnswerColumns, VerifyJob},
 };
 use crate::{
-    batch::{self, BatchError, Capacity, Halt, Progress},
+    batch::{self, BatchError, BatchProgress, Capacity, Halt},
     cancel::CancelToken,
     read::Findings,
     system::CacheAligned,
@@ -57,15 +57,15 @@ pub fn write_rows<J: RecordJob>(
     mut sink: RowSink,
     capacity: Capacity,
     cancel: &CancelToken,
-    mut watch: impl FnMut(Progress),
+    mut watch: impl FnMut(BatchProgress),
 ) -> Result<Finished<J::Worker>> {
     let started = Instant::now();
     let job = CacheAligned(Parsing::new(job, feed.take_recalled()));
     let mut feed = feed.start(cancel)?;
     let kept = sink.rows();
-    let watch = |progress: Progress| {
+    let watch = |progress: BatchProgress| {
         let done = kept + progress.done;
-        watch(Progress { done, ..progress });
+        watch(BatchProgress { done, ..progress });
     };
     let workers = match batch::run(&*job, &mut feed, &mut sink, capacity, cancel, watch) {
         Ok(workers) => workers,

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 
 use super::record::{Journal, Note, extend_places};
 use crate::{
-    batch::{Piece, Rows, Sink, Waiting},
+    batch::{Piece, RowBuffer, Sink, Waiting},
     write::Destination,
 };
 
@@ -30,7 +30,7 @@ pub struct RowText {
     pub has_trouble: bool,
 }
 
-impl Rows for RowText {
+impl RowBuffer for RowText {
     fn clear(&mut self) {
         self.text.clear();
         self.has_trouble = false;
@@ -213,5 +213,39 @@ impl Sink for RowSink {
     fn salvage(&mut self, waiting: &Waiting<RowText>) {
         // The run already has a reason to end, and that is the one to report.
         let _ = self.save(waiting, Duration::ZERO);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        run::{Identity, RunRecord, Shard},
+        write::Format,
+    };
+
+    #[test]
+    fn a_stop_keeps_a_row_that_has_only_just_begun_to_wait() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.csv");
+        let record = RunRecord::new(Identity {
+            settings: BTreeMap::new(),
+            format: Format::Csv,
+            columns: Vec::new(),
+            inputs: Vec::new(),
+            shard: Shard::WHOLE,
+        });
+        let journal = Arc::new(record.save(&path).unwrap());
+        let sink = RowSink::new(Destination::nowhere(), Vec::new(), true);
+        let mut sink = sink.after(0, false, Some(journal));
+        let rows = RowText {
+            text: b"2,optimal\n".into(),
+            has_trouble: false,
+        };
+        let piece = Piece { places: 1..2, rows };
+        sink.note_waiting(&piece).unwrap();
+        sink.salvage(&Waiting::from([(1, piece)]));
+        let held = RunRecord::load(&path, 0).unwrap().unwrap().held;
+        assert_eq!(held, BTreeMap::from([(1, "2,optimal\n".into())]));
     }
 }

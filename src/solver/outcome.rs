@@ -58,7 +58,6 @@ pub struct Outcome {
     pub(super) algorithm: Option<Algorithm>,
     pub(super) heuristic: String,
     pub(super) reason: String,
-    pub(super) was_cancelled: bool,
 }
 
 impl Outcome {
@@ -72,7 +71,6 @@ impl Outcome {
             algorithm: None,
             heuristic: String::new(),
             reason: String::new(),
-            was_cancelled: false,
         }
     }
 
@@ -80,13 +78,6 @@ impl Outcome {
     pub(super) fn clear(&mut self) {
         self.moves.clear();
         self.heuristic.clear();
-        self.was_cancelled = false;
-    }
-
-    /// Whether the work may have been cut short, so that this is not the row that a run would repeat.
-    #[inline]
-    pub(crate) fn was_cancelled(&self) -> bool {
-        self.was_cancelled
     }
 
     /// How the work ended.

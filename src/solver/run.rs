@@ -52,19 +52,6 @@ impl Solver {
         }
     }
 
-    /// Starts to fetch from memory what this board will need, if it is like the last.
-    #[inline(always)]
-    pub(crate) fn expect(&self, board: &Board, workspace: &Workspace) {
-        if let Some(Setup {
-            paths: Some((paths, names)),
-            ..
-        }) = &workspace.setup
-            && board.tiles().len() == PathTable::MAX_CELLS
-        {
-            paths.prefetch(paths.rank(board.tiles(), names));
-        }
-    }
-
     /// Like [`Self::solve_to`], and reuses the outcome's buffers.
     #[inline(always)]
     pub(crate) fn solve_into(
@@ -124,8 +111,7 @@ impl Solver {
         outcome.algorithm = task.algorithm;
         outcome.heuristic.push_str(task.heuristic);
         outcome.counts = task.meter.counts;
-        outcome.was_cancelled = self.store.cancel.is_cancelled();
-        if outcome.was_cancelled {
+        if self.store.cancel.is_cancelled() {
             // A table that was cut short fails like one that cannot be had.
             result = result.or(Err(Stop::Cancelled));
         }

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use clap::CommandFactory;
 
 use crate::{
-    batch::{Capacity, Progress},
+    batch::{BatchProgress, Capacity},
     cli::{console::Console, signals},
     read::{InputOptions, Reader, Source},
     run::{self, Finished, RecordFeed, RecordJob, RowSink, Shard},
@@ -68,7 +68,7 @@ impl<'a> Pipeline<'a> {
         sink: RowSink,
         capacity: Capacity,
     ) -> Result<Finished<J::Worker>> {
-        let watch = |progress: Progress| {
+        let watch = |progress: BatchProgress| {
             if !self.is_typed {
                 self.console.progress(progress.done, progress.expected);
             }

@@ -33,7 +33,7 @@ pub(super) enum Scale {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
+pub(super) struct PlotAxis {
     pub name: &'static str,
     pub scale: Scale,
     pub label: fn(f64) -> String,
@@ -48,13 +48,13 @@ pub(super) struct Trace<T> {
 
 /// An axis fitted to its data and to the picture.
 struct Ruler {
-    axis: Axis,
+    axis: PlotAxis,
     ticks: Vec<f64>,
     pixels: (f64, f64),
 }
 
 impl Ruler {
-    fn new(axis: Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64)) -> Self {
+    fn new(axis: PlotAxis, values: impl Iterator<Item = f64>, pixels: (f64, f64)) -> Self {
         let (low, high) = values.fold((f64::MAX, 1.0f64), |(low, high), value| {
             (low.min(value), high.max(value))
         });
@@ -189,7 +189,7 @@ fn nothing_to_draw(title: &str, why: &str) -> String {
 /// Lines with a legend below. `diagonal` adds the line on which y equals x.
 pub(super) fn lines(
     title: &str,
-    [x, y]: [Axis; 2],
+    [x, y]: [PlotAxis; 2],
     traces: &[Trace<Vec<(f64, f64)>>],
     diagonal: bool,
 ) -> String {
@@ -257,7 +257,7 @@ pub(super) fn lines(
 }
 
 /// A box for each trace, from its least value, three quartiles and greatest.
-pub(super) fn boxes(title: &str, axis: Axis, traces: &[Trace<[f64; 5]>]) -> String {
+pub(super) fn boxes(title: &str, axis: PlotAxis, traces: &[Trace<[f64; 5]>]) -> String {
     const LEFT: f64 = 24.0;
     if traces.is_empty() {
         return nothing_to_draw(title, "No board was solved by every method.");

@@ -1,17 +1,17 @@
 //! The four figures of a comparison.
 
-use super::chart::{Axis, Scale, Trace, boxes, lines};
+use super::chart::{PlotAxis, Scale, Trace, boxes, lines};
 use crate::{
     analysis::{Comparison, Series, Stats},
     cli::figures::grouped,
 };
 
-const DEPTH: Axis = Axis {
+const DEPTH: PlotAxis = PlotAxis {
     name: "Shortest path (moves)",
     scale: Scale::Linear,
     label: whole,
 };
-const NODES: Axis = Axis {
+const NODES: PlotAxis = PlotAxis {
     name: "Nodes expanded",
     scale: Scale::Log,
     label: power_of_ten,
@@ -81,7 +81,7 @@ pub fn nodes_by_depth(comparison: &Comparison) -> String {
         "Nodes expanded against depth",
         [
             DEPTH,
-            Axis {
+            PlotAxis {
                 name: "Mean nodes expanded",
                 ..NODES
             },
@@ -106,7 +106,7 @@ pub(super) fn spread_of_nodes(comparison: &Comparison) -> String {
 }
 
 pub(super) fn estimates_by_depth(comparison: &Comparison) -> String {
-    let estimate = Axis {
+    let estimate = PlotAxis {
         name: "Mean initial h",
         ..DEPTH
     };
@@ -130,12 +130,12 @@ pub(super) fn solved_by_time(comparison: &Comparison) -> String {
         )
     };
     let axes = [
-        Axis {
+        PlotAxis {
             name: "Time allowed for each board",
             scale: Scale::Log,
             label: time,
         },
-        Axis {
+        PlotAxis {
             name: "Boards solved",
             ..DEPTH
         },

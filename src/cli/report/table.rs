@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use super::text_table::TextTable;
 use crate::{
-    analysis::{Comparison, Quantity, STATISTICS, Sample, Statistic},
+    analysis::{Cohort, Comparison, Quantity, STATISTICS, Statistic},
     cli::figures::{counted, duration, grouped, rounded},
     write::{guarded, printable},
 };
@@ -42,16 +42,16 @@ fn for_programs(quantity: Quantity) -> String {
 
 fn cells(
     columns: &[&Statistic],
-    sample: &Sample<'_>,
+    cohort: &Cohort<'_>,
     spell: fn(Quantity) -> String,
 ) -> Vec<String> {
-    let cell = |column: &&Statistic| (column.of)(sample).map(spell).unwrap_or_default();
+    let cell = |column: &&Statistic| (column.of)(cohort).map(spell).unwrap_or_default();
     columns.iter().map(cell).collect()
 }
 
 pub struct ComparisonTable<'a> {
     comparison: &'a Comparison,
-    samples: Vec<Sample<'a>>,
+    cohorts: Vec<Cohort<'a>>,
     by_depth: bool,
 }
 
@@ -59,7 +59,7 @@ impl<'a> ComparisonTable<'a> {
     pub fn new(comparison: &'a Comparison, by_depth: bool) -> Self {
         Self {
             comparison,
-            samples: comparison.samples(by_depth),
+            cohorts: comparison.cohorts(by_depth),
             by_depth,
         }
     }
@@ -131,8 +131,8 @@ impl<'a> ComparisonTable<'a> {
         let columns: Vec<&Statistic> = STATISTICS.iter().filter(is_written).collect();
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(columns.iter().map(|column| column.name))?;
-        for sample in &self.samples {
-            writer.write_record(cells(&columns, sample, for_programs))?;
+        for cohort in &self.cohorts {
+            writer.write_record(cells(&columns, cohort, for_programs))?;
         }
         Ok(String::from_utf8(writer.into_inner()?)?)
     }
@@ -141,12 +141,12 @@ impl<'a> ComparisonTable<'a> {
     pub(super) fn text(&self) -> TextTable {
         /// The algorithm and the heuristic.
         const NAMES: usize = 2;
-        let is_shown = |column: &&Statistic| column.is_relevant(self.comparison, &self.samples);
+        let is_shown = |column: &&Statistic| column.is_relevant(self.comparison, &self.cohorts);
         let columns: Vec<&Statistic> = STATISTICS.iter().filter(is_shown).collect();
-        let row = |sample| cells(&columns, sample, for_people);
+        let row = |cohort| cells(&columns, cohort, for_people);
         TextTable {
             titles: columns.iter().map(|column| column.title.into()).collect(),
-            rows: self.samples.iter().map(row).collect(),
+            rows: self.cohorts.iter().map(row).collect(),
             text_columns: STATISTICS[..NAMES].iter().filter(is_shown).count(),
         }
     }
