@@ -1,5 +1,6 @@
 //! The library, through its public names, against independent answers.
 
+mod batch;
 mod cancel;
 mod heuristics;
 mod large;

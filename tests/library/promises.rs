@@ -12,8 +12,8 @@ use std::{
 };
 
 use tilesolve::{
-    Algorithm, Board, CancelToken, Error, Generator, Goal, Heuristic, Move, Notation, Observer,
-    Outcome, Shape, Solver, SolverBuilder, Status, Workspace,
+    Algorithm, Batch, BatchError, Board, CancelToken, Error, Generator, Goal, Heuristic, Move,
+    Notation, Observer, Outcome, Shape, Solver, SolverBuilder, Status, Workspace,
 };
 
 type Fallible<T> = Result<T, Error>;
@@ -43,6 +43,8 @@ const _: &[fn()] = &[
     cloned::<(CancelToken, Generator, Heuristic, Outcome, SolverBuilder)>,
     defaulted::<(CancelToken, Goal, Notation, Solver, Workspace)>,
     failure::<Error>,
+    failure::<BatchError>,
+    plain::<BatchError>,
     key::<Algorithm>,
     key::<Board>,
     key::<Goal>,
@@ -129,6 +131,14 @@ const _: fn(&Outcome) -> u32 = Outcome::iterations;
 const _: fn(&Outcome) -> Duration = Outcome::elapsed;
 const _: fn(&Outcome) -> Option<Algorithm> = Outcome::algorithm;
 const _: [fn(&Outcome) -> Option<&str>; 2] = [Outcome::heuristic, Outcome::reason];
+
+type Each = fn(&Board, Fallible<Outcome>);
+type Ending = Result<(), BatchError>;
+const _: fn(&'static Solver) -> Batch<'static> = Batch::new;
+const _: fn(Batch<'static>, fn(u64)) -> Batch<'static> = Batch::on_progress;
+const _: fn(Batch<'static>, Vec<Board>, Each) -> Ending = Batch::run;
+const _: BatchError = BatchError::Cancelled;
+const _: fn(String) -> BatchError = BatchError::NoThreads;
 
 #[track_caller]
 fn assert_spelt<T: FromStr<Err = Error> + Display + PartialEq + Debug>(values: &[T], names: &str) {
