@@ -19,16 +19,15 @@ fn boards_have_the_distances_that_are_asked_for() {
             && all.is_sorted()
             && all.iter().all(|board| known.contains_key(board))
     );
-    assert!(
-        generated("--size 2x4 --depth 36 -n 5")
+    let distances = |options| -> Vec<usize> {
+        generated(options)
             .iter()
-            .all(|board| known[board] == 36)
-    );
-    assert!(
-        generated("--size 2x4 --walk 7 -n 50")
-            .iter()
-            .all(|board| [5, 7].contains(&known[board]))
-    );
+            .map(|board| known[board])
+            .collect()
+    };
+    assert_eq!(distances("--size 2x4 --depth 36 -n 5"), [36; 5]);
+    let walked = distances("--size 2x4 --walk 7 -n 50");
+    assert!(walked.len() == 50 && walked.iter().all(|distance| [5, 7].contains(distance)));
     assert_eq!(
         generated("--size 2x4 -n 500 --unsolvable 0.1")
             .iter()
@@ -53,10 +52,8 @@ fn a_depth_beyond_the_listed_layers_is_exact_too() {
 
 #[test]
 fn every_solvable_board_is_equally_likely() {
-    let (known, boards) = (
-        oracle::distances(&oracle::ordered(6), 3),
-        generated("--size 2x3 -n 72000"),
-    );
+    let known = oracle::distances(&oracle::ordered(6), 3);
+    let boards = generated("--size 2x3 -n 72000");
     assert!(boards.iter().all(|board| known.contains_key(board)));
     let misfit = |board| {
         (boards.iter().filter(|drawn| *drawn == board).count() as f64 - 200.0).powi(2) / 200.0

@@ -65,7 +65,9 @@ impl Folder {
 
     /// Copies the files of one of the project's folders.
     fn copy(&self, from: &str, to: &str) -> &Self {
-        for file in files(&Path::new(ROOT).join(from)) {
+        let originals = files(&Path::new(ROOT).join(from));
+        assert!(!originals.is_empty(), "there is nothing in {from}");
+        for file in originals {
             self.write(
                 &format!("{to}/{}", file.file_name().unwrap().display()),
                 fs::read(&file).unwrap(),
@@ -202,4 +204,10 @@ fn wait_until(mut holds: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "it never happened");
         thread::sleep(Duration::from_millis(1));
     }
+}
+
+fn sorted(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines.sort_unstable();
+    lines
 }

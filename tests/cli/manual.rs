@@ -4,6 +4,10 @@ use std::{fs, path::Path};
 
 use crate::{Folder, ROOT, files};
 
+/// A pipeline's status is its last command's, which would hide a death earlier in it.
+const NOTE_STATUSES: &str = r#": > .statuses
+tilesolve() { command tilesolve "$@"; status=$?; echo $status >> .statuses; return $status; }"#;
+
 /// The contents of a page's code blocks of one kind.
 fn blocks(page: &Path, kind: &str) -> Vec<String> {
     let text = fs::read_to_string(page).unwrap();
@@ -44,10 +48,14 @@ fn every_command_prints_what_the_manual_shows() {
         };
         for example in format!("\n{}", sessions.concat()).split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let output = folder.shell(command);
+            let output = folder.shell(&format!("{NOTE_STATUSES}\n{command}"));
+            let statuses = folder.read(".statuses");
+            let has_ended_well = matches!(output.status.code(), Some(0 | 1))
+                && statuses.lines().all(|status| matches!(status, "0" | "1"));
             let real = String::from_utf8(output.stdout).unwrap();
             let lines_agree = |(shown, real): (&str, &str)| {
-                let (words, real_words) = (shown.split_whitespace(), real.split_whitespace());
+                let words = shown.split_whitespace();
+                let real_words = real.split_whitespace();
                 (shown.ends_with('…') || words.clone().count() == real_words.clone().count())
                     && words
                         .zip(real_words)
@@ -56,8 +64,8 @@ fn every_command_prints_what_the_manual_shows() {
             let is_right = shown.lines().count() == real.lines().count()
                 && shown.lines().zip(real.lines()).all(lines_agree);
             assert!(
-                is_right && output.status.code() < Some(2),
-                "{}: {command}\n{real}{}",
+                is_right && has_ended_well,
+                "{}: {command}\n{real}{}{statuses}",
                 page.display(),
                 String::from_utf8_lossy(&output.stderr)
             );

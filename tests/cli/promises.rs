@@ -61,10 +61,8 @@ fn commands_keep_their_flags_and_their_help_has_examples() {
         ("completions", &["man"]),
     ];
     let folder = Folder::new();
-    let (completions, man) = (
-        folder.run("completions bash", 0).out,
-        folder.run("completions --man", 0).out,
-    );
+    let completions = folder.run("completions bash", 0).out;
+    let man = folder.run("completions --man", 0).out;
     for (command, flags) in commands {
         let help = folder.run(&format!("{command} --help"), 0).out;
         assert!(
@@ -143,7 +141,9 @@ fn columns_status_words_and_exit_statuses_stay() {
 #[test]
 fn seeds_keep_their_boards() {
     let folder = Folder::new();
-    for line in folder.copy("tests/stored", ".").read("seeds.txt").lines() {
+    let seeds = folder.copy("tests/stored", ".").read("seeds.txt");
+    assert!(!seeds.is_empty());
+    for line in seeds.lines() {
         let (options, boards) = line.split_once(": ").unwrap();
         assert_eq!(
             folder
@@ -184,10 +184,8 @@ fn tables_of_format_1_are_used_as_they_are() {
 #[test]
 fn runs_of_format_1_are_resumed_and_merged() {
     let folder = Folder::new();
-    let (boards, whole) = (
-        folder.copy("tests/stored/runs-v1", ".").read("boards.txt"),
-        folder.read("whole.csv"),
-    );
+    let boards = folder.copy("tests/stored/runs-v1", ".").read("boards.txt");
+    let whole = folder.read("whole.csv");
     let options = "-a bfs --move-order dlru --max-nodes 100000 --timeout 90s --goal first --notation tile --columns row,status,moves --resume";
     folder.run(
         &format!("solve boards.txt {options} --shard 0/2 -o held.csv"),

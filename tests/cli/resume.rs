@@ -7,7 +7,7 @@ use rand_chacha::{
     rand_core::{RngCore, SeedableRng},
 };
 
-use crate::{Folder, HARDEST, UNTIMED, wait_until};
+use crate::{Folder, HARDEST, UNTIMED, sorted, wait_until};
 
 /// Boards with a note that needs quotes and holds a line break.
 fn noted_boards(folder: &Folder, count: usize) -> String {
@@ -21,15 +21,10 @@ fn noted_boards(folder: &Folder, count: usize) -> String {
     input
 }
 
-fn sorted(text: &str) -> Vec<&str> {
-    let mut lines: Vec<&str> = text.lines().collect();
-    lines.sort_unstable();
-    lines
-}
-
 #[test]
 fn hundreds_of_kills_at_random_moments_lose_nothing() {
-    let (folder, mut random) = (Folder::new(), ChaCha8Rng::seed_from_u64(7));
+    let folder = Folder::new();
+    let mut random = ChaCha8Rng::seed_from_u64(7);
     let input = noted_boards(&folder, 4000);
     for options in [
         "in.csv",
@@ -38,14 +33,18 @@ fn hundreds_of_kills_at_random_moments_lose_nothing() {
         "-",
     ] {
         let command = format!("solve {options} {UNTIMED},note --heuristic manhattan -j3");
-        let (whole, mut kills) = (folder.pipe(&input, &command, 0).out, 0);
+        let whole = folder.pipe(&input, &command, 0).out;
+        let mut kills = 0;
+        let mut kills_among_the_rows = 0;
         while kills < 55 {
-            let (mut kept, mut patience) = (String::new(), 8000);
+            let mut kept = String::new();
+            let mut patience = 8000;
             let _ = fs::remove_file(folder.path("out"));
             let _ = fs::remove_file(folder.path("out.run"));
             loop {
                 let mut solver = folder.spawn(&format!("{command} -o out --resume"));
-                let (mut pipe, input) = (solver.0.stdin.take().unwrap(), input.clone());
+                let mut pipe = solver.0.stdin.take().unwrap();
+                let input = input.clone();
                 thread::spawn(move || pipe.write_all(input.as_bytes()));
                 thread::sleep(Duration::from_micros(random.next_u64() % patience));
                 solver.0.kill().unwrap();
@@ -63,7 +62,9 @@ fn hundreds_of_kills_at_random_moments_lose_nothing() {
                 if status.is_some() {
                     break;
                 }
-                (kills, patience) = (kills + 1, patience * 9 / 8);
+                kills += 1;
+                kills_among_the_rows += usize::from(!kept.is_empty() && text.len() < whole.len());
+                patience = patience * 9 / 8;
             }
             let resumed = folder.read("out");
             assert!(
@@ -75,7 +76,37 @@ fn hundreds_of_kills_at_random_moments_lose_nothing() {
                 "{command}"
             );
         }
+        assert!(kills_among_the_rows > 0, "{command}");
     }
+}
+
+#[test]
+fn every_option_that_shapes_the_rows_is_in_the_record_as_format_1_spells_it() {
+    let folder = Folder::new();
+    folder.write("in.csv", "a;b\n123456708;last\n");
+    let settings = |options: &str| {
+        folder.run(&format!("solve in.csv {options} -o out --shard 0/1"), 0);
+        let record = folder.read("out.run");
+        let (_, rest) = record.split_once("\"settings\":{").unwrap();
+        rest.split_once('}').unwrap().0.replace('"', "")
+    };
+    assert_eq!(settings("--weight 1 --move-order ulrd --goal last -j1"), "");
+    assert_eq!(
+        settings("-a astar --heuristic manhattan --weight 1.5 --max-nodes 1e3 --timeout 1m"),
+        "algorithm:astar,heuristic:manhattan,max-nodes:1000,timeout:60s,weight:1.5"
+    );
+    assert_eq!(
+        settings("--optimal --move-order dlru --goal first --notation tile --unordered"),
+        "goal:first,move-order:dlru,notation:tile,optimal:,unordered:"
+    );
+    assert_eq!(
+        settings("--beam-width 9 --size 3x3 --input-format csv --header"),
+        "beam-width:9,header:,input-format:csv,size:3x3"
+    );
+    assert_eq!(
+        settings("--board-column a --goal-column b --delimiter ';'"),
+        "board-column:a,delimiter:;,goal-column:b"
+    );
 }
 
 #[test]
@@ -85,7 +116,8 @@ fn a_file_cut_at_any_byte_is_completed() {
     for options in ["", "--format jsonl", "--unordered -j1"] {
         let command = format!("solve in.csv --columns row,note {options} -o out");
         folder.run(&format!("{command} --force --shard 0/1"), 0);
-        let (whole, finished) = (folder.read("out"), folder.read("out.run"));
+        let whole = folder.read("out");
+        let finished = folder.read("out.run");
         let unfinished = &finished[..finished.find("{\"finished\"").unwrap() + 5];
         for (cut, record) in (0..=whole.len()).zip([unfinished, &finished].into_iter().cycle()) {
             folder

@@ -1,4 +1,4 @@
-use std::io::Write;
+use std::io::{Read, Write};
 
 use crate::{Folder, HARDEST, Running, files, wait_until};
 
@@ -39,6 +39,31 @@ fn a_signal_stops_a_blocked_read() {
     assert_eq!(stop(&folder, solver, "INT").0, Some(130));
     folder.pipe("123456708\n123456078\n", "solve -o out.csv --resume", 0);
     assert_eq!(folder.read("out.csv").lines().count(), 3);
+}
+
+#[test]
+fn a_signal_leaves_no_row_for_the_search_that_it_stops_or_for_a_later_board() {
+    let folder = Folder::new();
+    let solver = folder.spawn(&format!(
+        "solve --board '{HARDEST}' --board 123456708 -a idastar --heuristic manhattan -j2 \
+         --columns row,status -o out.csv"
+    ));
+    wait_until(|| folder.read("out.csv.run").contains("2,optimal"));
+    assert_eq!(stop(&folder, solver, "TERM").0, Some(143));
+    assert_eq!(folder.read("out.csv"), "row,status\n");
+    let record = folder.read("out.csv.run");
+    assert!(record.ends_with("2,optimal\\n\"}}\n"), "{record}");
+}
+
+#[test]
+fn a_signal_stops_a_blocked_write() {
+    let folder = Folder::new();
+    folder.run("generate -n 100000 --seed 1 -o boards.txt", 0);
+    let mut solver = folder.spawn("solve boards.txt -a lookup");
+    // The rows are far more than the pipe holds.
+    let out = solver.0.stdout.as_mut().unwrap();
+    out.read_exact(&mut [0; 1000]).unwrap();
+    assert_eq!(stop(&folder, solver, "INT"), (Some(130), String::new()));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::io::{BufRead, BufReader, Write};
 
-use crate::{Folder, HARDEST, UNTIMED};
+use crate::{Folder, HARDEST, UNTIMED, sorted};
 
 #[test]
 fn a_bad_line_is_a_row_and_the_run_goes_on() {
@@ -44,10 +44,7 @@ fn rows_are_the_same_for_any_number_of_threads() {
     let unordered = folder
         .run(&format!("solve boards.txt {UNTIMED} -j7 --unordered"), 0)
         .out;
-    assert_eq!(
-        unordered.lines().collect::<std::collections::BTreeSet<_>>(),
-        runs[0].lines().collect()
-    );
+    assert!(sorted(&unordered) == sorted(&runs[0]));
 }
 
 #[test]
@@ -161,10 +158,8 @@ fn mistakes_name_their_cure() {
 fn each_answer_comes_while_the_input_stays_open() {
     let folder = Folder::new();
     let mut solver = folder.spawn("solve --columns moves");
-    let (mut input, mut lines) = (
-        solver.0.stdin.take().unwrap(),
-        BufReader::new(solver.0.stdout.take().unwrap()).lines(),
-    );
+    let mut input = solver.0.stdin.take().unwrap();
+    let mut lines = BufReader::new(solver.0.stdout.take().unwrap()).lines();
     writeln!(input, "1 2 3 4 5 6 0 7 8").unwrap();
     assert_eq!(
         [lines.next(), lines.next()].map(|line| line.unwrap().unwrap()),
@@ -185,6 +180,19 @@ fn a_closed_pipe_ends_even_a_hard_search_quietly() {
     assert_eq!(solver.end(), (Some(0), String::new()));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_closed_pipe_ends_a_run_whose_input_is_silent() {
+    let folder = Folder::new();
+    let mut solver = folder.spawn("solve --columns moves");
+    let mut input = solver.0.stdin.take().unwrap();
+    writeln!(input, "123456708").unwrap();
+    let mut lines = BufReader::new(solver.0.stdout.take().unwrap()).lines();
+    assert_eq!(lines.nth(1).unwrap().unwrap(), "r");
+    drop(lines);
+    assert_eq!(solver.end(), (Some(0), String::new()));
+}
+
 #[test]
 fn the_portable_code_gives_the_same_rows() {
     let folder = Folder::new();
@@ -201,6 +209,7 @@ fn the_portable_code_gives_the_same_rows() {
             .env("TILESOLVE_PORTABLE", "1")
             .output()
             .unwrap();
+        assert!(portable.status.success(), "{command}");
         assert_eq!(
             String::from_utf8(portable.stdout).unwrap(),
             folder.run(&command, 0).out

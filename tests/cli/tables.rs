@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{Folder, UNTIMED, files};
+use crate::{Folder, UNTIMED, files, wait_until};
 
 fn command(options: &str) -> String {
     format!(
@@ -44,10 +44,11 @@ fn a_damaged_table_is_noticed_and_rebuilt_byte_for_byte() {
 fn processes_that_start_together_build_once() {
     let folder = Folder::new();
     let mut builders = [(); 3].map(|()| folder.spawn("tables build --heuristic pdb-6-6-3"));
-    let said: String = builders.iter_mut().map(|builder| builder.end().1).collect();
-    assert_eq!(
-        said.matches("built ").count(),
-        folder.run("tables list", 0).out.lines().count(),
+    let (statuses, said): (Vec<_>, String) = builders.iter_mut().map(|one| one.end()).unzip();
+    assert_eq!(statuses, [Some(0); 3], "{said}");
+    let tables = folder.run("tables list", 0).out.lines().count();
+    assert!(
+        tables > 0 && said.matches("built ").count() == tables,
         "{said}"
     );
     folder.run("tables check", 0);
@@ -55,18 +56,44 @@ fn processes_that_start_together_build_once() {
     assert_eq!(folder.run("tables list", 0).out, "");
 }
 
+/// Kills a builder while it is at its `nth` table, and returns the folder that it leaves.
+fn killed_during_table(nth: usize) -> Folder {
+    for _attempt in 0..50 {
+        let folder = Folder::new();
+        let count = |extension: &str| {
+            let mut found = files(&folder.path("cache"));
+            found.retain(|file| file.extension().is_some_and(|own| own == extension));
+            found.len()
+        };
+        let mut builder = folder.spawn("tables build --heuristic 'pdb(1 2 3 4 5)' -j1");
+        // A table's lock is made before its build begins, and its file once that is over.
+        wait_until(|| count("lock") >= nth);
+        builder.0.kill().unwrap();
+        builder.end();
+        if count("table") == nth - 1 {
+            return folder;
+        }
+    }
+    panic!("no kill came during the build of table {nth}");
+}
+
 #[test]
 fn a_killed_builder_leaves_nothing_that_misleads() {
-    let folder = Folder::new();
-    for milliseconds in (0..60).step_by(4) {
-        let _builder = folder.spawn("tables build --heuristic 'pdb(1 2 3 4 5)'");
-        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+    let right = Folder::new().run(&command(""), 0).out;
+    for nth in [1, 2] {
+        let folder = killed_during_table(nth);
+        // What a kill during the short write at the end would have left as well.
+        for lock in files(&folder.path("cache")) {
+            if !lock.with_extension("table").exists() {
+                fs::write(lock.with_extension("partial"), "the start of a table").unwrap();
+            }
+        }
+        assert_eq!(folder.run("tables check", 0).out.lines().count(), nth - 1);
+        let run = folder.run(&command(""), 0);
+        assert_eq!(run.out, right);
+        assert_eq!(run.err.matches("built ").count(), 3 - nth, "{}", run.err);
+        assert_eq!(folder.run("tables check", 0).out.lines().count(), 2);
     }
-    folder.run("tables check", 0);
-    assert_eq!(
-        folder.run(&command(""), 0).out,
-        folder.run(&command("--cache-dir fresh"), 0).out
-    );
 }
 
 #[test]
