@@ -80,7 +80,7 @@ impl Console {
         self.line("error: ", Style::new().red(), &format!("{error:#}"));
     }
 
-    /// LiveBars even under `--quiet`, like an error.
+    /// Shown even under `--quiet`, like an error.
     pub fn stopped(&self, text: &str) {
         self.line("stopped: ", Style::new().yellow(), text);
     }

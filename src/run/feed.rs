@@ -34,8 +34,8 @@ pub struct RecordFeed {
     pub reader: Reader,
     selection: Selection,
     pub(super) recalled: Recalled,
-    /// Set for input that cannot be summed beforehand. It is told what has been read before any of
-    /// it is solved.
+    /// The run record, if the input is a pipe and so cannot be summed beforehand. It gets a sum of
+    /// the records before any of them is solved, by which `--resume` knows the same input again.
     pub(super) witness: Option<Arc<Journal>>,
 }
 

@@ -53,7 +53,8 @@ pub(super) fn note_trouble(first: &mut FirstTrouble, parsed: &ParsedRecord<'_>, 
     });
 }
 
-/// Makes a [`RecordJob`] a job of the engine's.
+/// Makes a [`RecordJob`] a job of the engine's. A row that an earlier run left in its record is
+/// `recalled`, not solved again.
 pub(super) struct Parsing<J> {
     job: J,
     recalled: Recalled,

@@ -13,6 +13,7 @@ mod task;
 mod tuned;
 mod weight;
 
+// The algorithms.
 mod astar;
 mod beam;
 mod bfs;

@@ -20,7 +20,6 @@ use crate::{board::Tile, search::Buffers};
 /// });
 /// ```
 #[derive(Default)]
-
 pub struct Workspace {
     pub(super) setup: Option<Setup>,
     /// The board as seen inside the frame.

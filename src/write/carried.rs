@@ -1,4 +1,5 @@
-//! Finds the input's own columns by name, in whichever file a record comes from.
+//! The input's own columns, which are *carried* into the result. They are found by name, in
+//! whichever file a record comes from.
 
 use std::sync::Arc;
 
