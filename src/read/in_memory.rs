@@ -1,10 +1,10 @@
 //! The whole reader on bytes in memory, for tests and the fuzzer.
 
-use super::{InputOptions, ParsedRecord, Parser, Reader};
+use super::{ParsedRecord, Parser, ReadOptions, Reader};
 
 /// Each record's board or fault, or why the input is refused.
 pub fn read_everything(bytes: &[u8]) -> Result<Vec<Result<String, String>>, String> {
-    let mut reader = Reader::of_bytes(bytes.to_vec(), InputOptions::default())
+    let mut reader = Reader::of_bytes(bytes.to_vec(), ReadOptions::default())
         .map_err(|error| format!("{error:#}"))?;
     let (mut parser, mut rows) = (Parser::default(), Vec::new());
     while let Some(chunk) = reader.next_chunk() {

@@ -25,7 +25,7 @@ pub use self::in_memory::read_everything;
 pub use self::{
     cells::FieldType,
     layout::{Origin, Record},
-    options::InputOptions,
+    options::{InputFormat, ReadOptions},
     parser::{ParsedRecord, Parser, advice},
     reader::{Chunk, Findings, Reader},
     source::Source,

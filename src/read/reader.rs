@@ -13,7 +13,7 @@ use std::{
 use anyhow::{Result, anyhow, bail};
 
 use super::{
-    InputOptions, Parser, Source,
+    Parser, ReadOptions, Source,
     decode::decode,
     detect::{Lead, Reading, SampleEnd, detect},
     layout::{Cursor, Cut, Layout, MAX_RECORD, Origin, Record, Split},
@@ -43,7 +43,7 @@ pub struct Findings {
 type Report = Box<dyn Fn(&anyhow::Error) + Send>;
 
 pub struct Reader {
-    options: InputOptions,
+    options: ReadOptions,
     sources: VecDeque<Source>,
     current: Option<Input>,
     peeked: Option<Chunk>,
@@ -80,7 +80,7 @@ impl Read for Counted {
 
 impl Reader {
     /// An input that cannot be read goes to `report`, and does not stop the others.
-    pub fn new(sources: Vec<Source>, options: InputOptions, report: Report) -> Self {
+    pub fn new(sources: Vec<Source>, options: ReadOptions, report: Report) -> Self {
         Self {
             options,
             total_bytes: sources.iter().map(Source::bytes).sum(),
@@ -97,7 +97,7 @@ impl Reader {
 
     /// A reader of bytes in memory.
     #[cfg(any(test, fuzzing))]
-    pub fn of_bytes(bytes: Vec<u8>, options: InputOptions) -> Result<Self> {
+    pub fn of_bytes(bytes: Vec<u8>, options: ReadOptions) -> Result<Self> {
         let mut reader = Self::new(Vec::new(), options, Box::new(|_| {}));
         reader.current =
             Some(reader.open(Box::new(io::Cursor::new(bytes)), "memory".into(), false)?);
@@ -280,7 +280,7 @@ impl Reader {
 }
 
 /// Shows detection more and more of the text, until it is sure.
-fn read_until_detected(text: &mut Text, options: &InputOptions) -> Result<Reading> {
+fn read_until_detected(text: &mut Text, options: &ReadOptions) -> Result<Reading> {
     let mut wanted = 16 << 10;
     loop {
         let flows = text.fill_to(wanted + 1, PAUSE)?;

@@ -10,8 +10,6 @@ use anyhow::{Context, Result};
 use same_file::Handle;
 use walkdir::WalkDir;
 
-use super::InputOptions;
-
 #[derive(Clone, Debug)]
 pub enum Source {
     /// `bytes` is `None` for a pipe or a device, which can be read only once.
@@ -24,10 +22,10 @@ pub enum Source {
 }
 
 impl Source {
-    /// Everything that the options name. A missing file is an error here, before any work is done.
-    pub fn list(options: &InputOptions) -> Result<Vec<Self>> {
+    /// The paths, then the boards. A missing file is an error here, before any work is done.
+    pub fn list(paths: &[PathBuf], boards: &[String]) -> Result<Vec<Self>> {
         let mut sources = Vec::new();
-        for path in &options.paths {
+        for path in paths {
             if path == Path::new("-") {
                 sources.push(Self::Stdin);
             } else if path.is_dir() {
@@ -51,9 +49,9 @@ impl Source {
                 sources.push(Self::file(path)?);
             }
         }
-        if !options.boards.is_empty() {
-            sources.push(Self::Arguments(options.boards.clone()));
-        } else if options.paths.is_empty() {
+        if !boards.is_empty() {
+            sources.push(Self::Arguments(boards.to_vec()));
+        } else if paths.is_empty() {
             sources.push(Self::Stdin);
         }
         Ok(sources)

@@ -13,7 +13,7 @@ use clap::Args;
 use super::{Ending, options::OutputFile};
 use crate::{
     cli::{console::Console, figures::counted},
-    read::{InputOptions, Source},
+    read::Source,
     run::{RunRecord, Shard},
     write::{Destination, RowReader},
 };
@@ -47,10 +47,7 @@ impl Merge {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         /// For all the shards' buffers together.
         const BUFFERS: usize = 8 << 20;
-        let sources = Source::list(&InputOptions {
-            paths: self.paths.clone(),
-            ..InputOptions::default()
-        })?;
+        let sources = Source::list(&self.paths, &[])?;
         let shards = Shards::check(&sources)?;
         let path = self.output.path()?;
         if let Some(path) = path.filter(|_| !self.force)

@@ -8,16 +8,17 @@ use std::{
 use anyhow::{Result, bail};
 use clap::CommandFactory;
 
+use super::options::InputFlags;
 use crate::{
     batch::{BatchProgress, Capacity},
     cli::{console::Console, signals},
-    read::{InputOptions, Reader, Source},
+    read::{Reader, Source},
     run::{self, Finished, RecordFeed, RecordJob, RowSink, Shard},
 };
 
 /// The inputs. If there would be nothing but a terminal to wait on, prints the usage of `command`
 /// instead.
-pub fn sources(input: &InputOptions, command: &str) -> Result<Vec<Source>> {
+pub fn sources(input: &InputFlags, command: &str) -> Result<Vec<Source>> {
     if input.paths.is_empty() && input.boards.is_empty() && io::stdin().is_terminal() {
         let mut cli = super::Cli::command();
         cli.build();
@@ -28,7 +29,7 @@ pub fn sources(input: &InputOptions, command: &str) -> Result<Vec<Source>> {
         anstream::eprintln!("{}", usage.ansi());
         bail!("there are no boards: name a file, give --board, or give - to type them");
     }
-    Source::list(input)
+    Source::list(&input.paths, &input.boards)
 }
 
 pub struct Pipeline<'a> {
@@ -43,13 +44,13 @@ impl<'a> Pipeline<'a> {
     /// reported.
     pub fn open(
         sources: &[Source],
-        input: &InputOptions,
+        input: &InputFlags,
         shard: Shard,
         console: &'a Arc<Console>,
     ) -> Option<Self> {
         let reporting = Arc::clone(console);
         let report = Box::new(move |error: &anyhow::Error| reporting.error(error));
-        let mut reader = Reader::new(sources.to_vec(), input.clone(), report);
+        let mut reader = Reader::new(sources.to_vec(), input.options(), report);
         if reader.peek().is_none() && reader.findings.failures > 0 {
             return None;
         }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{
     Ending,
-    options::{self, LimitFlags, OutputFile},
+    options::{self, InputFlags, LimitFlags, OutputFile},
     pipeline::{self, Pipeline},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
         console::Console,
         report::{summarise_grades, summarise_inputs},
     },
-    read::{InputOptions, Origin, advice},
+    read::{Origin, advice},
     run::{AnswerColumns, RowSink, Shard, VerifyJob},
     solver::Algorithm,
     write::{Carried, Destination, Format, RowWriter, is_terminal},
@@ -45,7 +45,7 @@ pub struct Verify {
     #[arg(long, help_heading = "Answers")]
     optimal: bool,
     #[command(flatten)]
-    input: InputOptions,
+    input: InputFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten, next_help_heading = "Output")]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    super::{InputOptions, layout::Layout},
+    super::{ReadOptions, layout::Layout},
     spans::Span,
 };
 use crate::error::Error;
@@ -53,7 +53,7 @@ fn board_rank(name: &str) -> Option<(usize, usize)> {
 }
 
 /// Whether a header with this name can be trusted even if no row below it is a board.
-pub(super) fn is_board_name(name: &str, options: &InputOptions) -> bool {
+pub(super) fn is_board_name(name: &str, options: &ReadOptions) -> bool {
     match &options.board_column {
         Some(given) => name.eq_ignore_ascii_case(given) && given.parse::<usize>().is_err(),
         None => ["board", "puzzle", "state", "start", "tiles"]
@@ -123,7 +123,7 @@ pub(super) fn assign(
     layout: &mut Layout,
     spans: &[Span],
     rival: Option<Range<usize>>,
-    options: &InputOptions,
+    options: &ReadOptions,
 ) -> Result<(), String> {
     let names = &layout.names;
     let name = |span: &Range<usize>| names.get(span.start).map_or("", |name| &**name);

@@ -87,9 +87,8 @@ pub(super) fn readings(sample: &Sample<'_>) -> Vec<Reading> {
         && !block
             .iter()
             .any(|line| classify(line) == LineKind::Tiles(1) && line.len() > 6);
-    readings.retain(|reading| {
-        reading.score.tiles > 0 || is_narrow || sample.options.input_format.is_some()
-    });
+    readings
+        .retain(|reading| reading.score.tiles > 0 || is_narrow || sample.options.format.is_some());
     readings
 }
 

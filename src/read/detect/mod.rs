@@ -15,7 +15,7 @@ use std::cmp::Reverse;
 use self::score::Score;
 pub use self::{preamble::Lead, score::score};
 use super::{
-    InputOptions,
+    ReadOptions,
     layout::{Cursor, Cut, Layout, MAX_RECORD, Nested, Record, Split, lists},
     line_kind::{LineKind, classify},
     options::InputFormat,
@@ -55,7 +55,7 @@ pub struct Reading {
 struct Sample<'a> {
     text: &'a [u8],
     sample_end: SampleEnd,
-    options: &'a InputOptions,
+    options: &'a ReadOptions,
     /// Where to look for records: past a count or size line, if one is assumed.
     start: usize,
     spelling: Spelling,
@@ -76,7 +76,7 @@ impl Sample<'_> {
     fn allows(&self, format: InputFormat) -> bool {
         let is_delimited = self.options.delimiter.is_some();
         self.options
-            .input_format
+            .format
             .map_or(!is_delimited || format == InputFormat::Csv, |only| {
                 only == format
             })
@@ -187,7 +187,7 @@ impl Sample<'_> {
             .titles
             .push("the members of the object round the list of boards".into());
         let has_goal = memchr::memmem::find(self.text, b"\"goal\"").is_some();
-        if has_goal && reading.layout.goal.is_none() && self.options.goal.is_none() {
+        if has_goal && reading.layout.goal.is_none() && !self.options.has_goal {
             reading.doubt =
                 Some("there is a goal outside the list of boards; give it with --goal".into());
         }
@@ -261,7 +261,7 @@ impl Reading {
 pub fn detect(
     text: &[u8],
     sample_end: SampleEnd,
-    options: &InputOptions,
+    options: &ReadOptions,
 ) -> Result<Option<Reading>, String> {
     if text.len() >= MAX_RECORD
         && !text.contains(&b'\n')

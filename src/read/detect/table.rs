@@ -185,7 +185,7 @@ impl<'a> Table<'a> {
                 && columns::is_board_name(&text_of(self.text(0)), options);
             return self.finish(start, is_bare_header.then_some(0), first);
         }
-        if options.header && first == 0 {
+        if options.header == Some(true) && first == 0 {
             return self.finish(start, Some(0), 1);
         }
         let (record, line) = (self.records[first], self.text(first));
@@ -197,7 +197,7 @@ impl<'a> Table<'a> {
                 .and_then(|cell| cell.strip_suffix(b"\""))
                 .unwrap_or(cell)
         });
-        let is_free = !options.no_header && options.input_format != Some(InputFormat::Lines);
+        let is_free = options.header != Some(false) && options.format != Some(InputFormat::Lines);
         let has_names_above = first > 0
             && self
                 .text(first - 1)
@@ -214,7 +214,9 @@ impl<'a> Table<'a> {
         };
         let mut reading = self.finish(start, None, first);
         match counts_from {
-            Some(_) if options.header => return below.finish(start, Some(first), first + 1),
+            Some(_) if options.header == Some(true) => {
+                return below.finish(start, Some(first), first + 1);
+            }
             Some(1) if !reading.layout.spelling.highest_is_blank => {
                 return below.finish(start, Some(first), first + 1);
             }
@@ -315,7 +317,7 @@ impl<'a> Table<'a> {
     /// The header's record. An error says what the user must settle.
     fn find_header(&self, best: Option<&Span>, width: usize) -> Result<Option<usize>, String> {
         let options = self.sample.options;
-        if options.no_header || !self.has_titles() {
+        if options.header == Some(false) || !self.has_titles() {
             return Ok(None);
         }
         let is_figure = |index: usize| {
@@ -370,8 +372,7 @@ impl<'a> Table<'a> {
         {
             return Ok(Some(end));
         }
-        Ok(named.or(worded).or(options
-            .header
+        Ok(named.or(worded).or((options.header == Some(true))
             .then(|| end.saturating_sub(1))
             .filter(|_| !self.rows.is_empty())))
     }
@@ -396,7 +397,7 @@ impl<'a> Table<'a> {
             return Ok(false);
         };
         let Some(next) = self.rows.get(index + 1) else {
-            return Ok(options.header);
+            return Ok(options.header == Some(true));
         };
         let others = || (0..width).filter(|field| !board.contains(field));
         let names_figures =
@@ -408,13 +409,15 @@ impl<'a> Table<'a> {
                     .any(|field| text_of(next.get(field)).parse() == Ok(0.0)));
         let has_figures = others().any(|field| is_number(row.get(field))) && !all_count_up;
         match self.layout.split {
-            _ if options.header || is_shifted || names_figures || !is_a_board && !has_figures => {
+            _ if options.header == Some(true)
+                || is_shifted
+                || names_figures
+                || !is_a_board && !has_figures =>
+            {
                 Ok(true)
             }
             Split::Delimiter(_)
-                if !has_figures
-                    && index == 0
-                    && options.input_format != Some(InputFormat::Lines) =>
+                if !has_figures && index == 0 && options.format != Some(InputFormat::Lines) =>
             {
                 Err(header_or_board(&self.records[index]))
             }

@@ -1,26 +1,15 @@
 //! Fields apart by a delimiter or by spaces. Quotes hold a field together, and so do brackets round tiles.
-//!
-//! The `csv` crate would let one stray quote swallow the rows after it, and knows nothing of brackets.
 
-use super::super::cells::{FieldType, Fields};
+use super::{
+    super::cells::{FieldType, Fields},
+    quoted,
+};
 
 /// The spaces before a field.
 pub(super) fn indent(text: &[u8], delimiter: u8) -> usize {
     text.iter()
         .take_while(|&&byte| byte == b' ' && delimiter != b' ')
         .count()
-}
-
-/// The length of the quoted text that `text` starts with, quotes included.
-pub(super) fn quoted(text: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    loop {
-        at += memchr::memchr(b'"', &text[at..])? + 1;
-        if text.get(at) != Some(&b'"') {
-            return Some(at);
-        }
-        at += 1;
-    }
 }
 
 /// The length of the list of tiles that `text` starts with, or 0.
@@ -38,14 +27,13 @@ fn bracketed(text: &[u8]) -> usize {
     0
 }
 
-fn push_unquoted(cells: &mut Fields, quoted: &[u8]) {
+/// Adds the quoted field that `text` starts with, and returns its length.
+fn push_quoted(text: &[u8], delimiter: u8, cells: &mut Fields) -> Option<usize> {
+    let length = quoted::field(text, delimiter, |_| {})?;
     cells.push(b"", FieldType::Untyped);
-    let mut rest = &quoted[1..quoted.len() - 1];
-    while let Some(quote) = memchr::memchr(b'"', rest) {
-        cells.extend_last(&rest[..=quote]);
-        rest = &rest[quote + 2..];
-    }
-    cells.extend_last(rest);
+    let field = text[..length].trim_ascii_end();
+    quoted::field(field, delimiter, |content| cells.extend_last(content));
+    Some(length)
 }
 
 #[inline]
@@ -68,12 +56,8 @@ pub(super) fn at_delimiter(
                 .count()
         };
         let end = if indented.first() == Some(&b'"') {
-            let length = quoted(indented).ok_or("a quote is never closed")?;
             rest = indented;
-            let end = field_end(rest, length);
-            push_unquoted(cells, &rest[..length]);
-            cells.extend_last(rest[length..end].trim_ascii_end());
-            end
+            push_quoted(rest, delimiter, cells).ok_or("a quote is never closed")?
         } else {
             let end = field_end(rest, rest.len() - indented.len() + bracketed(indented));
             cells.push(
@@ -108,8 +92,10 @@ pub(super) fn at_spaces(record: &[u8], gap: usize, cells: &mut Fields) {
     let starts_comment =
         |text: &[u8]| text[0] == b'#' && !text.get(1).is_some_and(u8::is_ascii_digit);
     while !rest.is_empty() && !starts_comment(rest) && cells.len() <= Fields::MOST {
-        let end = if let Some(length) = (rest[0] == b'"').then(|| quoted(rest)).flatten() {
-            push_unquoted(cells, &rest[..length]);
+        let space = if rest.contains(&b'\t') { b'\t' } else { b' ' };
+        let is_quoted = rest[0] == b'"';
+        let end = if let Some(length) = is_quoted.then(|| push_quoted(rest, space, cells)).flatten()
+        {
             length
         } else {
             let is_gap = |at: &usize| rest[*at] == b'\t' || rest[*at..].starts_with(&b"  "[..gap]);

@@ -1,6 +1,6 @@
 //! A record to a line.
 
-use super::{super::line_kind, Cursor, Record, delimited};
+use super::{super::line_kind, Cursor, Record, delimited, quoted};
 
 pub(super) fn cut(cursor: &mut Cursor<'_>, delimiter: Option<u8>) {
     let delimiter = delimiter.filter(|_| memchr::memchr(b'"', &cursor.text[cursor.at..]).is_some());
@@ -76,19 +76,17 @@ fn quoted_length(text: &[u8], delimiter: u8, ended: bool) -> Option<usize> {
     loop {
         at += delimited::indent(&text[at..], delimiter);
         if text.get(at) == Some(&b'"') {
-            let Some(length) = delimited::quoted(&text[at..]) else {
+            let Some(length) = quoted::field(&text[at..], delimiter, |_| {}) else {
                 return line_end(at).filter(|_| ended);
             };
-            let after = at + length + delimited::indent(&text[at + length..], delimiter);
-            match text.get(after) {
-                None if !ended => return None,
-                Some(&next)
-                    if next != delimiter && next != b'\n' && text[at..after].contains(&b'\n') =>
-                {
-                    return line_end(at);
-                }
-                _ => at = after,
+            let field = &text[at..at + length];
+            if at + length == text.len() && !ended {
+                return None;
             }
+            if field.contains(&b'\n') && !quoted::is_well_formed(field, delimiter) {
+                return line_end(at);
+            }
+            at += length;
         }
         match memchr::memchr2(delimiter, b'\n', &text[at..]) {
             Some(length) if text[at + length] == delimiter => at += length + 1,

@@ -7,6 +7,7 @@ mod delimited;
 mod grids;
 mod lines;
 mod nested;
+mod quoted;
 mod values;
 
 use std::ops::Range;

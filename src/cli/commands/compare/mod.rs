@@ -12,7 +12,7 @@ use clap::Args;
 
 use super::{
     Ending, invocation,
-    options::{self, LimitFlags, OutputFile, TuningFlags},
+    options::{self, InputFlags, LimitFlags, OutputFile, TuningFlags},
     pipeline::{self, Pipeline},
 };
 use crate::{
@@ -27,7 +27,7 @@ use crate::{
     },
     heuristic::Heuristic,
     observer::Observer,
-    read::{InputOptions, Reader, Source, advice},
+    read::{Reader, Source, advice},
     run::{CompareJob, RowSink, Shard},
     solver::Algorithm,
     tables::Store,
@@ -56,7 +56,7 @@ pub struct Compare {
     #[command(flatten, next_help_heading = "Methods")]
     tuning: TuningFlags,
     #[command(flatten)]
-    input: InputOptions,
+    input: InputFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten, next_help_heading = "Output")]

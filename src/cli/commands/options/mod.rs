@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+mod input;
 mod limits;
 mod method;
 mod names;
@@ -7,6 +8,7 @@ mod output;
 mod values;
 
 pub use self::{
+    input::InputFlags,
     limits::{CacheDir, LimitFlags, MachineFlags},
     method::{MethodFlags, TuningFlags},
     names::{algorithms, heuristics, notations},

@@ -34,7 +34,7 @@ impl Solve {
             force: _,
         } = self;
         let mut settings = solver.settings();
-        settings.extend(input.settings());
+        settings.extend(input.options().settings());
         if *notation != Notation::Blank {
             settings.push(("notation", notation.to_string()));
         }

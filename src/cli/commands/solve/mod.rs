@@ -13,7 +13,7 @@ use same_file::Handle;
 
 use super::{
     Ending, invocation,
-    options::{self, LimitFlags, MethodFlags, OutputFile},
+    options::{self, InputFlags, LimitFlags, MethodFlags, OutputFile},
     pipeline::{self, Pipeline},
 };
 use crate::{
@@ -25,7 +25,7 @@ use crate::{
         report::{summarise_inputs, summarise_outcomes},
         signals,
     },
-    read::{InputOptions, Source, advice},
+    read::{Source, advice},
     run::{
         Finished, Identity, RecordFeed, Refusal, RowSink, RunFile, RunRecord, RunStart, Shard,
         SolveJob, SolveWorker,
@@ -46,7 +46,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Solve {
     #[command(flatten)]
-    input: InputOptions,
+    input: InputFlags,
     #[command(flatten)]
     method: MethodFlags,
     #[command(flatten)]
