@@ -17,16 +17,24 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(spelt).collect::<String>().into()
 }
 
-/// The text, behind an apostrophe if a spreadsheet would run it.
+/// The text, behind an apostrophe if a spreadsheet would run it. Spreadsheets may pass over what
+/// is invisible at the start, and take a full-width sign for the usual one.
 pub fn guarded(text: &str) -> String {
-    let is_formula = text.bytes().next().is_some_and(starts_a_formula) && !is_plain_number(text);
+    const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let is_invisible = |first: char| {
+        first.is_whitespace() || first.is_control() || matches!(first, '\u{200b}' | '\u{feff}')
+    };
+    let visible = text.trim_start_matches(is_invisible);
+    // A line feed counts too, since the reader turns a carriage return into one.
+    let is_formula = text.starts_with(['\t', '\r', '\n'])
+        || visible.starts_with(SIGNS) && !is_plain_number(visible);
     format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
-/// A line feed counts too, since the reader turns a carriage return into one.
+/// Whether printable ASCII that starts so may need to be [`guarded`].
 #[inline]
-pub(super) fn starts_a_formula(first: u8) -> bool {
-    matches!(first, b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b'\n')
+pub(super) fn may_start_a_formula(first: u8) -> bool {
+    matches!(first, b'=' | b'+' | b'-' | b'@' | b' ')
 }
 
 fn is_plain_number(text: &str) -> bool {

@@ -87,3 +87,10 @@ fn estimates_are_scored_against_true_distances() {
     .map(|name| &*line[name]);
     assert_eq!(cells, ["guess", "1.166667", "1", "3", "2"]);
 }
+
+#[test]
+fn a_columns_name_stays_text_in_markdown() {
+    let input = "board,&lt;~~a~~$b$\n123456708,1\n";
+    let run = Folder::new().pipe(input, "compare --estimates 2 --format markdown", 0);
+    assert!(run.out.contains(r"\&lt;\~\~a\~\~\$b\$"), "{}", run.out);
+}

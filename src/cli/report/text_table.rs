@@ -11,19 +11,19 @@ pub(super) struct TextTable {
     pub text_columns: usize,
 }
 
+/// Beside CommonMark's own marks, these are live on GitHub or in Pandoc: `~` strikes out, `$` opens
+/// mathematics, `^` raises, `@` names somebody, and `:` makes a link or an emoji.
+fn as_markdown(text: &str) -> String {
+    const LIVE: &str = "\\|*_`<>[]&~$^@:";
+    let escape = |character| LIVE.contains(character).then_some('\\');
+    let escaped = |character| escape(character).into_iter().chain([character]);
+    text.chars().flat_map(escaped).collect()
+}
+
 impl TextTable {
     pub fn aligned(&self, is_markdown: bool) -> String {
         let escape = |cell: &String| match is_markdown {
-            true => cell
-                .chars()
-                .flat_map(|c| {
-                    "\\|*_`<["
-                        .contains(c)
-                        .then_some('\\')
-                        .into_iter()
-                        .chain([c])
-                })
-                .collect(),
+            true => as_markdown(cell),
             false => cell.clone(),
         };
         let mut table = comfy_table::Table::new();

@@ -5,7 +5,7 @@ use csv_core::WriterBuilder;
 use super::RowFormat;
 use crate::{
     read::FieldType,
-    write::escape::{guarded, printable, starts_a_formula},
+    write::escape::{guarded, may_start_a_formula, printable},
 };
 
 pub struct Delimited<const DELIMITER: u8> {
@@ -83,7 +83,7 @@ impl<const DELIMITER: u8> Delimited<DELIMITER> {
 fn is_harmless(text: &[u8]) -> bool {
     let is_ordinary = |byte: &u8| matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b',');
     // With no early exit, the compiler tests many bytes at once.
-    !text.first().copied().is_some_and(starts_a_formula)
+    !text.first().copied().is_some_and(may_start_a_formula)
         && text.iter().fold(true, |all, byte| all & is_ordinary(byte))
 }
 
@@ -104,6 +104,15 @@ mod tests {
         assert_eq!(
             cells.map(|text| written::<b','>(text, false)),
             ["'=1+1", "-4", "+1.5e3", "'-inf", "\"'@a,b\"", "'\tx"]
+        );
+    }
+
+    #[test]
+    fn a_formula_cannot_hide_behind_a_space() {
+        let cells = [" =1+1", "\u{a0}@a", "\u{feff} -a", "＝1", " -4", " a"];
+        assert_eq!(
+            cells.map(|text| written::<b','>(text, false)),
+            ["' =1+1", "'\u{a0}@a", "'\u{feff} -a", "'＝1", " -4", " a"]
         );
     }
 
