@@ -9,6 +9,8 @@
 #SBATCH --job-name=tilesolve
 #SBATCH --output=tilesolve-%A-%a.log
 #SBATCH --requeue
+# Without this, a requeued task would empty its log.
+#SBATCH --open-mode=append
 set -euo pipefail
 
 count=$1 folder=$2
