@@ -4,7 +4,7 @@ use crate::{
     batch::Outcomes,
     board::{Board, Goal, Move, Notation, Shape},
     error::{Error, excerpt},
-    solver::{Problem, Solver, Status, Workspace},
+    solver::{Algorithm, Problem, Solver, SolverBuilder, Status, Workspace},
     tables::PathTable,
 };
 
@@ -49,6 +49,8 @@ pub struct Grader {
     /// For the boards that a table of paths answers.
     pub small: Solver,
     pub large: Solver,
+    /// A very short search, for a lower bound where the shortest length is not known.
+    pub bounding: Solver,
     /// Beyond this, the shortest length is not worked out.
     pub most_cells: usize,
     pub notation: Notation,
@@ -66,6 +68,7 @@ pub fn most_cells_to_prove(however_long_it_takes: bool) -> usize {
 /// One thread's scratch memory.
 pub struct GraderState {
     workspace: Workspace,
+    for_bounds: Workspace,
     outcomes: Outcomes,
     moves: Vec<Move>,
     played: Board,
@@ -81,6 +84,9 @@ struct Truth {
     at_least: u64,
     is_exact: bool,
 }
+
+/// Over a hundred times the path that construction finds on the largest board.
+const LONGEST_CLAIM: u64 = 1_000_000_000;
 
 /// The verdict on an answer that does not pass, and why.
 type Rejection = (Verdict, String);
@@ -112,6 +118,10 @@ impl Claim<'_> {
             return Ok(None);
         };
         match text.parse::<f64>() {
+            Ok(length) if length > LONGEST_CLAIM as f64 => wrong(format!(
+                "{} moves are more than any path has",
+                excerpt(&text, 30)
+            )),
             Ok(length) if length >= 0.0 && length.fract() == 0.0 => Ok(Some(length as u64)),
             _ if text.is_empty() && self.moves.is_some() => Ok(None),
             _ if text.is_empty() => wrong("there is no answer"),
@@ -139,6 +149,13 @@ impl Grade {
 }
 
 impl Grader {
+    /// The options of [`Self::bounding`]: linear conflict, and a few microseconds of IDA* on it.
+    pub fn bounding_search() -> SolverBuilder {
+        let heuristic = "linear-conflict".parse().expect("it is built in");
+        let search = Solver::builder().algorithm(Algorithm::IdaStar);
+        search.heuristic(heuristic).max_nodes(256).timed(false)
+    }
+
     pub fn is_quick(shape: Shape) -> bool {
         shape.cells() <= PathTable::MAX_CELLS
     }
@@ -169,7 +186,16 @@ impl Grader {
         claim: Claim<'_>,
         state: &mut GraderState,
     ) -> Result<Grade, Error> {
-        let truth = self.truth(problem, index, state)?;
+        let mut truth = self.truth(problem, index, state)?;
+        // A path is its own proof, but a bare length has only the bound to answer to.
+        if let Some(truth) = truth
+            .as_mut()
+            .filter(|it| !it.is_exact && claim.moves.is_none())
+        {
+            let Problem { board, goal } = problem;
+            let outcome = self.bounding.solve_to(board, goal, &mut state.for_bounds)?;
+            truth.at_least = (truth.at_least).max(outcome.lower_bound().unwrap_or(0).into());
+        }
         let exact = truth.filter(|truth| truth.is_exact);
         let mut grade = Grade {
             verdict: Verdict::Correct,
@@ -229,7 +255,7 @@ impl Grader {
         let claimed = claim.length()?;
         grade.length = claimed;
         let Some(text) = claim.moves else {
-            return judge_length(claimed.unwrap_or_default(), truth);
+            return judge_length(claimed.unwrap_or_default(), board.shape(), truth);
         };
         let Err((verdict, why)) = state.replay(text, self.notation, board, &mut grade.length)
         else {
@@ -248,12 +274,22 @@ impl Grader {
 }
 
 /// Judges a length that comes without its path.
-fn judge_length(length: u64, truth: Option<Truth>) -> Result<(), Rejection> {
+fn judge_length(length: u64, shape: Shape, truth: Option<Truth>) -> Result<(), Rejection> {
     let Some(Truth { at_least, .. }) = truth else {
         return wrong("the board is unsolvable");
     };
     if length < at_least {
         return wrong(format!("no path is shorter than {at_least}"));
+    }
+    // The smallest puzzles have so few boards that an honest solver may well repeat one.
+    let boards = (2..=shape.cells() as u64)
+        .take(20)
+        .fold(1, u64::saturating_mul)
+        / 2;
+    if length > boards.max(1000) {
+        return wrong(format!(
+            "a {shape} puzzle has only {boards} boards to pass through"
+        ));
     }
     if length % 2 != at_least % 2 {
         let parity = ["even", "odd"][at_least as usize % 2];
@@ -266,6 +302,7 @@ impl Default for GraderState {
     fn default() -> Self {
         Self {
             workspace: Workspace::new(),
+            for_bounds: Workspace::new(),
             outcomes: Outcomes::default(),
             moves: Vec::new(),
             played: Board::placeholder(),
@@ -296,13 +333,19 @@ impl GraderState {
             Error::IllegalMove(_) => wrong(error.to_string()),
             _ => invalid(error.to_string()),
         };
-        notation
-            .read(text, board, &mut self.moves)
-            .or_else(reject)?;
-        let real = self.moves.len() as u64;
-        let claimed = length.replace(real);
         self.played.copy_from(board);
-        self.played.play(&self.moves).or_else(reject)?;
+        let mut real = 0;
+        let mut legality = Ok(());
+        let play = |moves: &[Move]| {
+            if legality.is_ok() {
+                legality = self.played.play_on(real, moves, |_| {});
+            }
+            real += moves.len() as u64;
+        };
+        let read = notation.read(text, board, &mut self.moves, play);
+        read.or_else(reject)?;
+        let claimed = length.replace(real);
+        legality.or_else(reject)?;
         if self.played != self.target {
             let end = excerpt(&self.played.to_string(), 200);
             return wrong(format!("the path ends at {end}"));

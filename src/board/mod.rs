@@ -124,6 +124,16 @@ impl Board {
     pub(crate) fn play_each(
         &mut self,
         moves: &[Move],
+        moved: impl FnMut(Tile),
+    ) -> Result<(), Error> {
+        self.play_on(0, moves, moved)
+    }
+
+    /// Like [`Self::play_each`], for a path of which `made_before` moves are already made.
+    pub(crate) fn play_on(
+        &mut self,
+        made_before: u64,
+        moves: &[Move],
         mut moved: impl FnMut(Tile),
     ) -> Result<(), Error> {
         // A step up or left of zero wraps round, so one comparison guards both edges.
@@ -137,7 +147,7 @@ impl Board {
                 let edge = ["top", "left", "right", "bottom"][step as usize];
                 return Err(Error::IllegalMove(format!(
                     "move {} takes the blank off the {edge} edge",
-                    made + 1
+                    made_before + made as u64 + 1
                 )));
             }
             let next = row * self.shape.cols() + col;

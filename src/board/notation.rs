@@ -45,7 +45,8 @@ impl Notation {
     /// Reads a path that starts at `board`. Case, separators and whole words (`Up, Left`) do not matter.
     pub fn parse(self, text: &str, board: &Board) -> Result<Vec<Move>, Error> {
         let mut moves = Vec::new();
-        self.read(text.as_bytes(), board, &mut moves)?;
+        let keep = |batch: &[Move]| moves.extend_from_slice(batch);
+        self.read(text.as_bytes(), board, &mut Vec::new(), keep)?;
         Ok(moves)
     }
 
@@ -93,25 +94,42 @@ impl Notation {
         Ok(())
     }
 
-    /// Replaces `moves` by those that `text` spells.
+    /// Hands `each` the moves that `text` spells, a `batch` at a time. With counts, they can be
+    /// thirty times as many as its bytes.
     pub(crate) fn read(
         self,
         text: &[u8],
         board: &Board,
-        moves: &mut Vec<Move>,
+        batch: &mut Vec<Move>,
+        mut each: impl FnMut(&[Move]),
     ) -> Result<(), Error> {
-        moves.clear();
-        if self == Self::Numbers {
-            return read_numbers(text, board, moves);
+        const FULL: usize = 64 << 10;
+        let mut hand_over = |batch: &mut Vec<Move>| {
+            if matches!(self, Self::Tile | Self::Compact) {
+                batch.iter_mut().for_each(|step| *step = step.opposite());
+            }
+            each(batch);
+            batch.clear();
+        };
+        batch.clear();
+        // Most paths are a few plain letters.
+        if self != Self::Numbers && text.len() <= FULL {
+            batch.extend(text.iter().map_while(|&letter| Move::from_letter(letter)));
         }
-        moves.extend(text.iter().map_while(|&letter| Move::from_letter(letter)));
-        if moves.len() < text.len() {
-            moves.clear();
-            words(text).try_for_each(|word| read_directions(word, moves))?;
+        if batch.len() < text.len() {
+            batch.clear();
+            let mut add = |step, count| {
+                batch.extend(std::iter::repeat_n(step, count));
+                if batch.len() >= FULL {
+                    hand_over(batch);
+                }
+            };
+            match self {
+                Self::Numbers => read_numbers(text, board, add)?,
+                _ => words(text).try_for_each(|word| read_directions(word, &mut add))?,
+            }
         }
-        if self != Self::Blank {
-            moves.iter_mut().for_each(|step| *step = step.opposite());
-        }
+        hand_over(batch);
         Ok(())
     }
 }
@@ -140,7 +158,7 @@ fn not_a(what: &str, word: &[u8]) -> Error {
 }
 
 /// Reads letters or whole words, each perhaps with a count.
-fn read_directions(mut rest: &[u8], moves: &mut Vec<Move>) -> Result<(), Error> {
+fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<(), Error> {
     while let Some(&letter) = rest.first() {
         let step = Move::from_letter(letter).ok_or_else(|| not_a("a move", rest))?;
         let name = ["up", "left", "right", "down"][step as usize].as_bytes();
@@ -156,7 +174,7 @@ fn read_directions(mut rest: &[u8], moves: &mut Vec<Move>) -> Result<(), Error> 
             Some(count) if usize::from(count) < super::Shape::MAX_SIDE => count.into(),
             _ => return Err(not_a("a run that fits on a board", rest)),
         };
-        moves.extend(std::iter::repeat_n(step, count));
+        add(step, count);
         rest = after;
     }
     Ok(())
@@ -166,9 +184,9 @@ fn number(word: &[u8]) -> Option<Tile> {
     std::str::from_utf8(word).ok()?.parse().ok()
 }
 
-fn read_numbers(text: &[u8], board: &Board, moves: &mut Vec<Move>) -> Result<(), Error> {
+fn read_numbers(text: &[u8], board: &Board, mut add: impl FnMut(Move, usize)) -> Result<(), Error> {
     let (mut tiles, mut blank) = (board.tiles.clone(), board.blank());
-    for word in words(text) {
+    for (made, word) in words(text).enumerate() {
         let tile = number(word).ok_or_else(|| not_a("a tile", word))?;
         let (step, cell) = (Move::ALL.into_iter())
             .filter_map(|step| Some((step, board.shape.neighbour(blank, step)?)))
@@ -176,12 +194,12 @@ fn read_numbers(text: &[u8], board: &Board, moves: &mut Vec<Move>) -> Result<(),
             .ok_or_else(|| {
                 Error::IllegalMove(format!(
                     "move {}: tile {tile} is not next to the blank",
-                    moves.len() + 1
+                    made + 1
                 ))
             })?;
         tiles.swap(blank, cell);
         blank = cell;
-        moves.push(step);
+        add(step, 1);
     }
     Ok(())
 }

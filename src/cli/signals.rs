@@ -5,31 +5,33 @@
 //! that no token can interrupt, such as a write to a pipe that nobody reads.
 
 use std::{
+    ffi::c_int,
     mem, process,
     sync::{
         Arc, LazyLock, Mutex,
-        atomic::{AtomicI32, Ordering::SeqCst, fence},
+        atomic::{AtomicBool, AtomicI32, Ordering::SeqCst, fence},
         mpsc,
     },
     thread,
     time::Duration,
 };
 
-use signal_hook::{
-    consts::{SIGINT, SIGTERM},
-    low_level,
-};
+use libc::{SIGINT, SIGTERM};
 
 use super::console::Console;
 use crate::{cancel::CancelToken, system::lock};
 
 const POLL: Duration = Duration::from_millis(25);
+/// GNU `timeout` signals the process and then its group. A second signal this soon is the same one.
+const ECHO: Duration = Duration::from_millis(200);
 const TIME_TO_SAVE: Duration = Duration::from_millis(600);
 const TIME_TO_SPEAK: Duration = Duration::from_millis(100);
 
 static TOKEN: LazyLock<CancelToken> = LazyLock::new(CancelToken::new);
 /// 0 until a signal has come.
 static EXIT_STATUS: AtomicI32 = AtomicI32::new(0);
+static WAS_TYPED: AtomicBool = AtomicBool::new(false);
+static IS_PAST_THE_ECHO: AtomicBool = AtomicBool::new(false);
 /// Held while there may be finished rows to save.
 static UNSAVED: Mutex<()> = Mutex::new(());
 static ADVICE: Mutex<Option<String>> = Mutex::new(None);
@@ -41,29 +43,90 @@ pub fn token() -> &'static CancelToken {
 
 /// Handles the first signal gently. A second one ends the process at once.
 pub fn watch(console: Arc<Console>) {
+    // A write past `ulimit -f` then fails like any other, instead of killing the process.
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal runs no code.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     // If any of this fails, the signal keeps its default effect, which `--resume` also survives.
     if thread::Builder::new().spawn(|| stop(console)).is_err() {
         return;
     }
     let token = token();
     for signal in [SIGINT, SIGTERM] {
-        let handler = move || {
-            if EXIT_STATUS.swap(128 + signal, SeqCst) != 0 {
-                low_level::exit(128 + signal);
+        handle(signal, move |was_typed| {
+            WAS_TYPED.fetch_or(was_typed, SeqCst);
+            if IS_PAST_THE_ECHO.load(SeqCst) {
+                return end_at_once(signal, was_typed);
             }
+            EXIT_STATUS.store(128 + signal, SeqCst);
             // Whoever sees the cancellation must see its cause too.
             fence(SeqCst);
             token.cancel();
-        };
-        // SAFETY: the handler only uses atomics and `_exit`, which are async-signal-safe.
-        let _ = unsafe { low_level::register(signal, handler) };
+        });
     }
+}
+
+/// `handler` hears whether the signal was typed on the terminal. It must be async-signal-safe.
+#[cfg(unix)]
+fn handle(signal: c_int, handler: impl Fn(bool) + Send + Sync + 'static) {
+    // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only fills it in.
+    let inherited = unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction
+    };
+    // A script starts its background jobs so, to keep its own Ctrl-C from them.
+    if signal == SIGINT && inherited == libc::SIG_IGN {
+        return;
+    }
+    let action = move |info: &libc::siginfo_t| handler(signal == SIGINT && is_from_kernel(info));
+    // SAFETY: the handler only uses atomics, `signal`, `raise` and `_exit`.
+    let _ = unsafe { signal_hook_registry::register_sigaction(signal, action) };
+}
+
+#[cfg(not(unix))]
+fn handle(signal: c_int, handler: impl Fn(bool) + Send + Sync + 'static) {
+    // SAFETY: the handler only uses atomics and `_exit`.
+    let _ = unsafe { signal_hook_registry::register(signal, move || handler(false)) };
+}
+
+#[cfg(unix)]
+fn is_from_kernel(info: &libc::siginfo_t) -> bool {
+    if cfg!(target_os = "linux") {
+        return info.si_code > 0;
+    }
+    // SAFETY: SIGINT always has a sender's id, which is 0 for the kernel.
+    unsafe { info.si_pid() == 0 }
+}
+
+/// A shell ends its loop on Ctrl-C only if the command died of that signal. Inside a handler, the
+/// death comes when the handler returns.
+fn die_of_ctrl_c() {
+    // SAFETY: both calls are async-signal-safe, and the default action runs no code.
+    unsafe {
+        libc::signal(SIGINT, libc::SIG_DFL);
+        libc::raise(SIGINT);
+    }
+}
+
+fn end_at_once(signal: c_int, was_typed: bool) {
+    if was_typed {
+        return die_of_ctrl_c();
+    }
+    // SAFETY: unlike `exit`, it runs nothing that may be in the middle of a change.
+    unsafe { libc::_exit(128 + signal) }
 }
 
 fn stop(console: Arc<Console>) {
     while EXIT_STATUS.load(SeqCst) == 0 {
         thread::sleep(POLL);
     }
+    let _ = thread::Builder::new().spawn(|| {
+        thread::sleep(ECHO);
+        IS_PAST_THE_ECHO.store(true, SeqCst);
+    });
     // The lock is never given back, so that no batch can begin to write.
     allow(TIME_TO_SAVE, || mem::forget(lock(&UNSAVED)));
     allow(TIME_TO_SPEAK, move || {
@@ -72,6 +135,9 @@ fn stop(console: Arc<Console>) {
             console.stopped(advice);
         }
     });
+    if WAS_TYPED.load(SeqCst) {
+        die_of_ctrl_c();
+    }
     process::exit(EXIT_STATUS.load(SeqCst));
 }
 

@@ -4,17 +4,13 @@
 //! uniform. Beyond, a board climbs from the last whole layer. Every choice rests on true
 //! distances alone, never on the path that a search returns, so a seed outlives any change of search.
 
-use rustc_hash::FxHashSet;
-
-use super::Generator;
+use super::{Generator, layers::Layer};
 use crate::{
-    board::{Board, Move},
+    board::{Board, Move, Shape},
     error::Error,
     solver::{Solver, Workspace},
 };
 
-/// The most tiles in a layer that is followed by another. A seed's boards depend on it.
-const MOST_LAYER_TILES: usize = 2_000_000;
 /// The greatest distances, where they are known and a layer can be too large to list: sides, then moves.
 const DIAMETERS: [([usize; 2], usize); 6] = [
     ([2, 6], 80),
@@ -24,13 +20,16 @@ const DIAMETERS: [([usize; 2], usize); 6] = [
     ([3, 5], 84),
     ([4, 4], 80),
 ];
+/// Every 24-puzzle is known to need no more moves.
+const BOUND_ON_5X5: usize = 205;
+/// On any shape. Each step of a climb needs a proof, and no search gives one for such a board.
+const MOST_DEPTH: usize = 1000;
 /// How often a climb may fall back before it gives up.
 const MOST_FALLS: u64 = 20_000;
 
 pub(crate) struct AtDepth {
     depth: usize,
-    layer: Vec<Board>,
-    layer_depth: usize,
+    layer: Layer,
     solver: Solver,
     workspace: Workspace,
 }
@@ -46,51 +45,61 @@ fn neighbours(board: &Board) -> impl Iterator<Item = Board> {
         })
 }
 
+fn too_deep(shape: Shape, depth: usize, most: usize) -> Error {
+    Error::Options(format!(
+        "no {shape} board is {depth} moves from the goal; the most is {most}"
+    ))
+}
+
+/// Refuses a depth that a climb would search for without end.
+fn check_is_within_reach(shape: Shape, depth: usize) -> Result<(), Error> {
+    /// Up to this many cells every layer is listed, which shows the greatest distance itself.
+    const MOST_CELLS_LISTED: usize = 10;
+    let mut sides = [shape.rows(), shape.cols()];
+    sides.sort_unstable();
+    let limit = match DIAMETERS.iter().find(|(known, _)| *known == sides) {
+        Some(&(_, most)) if depth > most => return Err(too_deep(shape, depth, most)),
+        None if sides == [5, 5] => BOUND_ON_5X5,
+        // This lies above every diameter that is known.
+        None if shape.cells() > MOST_CELLS_LISTED => {
+            MOST_DEPTH.min(shape.cells() * (shape.rows() + shape.cols()))
+        }
+        _ => return Ok(()),
+    };
+    if depth > limit {
+        return Err(Error::Options(format!(
+            "a depth of {depth} is out of reach on {shape}; the most is {limit}"
+        )));
+    }
+    Ok(())
+}
+
 impl AtDepth {
     /// `solver` must find shortest paths to `goal`.
     pub fn new(goal: Board, depth: usize, solver: Solver) -> Result<Self, Error> {
-        let shape = goal.shape();
-        let too_deep = |most| {
-            Error::Options(format!(
-                "no {shape} board is {depth} moves from the goal; the most is {most}"
-            ))
-        };
-        let sides = [
-            shape.rows().min(shape.cols()),
-            shape.rows().max(shape.cols()),
-        ];
-        if let Some(&(_, most)) = DIAMETERS
-            .iter()
-            .find(|(known, most)| *known == sides && depth > *most)
-        {
-            return Err(too_deep(most));
-        }
-        let (mut before, mut layer, mut layer_depth) = (Vec::new(), vec![goal], 0);
-        while layer_depth < depth && layer.len() * shape.cells() <= MOST_LAYER_TILES {
-            // A neighbour lies in the layer before or the layer after, never in the same.
-            let mut seen = FxHashSet::from_iter(before);
-            let next: Vec<Board> = layer
-                .iter()
-                .flat_map(neighbours)
-                .filter(|board| seen.insert(board.clone()))
-                .collect();
-            if next.is_empty() {
-                return Err(too_deep(layer_depth));
-            }
-            (before, layer, layer_depth) = (layer, next, layer_depth + 1);
+        check_is_within_reach(goal.shape(), depth)?;
+        let layer = Layer::towards(&goal, depth, solver.budget())?;
+        if layer.depth < depth && layer.is_small() {
+            return Err(too_deep(goal.shape(), depth, layer.depth));
         }
         Ok(Self {
             depth,
             layer,
-            layer_depth,
             solver,
             workspace: Workspace::new(),
         })
     }
 
+    /// Whether a draw has to search, and so may take any time.
+    pub fn climbs(&self) -> bool {
+        self.layer.depth < self.depth
+    }
+
     pub fn draw(&mut self, generator: &mut Generator) -> Result<Board, Error> {
-        let mut board = self.layer[generator.below(self.layer.len() as u64) as usize].clone();
-        let (mut distance, mut falls) = (self.layer_depth, 0);
+        let mut board = self
+            .layer
+            .board(generator.below(self.layer.len() as u64) as usize);
+        let (mut distance, mut falls) = (self.layer.depth, 0);
         while distance < self.depth {
             if let Some(farther) = self.neighbour_at(&board, distance + 1, generator)? {
                 (board, distance) = (farther, distance + 1);

@@ -3,6 +3,7 @@
 
 mod all;
 mod depth;
+mod layers;
 
 use rand_chacha::{
     ChaCha8Rng,

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::read::Source;
 
-/// A larger file is summed in parts on every core, since no board is solved until that is done.
+/// A larger file is summed in parts on every thread, since no board is solved until that is done.
 const PART: u64 = 16 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,9 +23,9 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
-    pub fn of(source: &Source) -> Self {
+    pub fn of(source: &Source, threads: usize) -> Self {
         let sum = source.bytes().map(|bytes| match source {
-            Source::File { path, .. } if bytes > PART => sum_in_parts(path, bytes),
+            Source::File { path, .. } if bytes > PART => sum_in_parts(path, bytes, threads),
             _ => source.open().and_then(sum),
         });
         // The reader reports a file that cannot be read.
@@ -47,16 +47,17 @@ fn sum(mut bytes: impl Read) -> io::Result<u64> {
     }
 }
 
-fn sum_in_parts(path: &Path, bytes: u64) -> io::Result<u64> {
+fn sum_in_parts(path: &Path, bytes: u64, threads: usize) -> io::Result<u64> {
     let part = |index: u64| {
         let mut file = File::open(path)?;
         file.seek(SeekFrom::Start(index * PART))?;
         sum(file.take(PART)).map(u64::to_le_bytes)
     };
-    let sums: io::Result<Vec<_>> = (0..bytes.div_ceil(PART))
-        .into_par_iter()
-        .map(part)
-        .collect();
+    let parts = bytes.div_ceil(PART);
+    // rayon's global pool has a thread for every core, whatever the run may use.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(parts as usize));
+    let pool = pool.build().map_err(io::Error::other)?;
+    let sums: io::Result<Vec<_>> = pool.install(|| (0..parts).into_par_iter().map(part).collect());
     Ok(xxh3_64(sums?.as_flattened()))
 }
 
@@ -79,7 +80,7 @@ mod tests {
             bytes: Some(bytes.len() as u64),
         };
         assert_eq!(
-            Fingerprint::of(&source).xxh3,
+            Fingerprint::of(&source, 2).xxh3,
             Some(format!("{:016x}", xxh3_64(&parts)))
         );
     }

@@ -2,12 +2,16 @@
 //!
 //! The [`feed`] hands the engine the reader's records. A [`job`] parses them on the workers, where
 //! [`solve`], [`verify`] or [`compare`] makes their rows, and the [`sink`] writes those. On top of
-//! that, the run [`record`] lets a run [`resume`], and lets its shards be merged.
+//! that, the run [`record`] lets a run [`resume`], and lets [`merge`] join its shards. Every
+//! command's files are opened by [`outputs`].
 
 mod compare;
 mod feed;
 mod fingerprint;
 mod job;
+mod marks;
+mod merge;
+mod outputs;
 mod record;
 mod resume;
 mod shard;
@@ -26,8 +30,10 @@ pub use self::{
     feed::RecordFeed,
     fingerprint::Fingerprint,
     job::RecordJob,
+    merge::Shards,
+    outputs::{Outputs, WholeOutput},
     record::{Identity, RunRecord},
-    resume::{Refusal, RunFile, RunStart},
+    resume::{Refusal, RunFile, RunOptions, RunStart},
     shard::Shard,
     sink::RowSink,
     solve::{SolveJob, SolveWorker},

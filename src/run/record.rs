@@ -16,10 +16,22 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Fingerprint, Shard};
-use crate::{system::lock, write::Format};
+use super::{
+    Fingerprint, Shard,
+    marks::{Mark, Marks},
+};
+use crate::{
+    system::{close, lock},
+    write::{Format, paths::followed, sync},
+};
 
-const VERSION: u32 = 1;
+/// Format 1 lacks only the marks.
+const VERSION: u32 = 2;
+
+/// A file that only has the name of a run record.
+#[derive(Debug, thiserror::Error)]
+#[error("it is no record of tilesolve's")]
+pub(super) struct NotARecord;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Identity {
@@ -51,6 +63,8 @@ pub(super) enum Note {
     Read(Checkpoint),
     /// In an unordered run, the places of the next rows of the file, each run of them as its start and end.
     Wrote(Vec<[u64; 2]>),
+    /// Where the next pieces of the file end.
+    Marks(Vec<Mark>),
     /// Finished rows that wait for an earlier one.
     Held {
         first: u64,
@@ -73,7 +87,11 @@ pub struct RunRecord {
     pub identity: Identity,
     pub read: Checkpoint,
     pub(super) wrote: Vec<Range<u64>>,
+    /// `None` in format 1.
+    pub(super) marks: Option<Marks>,
     pub(super) held: BTreeMap<u64, String>,
+    /// Also those that were not loaded.
+    pub(super) has_held_rows: bool,
     pub has_trouble: bool,
     pub end: Option<End>,
 }
@@ -152,10 +170,23 @@ impl Identity {
 }
 
 impl RunRecord {
+    /// A record stands beside the file itself, so that it is found through any symbolic link. One
+    /// of format 1 may stand beside the link.
     pub fn path_for(output: &Path) -> PathBuf {
-        let mut path = output.as_os_str().to_owned();
-        path.push(".run");
-        path.into()
+        let beside = |file: &Path| {
+            let mut path = file.as_os_str().to_owned();
+            path.push(".run");
+            PathBuf::from(path)
+        };
+        let as_named = Some(beside(output)).filter(|path| path.exists());
+        as_named.unwrap_or_else(|| beside(&followed(output)))
+    }
+
+    /// The file whose record `path` is.
+    pub(super) fn owner_of(path: &Path) -> Option<PathBuf> {
+        let owner = path.with_extension("");
+        let is_named_so = path.extension()? == "run" && owner.is_file();
+        (is_named_so && matches!(Self::load(&owner, u64::MAX), Ok(Some(_)))).then_some(owner)
     }
 
     pub(super) fn new(identity: Identity) -> Self {
@@ -163,7 +194,9 @@ impl RunRecord {
             identity,
             read: Checkpoint::default(),
             wrote: Vec::new(),
+            marks: Some(Marks::default()),
             held: BTreeMap::new(),
+            has_held_rows: false,
             has_trouble: false,
             end: None,
         }
@@ -193,9 +226,9 @@ impl RunRecord {
         let mut line = Vec::new();
         text.read_until(b'\n', &mut line)?;
         let head: Head<serde_json::Value> =
-            serde_json::from_slice(&line).map_err(|_| anyhow!("it is no record of tilesolve's"))?;
+            serde_json::from_slice(&line).map_err(|_| NotARecord)?;
         ensure!(
-            head.tilesolve_run == VERSION,
+            (1..=VERSION).contains(&head.tilesolve_run),
             "its format has version {}, which needs a newer tilesolve",
             head.tilesolve_run
         );
@@ -204,6 +237,7 @@ impl RunRecord {
             this.identity.shard.index < this.identity.shard.count,
             "line 1 is damaged"
         );
+        let mut marks = Marks::default();
         for number in 2.. {
             line.clear();
             if text.read_until(b'\n', &mut line)? == 0 || !line.ends_with(b"\n") {
@@ -214,7 +248,9 @@ impl RunRecord {
                 Note::Wrote(places) => places
                     .into_iter()
                     .for_each(|[start, end]| extend_places(&mut this.wrote, start..end.max(start))),
+                Note::Marks(more) => more.into_iter().for_each(|mark| marks.push(mark)),
                 Note::Held { first, text } => {
+                    this.has_held_rows = true;
                     // No row is shorter than a byte, so this keeps every piece that may reach that far.
                     this.held.extend(
                         (first.saturating_add(text.len() as u64) > held_from)
@@ -225,6 +261,7 @@ impl RunRecord {
                 Note::Finished(end) => this.end = Some(end),
             }
         }
+        this.marks = (head.tilesolve_run > 1).then_some(marks);
         Ok(this)
     }
 
@@ -233,6 +270,8 @@ impl RunRecord {
         let path = Self::path_for(output);
         let mut notes = Vec::from_iter((self.read.rows > 0).then_some(Note::Read(self.read)));
         notes.extend(self.wrote.chunks(4096).map(Note::wrote));
+        let marks = self.marks.iter().flat_map(|marks| marks.all().chunks(1024));
+        notes.extend(marks.map(|marks| Note::Marks(marks.to_vec())));
         notes.extend(self.held.iter().map(|(&first, text)| Note::Held {
             first,
             text: text.clone(),
@@ -253,6 +292,11 @@ impl RunRecord {
         ));
         let saved = File::create(&scratch).and_then(|mut file| {
             file.write_all(text.as_bytes())?;
+            // A record with notes replaces one that finished work depends on.
+            if !notes.is_empty() {
+                sync(&file)?;
+                close(file.try_clone()?)?;
+            }
             fs::rename(&scratch, &path).map(|()| file)
         });
         let file = saved.inspect_err(|_| _ = fs::remove_file(&scratch));
@@ -275,7 +319,7 @@ impl Journal {
     }
 
     pub fn sync(&self) -> Result<()> {
-        self.with_file(|file| file.sync_data())
+        self.with_file(|file| sync(file))
     }
 
     fn with_file(&self, act: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File, TryLockError},
-    io::{self, Seek, SeekFrom},
+    fs,
+    io::{self, BufReader, Seek, SeekFrom},
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -12,14 +12,18 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Finished, Identity, RecordFeed, RowSink, RunRecord,
+    Finished, Identity, Outputs, RecordFeed, RowSink, RunRecord,
+    marks::{Agreement, Mark, Marks},
+    outputs::{earlier_result, writing},
     record::{End, Journal},
 };
 use crate::{
     batch::Sink,
     observer::Observer,
-    write::{Destination, Format, RowEnds, RowReader},
+    write::{Destination, Format, LockedFile, RowEnds, RowReader},
 };
+
+const BLOCK: usize = 256 << 10;
 
 /// Rows that an earlier run finished but could not yet write, by place.
 pub(super) type Recalled = BTreeMap<u64, Vec<u8>>;
@@ -27,19 +31,19 @@ pub(super) type Recalled = BTreeMap<u64, Vec<u8>>;
 /// An output that this process alone may write.
 pub struct RunFile {
     path: PathBuf,
-    file: File,
-    /// Whether the record stays after a normal end.
-    keeps_record: bool,
-    header: Vec<u8>,
-    is_ordered: bool,
+    locked: Arc<LockedFile>,
+    was_there: bool,
+    options: RunOptions,
 }
 
-/// What a file holds before any torn row at its end.
-struct WholeRows {
-    rows: u64,
-    bytes: u64,
-    /// False only if the header is whole, and is another run's.
-    has_our_header: bool,
+pub struct RunOptions {
+    pub header: Vec<u8>,
+    pub is_ordered: bool,
+    /// Whether the record stays after a normal end.
+    pub keeps_record: bool,
+    pub resume: bool,
+    /// Whether an unfinished run may be overwritten.
+    pub force: bool,
 }
 
 pub enum RunStart {
@@ -60,103 +64,81 @@ pub enum Refusal {
 }
 
 impl RunFile {
-    /// Whether `path` is, or will be, a regular file of its own.
-    pub fn suits(path: &Path) -> bool {
-        let is_alias = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-            .iter()
-            .any(|start| path.starts_with(start));
-        !is_alias && fs::metadata(path).map_or(true, |existing| existing.is_file())
-    }
-
     /// Opens and locks the file, and changes nothing in it.
-    pub fn lock(
-        path: &Path,
-        header: Vec<u8>,
-        is_ordered: bool,
-        keeps_record: bool,
-    ) -> Result<Self> {
-        let file = File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        // Some network file systems have no locks, and a run must still be possible there.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing {}", path.display());
-        }
+    pub fn lock(outputs: &mut Outputs<'_>, path: &Path, options: RunOptions) -> Result<Self> {
+        let (locked, was_there) = outputs.run(path, options.resume)?;
         Ok(Self {
             path: path.to_owned(),
-            file,
-            keeps_record,
-            header,
-            is_ordered,
+            locked: Arc::new(locked),
+            was_there,
+            options,
         })
     }
 
-    /// Empties the file for a new run, unless it holds an unfinished one and there is no `force`.
-    pub fn start(
+    /// Resumes the run or starts it, as the options say.
+    pub fn begin(
         &self,
         identity: Identity,
         feed: &mut RecordFeed,
-        force: bool,
         observer: &dyn Observer,
     ) -> Result<RunStart> {
-        let earlier = if force {
-            None
-        } else {
-            RunRecord::load(&self.path, u64::MAX)?
-        };
-        if earlier.is_some_and(|earlier| earlier.end.is_none()) && self.length()? > 0 {
-            bail!(Refusal::Unfinished(self.path.clone()));
+        if self.options.resume {
+            match RunRecord::load(&self.path, u64::MAX)? {
+                Some(record) => return self.resume(record, &identity, feed, observer),
+                None => ensure!(self.length()? == 0, self.refusal("it has no run record")),
+            }
+        } else if !self.options.force {
+            // This fails on somebody's own file that has the record's name.
+            RunRecord::load(&self.path, u64::MAX)?;
+            earlier_result(&self.path, &self.locked, !self.was_there)?;
         }
+        self.start(identity, feed, observer)
+    }
+
+    /// Empties the file for a new run.
+    fn start(
+        &self,
+        identity: Identity,
+        feed: &mut RecordFeed,
+        observer: &dyn Observer,
+    ) -> Result<RunStart> {
         // In this order, a kill never leaves a record beside rows that are not its own.
         let _ = fs::remove_file(RunRecord::path_for(&self.path));
         let record = RunRecord::new(identity);
         self.cut_to(0)?;
         let journal = match record.save(&self.path) {
-            Err(error) if !self.keeps_record => {
+            Err(error) if !self.options.keeps_record => {
                 observer.warn(&format!("{error:#}; this run cannot be resumed"));
                 None
             }
             journal => Some(journal?),
         };
-        self.open(&record, journal, feed, 0)
+        self.open(&record, journal, feed, Mark::default())
     }
 
     /// Continues the run that the file holds. Nothing is changed until all is known to agree.
-    pub fn resume(
+    fn resume(
         &self,
-        identity: Identity,
+        record: RunRecord,
+        identity: &Identity,
         feed: &mut RecordFeed,
         observer: &dyn Observer,
     ) -> Result<RunStart> {
-        let refusal = |why: &str| Refusal::CannotResume {
-            path: self.path.clone(),
-            why: why.to_owned(),
-        };
-        let WholeRows {
-            rows,
-            bytes: whole_bytes,
-            has_our_header,
-        } = self.whole_rows(identity.format)?;
-        let Some(mut record) = RunRecord::load(&self.path, rows)? else {
-            ensure!(self.length()? == 0, refusal("it has no run record"));
-            return self.start(identity, feed, true, observer);
-        };
+        let refusal = |why: &str| self.refusal(why);
         let earlier_shard = record.identity.shard;
         let other_shard =
             || (identity.shard != earlier_shard).then(|| format!("as shard {earlier_shard}"));
         if let Some(difference) = identity.difference(&record.identity).or_else(other_shard) {
             bail!(refusal(&format!("it was run {difference}")));
         }
-        let is_overgrown = record.end.is_some_and(|end| whole_bytes > end.bytes);
-        ensure!(
-            has_our_header && !is_overgrown,
-            refusal("something else has changed it")
-        );
+        let (mut marks, kept) = self.sound_rows(record)?;
+        let rows = kept.rows;
+        let mut record = RunRecord::load(&self.path, rows)?.context("the run record is gone")?;
+        let length = self.length()?;
+        let is_overgrown = record.end.is_some_and(|end| length > end.bytes);
+        ensure!(!is_overgrown, refusal("something else has added to it"));
 
-        let done = if self.is_ordered {
+        let done = if self.options.is_ordered {
             record.wrote.clear();
             Vec::from_iter(Some(0..rows))
         } else {
@@ -176,16 +158,70 @@ impl RunFile {
             );
             record.read = feed.checkpoint();
         }
-        let is_reached = |end: End| end.rows == rows && end.bytes == whole_bytes;
-        if record.end.take().is_some_and(is_reached) && self.length()? == whole_bytes {
+        let is_reached = |end: End| end.rows == rows && end.bytes == kept.bytes;
+        if record.end.take().is_some_and(is_reached) {
             return Ok(RunStart::AlreadyFinished {
                 has_trouble: record.has_trouble,
             });
         }
+        if length > kept.bytes {
+            let path = self.path.display();
+            observer.warn(&format!(
+                "{path} is torn after {rows} rows; the rest is solved again"
+            ));
+        }
         feed.recalled = recalled(&record.held, identity.format, rows);
-        self.cut_to(whole_bytes)?;
+        marks.cut_to(kept);
+        record.marks = Some(marks);
+        self.cut_to(kept.bytes)?;
         let journal = record.save(&self.path)?;
-        self.open(&record, Some(journal), feed, rows)
+        self.open(&record, Some(journal), feed, kept)
+    }
+
+    /// The record's marks, and the last of them that the file bears out.
+    fn sound_rows(&self, record: RunRecord) -> Result<(Marks, Mark)> {
+        let unreadable = || format!("cannot read {}", self.path.display());
+        let (marks, agreement) = match record.marks {
+            Some(marks) => {
+                let file = BufReader::with_capacity(BLOCK, &self.locked.file);
+                let agreement = marks.check(file).with_context(unreadable)?;
+                (marks, agreement)
+            }
+            None => (self.mark_format_1(&record.identity)).with_context(unreadable)?,
+        };
+        match agreement {
+            Agreement::UpTo(kept) => Ok((marks, kept)),
+            Agreement::ChangedAfter(Mark { rows, bytes, .. }) => bail!(self.refusal(&format!(
+                "something else has changed it after its first {rows} rows, which are kept if \
+                 you cut it to {bytes} bytes"
+            ))),
+        }
+    }
+
+    /// Makes the marks that a record of format 1 lacks. All that can be checked is the header, and
+    /// the rows' numbers if they come first.
+    fn mark_format_1(&self, identity: &Identity) -> io::Result<(Marks, Agreement)> {
+        let RunOptions {
+            header, is_ordered, ..
+        } = &self.options;
+        let is_numbered = *is_ordered && identity.columns.first().is_some_and(|name| name == "row");
+        let mut reader = RowReader::new(&self.locked.file, identity.format, BLOCK);
+        let mut marks = Marks::default();
+        let mut end = Mark::default();
+        while let Some(row) = reader.next()? {
+            let is_header = end.bytes == 0 && !header.is_empty();
+            let is_right = if is_header {
+                row == header
+            } else {
+                !is_numbered || first_number(row) == identity.shard.row_at(end.rows)
+            };
+            if !is_right {
+                return Ok((marks, Agreement::ChangedAfter(end)));
+            }
+            end = end.after(row, u64::from(!is_header));
+            marks.push(end);
+        }
+        Ok((marks, Agreement::UpTo(end)))
     }
 
     /// Marks the run as finished, or removes its record. After a failed input it stays unfinished.
@@ -193,9 +229,11 @@ impl RunFile {
         let Some(mut record) = RunRecord::load(&self.path, u64::MAX)? else {
             return Ok(());
         };
-        if finished.findings.failures > 0 && (self.keeps_record || record.identity.has_a_stream()) {
+        if finished.findings.failures > 0
+            && (self.options.keeps_record || record.identity.has_a_stream())
+        {
             Ok(())
-        } else if self.keeps_record {
+        } else if self.options.keeps_record {
             record.end = Some(End {
                 rows: finished.rows,
                 bytes: self.length()?,
@@ -211,52 +249,47 @@ impl RunFile {
         record: &RunRecord,
         journal: Option<Journal>,
         feed: &mut RecordFeed,
-        rows: u64,
+        kept: Mark,
     ) -> Result<RunStart> {
-        let header = if self.length()? == 0 {
-            self.header.clone()
+        let header = if kept.bytes == 0 {
+            self.options.header.clone()
         } else {
             Vec::new()
         };
-        let out = Destination::file(&self.path, self.writing(self.file.try_clone())?);
+        let out = Destination::file(&self.path, Arc::clone(&self.locked), None);
         let journal = journal.map(Arc::new);
         feed.witness = journal.clone().filter(|_| record.identity.has_a_stream());
-        let sink = RowSink::new(out, header, self.is_ordered);
-        let mut sink = sink.after(rows, record.has_trouble, journal);
+        let sink = RowSink::new(out, header, self.options.is_ordered);
+        let mut sink = sink.after(kept, record.has_trouble, journal);
         sink.flush()?;
         Ok(RunStart::Ready(Box::new(sink)))
     }
 
-    fn whole_rows(&self, format: Format) -> Result<WholeRows> {
-        let mut reader = RowReader::new(&self.path, format, 256 << 10);
-        let has_our_header =
-            self.header.is_empty() || reader.next()?.is_none_or(|header| header == self.header);
-        let mut rows = 0;
-        while reader.next()?.is_some() {
-            rows += 1;
-        }
-        Ok(WholeRows {
-            rows,
-            bytes: reader.offset,
-            has_our_header,
-        })
-    }
-
     fn length(&self) -> Result<u64> {
-        self.writing(self.file.metadata().map(|file| file.len()))
+        Ok(writing(&self.path, self.locked.file.metadata())?.len())
     }
 
     fn cut_to(&self, bytes: u64) -> Result<()> {
+        let mut file = &self.locked.file;
         // ext4 takes any truncation as a reason to write the whole file out when it is closed.
         if self.length()? != bytes {
-            self.writing(self.file.set_len(bytes))?;
+            writing(&self.path, file.set_len(bytes))?;
         }
-        self.writing((&self.file).seek(SeekFrom::Start(bytes)).map(drop))
+        writing(&self.path, file.seek(SeekFrom::Start(bytes)).map(drop))
     }
 
-    fn writing<T>(&self, result: io::Result<T>) -> Result<T> {
-        result.with_context(|| format!("cannot write {}", self.path.display()))
+    fn refusal(&self, why: &str) -> Refusal {
+        Refusal::CannotResume {
+            path: self.path.clone(),
+            why: why.to_owned(),
+        }
     }
+}
+
+fn first_number(row: &[u8]) -> Option<u64> {
+    let mut runs = row.split(|byte| !byte.is_ascii_digit());
+    let digits = runs.find(|digits| !digits.is_empty())?;
+    str::from_utf8(digits).ok()?.parse().ok()
 }
 
 /// The first `count` of the places.

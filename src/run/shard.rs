@@ -13,6 +13,11 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 
+    /// The `row` of the input that has this place in the shard's output.
+    pub(super) fn row_at(self, place: u64) -> Option<u64> {
+        place.checked_mul(self.count)?.checked_add(self.index + 1)
+    }
+
     /// How many of the first `rows` rows are this shard's.
     pub fn share_of(self, rows: u64) -> u64 {
         rows.saturating_sub(self.index).div_ceil(self.count)

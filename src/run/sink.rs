@@ -10,7 +10,10 @@ use std::{
 
 use anyhow::{Result, ensure};
 
-use super::record::{Journal, Note, extend_places};
+use super::{
+    marks::Mark,
+    record::{Journal, Note, extend_places},
+};
 use crate::{
     batch::{Piece, RowBuffer, Sink, Waiting},
     write::Destination,
@@ -32,7 +35,7 @@ pub struct RowText {
 
 impl RowBuffer for RowText {
     fn clear(&mut self) {
-        self.text.clear();
+        empty(&mut self.text);
         self.has_trouble = false;
     }
 
@@ -48,6 +51,13 @@ impl RowBuffer for RowText {
     }
 }
 
+/// Keeps a buffer's room for the next rows, unless a huge row made it.
+fn empty(buffer: &mut Vec<u8>) {
+    const MOST_KEPT: usize = 1 << 20;
+    buffer.clear();
+    buffer.shrink_to(MOST_KEPT);
+}
+
 pub struct RowSink {
     out: Destination,
     is_ordered: bool,
@@ -58,6 +68,9 @@ pub struct RowSink {
     buffer: Vec<u8>,
     /// In an unordered run with a record, the places of the rows in the buffer.
     buffered_places: Vec<Range<u64>>,
+    /// With a record, the end of all that is written or in the buffer, and of each piece in the buffer.
+    end: Mark,
+    buffered_marks: Vec<Mark>,
     /// The waiting pieces that are not in the run record, with when they came.
     unsaved: BTreeMap<u64, Instant>,
     last_sync: Instant,
@@ -75,6 +88,8 @@ impl RowSink {
             has_trouble: false,
             buffer: header,
             buffered_places: Vec::new(),
+            end: Mark::default(),
+            buffered_marks: Vec::new(),
             unsaved: BTreeMap::new(),
             last_sync: Instant::now(),
             done_at_last_sync: 0,
@@ -82,10 +97,19 @@ impl RowSink {
         }
     }
 
-    /// Goes on after the `rows` of an earlier run, and keeps its record.
-    pub(super) fn after(self, rows: u64, has_trouble: bool, journal: Option<Arc<Journal>>) -> Self {
+    /// Goes on after what an earlier run `kept`, and keeps its record.
+    pub(super) fn after(
+        mut self,
+        kept: Mark,
+        has_trouble: bool,
+        journal: Option<Arc<Journal>>,
+    ) -> Self {
+        self.end = kept;
+        if !self.buffer.is_empty() {
+            self.mark(kept.after(&self.buffer, 0));
+        }
         Self {
-            rows,
+            rows: kept.rows,
             has_trouble,
             journal,
             ..self
@@ -101,13 +125,38 @@ impl RowSink {
     }
 
     pub(super) fn close(&mut self, expected_rows: u64) -> Result<()> {
-        self.flush()?;
+        self.write_buffer()?;
         ensure!(!self.has_failed, "the output is incomplete");
         ensure!(
             self.rows == expected_rows,
             "the output has {} rows, but the input has {expected_rows}",
             self.rows
         );
+        self.out.finish()
+    }
+
+    fn mark(&mut self, end: Mark) {
+        self.end = end;
+        self.buffered_marks.push(end);
+    }
+
+    fn write_buffer(&mut self) -> Result<()> {
+        // After a failed write the file may end in a torn row, and nothing may follow that.
+        if self.buffer.is_empty() || self.has_failed {
+            self.buffer.clear();
+            return Ok(());
+        }
+        self.has_failed = true;
+        if let Some(journal) = &self.journal {
+            self.out.check_is_ours()?;
+            let places = mem::take(&mut self.buffered_places);
+            let mut notes = Vec::from_iter((!places.is_empty()).then(|| Note::wrote(&places)));
+            notes.push(Note::Marks(mem::take(&mut self.buffered_marks)));
+            journal.append_all(&notes)?;
+        }
+        self.out.write(&self.buffer)?;
+        empty(&mut self.buffer);
+        self.has_failed = false;
         Ok(())
     }
 
@@ -154,9 +203,13 @@ impl Sink for RowSink {
     fn write(&mut self, piece: &mut Piece<RowText>) -> Result<()> {
         self.note_trouble(&piece.rows)?;
         self.unsaved.remove(&piece.places.start);
-        self.rows += piece.places.end - piece.places.start;
-        if !self.is_ordered && self.journal.is_some() {
-            extend_places(&mut self.buffered_places, piece.places.clone());
+        let rows = piece.places.end - piece.places.start;
+        self.rows += rows;
+        if self.journal.is_some() {
+            self.mark(self.end.after(&piece.rows.text, rows));
+            if !self.is_ordered {
+                extend_places(&mut self.buffered_places, piece.places.clone());
+            }
         }
         if self.buffer.is_empty() {
             mem::swap(&mut self.buffer, &mut piece.rows.text);
@@ -178,20 +231,11 @@ impl Sink for RowSink {
     }
 
     fn flush(&mut self) -> Result<()> {
-        // After a failed write the file may end in a torn row, and nothing may follow that.
-        if self.buffer.is_empty() || self.has_failed {
-            self.buffer.clear();
+        // A header alone is not worth an earlier result.
+        if self.rows == 0 && self.out.holds_an_earlier_result() {
             return Ok(());
         }
-        self.has_failed = true;
-        if !self.buffered_places.is_empty() {
-            let places = mem::take(&mut self.buffered_places);
-            self.note(&Note::wrote(&places))?;
-        }
-        self.out.write(&self.buffer)?;
-        self.buffer.clear();
-        self.has_failed = false;
-        Ok(())
+        self.write_buffer()
     }
 
     fn tick(&mut self, waiting: &Waiting<RowText>, done: u64) -> Result<()> {
@@ -237,7 +281,7 @@ mod tests {
         });
         let journal = Arc::new(record.save(&path).unwrap());
         let sink = RowSink::new(Destination::nowhere(), Vec::new(), true);
-        let mut sink = sink.after(0, false, Some(journal));
+        let mut sink = sink.after(Mark::default(), false, Some(journal));
         let rows = RowText {
             text: b"2,optimal\n".into(),
             has_trouble: false,

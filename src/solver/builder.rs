@@ -106,6 +106,7 @@ impl SolverBuilder {
     }
 
     /// How many boards a beam keeps at each depth. More takes longer and finds shorter paths.
+    /// The most is 10,000,000.
     pub fn beam_width(mut self, width: usize) -> Self {
         self.options.beam_width = Some(width);
         self
@@ -130,13 +131,14 @@ impl SolverBuilder {
     }
 
     /// The bytes that all tables and searches may take together. The default is three quarters
-    /// of what the machine or its cgroup allows.
+    /// of what the machine, its cgroup or its Slurm job allows.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
     }
 
-    /// The cores that building a table, or one hard board, may use. The default is all.
+    /// The cores that building a table, or one hard board, may use. The default is all. Beyond
+    /// 64, at most four threads are started for each core.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
         self

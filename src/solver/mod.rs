@@ -16,13 +16,14 @@ pub use self::{
     outcome::{Outcome, Status},
     workspace::Workspace,
 };
-pub(crate) use self::{labels::Labels, run::Problem};
+pub(crate) use self::{labels::Labels, plan::MOST_BEAM_WIDTH, run::Problem};
 use self::{plan::Plan, setup::Setups};
 pub(crate) use crate::search::{Algorithm, Takes};
 use crate::{
     board::{Board, Goal, Shape},
     cancel::CancelToken,
     error::Error,
+    system::Budget,
     tables::Store,
 };
 
@@ -83,6 +84,10 @@ impl Solver {
 
     pub(crate) fn threads(&self) -> usize {
         self.store.cores.total()
+    }
+
+    pub(crate) fn budget(&self) -> &Arc<Budget> {
+        &self.store.budget
     }
 
     pub(crate) fn cancel_token(&self) -> &CancelToken {

@@ -38,6 +38,9 @@ pub(super) enum Method {
 /// Up to this many cells, every path is proven shortest by default.
 const MOST_CELLS_PROVEN: usize = 16;
 
+/// A beam this wide already takes gigabytes, and minutes for each board.
+pub(crate) const MOST_BEAM_WIDTH: usize = 10_000_000;
+
 impl Plan {
     pub fn check(options: Options) -> Result<Self, Error> {
         let Options {
@@ -64,6 +67,9 @@ impl Plan {
         }
         if beam_width == Some(0) {
             return refuse("the beam width must be at least 1".into());
+        }
+        if beam_width > Some(MOST_BEAM_WIDTH) {
+            return refuse(format!("the beam width must be at most {MOST_BEAM_WIDTH}"));
         }
         if optimal && weight != Weight::ONE {
             return refuse("a weight above 1 gives up the proof that a path is optimal".into());

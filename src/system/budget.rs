@@ -1,13 +1,11 @@
 //! One allowance of memory, shared by all tables and searches.
 
-use std::{
-    fs,
-    path::Path,
-    sync::{
-        Arc, OnceLock, PoisonError, RwLock,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc, OnceLock, PoisonError, RwLock,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
+
+use super::memory_limit;
 
 #[derive(Debug)]
 pub(crate) struct Budget {
@@ -34,7 +32,7 @@ impl Budget {
 
     /// `overhead` is what the rest of the process needs out of `limit`.
     pub fn new(limit: Option<u64>, overhead: u64) -> Arc<Self> {
-        let limit = limit.map_or_else(OnceLock::new, OnceLock::from);
+        let limit = limit.map_or_else(OnceLock::new, |_| memory_limit(limit).into());
         Arc::new(Self {
             limit,
             overhead,
@@ -46,7 +44,7 @@ impl Budget {
     }
 
     pub fn limit(&self) -> u64 {
-        *self.limit.get_or_init(|| system_memory() / 4 * 3)
+        *self.limit.get_or_init(|| memory_limit(None))
     }
 
     /// Whether `bytes` would fit if nothing else were leased.
@@ -56,6 +54,12 @@ impl Budget {
 
     fn allows(&self, total: u64) -> bool {
         (total <= Self::ALWAYS_THERE && self.limit.get().is_none()) || total <= self.limit()
+    }
+
+    /// The message for something that does not fit.
+    pub fn refusal(&self, need: &str) -> String {
+        let limit = format_bytes(self.limit());
+        format!("{need} would pass the memory limit of {limit}; see --memory")
     }
 
     pub fn lease(self: &Arc<Self>) -> Lease {
@@ -117,41 +121,6 @@ impl Drop for Lease {
     }
 }
 
-/// The machine's memory, or the limit of this process's cgroup if that is less.
-fn system_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.total_memory())
-        .filter(|&bytes| bytes > 0)
-        .unwrap_or(4 << 30);
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    cgroup_limit(&groups, Path::new("/sys/fs/cgroup")).map_or(machine, |limit| limit.min(machine))
-}
-
-/// The tightest limit on the groups listed in `groups` or on their parents, in cgroup v1 or v2.
-/// Slurm and systemd set theirs below the root, which is the only place where `sysinfo` looks.
-fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
-    let limits = groups.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (base, file) = match controllers {
-            "" => (root.to_owned(), "memory.max"),
-            _ if controllers.split(',').any(|name| name == "memory") => {
-                (root.join("memory"), "memory.limit_in_bytes")
-            }
-            _ => return None,
-        };
-        let read = |group: &Path| {
-            fs::read_to_string(base.join(group).join(file))
-                .ok()?
-                .trim()
-                .parse::<u64>()
-                .ok()
-        };
-        Path::new(group).ancestors().filter_map(read).min()
-    });
-    limits.min()
-}
-
 /// A size as `--memory` takes it: `196M`, `1.5G`.
 pub(crate) fn format_bytes(bytes: u64) -> String {
     let power = (bytes.max(1).ilog2() / 10).min(4);
@@ -174,24 +143,5 @@ mod tests {
         assert!(first.resize(60) && !second.resize(31) && second.resize(30));
         drop(first);
         assert!(second.resize(90) && !second.resize(91));
-    }
-
-    #[test]
-    fn the_tightest_cgroup_on_the_way_up_counts() {
-        let root = tempfile::tempdir().unwrap();
-        for (file, text) in [
-            ("job/memory.max", "4096\n"),
-            ("job/step/memory.max", "max\n"),
-            ("memory/old/memory.limit_in_bytes", "2048\n"),
-        ] {
-            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
-            fs::write(root.path().join(file), text).unwrap();
-        }
-        assert_eq!(cgroup_limit("0::/job/step\n", root.path()), Some(4096));
-        assert_eq!(
-            cgroup_limit("5:cpu:/job\n4:memory:/old\n", root.path()),
-            Some(2048)
-        );
-        assert_eq!(cgroup_limit("0::/\n", root.path()), None);
     }
 }

@@ -12,9 +12,18 @@ pub(crate) struct Cores {
 pub(crate) struct Core<'a>(&'a Cores);
 
 impl Cores {
-    pub fn new(total: Option<usize>) -> Self {
-        let total =
-            total.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    /// The most threads that may be asked for.
+    pub const MOST: usize = 4096;
+
+    /// Far more threads than the machine can run would only get in each other's way.
+    pub fn new(wanted: Option<usize>) -> Self {
+        const ALWAYS_GRANTED: usize = 64;
+        let machine = || std::thread::available_parallelism().map_or(1, usize::from);
+        let total = match wanted {
+            Some(few @ ..=ALWAYS_GRANTED) => few,
+            Some(many) => many.min(ALWAYS_GRANTED.max(4 * machine())),
+            None => machine(),
+        };
         Self {
             total,
             idle: AtomicIsize::new(total as isize),

@@ -1,17 +1,21 @@
 //! What the searches need from the machine: cores, memory and processor features.
 
 mod aligned;
+mod allowance;
 mod budget;
 mod cores;
 pub(crate) mod cpu;
+mod libc_calls;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use self::{
     aligned::{AlignedVec, CacheAligned, aligned},
+    allowance::memory_limit,
     budget::{Budget, Lease, format_bytes},
     cores::Cores,
+    libc_calls::{close, make_allocator_thrifty},
     words::Words,
 };
 

@@ -1,16 +1,17 @@
-//! Standard output or a file. An input is never one of them.
+//! An open output: standard output, a device or a file. `run/outputs.rs` opens them.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, IsTerminal, Write},
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
+    time::Instant,
 };
 
-use anyhow::{Context, Result, bail};
-use same_file::Handle;
+use anyhow::{Context, Result};
 
-use crate::read::Source;
+use super::LockedFile;
+use crate::system::close;
 
 /// A terminal that something else draws on too.
 pub trait Screen: Send + Sync {
@@ -21,114 +22,122 @@ pub trait Screen: Send + Sync {
 pub struct Destination {
     name: String,
     outlet: Outlet,
+    /// Set if the outlet is a terminal.
+    screen: Option<Arc<dyn Screen>>,
+    earlier: Option<EarlierResult>,
+    opened: Instant,
+    written: u64,
 }
 
 enum Outlet {
-    File(File),
     Stdout,
-    Terminal(Arc<dyn Screen>),
+    /// A pipe, a device, or another name for a standard stream.
+    Stream(File),
+    File(Arc<LockedFile>),
     Nowhere,
 }
 
-/// Refuses a path, or else standard output, that is one of the `sources` under any name.
-pub fn check_is_not_an_input(path: Option<&Path>, sources: &[Source]) -> Result<()> {
-    let handle = match path {
-        Some(path) => path
-            .is_file()
-            .then(|| Handle::from_path(path).ok())
-            .flatten(),
-        None => Handle::stdout()
-            .ok()
-            .filter(|out| out.as_file().metadata().is_ok_and(|file| file.is_file())),
-    };
-    match handle.and_then(|handle| sources.iter().find(|source| source.is(&handle))) {
-        Some(source) => bail!(
-            "the output would overwrite the input {}; choose another",
-            source.name()
-        ),
-        None => Ok(()),
-    }
-}
-
-/// Whether a person may be watching `path`, or else standard output.
-pub fn is_terminal(path: Option<&Path>) -> bool {
-    match path {
-        Some(path) if path.starts_with("/dev/tty") || path.starts_with("/dev/pts") => true,
-        Some(path) if path != Path::new("/dev/stdout") => false,
-        _ => io::stdout().is_terminal(),
-    }
+/// What a file held when it was opened. It stays until there is something to put in its place.
+pub struct EarlierResult {
+    pub run_record: Option<PathBuf>,
 }
 
 impl Destination {
-    /// Creates the file, or takes standard output if there is no path.
-    pub fn open(
-        path: Option<&Path>,
-        sources: &[Source],
-        screen: &Arc<impl Screen + 'static>,
-    ) -> Result<Self> {
-        check_is_not_an_input(path, sources)?;
-        let Some(path) = path else {
-            let outlet = if io::stdout().is_terminal() {
-                Outlet::Terminal(screen.clone())
-            } else {
-                Outlet::Stdout
-            };
-            return Ok(Self {
-                name: "standard output".into(),
-                outlet,
-            });
-        };
-        let file =
-            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self::file(path, file))
+    /// So many bytes are worth a call to the system.
+    pub const WORTH_WRITING: usize = 64 << 10;
+
+    fn new(name: impl ToString, outlet: Outlet) -> Self {
+        Self {
+            name: name.to_string(),
+            outlet,
+            screen: None,
+            earlier: None,
+            opened: Instant::now(),
+            written: 0,
+        }
     }
 
-    pub fn file(path: &Path, file: File) -> Self {
+    pub fn stdout(screen: Arc<dyn Screen>) -> Self {
         Self {
-            name: path.display().to_string(),
-            outlet: Outlet::File(file),
+            screen: io::stdout().is_terminal().then_some(screen),
+            ..Self::new("standard output", Outlet::Stdout)
+        }
+    }
+
+    pub fn stream(path: &Path, stream: File, screen: Arc<dyn Screen>) -> Self {
+        Self {
+            screen: stream.is_terminal().then_some(screen),
+            ..Self::new(path.display(), Outlet::Stream(stream))
+        }
+    }
+
+    pub fn file(path: &Path, file: Arc<LockedFile>, earlier: Option<EarlierResult>) -> Self {
+        Self {
+            earlier,
+            ..Self::new(path.display(), Outlet::File(file))
         }
     }
 
     pub fn nowhere() -> Self {
-        Self {
-            name: String::new(),
-            outlet: Outlet::Nowhere,
+        Self::new("", Outlet::Nowhere)
+    }
+
+    /// Whether a person may be watching.
+    pub fn is_terminal(&self) -> bool {
+        self.screen.is_some()
+    }
+
+    /// Whether the next write will wipe out what the file held.
+    pub fn holds_an_earlier_result(&self) -> bool {
+        self.earlier.is_some()
+    }
+
+    /// Fails if the file's lock has been lost. Every write checks this too.
+    pub fn check_is_ours(&self) -> Result<()> {
+        match &self.outlet {
+            Outlet::File(locked) => self.writing(locked.check_is_held()),
+            _ => Ok(()),
         }
     }
 
     /// Writes all of `bytes`, with no buffer in between.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        let to_stdout = || {
-            io::stdout()
-                .write_all(bytes.as_ref())
-                .and_then(|()| io::stdout().flush())
-        };
-        let written = match &mut self.outlet {
-            Outlet::File(file) => file.write_all(bytes.as_ref()),
-            Outlet::Stdout => to_stdout(),
-            Outlet::Terminal(screen) => screen.make_way(&to_stdout),
-            Outlet::Nowhere => Ok(()),
-        };
-        written.with_context(|| format!("cannot write {}", self.name))
-    }
-
-    /// Writes and empties `buffer` once it is large enough to be worth a call to the system.
-    pub fn write_if_full(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
-        if buffer.len() >= 64 << 10 {
-            self.write(&*buffer)?;
-            buffer.clear();
-        }
-        Ok(())
+        let bytes = bytes.as_ref();
+        self.check_is_ours()?;
+        self.wipe_the_earlier_result()?;
+        self.written += bytes.len() as u64;
+        let write = || self.outlet.write(bytes);
+        self.writing(match &self.screen {
+            Some(screen) => screen.make_way(&write),
+            None => write(),
+        })
     }
 
     /// Waits until a file's bytes would survive the machine being switched off.
     pub fn sync(&self) -> Result<()> {
-        let Outlet::File(file) = &self.outlet else {
-            return Ok(());
+        match &self.outlet {
+            Outlet::File(locked) => self.writing(sync(&locked.file)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the output. NFS and quotas may report only now that an earlier write failed.
+    pub fn finish(&mut self) -> Result<()> {
+        /// What came faster than this is cheaper to make again than to wait for the disk.
+        const BYTES_A_SECOND: f64 = 4e6;
+        self.check_is_ours()?;
+        self.wipe_the_earlier_result()?;
+        if self.written as f64 <= BYTES_A_SECOND * (1.0 + self.opened.elapsed().as_secs_f64()) {
+            self.sync()?;
+        }
+        // Closing any handle brings the error out, and closing a second one keeps the lock.
+        let second_handle = match &self.outlet {
+            Outlet::File(locked) => Some(locked.file.try_clone()),
+            Outlet::Stream(stream) => is_regular(stream).then(|| stream.try_clone()),
+            Outlet::Stdout => stdout_as_a_file().map(|out| out.as_file().try_clone()),
+            Outlet::Nowhere => None,
         };
-        file.sync_data()
-            .with_context(|| format!("cannot write {}", self.name))
+        self.writing(second_handle.map_or(Ok(()), |handle| handle.and_then(close)))
     }
 
     /// Fails if the pipe has lost its reader. Without this, only the next row would tell, perhaps hours later.
@@ -146,4 +155,59 @@ impl Destination {
         }
         Ok(())
     }
+
+    fn wipe_the_earlier_result(&mut self) -> Result<()> {
+        let (Some(earlier), Outlet::File(locked)) = (self.earlier.take(), &self.outlet) else {
+            return Ok(());
+        };
+        earlier.remove_its_record();
+        self.writing(locked.file.set_len(0))
+    }
+
+    fn writing<T>(&self, result: io::Result<T>) -> Result<T> {
+        result.with_context(|| format!("cannot write {}", self.name))
+    }
+}
+
+impl Outlet {
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Stdout => {
+                io::stdout().write_all(bytes)?;
+                io::stdout().flush()
+            }
+            Self::Stream(stream) => (&*stream).write_all(bytes),
+            Self::File(locked) => (&locked.file).write_all(bytes),
+            Self::Nowhere => Ok(()),
+        }
+    }
+}
+
+impl EarlierResult {
+    /// Comes before the file changes, so that a kill never leaves a record beside other rows.
+    pub fn remove_its_record(&self) {
+        if let Some(record) = &self.run_record {
+            // If it has to stay, its sums show that it no longer speaks of this file.
+            let _ = fs::remove_file(record);
+        }
+    }
+}
+
+/// Some file systems cannot sync at all, and that is no failed write.
+pub fn sync(file: &File) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    match file.sync_data() {
+        Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
+        result => result,
+    }
+}
+
+/// Standard output, if the shell has sent it to a regular file.
+pub fn stdout_as_a_file() -> Option<same_file::Handle> {
+    let stdout = same_file::Handle::stdout().ok();
+    stdout.filter(|stdout| is_regular(stdout.as_file()))
+}
+
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|it| it.is_file())
 }

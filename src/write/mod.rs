@@ -10,6 +10,8 @@ mod column;
 mod destination;
 mod escape;
 mod format;
+mod lock;
+pub mod paths;
 mod reread;
 mod row_writer;
 mod solve_columns;
@@ -18,10 +20,11 @@ mod verify_columns;
 pub use self::{
     carried::Carried,
     column::Column,
-    destination::{Destination, Screen, check_is_not_an_input, is_terminal},
+    destination::{Destination, EarlierResult, Screen, stdout_as_a_file, sync},
     escape::{guarded, printable},
     format::Format,
-    reread::{RowEnds, RowReader},
+    lock::LockedFile,
+    reread::{Blocks, RowEnds, RowReader},
     row_writer::RowWriter,
     solve_columns::{SolveColumn, SolveRow},
     verify_columns::{VerifyColumn, VerifyRow},

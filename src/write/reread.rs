@@ -2,11 +2,9 @@
 
 use std::{
     fs::File,
-    io::{Read, Seek, SeekFrom},
-    path::{Path, PathBuf},
+    io::{self, Read, Seek, SeekFrom},
 };
 
-use anyhow::{Context, Result};
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
 use super::Format;
@@ -59,21 +57,33 @@ fn first_record(csv: &mut csv_core::Reader, text: &[u8]) -> Option<usize> {
     None
 }
 
-/// The file is open only while a block is read, so that a thousand can be read side by side.
-pub struct RowReader {
-    path: PathBuf,
+/// Where a [`RowReader`] gets its bytes.
+pub trait Blocks {
+    /// Appends up to `count` bytes from `offset` on, and returns how many there were.
+    fn append(&mut self, offset: u64, count: usize, to: &mut Vec<u8>) -> io::Result<usize>;
+}
+
+impl Blocks for &File {
+    fn append(&mut self, offset: u64, count: usize, to: &mut Vec<u8>) -> io::Result<usize> {
+        self.seek(SeekFrom::Start(offset))?;
+        self.take(count as u64).read_to_end(to)
+    }
+}
+
+pub struct RowReader<B> {
+    pub blocks: B,
     ends: RowEnds,
     block: usize,
     buffer: Vec<u8>,
     at: usize,
     /// Where in the file the last row that was handed out ends.
-    pub offset: u64,
+    offset: u64,
 }
 
-impl RowReader {
-    pub fn new(path: &Path, format: Format, block: usize) -> Self {
+impl<B: Blocks> RowReader<B> {
+    pub fn new(blocks: B, format: Format, block: usize) -> Self {
         Self {
-            path: path.to_owned(),
+            blocks,
             ends: RowEnds::new(format),
             block,
             buffer: Vec::new(),
@@ -84,27 +94,25 @@ impl RowReader {
 
     /// The next row, which may be the header. A torn one counts as the end.
     #[inline]
-    pub fn next(&mut self) -> Result<Option<&[u8]>> {
+    pub fn next(&mut self) -> io::Result<Option<&[u8]>> {
         loop {
             if let Some(length) = self.ends.first(&self.buffer[self.at..]) {
                 self.at += length;
                 self.offset += length as u64;
                 return Ok(Some(&self.buffer[self.at - length..self.at]));
             }
-            let failure = |path: &Path| format!("cannot read {}", path.display());
-            if self.refill().with_context(|| failure(&self.path))? == 0 {
+            if self.refill()? == 0 {
                 return Ok(None);
             }
         }
     }
 
-    fn refill(&mut self) -> std::io::Result<usize> {
+    fn refill(&mut self) -> io::Result<usize> {
         self.buffer.drain(..std::mem::take(&mut self.at));
         let wanted = self.block.max(self.buffer.len());
-        let mut file = File::open(&self.path)?;
-        file.seek(SeekFrom::Start(self.offset + self.buffer.len() as u64))?;
+        let offset = self.offset + self.buffer.len() as u64;
         self.buffer.reserve_exact(wanted);
-        file.take(wanted as u64).read_to_end(&mut self.buffer)
+        self.blocks.append(offset, wanted, &mut self.buffer)
     }
 }
 

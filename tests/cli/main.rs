@@ -1,14 +1,19 @@
 //! The binary, from outside: a file of tests for each command.
 
 mod compare;
+#[cfg(target_os = "linux")]
+mod disks;
 mod generate;
 mod inputs;
 mod judge;
+mod limits;
 #[cfg(unix)]
 mod manual;
 mod merge;
 #[path = "../support/oracle.rs"]
 mod oracle;
+#[cfg(unix)]
+mod outputs;
 mod pictures;
 mod promises;
 #[cfg(unix)]
@@ -17,6 +22,8 @@ mod resume;
 mod signals;
 mod solve;
 mod tables;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod verify;
 
 use std::{
@@ -35,8 +42,26 @@ const UNTIMED: &str = "--columns=row,board,status,moves,nodes_expanded,line";
 /// 80 moves from the goal, which Manhattan IDA* would take years to show.
 const HARDEST: &str = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1";
 
+/// Every way to name an output, for a folder [`Folder::with_answers`]. A name that ends in `.svg`
+/// suits them all.
+#[cfg(unix)]
+const WRITERS: [&str; 9] = [
+    "solve answers.csv -o",
+    "verify answers.csv -o",
+    "generate -o",
+    "compare answers.csv -o",
+    "compare answers.csv --rows",
+    "compare answers.csv --plot",
+    "compare answers.csv --report",
+    "show --board 123456708 -o",
+    "merge shards -o",
+];
+
 /// A scratch folder to run commands in, with a cache of its own.
-struct Folder(tempfile::TempDir);
+struct Folder {
+    root: tempfile::TempDir,
+    environment: HashMap<String, String>,
+}
 
 struct Run {
     out: String,
@@ -45,11 +70,30 @@ struct Run {
 
 impl Folder {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self {
+            root: tempfile::tempdir().unwrap(),
+            environment: HashMap::new(),
+        }
+    }
+
+    /// One that holds `answers.csv`, and a finished run on it in `shards`.
+    #[cfg(unix)]
+    fn with_answers() -> Self {
+        let folder = Self::new();
+        folder.write("answers.csv", "board,moves\n123456708,r\n");
+        fs::create_dir(folder.path("shards")).unwrap();
+        folder.run("solve answers.csv --shard 0/1 -o shards/0.csv", 0);
+        folder
+    }
+
+    /// Sets a variable for every later command.
+    #[cfg(target_os = "linux")]
+    fn set(&mut self, name: &str, value: &str) {
+        self.environment.insert(name.into(), value.into());
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.root.path().join(name)
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -79,8 +123,18 @@ impl Folder {
     fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
-            .current_dir(self.0.path())
+            .current_dir(self.root.path())
+            .envs(&self.environment)
             .env("TILESOLVE_CACHE_DIR", self.path("cache"));
+        // Tests that were started in the background would pass on an ignored SIGINT.
+        #[cfg(unix)]
+        // SAFETY: `signal` is async-signal-safe.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         command
     }
 
@@ -91,19 +145,22 @@ impl Folder {
         command
     }
 
-    /// Runs a shell script in which `tilesolve` is the binary under test.
     #[cfg(unix)]
     fn shell(&self, script: &str) -> std::process::Output {
+        self.script("sh", script).output().unwrap()
+    }
+
+    /// A script in which `tilesolve` is the binary under test.
+    #[cfg(unix)]
+    fn script(&self, shell: &str, script: &str) -> Command {
         let path = format!(
             "{}:{}",
             Path::new(BINARY).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
-        self.program("sh")
-            .args(["-c", script])
-            .env("PATH", path)
-            .output()
-            .unwrap()
+        let mut command = self.program(shell);
+        command.args(["-c", script]).env("PATH", path);
+        command
     }
 
     /// Runs to the end, and insists on the exit status.
@@ -159,6 +216,19 @@ impl Drop for Running {
 }
 
 impl Running {
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        let sent = Command::new("sh").args(["-c", &kill]).status();
+        assert!(sent.unwrap().success());
+    }
+
+    #[cfg(unix)]
+    fn stop(&mut self, signal: &str) -> (Option<i32>, String) {
+        self.signal(signal);
+        self.end()
+    }
+
     /// The exit status, and what it said.
     fn end(&mut self) -> (Option<i32>, String) {
         wait_until(|| self.0.try_wait().unwrap().is_some());

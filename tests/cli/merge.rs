@@ -73,3 +73,12 @@ fn there_may_be_more_shards_than_rows_or_than_open_files() {
         folder.run(&format!("solve boards.txt {UNTIMED}"), 0).out
     );
 }
+
+#[test]
+fn a_shard_that_was_edited_is_refused_and_the_old_result_stays() {
+    let folder = sharded("", "csv");
+    let edited = folder.read("shards/2.csv").replace("ul", "lu");
+    folder.write("shards/2.csv", edited).write("all.csv", "old");
+    folder.refuses("merge shards -o all.csv", "2.csv has changed");
+    assert_eq!(folder.read("all.csv"), "old");
+}

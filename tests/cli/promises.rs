@@ -206,3 +206,17 @@ fn runs_of_format_1_are_resumed_and_merged() {
         .write("finished.csv.run", newer)
         .refuses("merge finished.csv", "needs a newer tilesolve");
 }
+
+#[test]
+fn runs_of_format_2_are_resumed_and_merged() {
+    let folder = Folder::new();
+    folder.copy("tests/stored/runs-v2", ".");
+    let options = "-a bfs --goal first --columns row,status,moves --resume";
+    let resumed = folder.run(
+        &format!("solve boards.txt {options} --shard 0/2 -o torn.csv"),
+        0,
+    );
+    assert!(resumed.err.contains("kept 2 rows"), "{}", resumed.err);
+    let merged = folder.run("merge torn.csv finished.csv", 1).out;
+    assert_eq!(merged, folder.read("whole.csv"));
+}

@@ -134,9 +134,7 @@ fn a_full_disk_is_an_error_that_resume_repairs() {
     let folder = Folder::new();
     noted_boards(&folder, 3000);
     let command = format!("solve in.csv {UNTIMED},note");
-    let full = folder.shell(&format!(
-        "trap '' XFSZ; ulimit -f 100; tilesolve {command} -o out.csv"
-    ));
+    let full = folder.shell(&format!("ulimit -f 100; tilesolve {command} -o out.csv"));
     assert!(
         full.status.code() == Some(2)
             && String::from_utf8_lossy(&full.stderr).contains("cannot write out.csv")
@@ -224,4 +222,74 @@ fn an_output_inside_the_input_folder_can_be_resumed() {
             .err
             .contains("already finished")
     );
+}
+
+/// Ways to spoil the third of a file's lines.
+const EDITS: [fn(&mut Vec<String>); 4] = [
+    |lines| drop(lines.remove(2)),
+    |lines| lines.insert(2, lines[2].clone()),
+    |lines| lines.swap(2, 3),
+    |lines| lines[2] = lines[2].replace('u', "d"),
+];
+
+/// Runs the command to its end, and leaves the record as a kill just before that would have.
+fn all_but_finished(folder: &Folder, command: &str) -> String {
+    folder.run("generate -n 20 --seed 1 -o in.txt", 0);
+    folder.run(command, 0);
+    let record = folder.read("out.run");
+    folder.write("out.run", &record[..record.find("{\"finished").unwrap()]);
+    folder.read("out")
+}
+
+#[test]
+fn an_edited_file_is_refused_with_the_length_that_is_sound() {
+    for options in ["", "--unordered -j1", "--format jsonl"] {
+        for edit in EDITS {
+            let folder = Folder::new();
+            let command = format!(
+                "solve in.txt --heuristic manhattan --columns moves {options} -o out --resume"
+            );
+            let whole = all_but_finished(&folder, &command);
+            let mut lines: Vec<String> = whole.split_inclusive('\n').map(Into::into).collect();
+            edit(&mut lines);
+            let said = folder.write("out", lines.concat()).run(&command, 2).err;
+            assert_eq!(folder.read("out"), lines.concat());
+
+            let (_, advice) = said.split_once("cut it to ").expect(&said);
+            let sound: usize = advice.split(' ').next().unwrap().parse().unwrap();
+            assert!(sound >= lines[..2].concat().len());
+            folder
+                .write("out", &lines.concat()[..sound])
+                .run(&command, 0);
+            assert_eq!(folder.read("out"), whole);
+        }
+    }
+}
+
+#[test]
+fn a_hole_of_zero_bytes_is_solved_again_and_the_rows_before_it_are_kept() {
+    let folder = Folder::new();
+    let command = "solve in.txt --heuristic manhattan --columns row,moves -o out --resume";
+    let whole = all_but_finished(&folder, command);
+    let mut holed = whole.clone().into_bytes();
+    holed[whole.find("\n8,").unwrap() + 4..][..100].fill(0);
+    let said = folder.write("out", holed).run(command, 0).err;
+    assert!(said.contains("kept 7 rows"), "{said}");
+    assert_eq!(folder.read("out"), whole);
+}
+
+#[test]
+fn a_run_of_format_1_is_checked_by_its_row_numbers() {
+    let folder = Folder::new();
+    let command = "solve in.txt --columns row,moves -o out --resume";
+    let whole = all_but_finished(&folder, command);
+    let record = folder.read("out.run").replace("_run\":2", "_run\":1");
+    folder.write("out.run", record.split_inclusive('\n').next().unwrap());
+    let lines: Vec<&str> = whole.split_inclusive('\n').collect();
+    folder.write("out", lines[..4].concat() + lines[5]);
+    folder.refuses(command, "changed it after its first 3 rows");
+    let said = folder.write("out", lines[..4].concat()).run(command, 0).err;
+    assert!(said.contains("kept 3 rows") && folder.read("out") == whole);
+    folder.write("out", whole.replace('u', "d"));
+    folder.refuses(command, "changed it");
 }

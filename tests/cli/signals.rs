@@ -1,16 +1,11 @@
-use std::io::{Read, Write};
+use std::{
+    io::{Read, Write},
+    process::Stdio,
+    thread,
+    time::Duration,
+};
 
 use crate::{Folder, HARDEST, Running, files, wait_until};
-
-fn stop(folder: &Folder, mut solver: Running, signal: &str) -> (Option<i32>, String) {
-    assert!(
-        folder
-            .shell(&format!("kill -{signal} {}", solver.0.id()))
-            .status
-            .success()
-    );
-    solver.end()
-}
 
 #[test]
 fn a_signal_stops_a_hard_board_and_says_how_to_go_on() {
@@ -19,9 +14,9 @@ fn a_signal_stops_a_hard_board_and_says_how_to_go_on() {
         let command = format!(
             "solve --board 123456708 --board '{HARDEST}' -a idastar --heuristic manhattan --columns row,status -o out.csv"
         );
-        let solver = folder.spawn(&format!("{command} --force"));
+        let mut solver = folder.spawn(&format!("{command} --force"));
         wait_until(|| folder.read("out.csv").contains("optimal"));
-        let (code, said) = stop(&folder, solver, signal);
+        let (code, said) = solver.stop(signal);
         assert!(
             code == Some(status) && said.ends_with(&format!("{command} --resume\n")),
             "{said}"
@@ -33,10 +28,10 @@ fn a_signal_stops_a_hard_board_and_says_how_to_go_on() {
 #[test]
 fn a_signal_stops_a_blocked_read() {
     let folder = Folder::new();
-    let solver = folder.spawn("solve -o out.csv");
+    let mut solver = folder.spawn("solve -o out.csv");
     writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
     wait_until(|| folder.read("out.csv").contains("optimal"));
-    assert_eq!(stop(&folder, solver, "INT").0, Some(130));
+    assert_eq!(solver.stop("INT").0, Some(130));
     folder.pipe("123456708\n123456078\n", "solve -o out.csv --resume", 0);
     assert_eq!(folder.read("out.csv").lines().count(), 3);
 }
@@ -44,12 +39,12 @@ fn a_signal_stops_a_blocked_read() {
 #[test]
 fn a_signal_leaves_no_row_for_the_search_that_it_stops_or_for_a_later_board() {
     let folder = Folder::new();
-    let solver = folder.spawn(&format!(
+    let mut solver = folder.spawn(&format!(
         "solve --board '{HARDEST}' --board 123456708 -a idastar --heuristic manhattan -j2 \
          --columns row,status -o out.csv"
     ));
     wait_until(|| folder.read("out.csv.run").contains("2,optimal"));
-    assert_eq!(stop(&folder, solver, "TERM").0, Some(143));
+    assert_eq!(solver.stop("TERM").0, Some(143));
     assert_eq!(folder.read("out.csv"), "row,status\n");
     let record = folder.read("out.csv.run");
     assert!(record.ends_with("2,optimal\\n\"}}\n"), "{record}");
@@ -63,14 +58,72 @@ fn a_signal_stops_a_blocked_write() {
     // The rows are far more than the pipe holds.
     let out = solver.0.stdout.as_mut().unwrap();
     out.read_exact(&mut [0; 1000]).unwrap();
-    assert_eq!(stop(&folder, solver, "INT"), (Some(130), String::new()));
+    assert_eq!(solver.stop("INT"), (Some(130), String::new()));
 }
 
 #[test]
 fn a_signal_stops_a_table_build() {
     let folder = Folder::new();
-    let builder = folder.spawn("tables build --size 4x4 -j1");
+    let mut builder = folder.spawn("tables build --size 4x4 -j1");
     wait_until(|| !files(&folder.path("cache")).is_empty());
-    assert_eq!(stop(&folder, builder, "TERM").0, Some(143));
+    assert_eq!(builder.stop("TERM").0, Some(143));
     assert_eq!(folder.run("tables list", 0).out, "");
+}
+
+#[test]
+fn a_signal_and_its_echo_are_one() {
+    let folder = Folder::new();
+    let mut solver = folder.spawn("solve -o out.csv");
+    writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
+    wait_until(|| folder.read("out.csv").contains("optimal"));
+    for _ in 0..2 {
+        // SAFETY: it only sends a signal, to a child that has not been waited for.
+        unsafe { libc::kill(solver.0.id() as i32, libc::SIGTERM) };
+        // Two signals that are both pending would arrive as one.
+        thread::sleep(Duration::from_millis(1));
+    }
+    let (status, said) = solver.end();
+    assert!(status == Some(143) && said.contains("--resume"), "{said}");
+}
+
+#[test]
+fn an_ignored_ctrl_c_stays_ignored() {
+    let folder = Folder::new();
+    let mut script = folder.script("sh", "trap '' INT; exec tilesolve solve -o out.csv");
+    let mut solver = Running(
+        script
+            .stdin(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
+    wait_until(|| folder.read("out.csv").contains("optimal"));
+    solver.signal("INT");
+    drop(solver.0.stdin.take());
+    assert_eq!(solver.end().0, Some(0));
+}
+
+#[test]
+fn a_stopped_generator_keeps_whole_boards_and_names_its_seed() {
+    for kind in ["", "--walk 1e6", "--size 6x6 --depth 24"] {
+        let folder = Folder::new();
+        let mut generator = folder.spawn(&format!("generate {kind} -n 1e9 -o boards.txt"));
+        wait_until(|| {
+            folder
+                .path("boards.txt")
+                .metadata()
+                .is_ok_and(|it| it.len() > 0)
+        });
+        let (status, said) = generator.stop("INT");
+        assert_eq!(status, Some(130));
+        let seed = said.split(' ').find(|word| word.parse::<u64>().is_ok());
+        let kept = folder.read("boards.txt");
+        let again = format!(
+            "generate {kind} -n {} --seed {}",
+            kept.lines().count(),
+            seed.unwrap()
+        );
+        assert!(folder.run(&again, 0).out == kept, "{kind}");
+    }
 }

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::{Man, roff::Roff};
 
 use super::{Cli, Ending};
-use crate::{cli::console::Console, write::Destination};
+use crate::{cli::console::Console, run::WholeOutput, write::Destination};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -33,9 +33,8 @@ impl Completions {
             }
             None => write_man_page(&mut text)?,
         }
-        Destination::open(None, &[], console)?
-            .write(text)
-            .map(|()| Ending::Answered)
+        WholeOutput::Direct(Destination::stdout(console.clone())).write(text)?;
+        Ok(Ending::Answered)
     }
 }
 

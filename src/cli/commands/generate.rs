@@ -16,9 +16,15 @@ use crate::{
     board::{Board, Goal, Shape},
     cli::{console::Console, signals},
     generate::{AtDepth, Generator, all_solvable},
+    rank::factorial,
     solver::Solver,
     write::Destination,
 };
+
+const MOST_BOARDS: u64 = 1_000_000_000_000;
+const LONGEST_WALK: u64 = 1_000_000_000;
+/// A walk of this many moves takes far longer than writing its board does.
+const SLOW_WALK: u64 = 10_000;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -34,7 +40,7 @@ pub struct Generate {
     #[arg(long, default_value = "last")]
     goal: String,
     /// How many boards
-    #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = options::count)]
+    #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = options::count_up_to(MOST_BOARDS))]
     count: u64,
     /// The same seed gives the same boards everywhere [default: a new one, which is reported]
     #[arg(long, value_name = "N")]
@@ -48,10 +54,11 @@ pub struct Generate {
     #[arg(
         long,
         value_name = "N",
+        value_parser = options::count_up_to(LONGEST_WALK),
         group = "kind",
         help_heading = "Instead of uniform boards"
     )]
-    walk: Option<usize>,
+    walk: Option<u64>,
     /// Boards whose shortest path has exactly D moves
     #[arg(
         long,
@@ -79,7 +86,9 @@ impl Generate {
         let goal = Goal::parse(&self.goal, self.size).context("--goal")?;
         let shape = self.size.or(goal.shape()).unwrap_or(Shape::EIGHT_PUZZLE);
         if self.all {
-            return self.write(all_solvable(&goal.board(shape)?)?.map(Ok), console);
+            let boards = all_solvable(&goal.board(shape)?)?.map(Ok);
+            let total = factorial(shape.cells()) / 2;
+            return self.write(boards, total, false, console);
         }
         let seed = self
             .seed
@@ -94,6 +103,8 @@ impl Generate {
             .depth
             .map(|depth| AtDepth::new(solved, depth, solver))
             .transpose()?;
+        let are_slow =
+            at_depth.as_ref().is_some_and(AtDepth::climbs) || self.walk >= Some(SLOW_WALK);
         // The share is exact, and its places are drawn.
         let mut unsolvable = (self.unsolvable.unwrap_or(0.0) * self.count as f64).round() as u64;
         let boards = (1..=self.count)
@@ -103,35 +114,58 @@ impl Generate {
                     unsolvable -= 1;
                     Ok(generator.unsolvable())
                 }
-                (Some(at_depth), _) => {
-                    let board = at_depth.draw(&mut generator);
-                    signals::yield_to_a_stop();
-                    Ok(board?)
-                }
-                (None, Some(moves)) => Ok(generator.walk(moves)),
+                (Some(at_depth), _) => Ok(at_depth.draw(&mut generator)?),
+                (None, Some(moves)) => Ok(generator.walk(moves as usize)),
                 (None, None) => Ok(generator.solvable()),
             });
-        let ending = self.write(boards, console)?;
+        let again = format!("--seed {seed} gives these boards again");
         if self.seed.is_none() {
-            console.hint(&format!("--seed {seed} gives these boards again"));
+            signals::advise(again.clone());
+        }
+        let ending = self.write(boards, self.count, are_slow, console)?;
+        if self.seed.is_none() {
+            console.hint(&again);
         }
         Ok(ending)
     }
 
+    /// Keeps the boards that were made before a failure or a signal.
     fn write(
         &self,
         boards: impl Iterator<Item = Result<Board>>,
+        total: u64,
+        are_slow: bool,
         console: &Arc<Console>,
     ) -> Result<Ending> {
-        let mut out = Destination::open(self.output.path()?, &[], console)?;
+        let mut out = self.output.among(&[], console).rows(self.output.path()?)?;
+        let cancel = signals::token();
         let mut text = Vec::new();
-        for board in boards {
-            board
-                .inspect_err(|_| _ = out.write(&text))?
-                .write(&mut text);
-            text.push(b'\n');
-            out.write_if_full(&mut text)?;
+        if are_slow {
+            console.progress(0, Some(total));
         }
-        out.write(text).map(|()| Ending::Answered)
+        signals::let_it_save(|| {
+            let made = (1..).zip(boards).try_for_each(|(done, board)| {
+                // A search that was cut short may have gone wrong.
+                cancel.check()?;
+                board?.write(&mut text);
+                text.push(b'\n');
+                if are_slow || text.len() >= Destination::WORTH_WRITING {
+                    // After a failed write, nothing may follow the torn board.
+                    let written = out.write(&text);
+                    text.clear();
+                    written?;
+                    console.progress(done, Some(total));
+                }
+                anyhow::Ok(())
+            });
+            let saved = if text.is_empty() {
+                Ok(())
+            } else {
+                out.write(text)
+            };
+            made.and(saved).and_then(|()| out.finish())
+        })?;
+        console.clear();
+        Ok(Ending::Answered)
     }
 }

@@ -39,7 +39,7 @@ struct Session {
 impl Judge {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let mut input = io::stdin().lock();
-        let mut out = Destination::open(None, &[], console)?;
+        let mut out = Destination::stdout(console.clone());
         let mut session = Session::default();
         loop {
             let block = input.fill_buf().context("cannot read standard input")?;
@@ -53,7 +53,7 @@ impl Judge {
             out.write(std::mem::take(&mut session.answers))?;
             read.with_context(|| format!("board {}", session.boards + 1))?;
             if length == 0 {
-                return Ok(Ending::Answered);
+                return out.finish().map(|()| Ending::Answered);
             }
             input.consume(length);
         }

@@ -15,11 +15,11 @@ mod verify;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{Parser, Subcommand};
 
 use super::console::Console;
-use crate::run::Finished;
+use crate::run::{Finished, Refusal};
 
 /// Solves sliding-tile puzzles in bulk, from the 8-puzzle to 128x128
 #[derive(Parser)]
@@ -91,7 +91,7 @@ impl Ending {
 
 impl Command {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
-        match self {
+        let ending = match self {
             Self::Solve(command) => command.run(console),
             Self::Judge(command) => command.run(console),
             Self::Compare(command) => command.run(console),
@@ -101,6 +101,10 @@ impl Command {
             Self::Tables(command) => command.run(console),
             Self::Merge(command) => command.run(console),
             Self::Completions(command) => command.run(console),
-        }
+        };
+        ending.map_err(|error| match error.downcast_ref() {
+            Some(Refusal::Unfinished(_)) => anyhow!("{error}; give --force to overwrite it"),
+            _ => error,
+        })
     }
 }

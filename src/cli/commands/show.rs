@@ -1,11 +1,6 @@
 //! `tilesolve show`: a board and its path, as a picture.
 
-use std::{
-    io::{self, IsTerminal},
-    sync::Arc,
-    thread,
-    time::Duration,
-};
+use std::{sync::Arc, thread, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
@@ -20,7 +15,7 @@ use crate::{
     cli::{
         console::Console,
         figures::counted,
-        report::{Step, animation, side_by_side, steps},
+        report::{Animation, Step, side_by_side, steps},
         signals,
     },
     error::excerpt,
@@ -55,7 +50,7 @@ pub struct Show {
     #[arg(long, conflicts_with = "output")]
     play: bool,
     /// The time of one move [default: 300ms, less for a long path]
-    #[arg(long, value_name = "TIME", value_parser = options::time)]
+    #[arg(long, value_name = "TIME", value_parser = options::delay)]
     delay: Option<Duration>,
     #[command(flatten)]
     output: OutputFile,
@@ -88,6 +83,7 @@ impl Show {
             file.is_none_or(is_svg),
             "-o writes an animation, so its name must end in .svg"
         );
+        let out = self.output.among(&[], console).whole(file)?;
         let Drawing {
             moves,
             verdict,
@@ -97,9 +93,9 @@ impl Show {
             .clamp(Duration::from_millis(5), Duration::from_millis(300));
         let delay = self.delay.unwrap_or(brisk);
 
-        let mut out = Destination::open(file, &[], console)?;
         if file.is_some() {
-            out.write(animation(&board, &goal, &moves, delay))?;
+            let animation = Animation::new(&board, &goal, &moves, delay);
+            signals::let_it_save(|| out.write_with(|out| animation.write(out, signals::token())))?;
             console.note(&verdict);
             return Ok(ending);
         }
@@ -107,18 +103,23 @@ impl Show {
             .size_checked()
             .map_or((usize::MAX, 80), |(rows, cols)| (rows.into(), cols.into()));
         let mut steps = steps(&board, &moves);
-        if self.play && io::stdout().is_terminal() {
-            play(steps, &goal, delay, (height, width), &mut out)?;
-        } else {
-            std::iter::from_fn(|| side_by_side(&mut steps, &goal, width))
-                .try_for_each(|row| out.write(row))?;
-        }
-        out.write(verdict + "\n").map(|()| ending)
+        out.write_with(|out| {
+            if self.play && out.is_terminal() {
+                play(steps, &goal, delay, (height, width), out)?;
+            } else {
+                std::iter::from_fn(|| side_by_side(&mut steps, &goal, width))
+                    .try_for_each(|row| out.write(row))?;
+            }
+            out.write(verdict + "\n")
+        })?;
+        Ok(ending)
     }
 
     fn path(&self, board: &Board, goal: &Board, console: &Arc<Console>) -> Result<Drawing> {
         let describe = |moves: &[Move], remark: &str| {
-            let letters = self.notation.format(moves, board).unwrap_or_default();
+            // In any notation, so many moves are more than the excerpt shows.
+            let start = &moves[..moves.len().min(400 * Shape::MAX_SIDE)];
+            let letters = self.notation.format(start, board).unwrap_or_default();
             format!(
                 "{}, {remark}{}{}",
                 counted(moves.len() as u64, "move"),

@@ -82,7 +82,7 @@ struct Remove {
 
 impl Tables {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
-        let mut out = Destination::open(None, &[], console)?;
+        let mut out = Destination::stdout(console.clone());
         match self.action {
             Action::Build(build) => build.run(console)?,
             Action::Remove(remove) => remove.run(console)?,

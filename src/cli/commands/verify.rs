@@ -20,7 +20,7 @@ use crate::{
     read::{Origin, advice},
     run::{AnswerColumns, RowSink, Shard, VerifyJob},
     solver::Algorithm,
-    write::{Carried, Destination, Format, RowWriter, is_terminal},
+    write::{Carried, Format, RowWriter},
 };
 
 #[derive(Args)]
@@ -63,6 +63,7 @@ impl Verify {
         let by_lookup = builder.clone().algorithm(Algorithm::Lookup);
         let grader = Grader {
             small: by_lookup.build_on(Arc::clone(&store))?,
+            bounding: Grader::bounding_search().build_on(Arc::clone(&store))?,
             large: builder.build_on(store)?,
             most_cells: most_cells_to_prove(self.optimal),
             notation: self.notation,
@@ -79,8 +80,8 @@ impl Verify {
         };
 
         let format = self.output.format(self.format);
-        let writer = RowWriter::new(None, &[], format, is_terminal(path))?;
-        let out = Destination::open(path, &sources, console)?;
+        let out = self.output.among(&sources, console).rows(path)?;
+        let writer = RowWriter::new(None, &[], format, out.is_terminal())?;
         let sink = RowSink::new(out, writer.header(), true);
         let job = VerifyJob {
             grader,

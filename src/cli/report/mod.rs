@@ -11,7 +11,7 @@ mod table;
 mod text_table;
 
 pub use self::{
-    animation::animation,
+    animation::Animation,
     page::page,
     plots::nodes_by_depth,
     steps::{Step, side_by_side, steps},

@@ -87,7 +87,7 @@ impl Compare {
                     .algorithm(algorithm)
                     .maybe(SolverBuilder::heuristic, heuristic)
                     .maybe(SolverBuilder::weight, weight)
-                    .maybe(SolverBuilder::beam_width, width.map(usize::from))
+                    .maybe(SolverBuilder::beam_width, width)
                     .maybe(SolverBuilder::move_order, tuning.move_order);
                 (builder, series)
             }));

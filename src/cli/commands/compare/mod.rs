@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::{
@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     analysis::{Comparison, OutcomeTally, Series, most_cells_to_prove},
+    batch::Capacity,
     board::Goal,
     cli::{
         console::Console,
@@ -24,14 +25,14 @@ use crate::{
         report::{
             ComparisonTable, TableFormat, nodes_by_depth, page, point_to_trouble, summarise_inputs,
         },
+        signals,
     },
     heuristic::Heuristic,
     observer::Observer,
-    read::{Reader, Source, advice},
+    read::{Reader, advice},
     run::{CompareJob, RowSink, Shard},
     solver::Algorithm,
-    tables::Store,
-    write::{Carried, Destination, Format, RowWriter, check_is_not_an_input, is_terminal},
+    write::{Carried, Destination, Format, RowWriter},
 };
 
 #[derive(Args)]
@@ -80,26 +81,26 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
-        let (capacity, store) = self.limits.machine.share(console);
         let goal = self.input.goal()?;
         let sources = pipeline::sources(&self.input, "compare")?;
-        self.check_outputs(&sources)?;
+        // Every output is tried before the long work.
+        let mut outputs = self.output.among(&sources, console);
+        let mut whole = |path: &Path| outputs.whole(Some(path));
+        let plot = self.plot.as_deref().map(&mut whole).transpose()?;
+        let report = self.report.as_deref().map(&mut whole).transpose()?;
+        let out = outputs.whole(self.output.path()?)?;
         let Some(mut pipeline) = Pipeline::open(&sources, &self.input, Shard::WHOLE, console)
         else {
             return Ok(Ending::Failed);
         };
-        let job = self.job(&mut pipeline.feed.reader, goal, store)?;
-
-        // Every output is opened before the long work.
-        let open = |path: &Option<PathBuf>| {
-            path.as_deref()
-                .map(|path| Destination::open(Some(path), &sources, console))
-                .transpose()
-        };
-        let plot = open(&self.plot)?;
-        let report = open(&self.report)?;
-        let rows = open(&self.rows)?.unwrap_or_else(Destination::nowhere);
-        let mut out = Destination::open(self.output.path()?, &sources, console)?;
+        let (mut job, capacity) = self.job(&mut pipeline.feed.reader, goal, console)?;
+        let mut rows = Destination::nowhere();
+        if let Some(path) = self.rows.as_deref() {
+            rows = outputs.rows(Some(path))?;
+            let format = Format::of(Some(path));
+            let writer = RowWriter::new(None, &job.carried.names, format, rows.is_terminal())?;
+            job.writer = Some(writer);
+        }
         let header = job.writer.as_ref().map(RowWriter::header);
         let sink = RowSink::new(rows, header.unwrap_or_default(), true);
 
@@ -111,13 +112,16 @@ impl Compare {
 
         let table = ComparisonTable::new(&comparison, self.by_depth);
         let format = self.table_format()?;
-        if let Some(mut plot) = plot {
-            plot.write(nodes_by_depth(&comparison))?;
-        }
-        if let Some(mut report) = report {
-            report.write(page(&comparison, &invocation::portable_command()))?;
-        }
-        out.write(table.render(format)?)?;
+        let command = invocation::portable_command();
+        // One output that fails must not cost the others.
+        let written = signals::let_it_save(|| {
+            [
+                plot.map(|plot| plot.write(nodes_by_depth(&comparison))),
+                report.map(|report| report.write(page(&comparison, &command))),
+                Some(table.render(format).and_then(|text| out.write(text))),
+            ]
+        });
+        written.into_iter().flatten().collect::<Result<()>>()?;
         summarise_inputs(&finished.findings, console);
         console.note(&format!(
             "compared on {} in {}",
@@ -135,7 +139,12 @@ impl Compare {
     }
 
     /// The first records decide the default methods and the input's columns.
-    fn job(&self, reader: &mut Reader, goal: Goal, store: Arc<Store>) -> Result<CompareJob> {
+    fn job(
+        &self,
+        reader: &mut Reader,
+        goal: Goal,
+        console: &Arc<Console>,
+    ) -> Result<(CompareJob, Capacity)> {
         let first = reader.peek().context("there are no boards to compare")?;
         let origin = Arc::clone(&first.origin);
         let estimates = self
@@ -144,9 +153,11 @@ impl Compare {
             .map(|given| Carried::find(&origin, given));
         let estimates: Vec<String> = estimates.collect::<Result<_, _>>().context("--estimates")?;
 
+        let methods = self.methods(reader.first_shape())?;
+        let (capacity, store) = self.limits.machine.share_among(methods.len(), console);
         let mut solvers = Vec::new();
         let mut empty = Comparison::default();
-        for (builder, series) in self.methods(reader.first_shape())? {
+        for (builder, series) in methods {
             solvers.push(builder.build_on(Arc::clone(&store))?);
             empty.series.push(series);
         }
@@ -154,43 +165,18 @@ impl Compare {
         empty.series.extend(estimates.iter().map(scored));
 
         let referee = self.limits.builder().optimal(true).timed(false);
-        let carried = Carried::all_of(Some(&origin));
-        let writer = |path| {
-            RowWriter::new(
-                None,
-                &carried.names,
-                Format::of(Some(path)),
-                is_terminal(Some(path)),
-            )
-        };
-        Ok(CompareJob {
+        let job = CompareJob {
             solvers,
             referee: referee.build_on(store)?,
             most_refereed_cells: most_cells_to_prove(self.optimal),
             goal,
             estimates: Carried::named(estimates),
-            writer: self.rows.as_deref().map(writer).transpose()?,
-            carried,
+            writer: None,
+            carried: Carried::all_of(Some(&origin)),
             empty,
             explain: advice,
-        })
-    }
-
-    fn check_outputs(&self, sources: &[Source]) -> Result<()> {
-        let files = [&self.rows, &self.plot, &self.report]
-            .into_iter()
-            .flatten()
-            .map(PathBuf::as_path);
-        let files: Vec<&Path> = files.chain(self.output.path()?).collect();
-        for (index, file) in files.iter().enumerate() {
-            check_is_not_an_input(Some(file), sources)?;
-            ensure!(
-                !files[..index].contains(file) || file.starts_with("/dev"),
-                "{} is given for two outputs",
-                file.display()
-            );
-        }
-        Ok(())
+        };
+        Ok((job, capacity))
     }
 
     fn table_format(&self) -> Result<TableFormat> {

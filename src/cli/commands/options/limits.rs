@@ -1,15 +1,15 @@
 //! The flags that limit a search, and say how much of the machine a run may use.
 
-use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use clap::Args;
 
-use super::values::{bytes, count, time};
+use super::values::{bytes, count, count_from_1_to, time};
 use crate::{
     batch::Capacity,
     cli::{console::Console, signals},
     solver::{Solver, SolverBuilder},
-    system::Cores,
+    system::{Cores, make_allocator_thrifty, memory_limit},
     tables::Store,
 };
 
@@ -32,8 +32,8 @@ pub struct MachineFlags {
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     pub memory: Option<u64>,
     /// Worker threads [default: every core]
-    #[arg(short = 'j', long, value_name = "N")]
-    pub threads: Option<NonZeroUsize>,
+    #[arg(short = 'j', long, value_name = "N", value_parser = count_from_1_to(Cores::MOST))]
+    pub threads: Option<usize>,
     #[command(flatten)]
     pub cache: CacheDir,
 }
@@ -56,17 +56,30 @@ impl LimitFlags {
 impl MachineFlags {
     /// Divides the machine between the pipeline and the solvers' store.
     pub fn share(&self, console: &Arc<Console>) -> (Capacity, Arc<Store>) {
+        self.share_among(1, console)
+    }
+
+    /// The same for workers that each have a workspace for so many `solvers`.
+    pub fn share_among(&self, solvers: usize, console: &Arc<Console>) -> (Capacity, Arc<Store>) {
         /// The program itself, and the reader's buffers.
         const BASE: u64 = 8 << 20;
-        /// A worker's arrays of 9! entries, its queued input and its rows.
-        const PER_THREAD: u64 = 5 << 20;
-        let memory = self.memory.unwrap_or(u64::MAX);
-        let wanted = Cores::new(self.threads.map(usize::from)).total();
-        let threads = (wanted as u64).min(memory / 3 / PER_THREAD).clamp(1, 4096);
+        /// A worker's stack, its queued input and its rows.
+        const PER_THREAD: u64 = 3 << 20;
+        /// Its arrays of 9! entries.
+        const PER_WORKSPACE: u64 = 2 << 20;
+        /// With this much for each thread, what the allocator keeps back is under a tenth.
+        const PLENTY: u64 = 1 << 30;
+        let memory = memory_limit(self.memory);
+        let per_thread = PER_THREAD + solvers as u64 * PER_WORKSPACE;
+        let wanted = Cores::new(self.threads).total() as u64;
+        let threads = wanted.min(memory / 3 / per_thread).max(1);
+        if memory / threads < PLENTY {
+            make_allocator_thrifty();
+        }
         let waiting_bytes = (memory / 32).min(Capacity::MOST_WAITING_BYTES as u64);
         let store = Solver::builder()
-            .maybe(SolverBuilder::memory, self.memory)
-            .reserve(BASE + threads * PER_THREAD + waiting_bytes)
+            .memory(memory)
+            .reserve(BASE + threads * per_thread + waiting_bytes)
             .threads(threads as usize)
             .maybe(SolverBuilder::cache_dir, self.cache.cache_dir.as_ref())
             .observer(console.clone())

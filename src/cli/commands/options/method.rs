@@ -1,14 +1,15 @@
 //! The flags that choose and tune a search.
 
-use std::num::NonZeroUsize;
-
 use clap::Args;
 
-use super::{algorithms, heuristics, values::move_order};
+use super::{
+    algorithms, heuristics,
+    values::{count_from_1_to, move_order},
+};
 use crate::{
     board::Move,
     heuristic::Heuristic,
-    solver::{Algorithm, SolverBuilder},
+    solver::{Algorithm, MOST_BEAM_WIDTH, SolverBuilder},
 };
 
 #[derive(Args)]
@@ -33,8 +34,8 @@ pub struct TuningFlags {
     #[arg(long, value_name = "W")]
     pub weight: Option<f64>,
     /// For beam: more takes longer and finds shorter paths
-    #[arg(long, value_name = "N")]
-    pub beam_width: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = count_from_1_to(MOST_BEAM_WIDTH))]
+    pub beam_width: Option<usize>,
     /// For bfs, idastar and lookup: which shortest path comes first [default: ulrd]
     #[arg(long, value_name = "LETTERS", value_parser = move_order)]
     pub move_order: Option<[Move; 4]>,
@@ -54,7 +55,7 @@ impl TuningFlags {
     pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
         builder
             .maybe(SolverBuilder::weight, self.weight)
-            .maybe(SolverBuilder::beam_width, self.beam_width.map(usize::from))
+            .maybe(SolverBuilder::beam_width, self.beam_width)
             .maybe(SolverBuilder::move_order, self.move_order)
     }
 }

@@ -13,5 +13,5 @@ pub use self::{
     method::{MethodFlags, TuningFlags},
     names::{algorithms, heuristics, notations},
     output::OutputFile,
-    values::{count, time},
+    values::{count_up_to, delay},
 };

@@ -3,21 +3,30 @@
 use std::{
     ffi::OsStr,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, builder::PossibleValue};
 
-use crate::write::Format;
+use crate::{cli::console::Console, read::Source, run::Outputs, write::Format};
 
 #[derive(Args)]
 pub struct OutputFile {
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Overwrite an unfinished run
+    #[arg(long)]
+    pub force: bool,
 }
 
 impl OutputFile {
+    /// The way to open this output, and any other of a command that reads these `inputs`.
+    pub fn among<'a>(&self, inputs: &'a [Source], console: &Arc<Console>) -> Outputs<'a> {
+        Outputs::new(inputs, console.clone(), self.force)
+    }
+
     /// `None` for standard output.
     pub fn path(&self) -> Result<Option<&Path>> {
         let path = self

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::board::Move;
+use crate::{board::Move, cli::figures::grouped};
 
 pub fn move_order(text: &str) -> Result<[Move; 4], &'static str> {
     let moves: Option<Vec<Move>> = text.bytes().map(Move::from_letter).collect();
@@ -28,33 +28,70 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
         .ok_or("give a whole number, such as 1000 or 1e6")
 }
 
-/// A bare number is seconds.
-pub fn time(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds
-        .or_else(|| humantime::parse_duration(text).ok())
-        .ok_or("give a time, such as 500ms, 30s or 2h")
+/// A [`count`] with a limit.
+pub fn count_up_to(most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| match count(text)? {
+        count if count <= most => Ok(count),
+        _ => Err(format!("the most is {}", grouped(most))),
+    }
 }
 
-pub fn bytes(text: &str) -> Result<u64, &'static str> {
+pub fn count_from_1_to(most: usize) -> impl Fn(&str) -> Result<usize, String> + Clone {
+    move |text| match count_up_to(most as u64)(text)? {
+        0 => Err("the least is 1".into()),
+        count => Ok(count as usize),
+    }
+}
+
+/// A bare number is seconds.
+pub fn time(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok();
+    if let Some(time) = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+        return Ok(time);
+    }
+    let time = humantime::parse_duration(text).or(Err("give a time, such as 500ms, 30s or 2h"))?;
+    let mut units = text.split(|character: char| !character.is_alphabetic());
+    if units.any(|unit| unit == "M") {
+        let minutes = text.replace('M', "m");
+        return Err(format!("M would mean months; for minutes, write {minutes}"));
+    }
+    Ok(time)
+}
+
+/// The [`time`] of one move in an animation.
+pub fn delay(text: &str) -> Result<Duration, String> {
+    const LONGEST: Duration = Duration::from_secs(60);
+    match time(text)? {
+        delay if delay <= LONGEST => Ok(delay),
+        _ if text.parse::<f64>().is_ok() => Err(format!(
+            "that is {text} seconds, and the most is 60; for milliseconds, write {text}ms"
+        )),
+        _ => Err("the most is 60s".into()),
+    }
+}
+
+pub fn bytes(text: &str) -> Result<u64, String> {
+    /// In MiB.
+    const LEAST: f64 = 16.0;
     let text = text.trim().to_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let prefix = unit.trim_end_matches("IB").trim_end_matches('B');
     let power = ["", "K", "M", "G", "T"]
         .iter()
-        .position(|known| *known == unit.trim_end_matches("IB").trim_end_matches('B'));
-    match number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| number * 1024f64.powi(power as i32))
-    {
-        Some(bytes) if bytes >= f64::from(16 << 20) => Ok(bytes as u64),
-        Some(_) => Err("the program itself needs 16M"),
-        None => Err("give a size, such as 500M or 4G"),
+        .position(|known| *known == prefix);
+    let (Ok(number), Some(power)) = (number.trim().parse::<f64>(), power) else {
+        return Err("give a size, such as 500M or 4G".into());
+    };
+    let bytes = number * 1024f64.powi(power as i32);
+    if bytes >= LEAST * f64::from(1 << 20) {
+        Ok(bytes as u64)
+    } else if unit.is_empty() && number > 0.0 {
+        let meant = if number < LEAST { "G" } else { "M" };
+        Err(format!(
+            "that is {number} bytes, and the program itself needs {LEAST}M; did you mean {number}{meant}?"
+        ))
+    } else {
+        Err(format!("the program itself needs {LEAST}M"))
     }
 }
 
@@ -75,8 +112,8 @@ mod tests {
                 .all(Result::is_err)
         );
         assert_eq!(
-            ["0.5", "500ms", "0.5s"].map(time),
-            [Ok(Duration::from_millis(500)); 3]
+            ["0.5", "500ms", "0.5s"].map(|text| time(text).ok()),
+            [Some(Duration::from_millis(500)); 3]
         );
         assert_eq!(["1e6", "1_000_000"].map(count), [Ok(1_000_000); 2]);
     }

@@ -29,9 +29,8 @@ impl Solve {
             // These count as they were resolved.
             columns: _,
             shard: _,
-            // These change no row.
+            // This changes no row.
             resume: _,
-            force: _,
         } = self;
         let mut settings = solver.settings();
         settings.extend(input.options().settings());
@@ -42,11 +41,12 @@ impl Solve {
             settings.push(("unordered", String::new()));
         }
         let owned = |(name, value): (&str, String)| (name.to_owned(), value);
+        let fingerprint = |source| Fingerprint::of(source, solver.threads());
         Identity {
             settings: settings.into_iter().map(owned).collect(),
             format: output.format(*format),
             columns: columns.to_vec(),
-            inputs: sources.iter().map(Fingerprint::of).collect(),
+            inputs: sources.iter().map(fingerprint).collect(),
             shard: self.shard(),
         }
     }

@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Once},
 };
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use same_file::Handle;
 
@@ -27,13 +27,10 @@ use crate::{
     },
     read::{Source, advice},
     run::{
-        Finished, Identity, RecordFeed, Refusal, RowSink, RunFile, RunRecord, RunStart, Shard,
-        SolveJob, SolveWorker,
+        Finished, Refusal, RowSink, RunFile, RunOptions, RunRecord, RunStart, Shard, SolveJob,
+        SolveWorker,
     },
-    write::{
-        Carried, Column, Destination, Format, RowWriter, SolveColumn, check_is_not_an_input,
-        is_terminal,
-    },
+    write::{Carried, Column, Format, RowWriter, SolveColumn, paths::is_own_file},
 };
 
 const EXAMPLES: &str = "\
@@ -65,14 +62,11 @@ pub struct Solve {
     #[arg(long)]
     unordered: bool,
     /// Continue the run that -o holds, or start it
-    #[arg(long, help_heading = "Long runs")]
+    #[arg(long, conflicts_with = "force", help_heading = "Long runs")]
     resume: bool,
     /// Solve every Nth row, starting after the first I
     #[arg(long, value_name = "I/N", help_heading = "Long runs")]
     shard: Option<Shard>,
-    /// Overwrite an unfinished run
-    #[arg(long, conflicts_with = "resume", help_heading = "Long runs")]
-    force: bool,
 }
 
 fn columns_help() -> String {
@@ -97,7 +91,7 @@ impl Solve {
         let solver = self.method.apply(builder).build_on(store)?;
 
         let path = self.output.path()?;
-        let recorded = path.filter(|path| RunFile::suits(path));
+        let recorded = path.filter(|path| is_own_file(path));
         ensure!(
             recorded.is_some() || !self.resume,
             "--resume needs -o with a regular file"
@@ -117,22 +111,26 @@ impl Solve {
         );
         let carried = Carried::all_of(pipeline.feed.reader.first_origin().as_deref());
         let format = self.output.format(self.format);
-        let writer = RowWriter::new(asked.as_deref(), &carried.names, format, is_terminal(path))?;
-        let header = writer.header();
-        let (run_file, sink) = if let Some(path) = recorded {
+        let writer_for =
+            |is_terminal| RowWriter::new(asked.as_deref(), &carried.names, format, is_terminal);
+        let mut outputs = self.output.among(&sources, console);
+        let (writer, run_file, sink) = if let Some(path) = recorded {
+            let writer = writer_for(false)?;
             let identity = self.identity(&solver, writer.names(), &sources);
-            let keeps_record = self.resume || self.shard.is_some();
-            let file = RunFile::lock(path, header, !self.unordered, keeps_record)?;
-            match self.start(&file, identity, &mut pipeline.feed, console)? {
-                RunStart::Ready(sink) => (Some(file), *sink),
+            let file = RunFile::lock(&mut outputs, path, self.run_options(writer.header()))?;
+            let start = file.begin(identity, &mut pipeline.feed, &**console);
+            match start.map_err(with_a_way_round)? {
+                RunStart::Ready(sink) => (writer, Some(file), *sink),
                 RunStart::AlreadyFinished { has_trouble } => {
                     console.note(&format!("{} is already finished", path.display()));
                     return Ok(Ending::with_trouble(has_trouble));
                 }
             }
         } else {
-            let out = Destination::open(path, &sources, console)?;
-            (None, RowSink::new(out, header, !self.unordered))
+            let out = outputs.rows(path)?;
+            let writer = writer_for(out.is_terminal())?;
+            let sink = RowSink::new(out, writer.header(), !self.unordered);
+            (writer, None, sink)
         };
 
         let job = SolveJob {
@@ -163,28 +161,14 @@ impl Solve {
         self.shard.unwrap_or(Shard::WHOLE)
     }
 
-    /// Starts or resumes the run, and tells how to overrule a refusal.
-    fn start(
-        &self,
-        file: &RunFile,
-        identity: Identity,
-        feed: &mut RecordFeed,
-        console: &Console,
-    ) -> Result<RunStart> {
-        let start = if self.resume {
-            file.resume(identity, feed, console)
-        } else {
-            file.start(identity, feed, self.force, console)
-        };
-        start.map_err(|error| match error.downcast_ref() {
-            Some(Refusal::Unfinished(_)) => {
-                anyhow!("{error}; give --resume to continue it, or --force to start again")
-            }
-            Some(Refusal::CannotResume { .. }) => {
-                anyhow!("{error}; give --force instead of --resume to start again")
-            }
-            None => error,
-        })
+    fn run_options(&self, header: Vec<u8>) -> RunOptions {
+        RunOptions {
+            header,
+            is_ordered: !self.unordered,
+            keeps_record: self.resume || self.shard.is_some(),
+            resume: self.resume,
+            force: self.output.force,
+        }
     }
 
     /// `kept` counts the rows of an earlier run.
@@ -207,7 +191,7 @@ impl Solve {
         }
     }
 
-    /// The inputs, none of which may be the output or its record.
+    /// The inputs, but for this run's own files in an input folder.
     fn sources(&self, output: Option<&Path>) -> Result<Vec<Source>> {
         let mut sources = pipeline::sources(&self.input, "solve")?;
         if let Some(output) = output {
@@ -230,14 +214,20 @@ impl Solve {
                         || !own.iter().any(|own| source.is(own))
                 });
             }
-            if check_is_not_an_input(Some(&record), &sources).is_err() {
-                bail!(
-                    "the run record would overwrite the input {}; choose another output",
-                    record.display()
-                );
-            }
         }
-        check_is_not_an_input(output, &sources)?;
         Ok(sources)
+    }
+}
+
+/// Tells how to overrule a refusal.
+fn with_a_way_round(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Refusal::Unfinished(_)) => {
+            anyhow!("{error}; give --resume to continue it, or --force to start again")
+        }
+        Some(Refusal::CannotResume { .. }) => {
+            anyhow!("{error}; give --force instead of --resume to start again")
+        }
+        None => error,
     }
 }
