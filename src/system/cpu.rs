@@ -1,13 +1,66 @@
 //! Processor features, chosen at run time so that one binary runs everywhere.
 
+use std::sync::LazyLock;
+
+use crate::error::Error;
+
+/// The sets of vector instructions, each with all that those before it have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Simd {
+    Off,
+    Avx2,
+    Avx512,
+}
+
+static ALLOWED: LazyLock<Result<Simd, Error>> = LazyLock::new(|| {
+    let cap = match std::env::var_os("TILESOLVE_SIMD").filter(|name| !name.is_empty()) {
+        Some(name) => Simd::named(&name.to_string_lossy())?,
+        None => Simd::Avx512,
+    };
+    Ok(if super::is_portable() {
+        Simd::Off
+    } else {
+        cap.min(Simd::detected())
+    })
+});
+
+impl Simd {
+    pub const ALL: [Self; 3] = [Self::Off, Self::Avx2, Self::Avx512];
+
+    fn named(text: &str) -> Result<Self, Error> {
+        const NAMES: [&str; 3] = ["off", "avx2", "avx512"];
+        let index = NAMES
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(text));
+        index
+            .map(|index| Self::ALL[index])
+            .ok_or_else(|| Error::unknown("TILESOLVE_SIMD", text, NAMES))
+    }
+
+    /// The best that the processor has and the environment allows, or what is wrong with `TILESOLVE_SIMD`.
+    #[inline]
+    pub fn allowed() -> Result<Self, &'static Error> {
+        ALLOWED.as_ref().copied()
+    }
+
+    /// The best that the processor has.
+    #[inline]
+    pub fn detected() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        return *x86::DETECTED;
+        #[cfg(not(target_arch = "x86_64"))]
+        Self::Off
+    }
+}
+
 /// Runs `work` compiled for `popcnt`, BMI and AVX2 where the processor has them.
 ///
 /// Only code that is inlined into `work` gains, so mark the closure and its hot callees
-/// `#[inline(always)]`. Setting `TILESOLVE_PORTABLE` forces the plain build.
+/// `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if *x86::IS_MODERN {
+    if Simd::allowed().is_ok_and(|allowed| allowed >= Simd::Avx2) {
         // SAFETY: the processor has every feature that `run` is compiled for.
         return unsafe { x86::run(work) };
     }
@@ -27,17 +80,36 @@ pub(crate) fn prefetch<T>(slice: &[T], index: usize) {
     let _ = address;
 }
 
+/// The same, but only as far as the second-level cache, which can wait for more lines at once.
+#[inline(always)]
+pub(crate) fn prefetch_far<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: as for `prefetch`.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
+
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::sync::LazyLock;
 
-    pub static IS_MODERN: LazyLock<bool> = LazyLock::new(|| {
-        !super::super::is_portable()
-            && is_x86_feature_detected!("popcnt")
+    use super::Simd;
+
+    pub static DETECTED: LazyLock<Simd> = LazyLock::new(|| {
+        let has_avx2 = is_x86_feature_detected!("popcnt")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("avx2");
+        match has_avx2 {
+            true if is_x86_feature_detected!("avx512f") => Simd::Avx512,
+            true => Simd::Avx2,
+            false => Simd::Off,
+        }
     });
 
     #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]

@@ -5,6 +5,7 @@ mod allowance;
 mod budget;
 mod cores;
 pub(crate) mod cpu;
+pub(crate) mod lanes;
 mod libc_calls;
 mod words;
 
@@ -25,7 +26,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Whether to take the paths that other processors and systems take, so that a test can run them here.
-#[cfg(any(target_arch = "x86_64", target_os = "linux"))]
+
 fn is_portable() -> bool {
     std::env::var_os("TILESOLVE_PORTABLE").is_some()
 }

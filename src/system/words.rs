@@ -21,14 +21,15 @@ impl Words {
     pub fn zeroed(len: usize) -> io::Result<Self> {
         const HUGE_PAGE: usize = 2 << 20;
         let bytes = len * size_of::<u64>();
+        let is_large = bytes >= HUGE_PAGE / 2;
         // Linux aligns a map to huge pages when its length is a multiple of them.
-        let map = MmapMut::map_anon(if bytes < HUGE_PAGE {
-            bytes.max(8)
-        } else {
+        let map = MmapMut::map_anon(if is_large {
             bytes.next_multiple_of(HUGE_PAGE)
+        } else {
+            bytes.max(8)
         })?;
         #[cfg(target_os = "linux")]
-        if bytes >= HUGE_PAGE && !super::is_portable() {
+        if is_large && !super::is_portable() {
             // Only speed depends on the advice being taken.
             let _ = map.advise(memmap2::Advice::HugePage);
         }

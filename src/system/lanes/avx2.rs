@@ -1,0 +1,134 @@
+//! Eight lanes. An [`Avx2`] is made only in [`run`], which needs the instructions.
+
+use std::arch::x86_64::*;
+
+use super::{Gatherable, Lanes, MOST_LANES, Mask, Vectorised, operators};
+
+#[derive(Clone, Copy)]
+struct Avx2(());
+
+#[derive(Clone, Copy)]
+struct Vector(__m256i);
+
+#[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
+pub(super) fn run<W: Vectorised>(work: W) -> W::Output {
+    work.run(Avx2(()))
+}
+
+operators! { Vector:
+    Add add _mm256_add_epi32,
+    Sub sub _mm256_sub_epi32,
+    Mul mul _mm256_mullo_epi32,
+    BitAnd bitand _mm256_and_si256,
+    BitOr bitor _mm256_or_si256,
+    BitXor bitxor _mm256_xor_si256,
+    Shl shl _mm256_sllv_epi32,
+    Shr shr _mm256_srlv_epi32,
+}
+
+/// AVX2 cannot compress, so this lists the lanes of each mask for a permutation to fetch.
+static LANES_OF: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut at = 0;
+    while at < 256 * 8 {
+        let (mask, lane) = (at / 8, at % 8);
+        let lower = mask & ((1 << lane) - 1);
+        if mask >> lane & 1 == 1 {
+            table[mask][(lower as u8).count_ones() as usize] = lane as u8;
+        }
+        at += 1;
+    }
+    table
+};
+
+impl Lanes for Avx2 {
+    type Vector = Vector;
+    const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u32; MOST_LANES]) -> Vector {
+        // SAFETY: `self` proves AVX2, and the array holds a vector.
+        Vector(unsafe { _mm256_loadu_si256(words.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u32; MOST_LANES], vector: Vector) {
+        // SAFETY: `self` proves AVX2, and the array holds a vector.
+        unsafe { _mm256_storeu_si256(words.as_mut_ptr().cast(), vector.0) }
+    }
+
+    #[inline(always)]
+    fn compress(self, words: &mut [u32; MOST_LANES], vector: Vector, mask: Mask) {
+        let lanes = i64::from_le_bytes(LANES_OF[mask as usize % 256]);
+        // SAFETY: `self` proves AVX2.
+        let packed = unsafe {
+            _mm256_permutevar8x32_epi32(vector.0, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(lanes)))
+        };
+        self.store(words, Vector(packed));
+    }
+
+    #[inline(always)]
+    fn min(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_min_epu32(a.0, b.0) })
+    }
+
+    #[inline(always)]
+    fn signs(self, vector: Vector) -> Mask {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(vector.0)) as Mask }
+    }
+
+    /// A byte shuffle reads 16 entries, and gives 0 for a byte whose top bit is set. So each half
+    /// of the table is read with an offset that sets this bit for the other half's indexes.
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 32], index: Vector) -> Vector {
+        let low = index + self.splat(0x8080_8070);
+        let high = low ^ self.splat(0x80);
+        // SAFETY: `self` proves AVX2, and each half of the array holds 16 bytes.
+        unsafe {
+            let first = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast()));
+            let second = _mm256_broadcastsi128_si256(_mm_loadu_si128(table[16..].as_ptr().cast()));
+            Vector(_mm256_shuffle_epi8(first, low.0)) | Vector(_mm256_shuffle_epi8(second, high.0))
+        }
+    }
+
+    #[inline(always)]
+    fn select(self, table: &[u32; 8], index: Vector) -> Vector {
+        // SAFETY: `self` proves AVX2, and the array holds a vector.
+        unsafe {
+            let table = _mm256_loadu_si256(table.as_ptr().cast());
+            Vector(_mm256_permutevar8x32_epi32(table, index.0))
+        }
+    }
+
+    #[inline(always)]
+    fn gather(self, bytes: &Gatherable<'_>, offset: Vector) -> Vector {
+        self.load(&bytes.fetch(self, offset))
+    }
+
+    #[inline(always)]
+    fn gather_pair(self, bytes: &Gatherable<'_>, offset: Vector) -> [Vector; 2] {
+        let pairs: [u64; MOST_LANES] = bytes.fetch(self, offset);
+        let [a, b, c, d, e, f, g, h, ..] = pairs;
+        // A shuffle works within each half, so the halves are dealt out first.
+        let [first, second]: [__m256; 2] = bytemuck::cast([a, b, e, f, c, d, g, h]);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            [
+                Vector(_mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(
+                    first, second,
+                ))),
+                Vector(_mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(
+                    first, second,
+                ))),
+            ]
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Sixteen lanes. An [`Avx512`] is made only in [`run`], which needs the instructions.
+
+use std::arch::x86_64::*;
+
+use super::{Gatherable, Lanes, MOST_LANES, Mask, Vectorised, operators};
+
+#[derive(Clone, Copy)]
+struct Avx512(());
+
+#[derive(Clone, Copy)]
+struct Vector(__m512i);
+
+#[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2,avx512f")]
+pub(super) fn run<W: Vectorised>(work: W) -> W::Output {
+    work.run(Avx512(()))
+}
+
+operators! { Vector:
+    Add add _mm512_add_epi32,
+    Sub sub _mm512_sub_epi32,
+    Mul mul _mm512_mullo_epi32,
+    BitAnd bitand _mm512_and_si512,
+    BitOr bitor _mm512_or_si512,
+    BitXor bitxor _mm512_xor_si512,
+    Shl shl _mm512_sllv_epi32,
+    Shr shr _mm512_srlv_epi32,
+}
+
+impl Lanes for Avx512 {
+    type Vector = Vector;
+    const COUNT: usize = 16;
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Vector {
+        // SAFETY: `self` proves AVX-512.
+        Vector(unsafe { _mm512_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u32; MOST_LANES]) -> Vector {
+        // SAFETY: `self` proves AVX-512, and the array holds a vector.
+        Vector(unsafe { _mm512_loadu_si512(words.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u32; MOST_LANES], vector: Vector) {
+        // SAFETY: `self` proves AVX-512, and the array holds a vector.
+        unsafe { _mm512_storeu_si512(words.as_mut_ptr().cast(), vector.0) }
+    }
+
+    /// By way of a register: compressing straight to memory is very slow on Zen 4.
+    #[inline(always)]
+    fn compress(self, words: &mut [u32; MOST_LANES], vector: Vector, mask: Mask) {
+        // SAFETY: `self` proves AVX-512.
+        let packed = unsafe { _mm512_maskz_compress_epi32(mask as u16, vector.0) };
+        self.store(words, Vector(packed));
+    }
+
+    #[inline(always)]
+    fn min(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves AVX-512.
+        Vector(unsafe { _mm512_min_epu32(a.0, b.0) })
+    }
+
+    #[inline(always)]
+    fn signs(self, vector: Vector) -> Mask {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_cmplt_epi32_mask(vector.0, self.splat(0).0).into() }
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 32], index: Vector) -> Vector {
+        // SAFETY: `self` proves AVX-512, and each half of the array holds 16 bytes.
+        unsafe {
+            let first = _mm512_cvtepu8_epi32(_mm_loadu_si128(table.as_ptr().cast()));
+            let second = _mm512_cvtepu8_epi32(_mm_loadu_si128(table[16..].as_ptr().cast()));
+            Vector(_mm512_permutex2var_epi32(first, index.0, second))
+        }
+    }
+
+    #[inline(always)]
+    fn select(self, table: &[u32; 8], index: Vector) -> Vector {
+        // SAFETY: `self` proves AVX-512, and the array holds half a vector.
+        unsafe {
+            let table = _mm512_zextsi256_si512(_mm256_loadu_si256(table.as_ptr().cast()));
+            Vector(_mm512_permutexvar_epi32(index.0, table))
+        }
+    }
+
+    #[inline(always)]
+    fn gather(self, bytes: &Gatherable<'_>, offset: Vector) -> Vector {
+        self.load(&bytes.fetch(self, offset))
+    }
+
+    #[inline(always)]
+    fn gather_pair(self, bytes: &Gatherable<'_>, offset: Vector) -> [Vector; 2] {
+        let pairs: [u64; MOST_LANES] = bytes.fetch(self, offset);
+        let [first, second]: [__m512i; 2] = bytemuck::cast(pairs);
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
+            let even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+            let odd = Vector(even) + self.splat(1);
+            [
+                Vector(_mm512_permutex2var_epi32(first, even, second)),
+                Vector(_mm512_permutex2var_epi32(first, odd.0, second)),
+            ]
+        }
+    }
+}
