@@ -122,12 +122,6 @@ impl Reorder {
         self.jumps[usize::from((from << 4 | to) as u8)]
     }
 
-    /// The jump from `place` past so many tiles, backwards if negative.
-    #[inline(always)]
-    pub fn jump_by(&self, place: u32, passed: i32) -> Jump {
-        self.jumps[usize::from((17 * place).wrapping_add_signed(passed) as u8)]
-    }
-
     /// The order after the jump. Multiples of the tiles' factorial pass through unchanged.
     #[inline(always)]
     pub fn apply(&self, jump: Jump, order: u32) -> u32 {

@@ -41,8 +41,8 @@ pub trait Job: Sync {
 
     fn worker(&self) -> Self::Worker;
 
-    /// Gets a window ready. Returns how many of its inputs, from the first, are sure to take only
-    /// microseconds.
+    /// Gets a window ready. Returns how many of its inputs, from the first, are quick: as a rule
+    /// they take no more than milliseconds.
     fn load(&self, worker: &mut Self::Worker, block: &Self::Block, window: Range<usize>) -> usize;
 
     /// Appends the rows of the window that was loaded last, or of a leading part of it: quick

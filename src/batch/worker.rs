@@ -1,10 +1,14 @@
 //! What each thread of the pool does.
 
+use std::time::{Duration, Instant};
+
 use super::{Job, Piece, RowBuffer, Sink, WINDOW, Work, engine::Engine};
 use crate::system::lock;
 
 /// The most inputs that are taken from the queue at once.
 const MOST_AT_ONCE: usize = 2048;
+/// Once finished rows have waited this long, the rest of the work is given back.
+const LONGEST_PIECE: Duration = Duration::from_millis(50);
 
 impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
     /// Takes thousands of quick boards at once, but a slow one alone, so that neither finished
@@ -15,14 +19,15 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
         let mut at_once = 1;
         while let Some(mut work) = self.queue.take(at_once, || lock(&self.order).flush())? {
             piece.rows.clear();
-            let were_quick = self.fill(&mut piece.rows, &mut work, &mut worker);
+            let started = Instant::now();
+            let were_quick = self.fill(&mut piece.rows, &mut work, &mut worker, started);
             // Any search behind these rows may have been cut short.
             if self.cancel.is_cancelled() {
                 break;
             }
             piece.places = work.first..work.first + work.range.len() as u64;
             at_once = if were_quick {
-                MOST_AT_ONCE.min(2 * at_once)
+                next_share(work.range.len(), started.elapsed())
             } else {
                 1
             };
@@ -35,7 +40,13 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
 
     /// Returns false if it met a slow board, and so gave back the end of the work.
     #[inline(never)]
-    fn fill(&self, rows: &mut J::Rows, work: &mut Work<J::Block>, worker: &mut J::Worker) -> bool {
+    fn fill(
+        &self,
+        rows: &mut J::Rows,
+        work: &mut Work<J::Block>,
+        worker: &mut J::Worker,
+        started: Instant,
+    ) -> bool {
         let mut were_quick = true;
         let mut done = 0;
         while done < work.range.len() {
@@ -52,7 +63,16 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             if !window.is_empty() {
                 self.job.process(worker, &work.block, window, first, rows);
             }
+            if started.elapsed() > LONGEST_PIECE {
+                self.queue.push(work.split_off(done));
+            }
         }
         were_quick
     }
+}
+
+/// How many inputs to take next, after `count` of them have taken `time`.
+fn next_share(count: usize, time: Duration) -> usize {
+    let fitting = count as f64 * LONGEST_PIECE.div_duration_f64(2 * time);
+    (fitting as usize).clamp(1, MOST_AT_ONCE.min(2 * count))
 }

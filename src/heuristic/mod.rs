@@ -23,7 +23,7 @@ pub(crate) use self::{
     estimator::{Estimator, Parent, evaluate},
     linear_conflict::LinearConflict,
     manhattan::Manhattan,
-    pdb::Pdb,
+    pdb::{Pdb, View},
 };
 use crate::{
     board::{Board, Frame, Puzzle},
@@ -142,6 +142,11 @@ impl Heuristic {
             .map(|(name, _)| *name)
             .chain(["pdb"])
             .chain(Preset::ALL.iter().map(|preset| preset.name))
+    }
+
+    /// Whether it is `pdb` or a preset: tables that are known to be strong.
+    pub(crate) fn is_strong(&self) -> bool {
+        matches!(self.kind, Kind::Pdb(Groups::Best | Groups::Preset(_)))
     }
 
     /// Whether it speaks of the user's own tile numbers, so that goals cannot share its evaluator.

@@ -6,9 +6,10 @@ use super::{Estimator, Parent};
 use crate::{
     board::{Puzzle, Slide, Symmetry, Tile},
     system::{AlignedVec, aligned, cpu},
-    tables::{NoRoom, Partition, Pattern, PatternState, PatternTable, Probe, Store},
+    tables::{NoRoom, Partition, Pattern, PatternState, PatternTable, Store},
 };
 
+#[derive(Clone)]
 pub(crate) struct Pdb {
     home: Tile,
     pub views: Vec<View>,
@@ -17,19 +18,14 @@ pub(crate) struct Pdb {
 }
 
 /// One partition, applied to the board itself or to its mirror image.
+#[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct View {
-    /// What each cell, and so each tile, is called in the tables.
+    /// What each cell, and so each tile, is called in the tables. Renaming twice changes nothing.
     pub rename: [u8; 32],
     /// Which of [`Pdb::tables`] holds each tile.
     pub table_of: [u8; 32],
     tables: std::ops::Range<usize>,
-}
-
-/// Two tables and their mirror images, as the 8-puzzle has. Fixed sizes let the compiler unroll a step.
-pub(crate) struct Pair<'a> {
-    pdb: &'a Pdb,
-    probes: [Probe<'a>; 2],
 }
 
 impl Pdb {
@@ -63,16 +59,6 @@ impl Pdb {
         Ok(this)
     }
 
-    pub fn as_pair(&self) -> Option<Pair<'_>> {
-        let ([_, _], [first, second, _, _]) = (&self.views[..], &self.tables[..]) else {
-            return None;
-        };
-        Arc::ptr_eq(first, &self.tables[2]).then(|| Pair {
-            pdb: self,
-            probes: [first.probe(), second.probe()],
-        })
-    }
-
     fn add_view(&mut self, puzzle: &Puzzle, turn: Symmetry, tables: &[Arc<PatternTable>]) {
         let first = self.tables.len();
         let rename: [u8; 32] =
@@ -98,12 +84,8 @@ impl Estimator for Pdb {
         self.tables.len() + self.views.len()
     }
 
-    fn reads_tiles(&self) -> bool {
-        false
-    }
-
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
-        let (slots, sums) = memo.split_at_mut(self.tables.len());
+        let (states, sums) = memo.split_at_mut(self.tables.len());
         for (view, sum) in self.views.iter().zip(&mut *sums) {
             let (mut seen, mut blank) = ([0; Pattern::MAX_CELLS], 0);
             for (&cell, &tile) in view.rename.iter().zip(tiles) {
@@ -116,12 +98,12 @@ impl Estimator for Pdb {
             }
             *sum = 0;
             for table in view.tables.clone() {
-                let slot = cpu::accelerated(
+                let state = cpu::accelerated(
                     #[inline(always)]
                     || self.tables[table].locate(&seen[..tiles.len()], blank),
                 );
-                slots[table] = slot.0;
-                *sum += u64::from(slot.value());
+                states[table] = state.0;
+                *sum += u64::from(state.value());
             }
         }
         sums.iter().max().map_or(0, |&sum| sum as u32)
@@ -130,55 +112,23 @@ impl Estimator for Pdb {
     #[inline(always)]
     fn step(&self, parent: Parent<'_>, slide: Slide, memo: &mut [u64]) -> u32 {
         memo.copy_from_slice(parent.memo);
-        let (slots, sums) = memo.split_at_mut(self.tables.len());
+        let (states, sums) = memo.split_at_mut(self.tables.len());
         let mut greatest = 0;
         for (view, sum) in self.views.iter().zip(sums) {
             let table = usize::from(view.table_of[usize::from(slide.tile) % 32]);
-            let [from, to] = [slide.from, slide.to].map(|cell| usize::from(view.rename[cell % 32]));
-            let before = PatternState(slots[table]);
-            let after = self.tables[table].probe().step(before, from, to);
-            slots[table] = after.0;
+            let rename = |name: usize| view.rename[name % 32];
+            let seen = Slide {
+                tile: rename(slide.tile.into()).into(),
+                from: rename(slide.from).into(),
+                to: rename(slide.to).into(),
+            };
+            let tile_at = |cell| rename(parent.tiles[usize::from(rename(cell))].into()).into();
+            let before = PatternState(states[table]);
+            let after = self.tables[table].step(before, seen, tile_at);
+            states[table] = after.0;
             *sum = *sum + u64::from(after.value()) - u64::from(before.value());
             greatest = greatest.max(*sum);
         }
         greatest as u32
-    }
-}
-
-impl Estimator for Pair<'_> {
-    #[inline(always)]
-    fn memo_words(&self) -> usize {
-        4
-    }
-
-    fn reads_tiles(&self) -> bool {
-        false
-    }
-
-    fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
-        let mut with_sums = [0; 6];
-        let value = self.pdb.start(tiles, &mut with_sums);
-        memo.copy_from_slice(&with_sums[..4]);
-        value
-    }
-
-    #[inline(always)]
-    fn step(&self, parent: Parent<'_>, slide: Slide, memo: &mut [u64]) -> u32 {
-        let mut greatest = 0;
-        for (index, view) in self.pdb.views[..2].iter().enumerate() {
-            let table = usize::from(view.table_of[usize::from(slide.tile) % 32]) % 2;
-            let (own, other) = (2 * index + table, 2 * index + 1 - table);
-            let rename = |cell: usize| usize::from(view.rename[cell % 32]);
-            let moved = self.probes[table].step(
-                PatternState(parent.memo[own]),
-                rename(slide.from),
-                rename(slide.to),
-            );
-            (memo[own], memo[other]) = (moved.0, parent.memo[other]);
-            greatest = greatest.max(
-                u32::from(moved.value()) + u32::from(PatternState(parent.memo[other]).value()),
-            );
-        }
-        greatest
     }
 }

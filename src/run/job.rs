@@ -26,7 +26,7 @@ pub trait RecordJob: Sync {
     /// The goal of a record that has none of its own.
     fn goal(&self) -> &Goal;
 
-    /// Whether a board of this shape is sure to take only microseconds.
+    /// Whether a board of this shape takes microseconds, or as a rule no more than milliseconds.
     fn is_quick(&self, shape: Shape) -> bool;
 
     /// Is given quick problems, or a slow one alone.

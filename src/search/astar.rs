@@ -7,7 +7,9 @@
 use super::{
     Buffers, Spec, Stop, Takes, Task, Weight,
     graph::{Priority, best_first},
+    tuned::eight,
 };
+use crate::heuristic::Evaluator;
 
 pub(super) const SPEC: Spec = Spec {
     name: "astar",
@@ -16,14 +18,17 @@ pub(super) const SPEC: Spec = Spec {
 };
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
-    match task.parameters.weight {
-        Weight::ONE => best_first(Plain, task, buffers),
-        weight => best_first(Weighted(weight), task, buffers),
+    match (task.parameters.weight, task.evaluator()?) {
+        (Weight::ONE, Evaluator::Pdb(pdb)) if eight::serves(task) => {
+            eight::search(task, pdb, &mut buffers.eight)
+        }
+        (Weight::ONE, _) => best_first(Plain, task, buffers),
+        (weight, _) => best_first(Weighted(weight), task, buffers),
     }
 }
 
 #[derive(Clone, Copy)]
-struct Plain;
+pub(super) struct Plain;
 
 impl Priority for Plain {
     const IS_DENSE: bool = true;

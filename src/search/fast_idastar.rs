@@ -3,8 +3,7 @@
 //!
 //! The heuristic must never overestimate. The path is a shortest one, but any of them.
 
-use super::{Buffers, Spec, Stop, Takes, Task, tuned};
-use crate::heuristic::Evaluator;
+use super::{Algorithm, Buffers, Spec, Stop, Takes, Task, tuned};
 
 pub(super) const SPEC: Spec = Spec {
     name: "fast-idastar",
@@ -13,10 +12,28 @@ pub(super) const SPEC: Spec = Spec {
 };
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
-    let evaluator = task.evaluator()?;
-    let automaton = task.without_duplicates()?;
-    match evaluator {
-        Evaluator::Pdb(pdb) => tuned::patterns::search(task, pdb, automaton),
-        _ => tuned::idastar::search(task, evaluator, automaton, &mut buffers.stack),
+    match task.kernel()? {
+        Some(kernel) => tuned::patterns::search(&mut [task], kernel).remove(0),
+        None => {
+            let evaluator = task.evaluator()?;
+            let automaton = task.without_duplicates()?;
+            tuned::idastar::search(task, evaluator, automaton, &mut buffers.stack)
+        }
+    }
+}
+
+/// The same as one search for each, but faster. The tasks share their tables, and have no deadline.
+pub(crate) fn search_together(
+    tasks: &mut [&mut Task<'_>],
+    buffers: &mut Buffers,
+) -> Vec<Result<(), Stop>> {
+    let mut kernel = None;
+    for task in tasks.iter_mut() {
+        task.algorithm = Some(Algorithm::FastIdaStar);
+        kernel = task.kernel().ok().flatten();
+    }
+    match kernel {
+        Some(kernel) => tuned::patterns::search(tasks, kernel),
+        None => tasks.iter_mut().map(|task| search(task, buffers)).collect(),
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Spec, Stop, Takes, Task};
 use crate::{
-    board::{Move, Puzzle, Tile},
+    board::{Move, Puzzle, Slide, Tile},
     tables::{PatternState, PatternTable},
 };
 
@@ -23,6 +23,14 @@ pub(crate) struct Distances<'a> {
     table: &'a PatternTable,
 }
 
+/// A board on its way down.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Position {
+    tiles: [Tile; MAX_CELLS],
+    blank: usize,
+    state: PatternState,
+}
+
 impl<'a> Distances<'a> {
     pub fn of(task: &mut Task<'a>) -> Result<Self, Stop> {
         if task.puzzle.cells() > MAX_CELLS {
@@ -36,27 +44,43 @@ impl<'a> Distances<'a> {
         })
     }
 
-    fn locate(&self, tiles: &[Tile]) -> (PatternState, usize) {
-        let blank = self.puzzle.blank(tiles);
-        (self.table.locate(tiles, blank), blank)
+    fn locate(&self, board: &[Tile]) -> Position {
+        let blank = self.puzzle.blank(board);
+        let mut tiles = [0; MAX_CELLS];
+        tiles[..board.len()].copy_from_slice(board);
+        Position {
+            tiles,
+            blank,
+            state: self.table.locate(board, blank),
+        }
     }
 
-    /// The moves that lead nearer to the goal, in move order, with the board and blank after each.
-    fn descents(
-        &self,
-        (slot, blank): (PatternState, usize),
-    ) -> impl Iterator<Item = (Move, (PatternState, usize))> {
-        let children = self
-            .puzzle
-            .exits(blank)
-            .map(move |(step, cell)| (step, (self.table.probe().step(slot, cell, blank), cell)));
-        children.filter(move |(_, (child, _))| child.value() < slot.value())
+    /// The moves that lead nearer to the goal, in move order, with where each leads.
+    fn descents(&self, at: Position) -> impl Iterator<Item = (Move, Position)> {
+        self.puzzle.exits(at.blank).filter_map(move |(step, from)| {
+            let mut tiles = at.tiles;
+            let slide = Slide {
+                tile: tiles[from],
+                from,
+                to: at.blank,
+            };
+            let state = self.table.step(at.state, slide, |cell| tiles[cell]);
+            tiles.swap(from, at.blank);
+            (state.value() < at.state.value()).then_some((
+                step,
+                Position {
+                    tiles,
+                    blank: from,
+                    state,
+                },
+            ))
+        })
     }
 
     /// Finds the first shortest path in move order.
     fn search(&self, task: &mut Task<'_>) {
         let mut at = self.locate(task.tiles);
-        task.meter.prove(at.0.value().into());
+        task.meter.prove(at.state.value().into());
         while let Some((step, next)) = self.descents(at).next() {
             task.moves.push(step);
             at = next;

@@ -88,6 +88,14 @@ impl<'a> Meter<'a> {
         self.counts.generated += part.generated;
     }
 
+    /// The same for work that was done side by side, each part with all the nodes that were left.
+    pub fn add_up_to_the_limit(&mut self, part: Counts) {
+        self.add(Counts {
+            expanded: part.expanded.min(self.nodes_left()),
+            ..part
+        });
+    }
+
     /// Records the start's value under a heuristic that never overestimates.
     pub fn begin(&mut self, initial_h: u32) {
         self.counts.initial_h = Some(initial_h);

@@ -19,7 +19,7 @@ mod beam;
 mod bfs;
 mod bidirectional;
 mod construct;
-mod fast_idastar;
+pub(crate) mod fast_idastar;
 mod greedy;
 mod idastar;
 pub(crate) mod lookup;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Stop, Task};
+use super::{Stop, Task, tuned::patterns::Kernel};
 use crate::{
     board::Puzzle,
     heuristic::{Context, Evaluator, Heuristic, LinearConflict, evaluate},
@@ -18,6 +18,7 @@ pub(crate) struct PuzzleTables {
     evaluator: OnceLock<Result<(Evaluator, String), String>>,
     without_reversals: OnceLock<Automaton>,
     without_duplicates: OnceLock<Result<Arc<Automaton>, NoRoom>>,
+    kernel: OnceLock<Option<Kernel>>,
     paths: OnceLock<Arc<PathTable>>,
     distances: OnceLock<Result<Arc<PatternTable>, NoRoom>>,
 }
@@ -31,6 +32,7 @@ impl PuzzleTables {
             evaluator: OnceLock::new(),
             without_reversals: OnceLock::new(),
             without_duplicates: OnceLock::new(),
+            kernel: OnceLock::new(),
             paths: OnceLock::new(),
             distances: OnceLock::new(),
         }
@@ -90,6 +92,17 @@ impl<'a> Task<'a> {
             store.automaton(puzzle.shape)
         });
         Ok(automaton.as_deref()?)
+    }
+
+    /// The heuristic as the vector kernel wants it, if it is of the kind that the kernel serves.
+    pub(super) fn kernel(&mut self) -> Result<Option<&'a Kernel>, Stop> {
+        let Evaluator::Pdb(pdb) = self.evaluator()? else {
+            return Ok(None);
+        };
+        let automaton = self.without_duplicates()?;
+        let tables = self.tables;
+        let arrange = || Kernel::new(&tables.puzzle, pdb.clone(), automaton);
+        Ok(self.fetch(&tables.kernel, arrange).as_ref())
     }
 
     /// The table of the pattern that holds every tile.

@@ -37,5 +37,6 @@ pub(crate) struct Parameters {
 #[derive(Default)]
 pub(crate) struct Buffers {
     pub(super) ranked: graph::RankedArena,
+    pub(super) eight: tuned::eight::Arrays,
     pub(super) stack: tuned::idastar::Stack,
 }

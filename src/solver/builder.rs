@@ -9,7 +9,7 @@ use crate::{
     error::Error,
     heuristic::Heuristic,
     observer::{Observer, Silent},
-    system::{Budget, Cores},
+    system::{Budget, Cores, cpu::Simd},
     tables::{Cache, Store},
 };
 
@@ -206,6 +206,7 @@ impl SolverBuilder {
 
     /// Builds a solver on a shared [`Self::store`], in place of one of its own.
     pub(crate) fn build_on(self, store: Arc<Store>) -> Result<Solver, Error> {
+        Simd::allowed().map_err(Error::clone)?;
         Ok(Solver {
             plan: Plan::check(self.options)?,
             setups: Setups::new(),

@@ -1,5 +1,6 @@
 //! From options to outcomes. The [`builder`] collects options, and they are checked once into a
-//! [`plan`]. Each shape and goal gets a [`setup`], and [`run`] solves a board in it.
+//! [`plan`]. Each shape and goal gets a [`setup`], and [`run`] solves a board in it, or
+//! several [`together`].
 
 mod builder;
 mod labels;
@@ -7,6 +8,7 @@ mod outcome;
 mod plan;
 mod run;
 mod setup;
+mod together;
 mod workspace;
 
 use std::{fmt, sync::Arc};
@@ -68,11 +70,17 @@ impl Solver {
         workspace: &mut Workspace,
     ) -> Result<Outcome, Error> {
         let mut outcome = Outcome::placeholder();
-        self.solve_into(board, goal, workspace, &mut outcome)
-            .map(|()| outcome)
+        let Workspace {
+            setup,
+            tiles,
+            buffers,
+        } = workspace;
+        let setup = self.setups.get(&self.plan, board.shape(), goal, setup)?;
+        self.solve_alone(board, setup, tiles, buffers, &mut outcome);
+        Ok(outcome)
     }
 
-    /// Whether a board of this shape is sure to take only microseconds.
+    /// Whether a board of this shape takes microseconds, or as a rule no more than milliseconds.
     #[inline]
     pub(crate) fn is_quick(&self, shape: Shape) -> bool {
         self.plan.is_quick(shape)

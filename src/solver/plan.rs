@@ -7,6 +7,7 @@ use super::builder::Options;
 use crate::{
     board::{Goal, Move, Shape},
     error::Error,
+    heuristic::Heuristic,
     search::{Algorithm, Parameters, Takes, Weight},
     tables::PathTable,
 };
@@ -33,6 +34,15 @@ pub(super) enum Method {
     Search(Algorithm),
     /// First a short try that needs no tables.
     ShortTryThen(Algorithm),
+}
+
+impl Method {
+    pub fn algorithm(self) -> Algorithm {
+        match self {
+            Self::StoredPath => Algorithm::Lookup,
+            Self::Search(algorithm) | Self::ShortTryThen(algorithm) => algorithm,
+        }
+    }
 }
 
 /// Up to this many cells, every path is proven shortest by default.
@@ -124,12 +134,24 @@ impl Plan {
         }
     }
 
-    /// Whether a board of this shape is sure to take only microseconds.
+    /// Whether boards of this shape are best searched several at a time. A board with a deadline
+    /// has the thread to itself, and a slow one would keep its company waiting.
+    pub fn is_searched_together(&self, shape: Shape) -> bool {
+        let heuristic = self.parameters.heuristic.as_ref();
+        self.method(shape).algorithm() == Algorithm::FastIdaStar
+            && heuristic.is_none_or(Heuristic::is_strong)
+            && shape.cells() <= MOST_CELLS_PROVEN
+            && self.timeout.is_none()
+    }
+
+    /// Whether a board of this shape takes microseconds, or as a rule no more than milliseconds.
     #[inline]
     pub fn is_quick(&self, shape: Shape) -> bool {
+        let is_small = shape.cells() <= PathTable::MAX_CELLS;
         match self.algorithm {
-            Some(algorithm) => algorithm == Algorithm::Lookup,
-            None => shape.cells() <= PathTable::MAX_CELLS && self.parameters.heuristic.is_none(),
+            Some(Algorithm::Lookup) => true,
+            None if is_small => self.parameters.heuristic.is_none(),
+            _ => self.is_searched_together(shape),
         }
     }
 

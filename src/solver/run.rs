@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Outcome, Solver, Status, Workspace, plan::Method, setup::Setup};
+use super::{Outcome, Solver, Status, Workspace, plan::Method, setup::Setup, together::Member};
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
     error::Error,
@@ -33,54 +33,53 @@ impl Solver {
         workspace: &mut Workspace,
         mut on_misfit: impl FnMut(usize, Error),
     ) {
+        let Workspace {
+            setup: last,
+            tiles,
+            buffers,
+        } = workspace;
         // These boards are likely to need the same table as the last.
-        if let Some(Setup {
-            paths: Some((paths, names)),
-            ..
-        }) = &workspace.setup
-        {
+        if let Some((paths, names)) = last.as_ref().and_then(|setup| setup.paths.as_ref()) {
             for Problem { board, .. } in problems {
                 if board.tiles().len() == PathTable::MAX_CELLS {
                     paths.prefetch(paths.rank(board.tiles(), names));
                 }
             }
         }
-        for (index, (problem, outcome)) in problems.iter().zip(outcomes).enumerate() {
-            if let Err(misfit) = self.solve_into(problem.board, problem.goal, workspace, outcome) {
-                on_misfit(index, misfit);
+        let mut company = Vec::new();
+        for (index, (Problem { board, goal }, outcome)) in problems.iter().zip(outcomes).enumerate()
+        {
+            match self.setups.get(&self.plan, board.shape(), goal, last) {
+                Ok(setup) if setup.is_searched_together => {
+                    company.extend(Member::enter(board, setup, outcome));
+                }
+                Ok(setup) => self.solve_alone(board, setup, tiles, buffers, outcome),
+                Err(misfit) => on_misfit(index, misfit),
             }
+        }
+        if !company.is_empty() {
+            self.solve_together(&mut company, buffers);
         }
     }
 
-    /// Like [`Self::solve_to`], and reuses the outcome's buffers.
     #[inline(always)]
-    pub(crate) fn solve_into(
+    pub(super) fn solve_alone(
         &self,
         board: &Board,
-        goal: &Goal,
-        workspace: &mut Workspace,
+        setup: &Setup,
+        tiles: &mut Vec<Tile>,
+        buffers: &mut Buffers,
         outcome: &mut Outcome,
-    ) -> Result<(), Error> {
-        let Workspace {
-            setup,
-            tiles,
-            buffers,
-        } = workspace;
-        let setup = self.setups.get(&self.plan, board.shape(), goal, setup)?;
+    ) {
         outcome.clear();
         let started = self.plan.timed.then(Instant::now);
-        let waited = match &setup.paths {
-            Some((paths, names)) => {
-                read_stored_path(paths, names, setup, board, outcome);
-                Duration::ZERO
-            }
-            None => {
-                setup.frame.enter(board, tiles);
-                self.search(setup, tiles, buffers, outcome)
-            }
-        };
+        let mut waited = Duration::ZERO;
+        if let Some((paths, names)) = &setup.paths {
+            read_stored_path(paths, names, setup, board, outcome);
+        } else if enter(board, setup, tiles, outcome) {
+            waited = self.search(setup, tiles, buffers, outcome);
+        }
         outcome.elapsed = started.map_or(Duration::ZERO, |at| at.elapsed().saturating_sub(waited));
-        Ok(())
     }
 
     /// Returns the time that went into tables.
@@ -91,33 +90,27 @@ impl Solver {
         buffers: &mut Buffers,
         outcome: &mut Outcome,
     ) -> Duration {
-        let puzzle = &setup.tables.puzzle;
-        if !puzzle.is_solvable(tiles) {
-            outcome.status = Status::Unsolvable;
-            outcome.algorithm = None;
-            outcome.counts = Counts::default();
-            return Duration::ZERO;
+        let mut moves = std::mem::take(&mut outcome.moves);
+        let mut task = self.task(setup, tiles, &mut moves);
+        let result = self.without_tables(setup, &mut task, buffers);
+        let result = result.unwrap_or_else(|| setup.method.algorithm().search(&mut task, buffers));
+        self.conclude(&mut task, result, outcome);
+        task.meter.waited()
+    }
+
+    /// The result, if there is one before the method's own search.
+    #[inline]
+    pub(super) fn without_tables(
+        &self,
+        setup: &Setup,
+        task: &mut Task<'_>,
+        buffers: &mut Buffers,
+    ) -> Option<Result<(), Stop>> {
+        match setup.method {
+            _ if self.store.cancel.is_cancelled() => Some(Err(Stop::Cancelled)),
+            Method::ShortTryThen(_) if short_try::succeeds(task, buffers) => Some(Ok(())),
+            _ => None,
         }
-        let mut task = self.task(setup, tiles, &mut outcome.moves);
-        let mut result = match setup.method {
-            _ if self.store.cancel.is_cancelled() => Err(Stop::Cancelled),
-            Method::ShortTryThen(_) if short_try::succeeds(&mut task, buffers) => Ok(()),
-            Method::ShortTryThen(algorithm) | Method::Search(algorithm) => {
-                algorithm.search(&mut task, buffers)
-            }
-            Method::StoredPath => Algorithm::Lookup.search(&mut task, buffers),
-        };
-        let waited = task.meter.waited();
-        outcome.algorithm = task.algorithm;
-        outcome.heuristic.push_str(task.heuristic);
-        outcome.counts = task.meter.counts;
-        if self.store.cancel.is_cancelled() {
-            // A table that was cut short fails like one that cannot be had.
-            result = result.or(Err(Stop::Cancelled));
-        }
-        self.conclude(result, || puzzle.path_parity(tiles), outcome);
-        setup.frame.leave(&mut outcome.moves);
-        waited
     }
 
     #[inline]
@@ -151,16 +144,30 @@ impl Solver {
 
     /// A path is optimal exactly when the search has proved a bound as high as its length.
     #[inline]
-    fn conclude(
+    pub(super) fn conclude(
         &self,
-        result: Result<(), Stop>,
-        parity: impl FnOnce() -> u32,
+        task: &mut Task<'_>,
+        mut result: Result<(), Stop>,
         outcome: &mut Outcome,
     ) {
+        if self.store.cancel.is_cancelled() {
+            // A table that was cut short fails like one that cannot be had.
+            result = result.or(Err(Stop::Cancelled));
+        }
+        outcome.algorithm = task.algorithm;
+        outcome.heuristic.push_str(task.heuristic);
+        outcome.counts = task.meter.counts;
+        outcome.moves = std::mem::take(task.moves);
+        task.frame.leave(&mut outcome.moves);
+
         let length = outcome.moves.len() as u32;
         let bound = &mut outcome.counts.bound;
         // All paths from one board have the same parity, so a bound of the other is one too low.
-        let parity = if result.is_ok() { length % 2 } else { parity() };
+        let parity = if result.is_ok() {
+            length % 2
+        } else {
+            task.puzzle.path_parity(task.tiles)
+        };
         *bound += u32::from(*bound % 2 != parity);
         outcome.status = match result {
             Ok(()) if *bound >= length => {
@@ -220,6 +227,24 @@ impl Solver {
         };
         fetched.map_err(|stop| self.explain(stop))
     }
+}
+
+/// Takes a board into its frame. Returns false, with the outcome complete, if it is unsolvable.
+#[inline]
+pub(super) fn enter(
+    board: &Board,
+    setup: &Setup,
+    tiles: &mut Vec<Tile>,
+    outcome: &mut Outcome,
+) -> bool {
+    setup.frame.enter(board, tiles);
+    let is_solvable = setup.tables.puzzle.is_solvable(tiles);
+    if !is_solvable {
+        outcome.status = Status::Unsolvable;
+        outcome.algorithm = None;
+        outcome.counts = Counts::default();
+    }
+    is_solvable
 }
 
 #[inline(always)]

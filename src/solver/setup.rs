@@ -19,11 +19,13 @@ use crate::{
 };
 
 /// A workspace keeps its last one, since the next board nearly always needs the same.
+#[repr(align(64))]
 pub(super) struct Setup {
     /// The id of the [`Setups`] that made it.
     maker: u64,
     goal: Goal,
     pub method: Method,
+    pub is_searched_together: bool,
     pub frame: Frame,
     pub tables: Arc<PuzzleTables>,
     /// For [`Method::StoredPath`], whose frame only renames the tiles.
@@ -62,13 +64,13 @@ impl Setups {
         plan: &Plan,
         shape: Shape,
         goal: &Goal,
-        last: &'a mut Option<Setup>,
-    ) -> Result<&'a Setup, Error> {
-        let serves = |last: &Setup| {
+        last: &'a mut Option<Arc<Setup>>,
+    ) -> Result<&'a Arc<Setup>, Error> {
+        let serves = |last: &Arc<Setup>| {
             last.maker == self.id && last.frame.outer_shape() == shape && last.goal == *goal
         };
         if !last.as_ref().is_some_and(serves) {
-            *last = Some(self.make(plan, shape, goal)?);
+            *last = Some(Arc::new(self.make(plan, shape, goal)?));
         }
         Ok(last.as_ref().expect("it has just been set"))
     }
@@ -98,6 +100,7 @@ impl Setups {
             maker: self.id,
             goal: goal.clone(),
             method,
+            is_searched_together: plan.is_searched_together(shape),
             frame,
             tables,
             paths,

@@ -1,6 +1,6 @@
 //! One thread's scratch memory.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use super::setup::Setup;
 use crate::{board::Tile, search::Buffers};
@@ -21,7 +21,7 @@ use crate::{board::Tile, search::Buffers};
 /// ```
 #[derive(Default)]
 pub struct Workspace {
-    pub(super) setup: Option<Setup>,
+    pub(super) setup: Option<Arc<Setup>>,
     /// The board as seen inside the frame.
     pub(super) tiles: Vec<Tile>,
     pub(super) buffers: Buffers,

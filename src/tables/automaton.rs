@@ -20,7 +20,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     board::{Move, Puzzle, Shape, Tile},
-    system::{AlignedVec, aligned, cpu},
+    system::{AlignedVec, aligned},
 };
 
 /// State `c` is the start for a blank on cell `c`.
@@ -118,9 +118,8 @@ impl Automaton {
         &self.states[state as usize]
     }
 
-    #[inline(always)]
-    pub fn prefetch(&self, state: u32) {
-        cpu::prefetch(&self.states, state as usize);
+    pub fn states(&self) -> u32 {
+        self.states.len() as u32
     }
 
     /// The textbook rule: anything but straight back.

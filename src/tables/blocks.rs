@@ -46,10 +46,19 @@ pub(crate) struct Blocks {
     high_ranks: AlignedVec<u32>,
     half: u32,
     entries: AlignedVec<Regions>,
-    /// Blocks whose tiles stand on an even number of dark squares come first. Every move leads
-    /// from that kind to the other.
-    even_count: usize,
     count: usize,
+    most_regions: usize,
+    /// The sets in the order in which their blocks are numbered.
+    sets: Vec<CellSet>,
+}
+
+/// The order in which sets get their blocks' numbers. Within each class, sets rise.
+#[derive(Clone, Copy)]
+pub(super) enum Numbering {
+    /// For the builder: first the sets with an even number of dark squares. Every move leads from that kind to the other.
+    ByParity,
+    /// For searches: by the count of tiles in each row, so that a sideways slide leads to a block nearby.
+    ByRows,
 }
 
 /// For one set of cells: each free cell's region in 4 bits, then from bit 100 the set's first block.
@@ -58,27 +67,34 @@ pub(crate) struct Blocks {
 pub(super) struct Regions([u8; 16]);
 
 impl Regions {
-    #[inline(always)]
-    pub fn block(&self, blank: usize) -> usize {
-        let Self(bytes) = self;
-        let first = u32::from_le_bytes([bytes[12], bytes[13], bytes[14], bytes[15]]) >> 4;
-        first as usize + (usize::from(bytes[blank / 2 % 16]) >> (blank % 2 * 4) & 15)
-    }
-}
+    const FIRST_BLOCK_SHIFT: u32 = 100;
 
-/// [`Blocks`] as plain slices, for inner loops.
-#[derive(Clone, Copy)]
-pub(super) struct BlockIndex<'a> {
-    low_ranks: &'a [u32],
-    high_ranks: &'a [u32],
-    half: u32,
-    entries: &'a [Regions],
+    #[inline(always)]
+    pub fn first_block(&self) -> usize {
+        (u128::from_le_bytes(self.0) >> Self::FIRST_BLOCK_SHIFT) as usize
+    }
+
+    #[inline(always)]
+    fn block(&self, blank: usize) -> usize {
+        self.first_block() + (usize::from(self.0[blank / 2 % 16]) >> (blank % 2 * 4) & 15)
+    }
+
+    /// The free cells outside the first region, each with the number of its own.
+    pub fn beyond_the_first(&self) -> impl Iterator<Item = (u32, u8)> {
+        let mut left = u128::from_le_bytes(self.0) % (1 << Self::FIRST_BLOCK_SHIFT);
+        std::iter::from_fn(move || {
+            let cell = (left != 0).then(|| left.trailing_zeros() / 4)?;
+            let number = (left >> (4 * cell)) as u8 & 15;
+            left ^= u128::from(number) << (4 * cell);
+            Some((cell, number))
+        })
+    }
 }
 
 impl Blocks {
     pub const MAX_CELLS: usize = 25;
 
-    pub fn new(shape: Shape, tiles: usize) -> Self {
+    pub(super) fn new(shape: Shape, tiles: usize, numbering: Numbering) -> Self {
         let (cells, half) = (shape.cells(), shape.cells() as u32 / 2);
         let rank_part = |set: CellSet, below: usize| -> u32 {
             members(set)
@@ -99,26 +115,26 @@ impl Blocks {
             high_ranks: aligned((0..1 << (cells as u32 - half)).map(high_rank)),
             half,
             entries: aligned((0..choose(cells, tiles)).map(|_| Regions::default())),
-            even_count: 0,
             count: 0,
+            most_regions: 0,
+            sets: sets(cells, tiles).collect(),
         };
         let grid = Grid::new(shape);
-        for parity in [0, 1] {
-            this.even_count = this.count;
-            for (rank, set) in this
-                .sets()
-                .enumerate()
-                .filter(|&(_, set)| grid.parity(set) == parity)
-            {
-                let mut entry = (this.count as u128) << 100;
-                for (number, region) in (0..).zip(grid.regions(set)) {
-                    if number > 0 {
-                        members(region).for_each(|cell| entry |= number << (4 * cell));
-                    }
-                    this.count += 1;
+        match numbering {
+            Numbering::ByParity => this.sets.sort_by_key(|&set| grid.parity(set)),
+            Numbering::ByRows => this.sets.sort_by_cached_key(|&set| grid.row_counts(set)),
+        }
+        for &set in &this.sets {
+            let mut entry = (this.count as u128) << Regions::FIRST_BLOCK_SHIFT;
+            for (number, region) in (0..).zip(grid.regions(set)) {
+                if number > 0 {
+                    members(region).for_each(|cell| entry |= number << (4 * cell));
                 }
-                this.entries[rank] = Regions(entry.to_le_bytes());
+                this.count += 1;
+                this.most_regions = this.most_regions.max(number as usize + 1);
             }
+            let rank = this.rank(set);
+            this.entries[rank] = Regions(entry.to_le_bytes());
         }
         this
     }
@@ -141,48 +157,45 @@ impl Blocks {
         self.count
     }
 
-    pub fn even_count(&self) -> usize {
-        self.even_count
-    }
-
-    fn sets(&self) -> impl Iterator<Item = CellSet> + use<> {
-        sets(self.shape.cells(), self.tiles)
+    pub fn tiles(&self) -> usize {
+        self.tiles
     }
 
     /// Each block's occupied cells and its blank's region, in the order of their numbers.
     pub(super) fn all(&self) -> impl Iterator<Item = (CellSet, CellSet)> {
         let grid = Grid::new(self.shape);
-        let sets = [0, 1]
-            .into_iter()
-            .flat_map(move |parity| self.sets().filter(move |&set| grid.parity(set) == parity));
-        sets.flat_map(move |set| grid.regions(set).map(move |region| (set, region)))
+        self.sets
+            .iter()
+            .flat_map(move |&set| grid.regions(set).map(move |region| (set, region)))
     }
 
-    pub(super) fn index(&self) -> BlockIndex<'_> {
-        BlockIndex {
-            low_ranks: &self.low_ranks,
-            high_ranks: &self.high_ranks,
-            half: self.half,
-            entries: &self.entries,
-        }
-    }
-}
-
-impl<'a> BlockIndex<'a> {
-    #[inline(always)]
-    pub fn rank(&self, set: CellSet) -> usize {
-        let (low, high) = (set & ((1 << self.half) - 1), set >> self.half);
-        (self.low_ranks[low as usize] + self.high_ranks[high as usize]) as usize
+    /// By the rank of their sets.
+    pub(super) fn entries(&self) -> &[Regions] {
+        &self.entries
     }
 
-    #[inline(always)]
-    pub fn entry(&self, rank: usize) -> &'a Regions {
-        &self.entries[rank]
+    /// The most that one set has.
+    pub(super) fn most_regions(&self) -> usize {
+        self.most_regions
+    }
+
+    pub(super) fn low_ranks(&self) -> &[u32] {
+        &self.low_ranks
+    }
+
+    pub(super) fn high_ranks(&self) -> &[u32] {
+        &self.high_ranks
     }
 
     #[inline(always)]
-    pub fn block(&self, rank: usize, blank: usize) -> usize {
-        self.entry(rank).block(blank)
+    fn rank(&self, set: CellSet) -> usize {
+        let low = set & ((1 << self.half) - 1);
+        (self.low_ranks[low as usize] + self.high_ranks[(set >> self.half) as usize]) as usize
+    }
+
+    #[inline(always)]
+    pub fn block(&self, set: CellSet, blank: usize) -> usize {
+        self.entries[self.rank(set)].block(blank)
     }
 }
 
@@ -210,6 +223,8 @@ pub(super) struct Grid {
     all: CellSet,
     left_edge: CellSet,
     dark: CellSet,
+    /// The row and column of each cell.
+    places: [[u8; 2]; 32],
 }
 
 impl Grid {
@@ -226,11 +241,23 @@ impl Grid {
             all: cells_where(|_, _| true),
             left_edge: cells_where(|_, col| col == 0),
             dark: cells_where(|row, col| (row + col) % 2 == 1),
+            places: std::array::from_fn(|cell| {
+                <[usize; 2]>::from(shape.place(cell)).map(|at| at as u8)
+            }),
         }
     }
 
     pub fn parity(self, set: CellSet) -> u32 {
         (set & self.dark).count_ones() % 2
+    }
+
+    /// How many of `set` each row has, as the digits of one number.
+    fn row_counts(self, set: CellSet) -> u32 {
+        let row = (1 << self.cols) - 1;
+        let rows = (0..self.all.count_ones()).step_by(self.cols).rev();
+        rows.fold(0, |counts, first| {
+            counts * (self.cols as u32 + 1) + (set >> first & row).count_ones()
+        })
     }
 
     /// The cells next to any of `set`.
@@ -263,6 +290,24 @@ impl Grid {
             free ^= region;
             Some(region)
         })
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, a: usize, b: usize) -> u8 {
+        let ([row, col], [other_row, other_col]) = (self.places[a % 32], self.places[b % 32]);
+        row.abs_diff(other_row) + col.abs_diff(other_col)
+    }
+
+    /// For each direction, sideways first: what it adds to a cell, and the cells from which it leads into `region`.
+    #[inline(always)]
+    pub fn ways_into(&self, region: CellSet) -> [(isize, CellSet); 4] {
+        let down = self.cols as isize;
+        [
+            (-1, region << 1 & !self.left_edge),
+            (1, (region & !self.left_edge) >> 1),
+            (-down, region << self.cols),
+            (down, region >> self.cols),
+        ]
     }
 
     /// Every way to slide a tile of `occupied` into `region`, as (from, to).
@@ -299,7 +344,7 @@ mod tests {
             let shape = Shape::new(side, side).unwrap();
             assert_eq!(
                 (
-                    Blocks::new(shape, tiles).count(),
+                    Blocks::new(shape, tiles, Numbering::ByRows).count(),
                     Blocks::count_for(shape, tiles)
                 ),
                 (count, count)
@@ -309,10 +354,9 @@ mod tests {
 
     #[test]
     fn every_cell_of_a_region_leads_to_its_block() {
-        let blocks = Blocks::new(Shape::new(5, 3).unwrap(), 6);
-        let index = blocks.index();
+        let blocks = Blocks::new(Shape::new(5, 3).unwrap(), 6, Numbering::ByRows);
         for (number, (set, region)) in blocks.all().enumerate() {
-            assert!(members(region).all(|blank| index.block(index.rank(set), blank) == number));
+            assert!(members(region).all(|blank| blocks.block(set, blank) == number));
         }
     }
 }

@@ -21,8 +21,8 @@ use std::io;
 use rayon::prelude::*;
 
 use super::{
-    blocks::{Grid, places},
-    pattern::{Pattern, PatternIndex},
+    blocks::{Blocks, Grid, Numbering, places},
+    pattern::Pattern,
 };
 use crate::{
     cancel::CancelToken,
@@ -114,21 +114,19 @@ fn each_bit(words: &[u64], mut visit: impl FnMut(u32)) {
 /// Runs on the current rayon pool if `parallel`, and reports each layer.
 pub(super) fn build(
     pattern: Pattern,
-    layout: &PatternIndex,
     parallel: bool,
     cancel: &CancelToken,
     mut report: impl FnMut(Layer<'_>),
 ) -> io::Result<Words> {
-    let PatternIndex { blocks, reorder } = layout;
+    let blocks = &Blocks::new(pattern.shape, pattern.len(), Numbering::ByParity);
+    let reorder = &Reorder::new(pattern.len(), pattern.shape.cols());
     let (words, orders) = (pattern.words_per_block(), factorial(pattern.len()) as u32);
-    let graph = Graph::new(pattern, layout);
+    let graph = Graph::new(pattern, blocks);
     let array = || Words::zeroed(blocks.count() * words);
     let (mut bits, mut seen, mut frontiers) = (array()?, array()?, array()?);
     let mut progress = vec![Progress::default(); blocks.count()];
 
-    let goal = blocks
-        .index()
-        .block(blocks.index().rank(pattern.tiles), pattern.home.into());
+    let goal = blocks.block(pattern.tiles, pattern.home.into());
     (seen[goal * words], frontiers[goal * words]) = (1, 1);
     progress[goal] = Progress {
         seen: 1,
@@ -142,7 +140,12 @@ pub(super) fn build(
         } else {
             1.0
         };
-    let (split, mut found) = (blocks.even_count(), 1u64);
+    let grid = Grid::new(pattern.shape);
+    let split = blocks
+        .all()
+        .take_while(|&(set, _)| grid.parity(set) == 0)
+        .count();
+    let mut found = 1u64;
     for distance in 1.. {
         let writes_even = (goal < split) == (distance % 2 == 0);
         let (targets, first_source) = if writes_even {
@@ -230,19 +233,19 @@ fn halves<T>(array: &mut [T], split: usize, writes_first: bool) -> (&mut [T], &[
 }
 
 impl Graph {
-    fn new(pattern: Pattern, layout: &PatternIndex) -> Self {
-        let (grid, index) = (Grid::new(pattern.shape), layout.blocks.index());
+    fn new(pattern: Pattern, blocks: &Blocks) -> Self {
+        let grid = Grid::new(pattern.shape);
         let mut graph = Self {
             edges: Vec::new(),
             starts: vec![0],
         };
-        for (cells, region) in layout.blocks.all() {
+        for (cells, region) in blocks.all() {
             // Slides are reversible, so the ways in are the ways out, backwards.
             graph
                 .edges
                 .extend(grid.slides(cells, region).map(|(from, to)| {
                     let (here, there) = places(cells, from, to);
-                    let source = index.block(index.rank(cells ^ (1 << from | 1 << to)), from);
+                    let source = blocks.block(cells ^ (1 << from | 1 << to), from);
                     Edge {
                         source: source as u32,
                         from: there as u8,

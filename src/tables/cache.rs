@@ -3,12 +3,15 @@
 //! A table called `NAME` goes through three files:
 //!
 //! ```text
-//! NAME.v1.lock       held by the one process that builds it; the others wait, then load it
-//! NAME.v1.partial    being written, or left by a builder that was killed
-//! NAME.v1.table      whole, since it appears only by renaming the partial file
+//! NAME.v2.lock       held by the one process that builds it; the others wait, then load it
+//! NAME.v2.partial    being written, or left by a builder that was killed
+//! NAME.v2.table      whole, since it appears only by renaming the partial file
 //! ```
+//!
+//! A `NAME.v1.table` is only ever read, since an earlier release may share the folder.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
@@ -18,7 +21,7 @@ use std::{
 
 use etcetera::BaseStrategy;
 
-use super::file::{self, TableFile, VERSION};
+use super::file::{self, TableFile, Version};
 use crate::cancel::CancelToken;
 
 #[derive(Clone, Debug)]
@@ -29,6 +32,7 @@ pub(crate) struct Cache {
 /// A table in the cache.
 pub(crate) struct Cached {
     pub name: String,
+    /// In all the formats that it is there in.
     pub bytes: u64,
 }
 
@@ -56,12 +60,17 @@ impl Cache {
     }
 
     /// The version is in the file's name too, so that releases can share a folder.
-    fn path(&self, name: &str, extension: &str) -> PathBuf {
-        self.folder.join(format!("{name}.v{VERSION}.{extension}"))
+    fn versioned(&self, name: &str, version: Version, extension: &str) -> PathBuf {
+        self.folder
+            .join(format!("{name}{}", suffix(version, extension)))
     }
 
-    pub(super) fn open(&self, name: &str) -> io::Result<TableFile> {
-        TableFile::open(&self.path(name, "table"), name)
+    fn path(&self, name: &str, extension: &str) -> PathBuf {
+        self.versioned(name, Version::CURRENT, extension)
+    }
+
+    pub(super) fn open(&self, name: &str, version: Version) -> io::Result<TableFile> {
+        TableFile::open(&self.versioned(name, version, "table"), name, version)
     }
 
     /// Takes the sole right to write a table, which lasts until the file is dropped or the process dies.
@@ -125,37 +134,45 @@ impl Cache {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries?,
         };
-        let mut found = Vec::new();
+        let suffixes = Version::ALL.map(|version| suffix(version, extension));
+        let mut found = BTreeMap::new();
         for entry in entries {
             let entry = entry?;
-            if let Some(name) = entry
-                .file_name()
-                .to_string_lossy()
-                .strip_suffix(&format!(".v{VERSION}.{extension}"))
-            {
-                found.push(Cached {
-                    name: name.to_owned(),
-                    bytes: entry.metadata()?.len(),
-                });
+            let file = entry.file_name().to_string_lossy().into_owned();
+            if let Some(name) = suffixes.iter().find_map(|suffix| file.strip_suffix(suffix)) {
+                *found.entry(name.to_owned()).or_default() += entry.metadata()?.len();
             }
         }
-        found.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(found)
+        Ok(found
+            .into_iter()
+            .map(|(name, bytes)| Cached { name, bytes })
+            .collect())
     }
 
+    /// Checks the file that a search would read: that of the newest format.
     pub fn check(&self, name: &str) -> io::Result<()> {
-        self.open(name)?.check()
+        match self.open(name, Version::CURRENT) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                self.open(name, Version::First)?.check()
+            }
+            file => file?.check(),
+        }
     }
 
     pub fn remove(&self, name: &str) -> io::Result<()> {
         let _lock = self.lock(name, &CancelToken::new(), || {})?;
-        ["table", "partial", "lock"]
-            .into_iter()
-            .try_for_each(
-                |extension| match fs::remove_file(self.path(name, extension)) {
-                    Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-                    other => other,
-                },
-            )
+        for version in Version::ALL {
+            for extension in ["table", "partial", "lock"] {
+                match fs::remove_file(self.versioned(name, version, extension)) {
+                    Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
     }
+}
+
+fn suffix(version: Version, extension: &str) -> String {
+    format!(".v{}.{extension}", version as u64)
 }

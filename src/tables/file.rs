@@ -6,7 +6,7 @@
 //! A table of the two words 7 and 9 takes 48 bytes:
 //!
 //! ```text
-//! "TILESOLV"   1   2   xxh3(name, 7, 9)   7   9
+//! "TILESOLV"   2    2   xxh3(name, 7, 9)   7   9
 //! ```
 
 use std::{
@@ -19,7 +19,18 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::system::Words;
 
-pub(super) const VERSION: u64 = 1;
+/// The formats differ only in the layout of pattern tables: see [`transpose`](super::transpose).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Version {
+    First = 1,
+    Second = 2,
+}
+
+impl Version {
+    pub const CURRENT: Self = Self::Second;
+    pub const ALL: [Self; 2] = [Self::First, Self::Second];
+}
+
 const MAGIC: u64 = u64::from_le_bytes(*b"TILESOLV");
 /// Small enough to be still in the cache when it is summed.
 const CHUNK_WORDS: usize = 32 << 10;
@@ -43,13 +54,13 @@ fn sum_of_name(name: &str) -> Xxh3 {
 }
 
 impl TableFile {
-    pub fn open(path: &Path, name: &str) -> io::Result<Self> {
+    pub fn open(path: &Path, name: &str, expected: Version) -> io::Result<Self> {
         let mut file = File::open(path)?;
         let mut header = [0u64; 4];
         file.read_exact(bytemuck::cast_slice_mut(&mut header))
             .map_err(|_| damaged("it is cut short"))?;
         let [magic, version, words, expected_sum] = header.map(u64::from_le);
-        if (magic, version) != (MAGIC, VERSION) {
+        if (magic, version) != (MAGIC, expected as u64) {
             return Err(damaged("its header is damaged"));
         }
         if words.checked_add(4).and_then(|words| words.checked_mul(8))
@@ -65,8 +76,11 @@ impl TableFile {
         })
     }
 
-    pub fn words(&self) -> usize {
-        self.words
+    pub fn load_exactly(self, words: usize) -> io::Result<Words> {
+        if self.words != words {
+            return Err(damaged("its length is wrong"));
+        }
+        self.load()
     }
 
     pub fn load(mut self) -> io::Result<Words> {
@@ -116,7 +130,12 @@ pub(super) fn write(out: &mut impl Write, name: &str, table: &[u64]) -> io::Resu
     table
         .chunks(CHUNK_WORDS)
         .for_each(|chunk| sum.update(&bytes(chunk)));
-    out.write_all(&bytes(&[MAGIC, VERSION, table.len() as u64, sum.digest()]))?;
+    out.write_all(&bytes(&[
+        MAGIC,
+        Version::CURRENT as u64,
+        table.len() as u64,
+        sum.digest(),
+    ]))?;
     table
         .chunks(CHUNK_WORDS)
         .try_for_each(|chunk| out.write_all(&bytes(chunk)))

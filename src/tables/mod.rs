@@ -5,20 +5,22 @@ mod blocks;
 mod build;
 mod cache;
 mod file;
+mod finder;
+pub(crate) mod order;
 mod partition;
 mod paths;
 mod pattern;
-mod staged;
 mod store;
 #[cfg(test)]
 mod tests;
+mod transpose;
 
 pub(crate) use self::{
-    automaton::{Automaton, Exit},
+    automaton::Automaton,
     cache::{Cache, Cached},
+    finder::BitFinder,
     partition::{Partition, Preset},
     paths::{Names, PathTable},
-    pattern::{Pattern, PatternState, PatternTable, Probe},
-    staged::{Aimed, Moved, Shift, Track},
+    pattern::{Pattern, PatternState, PatternTable},
     store::{NoRoom, Store},
 };

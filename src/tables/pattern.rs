@@ -10,15 +10,18 @@
 //! its stored bit            0            1
 //! ```
 //!
-//! A bit's address is its block's number (see [`blocks`](super::blocks)) times the bits in a block,
-//! plus the order in which the pattern's tiles stand in reading order.
+//! A bit's address is the [`order`](super::order) of the pattern's tiles times the number of
+//! [`blocks`](super::blocks), plus the number of their block.
 
 use std::sync::Arc;
 
-use super::blocks::{BlockIndex, Blocks, CellSet, Grid, members, places};
+use super::{
+    blocks::{Blocks, CellSet, Grid, members},
+    order::{Passing, order_of, passing},
+};
 use crate::{
-    board::{Shape, Tile},
-    rank::{Reorder, factorial, order_of},
+    board::{Shape, Slide, Tile},
+    rank::factorial,
     system::{Lease, Words},
 };
 
@@ -52,7 +55,12 @@ impl Pattern {
         self.tiles >> tile & 1 == 1
     }
 
-    /// Each block holds a bit for every order of the tiles, padded to whole words.
+    /// The length of a table with this many blocks. A spare word lets bits be written 64 at a time.
+    pub(super) fn words(self, blocks: usize) -> usize {
+        (blocks * factorial(self.len()) as usize).div_ceil(64) + 1
+    }
+
+    /// As built, each block holds a bit for every order of the tiles, padded to whole words.
     pub(super) fn words_per_block(self) -> usize {
         factorial(self.len()).div_ceil(64) as usize
     }
@@ -68,32 +76,16 @@ impl Pattern {
     }
 }
 
-/// The index that all patterns of one size on one shape share.
-#[derive(Debug)]
-pub(super) struct PatternIndex {
-    pub blocks: Blocks,
-    pub reorder: Reorder,
-}
-
-impl PatternIndex {
-    pub fn new(shape: Shape, tiles: usize) -> Self {
-        Self {
-            blocks: Blocks::new(shape, tiles),
-            reorder: Reorder::new(tiles, shape.cols()),
-        }
-    }
-}
-
 #[derive(Debug)]
 #[repr(align(64))]
 pub(crate) struct PatternTable {
     pub pattern: Pattern,
-    layout: Arc<PatternIndex>,
+    blocks: Arc<Blocks>,
     bits: Words,
     /// Every entry in full, on boards so small that finding the start's would take as long as the search.
     values: Vec<u8>,
     grid: Grid,
-    block_bits: usize,
+    passing: Passing,
     _memory: Lease,
 }
 
@@ -111,12 +103,12 @@ impl PatternState {
     }
 
     #[inline(always)]
-    pub(super) fn cells(self) -> CellSet {
+    pub fn cells(self) -> CellSet {
         (self.0 & Self::FIELD) as CellSet
     }
 
     #[inline(always)]
-    pub(super) fn order(self) -> u32 {
+    pub fn order(self) -> u32 {
         (self.0 >> 28 & Self::FIELD) as u32
     }
 
@@ -133,120 +125,149 @@ impl PatternState {
     }
 }
 
-/// A table as plain slices, for inner loops.
-#[derive(Clone, Copy)]
-pub(crate) struct Probe<'a> {
-    pub(super) index: BlockIndex<'a>,
-    pub(super) reorder: &'a Reorder,
-    pub(super) bits: &'a [u64],
-    pub(super) block_bits: usize,
-}
-
-impl Probe<'_> {
-    /// The slot, with its value, after a tile slides.
-    #[inline(always)]
-    pub fn step(&self, slot: PatternState, from: usize, to: usize) -> PatternState {
-        let (before, after) = places(slot.cells(), from, to);
-        let order = self
-            .reorder
-            .apply(self.reorder.jump(before, after), slot.order());
-        let moved = PatternState::new(slot.cells() ^ (1 << from | 1 << to), order, slot.value());
-        moved.settled(self.bit(moved, from))
-    }
-
-    #[inline(always)]
-    fn bit(&self, slot: PatternState, blank: usize) -> u64 {
-        let address = self.address(slot, blank);
-        self.bits[address / 64] >> (address % 64) & 1
-    }
-
-    #[inline(always)]
-    fn address(&self, slot: PatternState, blank: usize) -> usize {
-        self.index.block(self.index.rank(slot.cells()), blank) * self.block_bits
-            + slot.order() as usize
-    }
-}
-
 impl PatternTable {
     pub(super) fn new(
         pattern: Pattern,
-        layout: Arc<PatternIndex>,
+        blocks: Arc<Blocks>,
         bits: Words,
         values: Vec<u8>,
         memory: Lease,
     ) -> Self {
-        let (grid, block_bits) = (Grid::new(pattern.shape), 64 * pattern.words_per_block());
         Self {
             pattern,
-            layout,
+            blocks,
             bits,
             values,
-            grid,
-            block_bits,
+            grid: Grid::new(pattern.shape),
+            passing: passing(pattern.tiles),
             _memory: memory,
         }
     }
 
-    #[inline(always)]
-    pub fn probe(&self) -> Probe<'_> {
-        let PatternIndex { blocks, reorder } = &*self.layout;
-        Probe {
-            index: blocks.index(),
-            reorder,
-            bits: &self.bits,
-            block_bits: self.block_bits,
-        }
+    pub fn blocks(&self) -> &Blocks {
+        &self.blocks
     }
 
-    /// Looks up a solvable board from nothing. The table holds only differences, so this walks
-    /// down to the goal and counts the steps.
-    #[inline(always)]
-    pub fn locate(&self, tiles: &[Tile], mut blank: usize) -> PatternState {
-        let Self { pattern, grid, .. } = *self;
-        let probe = self.probe();
-        let inside = |tile: &Tile| pattern.contains(usize::from(*tile));
-        let cells = (0..).zip(tiles).fold(0, |cells, (cell, tile)| {
-            cells | CellSet::from(inside(tile)) << cell
-        });
-        let order = order_of(members(cells).map(|cell| tiles[cell]));
-        if let Some(&value) = self
-            .values
-            .get(probe.address(PatternState::new(cells, order, 0), blank))
-        {
-            return PatternState::new(cells, order, value);
-        }
+    /// The bits, 32 to a word.
+    pub fn half_words(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.bits)
+    }
 
-        // The two lowest bits of the value: one follows from the cells, the other is stored.
-        let parity = grid.parity(cells ^ pattern.tiles) as u8;
-        let mut slot = PatternState::new(
-            cells,
-            order,
-            parity | (probe.bit(PatternState::new(cells, order, 0), blank) as u8) << 1,
-        );
-        let mut steps = 0;
-        // No true entry is near the cap. It keeps a forged table from making this loop for ever.
-        while steps < u8::MAX {
-            let region = grid.flood(1 << blank, slot.cells());
-            if slot.cells() == pattern.tiles && slot.order() == 0 && region >> pattern.home & 1 == 1
-            {
-                break;
-            }
-            let lower = slot.value().wrapping_sub(1);
-            let mut slides = grid.slides(slot.cells(), region);
-            let Some(down) = (loop {
-                let Some((from, to)) = slides.next() else {
-                    break None;
-                };
-                let next = probe.step(slot, from, to);
-                if next.value() == lower {
-                    break Some((next, from));
-                }
-            }) else {
-                break;
-            };
-            (slot, blank) = down;
-            steps += 1;
+    pub fn passing(&self) -> &Passing {
+        &self.passing
+    }
+
+    /// The state, with its value, after one of the pattern's tiles slides. `tile_at` is asked only for
+    /// the cells that it passes in reading order.
+    #[inline(always)]
+    pub fn step(
+        &self,
+        state: PatternState,
+        slide: Slide,
+        tile_at: impl Fn(usize) -> Tile,
+    ) -> PatternState {
+        let Slide { tile, from, to } = slide;
+        let gains = &self.passing[usize::from(tile) % 32];
+        let mut gain = 0;
+        for cell in from.min(to) + 1..from.max(to) {
+            gain += gains[usize::from(tile_at(cell)) % 32];
         }
-        PatternState::new(cells, order, steps)
+        let order = state
+            .order()
+            .wrapping_add_signed(if to > from { gain } else { -gain });
+        let moved = PatternState::new(state.cells() ^ (1 << from | 1 << to), order, state.value());
+        moved.settled(self.bit(moved, from))
+    }
+
+    #[inline(always)]
+    fn bit(&self, state: PatternState, blank: usize) -> u64 {
+        let address = self.address(state, blank);
+        self.bits[address / 64] >> (address % 64) & 1
+    }
+
+    #[inline(always)]
+    fn address(&self, state: PatternState, blank: usize) -> usize {
+        state.order() as usize * self.blocks.count() + self.blocks.block(state.cells(), blank)
+    }
+
+    /// Looks up a solvable board from nothing.
+    #[inline(always)]
+    pub fn locate(&self, tiles: &[Tile], blank: usize) -> PatternState {
+        let mut cells = 0;
+        for (cell, &tile) in tiles.iter().enumerate() {
+            cells |= CellSet::from(self.pattern.contains(tile.into())) << cell;
+        }
+        let order = order_of(
+            self.pattern.tiles,
+            members(cells).map(|cell| tiles[cell].into()),
+        );
+        let state = PatternState::new(cells, order, 0);
+        let value = match self.values.get(self.address(state, blank)) {
+            Some(&value) => value,
+            None => self.walk_down(state, tiles, blank),
+        };
+        PatternState::new(cells, order, value)
+    }
+
+    /// The table holds only differences, so a value is found by counting the steps down to the goal.
+    #[inline(always)]
+    fn walk_down(&self, start: PatternState, tiles: &[Tile], mut blank: usize) -> u8 {
+        let Self { pattern, grid, .. } = *self;
+        let mut board = [0; 32];
+        board[..tiles.len()].copy_from_slice(tiles);
+        // The two lowest bits of the value: one follows from the cells, the other is stored.
+        let low_bits =
+            grid.parity(start.cells() ^ pattern.tiles) as u8 | (self.bit(start, blank) as u8) << 1;
+        let mut state = PatternState::new(start.cells(), start.order(), low_bits);
+        // No true entry is near the cap. It keeps a forged table from making this loop for ever.
+        for steps in 0..u8::MAX {
+            let region = grid.flood(1 << blank, state.cells());
+            if state.cells() == pattern.tiles
+                && state.order() == 0
+                && region >> pattern.home & 1 == 1
+            {
+                return steps;
+            }
+            let Some((lower, slide)) = self.descent(state, &board, region) else {
+                return steps;
+            };
+            board.swap(slide.from, slide.to);
+            (state, blank) = (lower, slide.from);
+        }
+        u8::MAX
+    }
+
+    /// A slide into `region` that lowers the value. Those towards a tile's home nearly always do, and
+    /// sideways ones seldom miss the cache, so they are tried first.
+    #[inline(always)]
+    fn descent(
+        &self,
+        state: PatternState,
+        board: &[Tile; 32],
+        region: CellSet,
+    ) -> Option<(PatternState, Slide)> {
+        let lower = state.value().wrapping_sub(1);
+        let ways = self.grid.ways_into(region);
+        for is_homewards in [true, false] {
+            for (offset, movable) in ways {
+                for from in members(movable & state.cells()) {
+                    let slide = Slide {
+                        tile: board[from % 32],
+                        from,
+                        to: from.wrapping_add_signed(offset),
+                    };
+                    let nearer = self.grid.distance(slide.to, slide.tile.into())
+                        < self.grid.distance(from, slide.tile.into());
+                    if nearer != is_homewards {
+                        continue;
+                    }
+                    let next = self.step(state, slide, |cell| board[cell % 32]);
+                    if next.value() == lower {
+                        return Some((next, slide));
+                    }
+                }
+            }
+        }
+        None
     }
 }

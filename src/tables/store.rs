@@ -17,9 +17,12 @@ use std::{
 };
 
 use super::{
-    Automaton, Cache, Pattern, PatternTable, build,
+    Automaton, Cache, Pattern, PatternTable,
+    blocks::{Blocks, Numbering},
+    build,
+    file::Version,
     partition::{table_size, tables_size},
-    pattern::PatternIndex,
+    transpose,
 };
 use crate::{
     board::Shape,
@@ -46,7 +49,7 @@ pub(crate) struct Store {
 
 #[derive(Default)]
 struct Loaded {
-    indexes: HashMap<(Shape, usize), Arc<PatternIndex>>,
+    blocks: HashMap<(Shape, usize), Arc<Blocks>>,
     patterns: HashMap<Pattern, Arc<PatternTable>>,
     automata: HashMap<Shape, Arc<Automaton>>,
 }
@@ -99,11 +102,12 @@ impl Store {
             .collect();
         self.reserve(&mut self.budget.lease(), tables_size(&missing))?;
         for pattern in largest_first(&missing) {
-            let layout = loaded.indexes.entry((pattern.shape, pattern.len()));
-            let layout = Arc::clone(
-                layout.or_insert_with(|| Arc::new(PatternIndex::new(pattern.shape, pattern.len()))),
-            );
-            let table = self.pattern(pattern, layout)?;
+            let number = || Arc::new(Blocks::new(pattern.shape, pattern.len(), Numbering::ByRows));
+            let blocks = loaded
+                .blocks
+                .entry((pattern.shape, pattern.len()))
+                .or_insert_with(number);
+            let table = self.pattern(pattern, Arc::clone(blocks))?;
             loaded.patterns.insert(pattern, Arc::new(table));
         }
         Ok(patterns
@@ -128,57 +132,65 @@ impl Store {
         let automaton = if shape.cells() <= 9 {
             Automaton::learn(shape, |_| Ok(())).map_err(cut_short)?
         } else {
-            let load = || Automaton::decode(shape, &self.cache.open(&name)?.load()?);
-            self.cached(&name, load, learn, |automaton| {
-                self.cache.save(&name, &automaton.encode())
-            })?
+            let load =
+                |version| Automaton::decode(shape, &self.cache.open(&name, version)?.load()?);
+            self.cached(
+                &name,
+                || load(Version::CURRENT),
+                || load(Version::First),
+                learn,
+                |automaton| self.cache.save(&name, &automaton.encode()),
+            )?
         };
         Ok(Arc::clone(
             loaded.automata.entry(shape).or_insert(Arc::new(automaton)),
         ))
     }
 
-    fn pattern(&self, pattern: Pattern, layout: Arc<PatternIndex>) -> Result<PatternTable, NoRoom> {
-        let (name, size) = (pattern.name(), table_size(pattern));
+    fn pattern(&self, pattern: Pattern, blocks: Arc<Blocks>) -> Result<PatternTable, NoRoom> {
+        let name = pattern.name();
+        let size = table_size(pattern);
         let mut memory = self.budget.lease();
         self.reserve(&mut memory, size)?;
         let out_of_memory = |error| NoRoom(format!("no memory for the table {name}: {error}"));
+        let transposed =
+            |built: io::Result<Words>| transpose::bits(pattern, &blocks, &built?, &self.cancel);
         let mut values = Vec::new();
         let bits = if pattern.shape.cells() <= 9 {
-            values = vec![0; 8 * size as usize];
-            build::build(pattern, &layout, false, &self.cancel, |layer| {
-                layer.record(&mut values)
-            })
-            .map_err(out_of_memory)?
+            let mut as_built = vec![0; 8 * size as usize];
+            let built = build::build(pattern, false, &self.cancel, |layer| {
+                layer.record(&mut as_built)
+            });
+            values = transpose::bytes(pattern, &blocks, &as_built);
+            transposed(built).map_err(out_of_memory)?
         } else if size < WORTH_CACHING {
-            build::build(pattern, &layout, false, &self.cancel, |_| {}).map_err(out_of_memory)?
+            transposed(build::build(pattern, false, &self.cancel, |_| {})).map_err(out_of_memory)?
         } else {
-            let load = || match self.cache.open(&name)? {
-                file if file.words() == layout.blocks.count() * pattern.words_per_block() => {
-                    file.load()
-                }
-                _ => Err(io::Error::new(
-                    io::ErrorKind::InvalidData,
-                    "its length is wrong",
-                )),
+            let load = || {
+                self.cache
+                    .open(&name, Version::CURRENT)?
+                    .load_exactly(pattern.words(blocks.count()))
+            };
+            let migrate = || {
+                let file = self.cache.open(&name, Version::First)?;
+                let mut original = self.budget.lease();
+                self.reserve(&mut original, size)
+                    .map_err(|NoRoom(why)| io::Error::other(why))?;
+                transposed(file.load_exactly(blocks.count() * pattern.words_per_block()))
             };
             let build = || {
                 let mut scaffolding = self.budget.lease();
                 self.reserve(&mut scaffolding, (build::ARRAYS - 1) * size)?;
-                self.build_in_parallel(pattern, &layout, &name)
-                    .map_err(out_of_memory)
+                transposed(self.build_in_parallel(pattern, &name)).map_err(out_of_memory)
             };
-            self.cached(&name, load, build, |bits| self.cache.save(&name, bits))?
+            self.cached(&name, load, migrate, build, |bits| {
+                self.cache.save(&name, bits)
+            })?
         };
-        Ok(PatternTable::new(pattern, layout, bits, values, memory))
+        Ok(PatternTable::new(pattern, blocks, bits, values, memory))
     }
 
-    fn build_in_parallel(
-        &self,
-        pattern: Pattern,
-        layout: &PatternIndex,
-        name: &str,
-    ) -> io::Result<Words> {
+    fn build_in_parallel(&self, pattern: Pattern, name: &str) -> io::Result<Words> {
         // The caller's own pool, if it has one, may be blocked on this very table. And a fresh
         // thread enters ours because a rayon worker would take other jobs while it holds the lock.
         let pool = rayon::ThreadPoolBuilder::new()
@@ -186,7 +198,7 @@ impl Store {
             .build()
             .map_err(io::Error::other)?;
         let work = || {
-            build::build(pattern, layout, true, &self.cancel, |layer| {
+            build::build(pattern, true, &self.cancel, |layer| {
                 self.observer.building(name, layer.share_done)
             })
         };
@@ -194,11 +206,13 @@ impl Store {
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
-    /// Loads a table, or builds and saves it. Trouble with the cache is only ever a warning.
+    /// Loads a table, or else makes it from an earlier format or from nothing, and saves it.
+    /// Trouble with the cache is only ever a warning.
     fn cached<T>(
         &self,
         name: &str,
         load: impl Fn() -> io::Result<T>,
+        migrate: impl FnOnce() -> io::Result<T>,
         build: impl FnOnce() -> Result<T, NoRoom>,
         save: impl FnOnce(&T) -> io::Result<()>,
     ) -> Result<T, NoRoom> {
@@ -213,14 +227,15 @@ impl Store {
         let sole_writer = self.cache.lock(name, &self.cancel, waiting);
         match load() {
             Ok(table) => return Ok(table),
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                self.observer
-                    .warn(&format!("rebuilding the table {name}: {error}"));
-            }
-            Err(_) => {}
+            Err(error) => self.warn_if_damaged(name, &error),
         }
-        let table = build()?;
-        self.observer.built(name);
+        let table = match migrate() {
+            Ok(table) => table,
+            Err(error) => {
+                self.warn_if_damaged(name, &error);
+                build().inspect(|_| self.observer.built(name))?
+            }
+        };
         if let Err(error) = sole_writer.and_then(|_lock| save(&table)) {
             self.has_lost_a_table.store(true, Relaxed);
             let folder = self.cache.folder().display();
@@ -229,6 +244,13 @@ impl Store {
             ));
         }
         Ok(table)
+    }
+
+    fn warn_if_damaged(&self, name: &str, error: &io::Error) {
+        if error.kind() == io::ErrorKind::InvalidData {
+            self.observer
+                .warn(&format!("rebuilding the table {name}: {error}"));
+        }
     }
 
     fn reserve(&self, lease: &mut Lease, bytes: u64) -> Result<(), NoRoom> {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use super::{Automaton, Pattern, PatternState};
 use crate::{
     Solver,
-    board::{Move, Puzzle, Shape, Tile},
+    board::{Move, Puzzle, Shape, Slide, Tile},
 };
 
 /// Stands for any tile outside the pattern.
@@ -74,7 +74,20 @@ fn every_entry_and_every_step_is_right_wherever_the_blank_belongs() {
                 {
                     let mut child = tiles.clone();
                     child.swap(blank, cell);
-                    assert_eq!(table.probe().step(slot, cell, blank).value(), plain[&child]);
+                    assert_eq!(
+                        table
+                            .step(
+                                slot,
+                                Slide {
+                                    tile: tiles[cell],
+                                    from: cell,
+                                    to: blank
+                                },
+                                |cell| tiles[cell]
+                            )
+                            .value(),
+                        plain[&child]
+                    );
                 }
             }
         }
@@ -95,7 +108,7 @@ fn reached(
             .iter()
             .for_each(|(tiles, _)| _ = found.entry(tiles.clone()).or_insert(depth));
         let children = |(tiles, state): &(Vec<Tile>, u32)| {
-            let child = |exit: &super::Exit| {
+            let child = |exit: &super::automaton::Exit| {
                 let mut child = tiles.clone();
                 puzzle.play(&mut child, &[exit.step]);
                 (child, exit.state)

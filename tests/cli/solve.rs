@@ -194,7 +194,7 @@ fn a_closed_pipe_ends_a_run_whose_input_is_silent() {
 }
 
 #[test]
-fn the_portable_code_gives_the_same_rows() {
+fn every_instruction_set_gives_the_same_rows() {
     let folder = Folder::new();
     for (boards, method) in [
         ("--size 3x3", ""),
@@ -204,17 +204,22 @@ fn the_portable_code_gives_the_same_rows() {
     ] {
         folder.run(&format!("generate -n 5 --seed 1 {boards} -o boards.txt"), 0);
         let command = format!("solve boards.txt {UNTIMED} {method}");
-        let portable = folder
-            .command(&format!("{command} --cache-dir other"))
-            .env("TILESOLVE_PORTABLE", "1")
-            .output()
-            .unwrap();
-        assert!(portable.status.success(), "{command}");
-        assert_eq!(
-            String::from_utf8(portable.stdout).unwrap(),
-            folder.run(&command, 0).out
-        );
+        let best = folder.run(&command, 0).out;
+        for (name, value) in [
+            ("TILESOLVE_PORTABLE", "1"),
+            ("TILESOLVE_SIMD", "avx2"),
+            ("TILESOLVE_SIMD", "off"),
+        ] {
+            let mut capped = folder.command(&format!("{command} --cache-dir other"));
+            let capped = capped.env(name, value).output().unwrap();
+            assert!(capped.status.success(), "{command}");
+            assert_eq!(String::from_utf8(capped.stdout).unwrap(), best);
+        }
     }
+    let mut wrong = folder.command("solve --board 867254301");
+    let wrong = wrong.env("TILESOLVE_SIMD", "sse").output().unwrap();
+    assert_eq!(wrong.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&wrong.stderr).contains("avx512"));
 }
 
 #[cfg(target_os = "linux")]

@@ -112,6 +112,37 @@ fn a_cache_that_cannot_be_written_is_only_a_warning() {
 }
 
 #[test]
+fn format_1_serves_after_a_killed_migration_and_from_a_cache_that_cannot_be_written() {
+    let right = Folder::new().run(&command(""), 0).out;
+    for is_writable in [true, false] {
+        let folder = Folder::new();
+        folder.copy("tests/stored/tables-v1", "cache");
+        for old in files(&folder.path("cache")) {
+            let name = old.to_str().unwrap();
+            fs::write(
+                name.replace("v1.table", "v2.partial"),
+                "the start of a table",
+            )
+            .unwrap();
+            // Permissions would not stop root, but nobody can lock a link to nowhere.
+            #[cfg(unix)]
+            if !is_writable {
+                std::os::unix::fs::symlink("no/where", name.replace("v1.table", "v2.lock"))
+                    .unwrap();
+            }
+        }
+        let run = folder.run(&command(""), 0);
+        assert!(
+            run.out == right && !run.err.contains("built"),
+            "{}",
+            run.err
+        );
+        assert_eq!(run.err.contains("cannot keep"), cfg!(unix) && !is_writable);
+        folder.run("tables check", 0);
+    }
+}
+
+#[test]
 fn no_table_is_built_for_a_shallow_board() {
     let folder = Folder::new();
     folder.run(

@@ -90,18 +90,13 @@ struct BestFirst<'a, P> {
 }
 
 impl<P: Priority> GraphSearch for BestFirst<'_, P> {
-    /// Plain A* on small boards gets a copy of the loop for each of its usual heuristics.
+    /// Plain A* on small boards gets a copy of the loop for Manhattan distance.
     #[inline(always)]
     fn run<V: Visited>(&self, task: &mut Task<'_>, arena: &mut Arena<V>) -> Result<(), Stop> {
-        if const { V::IS_FIXED && P::IS_DENSE } {
-            if let Evaluator::Manhattan(manhattan) = self.evaluator {
-                return search(self.priority, manhattan, task, arena);
-            }
-            if let Evaluator::Pdb(pdb) = self.evaluator
-                && let Some(pair) = pdb.as_pair()
-            {
-                return search(self.priority, &pair, task, arena);
-            }
+        if const { V::IS_FIXED && P::IS_DENSE }
+            && let Evaluator::Manhattan(manhattan) = self.evaluator
+        {
+            return search(self.priority, manhattan, task, arena);
         }
         search(self.priority, self.evaluator.as_dyn(), task, arena)
     }

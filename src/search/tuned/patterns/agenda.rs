@@ -1,99 +1,101 @@
-//! The boards that an iteration has yet to expand, the most promising first.
+//! The boards that a search has yet to expand, the most promising first.
 //!
 //! Order changes nothing in an iteration that fails, but the last one ends at its first solution.
-//! A deep board with slack to spare is likeliest to lead there. Taking those first saves half of
-//! the last iteration, against a plain stack.
+//! A board with few moves left and slack to spare is likeliest to lead there. Taking those first
+//! saves half of the last iteration, against a plain stack. With two views:
+//!
+//! ```text
+//! moves left   slacks   promise
+//!     30        0, 0    (0 * 4 - 30) / 2 = -15
+//!     35        1, 2    (3 * 4 - 35) / 2 = -12    goes first
+//! ```
+//!
+//! There is a stack for each promise, and they are shifted so that the lowest is 0.
 
-use super::node::Node;
+use super::nodes::{Links, NodeId};
+use crate::system::lanes::Lanes;
 
-/// What one rise of slack in every view is worth, in moves of depth.
-const SLACK_WORTH: usize = 8;
-/// With more boards than this waiting, new ones go on top as on a stack, which bounds the memory.
-const CROWDED: usize = 8192;
+const EMPTY: NodeId = NodeId::MAX;
+const STACKS: usize = u64::BITS as usize;
+/// No promise is this high.
+const TOP: u8 = STACKS as u8 - 1;
 
-pub(super) struct Agenda<const CELLS: usize, const TRACKS: usize> {
-    /// By promise.
-    buckets: Vec<Vec<Node<CELLS, TRACKS>>>,
-    top: usize,
+pub(super) struct Agenda {
+    /// The top node of each stack.
+    tops: [NodeId; STACKS],
+    /// A bit for each stack that is not empty.
+    occupied: u64,
     len: usize,
-    /// In 256ths, for each rise of slack in one view.
-    slack_worth: usize,
-    /// Above any promise.
-    ceiling: usize,
+    /// With more boards than this, new ones go on the [`TOP`] stack. That is a plain depth-first
+    /// search, which needs little memory.
+    room: usize,
+    /// The lowest stack that new boards may go on.
+    floor: u8,
 }
 
-impl<const CELLS: usize, const TRACKS: usize> Agenda<CELLS, TRACKS> {
-    pub fn new(views: usize) -> Self {
+/// What a unit of slack in one view is worth, in sixteenths of a move.
+pub(super) fn slack_worth(views: usize) -> u32 {
+    /// For a unit in every view, in moves. It did best on seeded boards.
+    const WORTH: u32 = 7;
+    16 * WORTH / views as u32
+}
+
+#[inline(always)]
+pub(super) fn promise<L: Lanes>(
+    l: L,
+    moves_left: L::Vector,
+    total_slack: L::Vector,
+    slack_worth: u32,
+) -> L::Vector {
+    /// More moves left than this all count the same.
+    const HORIZON: u32 = 112;
+    let nearness = l.splat(HORIZON) - l.min(moves_left, l.splat(HORIZON));
+    let worth = nearness + ((total_slack * l.splat(slack_worth)) >> l.splat(4));
+    l.min(worth >> l.splat(1), l.splat(u32::from(TOP) - 1))
+}
+
+impl Agenda {
+    pub fn new(room: usize) -> Self {
         Self {
-            buckets: Vec::new(),
-            top: 0,
+            tops: [EMPTY; STACKS],
+            occupied: 0,
             len: 0,
-            slack_worth: 256 * SLACK_WORTH / views,
-            ceiling: 0,
+            room,
+            floor: 0,
         }
     }
 
-    pub fn restart(&mut self, root: Node<CELLS, TRACKS>, bound: usize) {
-        if self.len > 0 {
-            self.buckets.iter_mut().for_each(Vec::clear);
-        }
-        (self.top, self.len) = (0, 0);
-        self.ceiling = bound
-            + 1
-            + root
-                .slack
-                .iter()
-                .map(|&slack| slack as usize)
-                .sum::<usize>()
-                * self.slack_worth
-                / 256;
-        self.buckets
-            .resize(self.buckets.len().max(self.ceiling + bound + 1), Vec::new());
-        self.push(root.depth, root.total_slack(), &root);
-    }
-
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Adds a copy of `node`, for the caller to make into a board with this depth and slack.
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        depth: u16,
-        total_slack: usize,
-        node: &Node<CELLS, TRACKS>,
-    ) -> &mut Node<CELLS, TRACKS> {
-        let bonus = if self.len < CROWDED {
-            total_slack * self.slack_worth / 256
-        } else {
-            self.ceiling
-        };
-        let promise = usize::from(depth) + bonus;
-        (self.top, self.len) = (self.top.max(promise), self.len + 1);
-        let bucket = &mut self.buckets[promise];
-        bucket.extend_from_slice(std::slice::from_ref(node));
-        bucket.last_mut().expect("it has just been pushed")
+    pub fn push(&mut self, node: NodeId, promise: u8, links: &mut Links) {
+        let stack = usize::from(promise | self.floor) % STACKS;
+        *links.below(node) = std::mem::replace(&mut self.tops[stack], node);
+        self.occupied |= 1 << stack;
+        self.len += 1;
     }
 
-    /// Fills `taken` with the most promising boards. There must be enough.
+    /// Fills `taken`, which must be no longer than the agenda.
     #[inline(always)]
-    pub fn take(&mut self, taken: &mut [Node<CELLS, TRACKS>]) {
+    pub fn take(&mut self, taken: &mut [NodeId], links: &mut Links) {
+        self.floor = if self.len > self.room { TOP } else { 0 };
         self.len -= taken.len();
-        let mut wanted = taken.len();
-        loop {
-            let bucket = &mut self.buckets[self.top];
-            let (left, count) = (
-                bucket.len().saturating_sub(wanted),
-                bucket.len().min(wanted),
-            );
-            wanted -= count;
-            taken[wanted..][..count].copy_from_slice(&bucket[left..]);
-            bucket.truncate(left);
-            if wanted == 0 {
-                return;
+        let mut slots = taken.iter_mut();
+        while slots.len() > 0 {
+            let stack = self.occupied.ilog2() as usize;
+            let mut node = self.tops[stack];
+            for slot in &mut slots {
+                *slot = node;
+                node = *links.below(node);
+                if node == EMPTY {
+                    self.occupied ^= 1 << stack;
+                    break;
+                }
             }
-            self.top -= 1;
+            self.tops[stack] = node;
         }
     }
 }

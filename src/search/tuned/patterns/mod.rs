@@ -1,132 +1,190 @@
-//! IDA* over pattern tables, arranged so that the processor seldom waits for memory.
+//! IDA* over pattern tables, arranged for vectors and so that the processor seldom waits for memory.
 //!
-//! [`batch`] expands many boards at once and overlaps their table reads. An automaton prunes
-//! duplicate paths. A large iteration is cut into subtrees, which [`subtrees`] shares among idle cores.
+//! [`expand`] takes hundreds of [`nodes`] at once through the [`kernel`]'s tables. They come from
+//! the [`agenda`]s of several searches in one [`flight`]. While its iterations are small, a board
+//! flies with other boards. A large iteration is cut into [`subtrees`], which fly together:
+//!
+//! ```text
+//! bound      60      62       64        66
+//! expanded   3,000   30,000   310,000   2,900,000
+//! flies as   one search each            310 subtrees
+//! ```
+//!
+//! Every such choice looks only at the board's own counts. So its path and counts are the same in
+//! any company, on any number of threads and with any vectors.
 
 mod agenda;
-mod batch;
-mod node;
+mod columns;
+mod expand;
+mod flight;
+mod kernel;
+mod nodes;
+mod scout;
 mod subtrees;
-mod walker;
 
+pub(in crate::search) use self::kernel::Kernel;
 use self::{
-    batch::{Batch, View},
-    node::Node,
-    walker::Walker,
+    flight::{Descent, Ending, Flight},
+    nodes::Line,
+    scout::Scout,
 };
-
 use crate::{
-    board::{Move, Puzzle},
-    heuristic::{Estimator, Pdb},
-    search::{Stop, Task, beam},
-    tables::{Automaton, Store},
+    heuristic::Estimator,
+    search::{Stop, Task},
+    system::cpu::Simd,
 };
 
-/// An iteration is cut up once the one before it took this many expansions. The rule looks
-/// only at counts, never at threads, so that the result is the same for any number of them.
-const WORTH_CUTTING: u64 = 30_000;
-/// Expansions of the previous iteration for each subtree of this one.
-const PER_SUBTREE: u64 = 1_000;
+/// After an iteration of this many expansions, the next is cut into subtrees.
+pub(super) const LARGE_ITERATION: u64 = 200_000;
+/// Counted in the iteration before.
+const EXPANSIONS_PER_SUBTREE: u64 = 1_000;
 const MOST_SUBTREES: u64 = 8_192;
+/// More boards than this in order of promise would no longer fit in the processor's cache.
+const AGENDA_ROOM: usize = 4_096;
 
-pub(crate) fn search(task: &mut Task<'_>, pdb: &Pdb, automaton: &Automaton) -> Result<(), Stop> {
-    let store = task.store;
-    let _busy = store.cores.occupy();
-    match (task.puzzle.cells(), pdb.tables.len()) {
-        (..=16, ..=4) => deepen::<16, 4>(task, pdb, automaton, store),
-        (_, ..=8) => deepen::<32, 8>(task, pdb, automaton, store),
-        (_, ..=16) => deepen::<32, 16>(task, pdb, automaton, store),
-        _ => deepen::<32, 64>(task, pdb, automaton, store),
+/// One board's progress from iteration to iteration.
+struct Deepening {
+    memo: Vec<u64>,
+    bound: u32,
+    /// The expansions of the last iteration.
+    previous: u64,
+}
+
+impl Deepening {
+    fn new(task: &mut Task<'_>, Kernel { pdb, .. }: &Kernel) -> Self {
+        let mut memo = vec![0; pdb.memo_words()];
+        let bound = pdb.start(task.tiles, &mut memo);
+        task.meter.begin(bound);
+        Self {
+            memo,
+            bound,
+            previous: 0,
+        }
+    }
+
+    fn is_large(&self) -> bool {
+        self.previous >= LARGE_ITERATION
+    }
+
+    /// A whole round goes down with the solution, so a small iteration takes few boards at a time.
+    fn pace(&self) -> usize {
+        (8 + self.previous / 512).min(32) as usize
+    }
+
+    fn begin_iteration(&self, task: &mut Task<'_>, kernel: &Kernel) -> Vec<Line> {
+        task.meter.counts.iterations += 1;
+        task.meter.prove(self.bound);
+        nodes::root(kernel, task.tiles, &self.memo, self.bound)
+    }
+
+    /// Every table changes by exactly 1 with each move, so all costs have one parity.
+    fn raise_bound(&mut self, expanded: u64) {
+        self.previous = expanded;
+        self.bound += 2;
     }
 }
 
-fn deepen<const CELLS: usize, const TRACKS: usize>(
-    task: &mut Task<'_>,
-    pdb: &Pdb,
-    automaton: &Automaton,
-    store: &Store,
-) -> Result<(), Stop> {
-    let mut memo = vec![0; pdb.memo_words()];
-    let mut bound = pdb.start(task.tiles, &mut memo);
-    task.meter.begin(bound);
-    let probes: Vec<_> = pdb.tables.iter().map(|table| table.probe()).collect();
-    let views = View::all(task.puzzle, pdb, &probes);
-    let mut walker = Walker::<CELLS, TRACKS>::new(Batch::new(&views, automaton));
-    let (mut previous, mut shortest_known) = (0, None);
+/// Solves boards of one puzzle, and returns how each search ended.
+pub(in crate::search) fn search(
+    tasks: &mut [&mut Task<'_>],
+    kernel: &Kernel,
+) -> Vec<Result<(), Stop>> {
+    search_with(tasks, kernel, Simd::allowed().unwrap_or(Simd::Off))
+}
+
+pub(super) fn search_with(
+    tasks: &mut [&mut Task<'_>],
+    kernel: &Kernel,
+    simd: Simd,
+) -> Vec<Result<(), Stop>> {
+    let _busy = tasks.first().map(|task| task.store.cores.occupy());
+    let mut flight = Flight::new(kernel, simd);
+    let begin = |task: &mut &mut Task<'_>| Deepening::new(task, kernel);
+    let mut boards: Vec<Deepening> = tasks.iter_mut().map(begin).collect();
+    let early = small_iterations(tasks, &mut boards, &mut flight);
+    let mut results = Vec::new();
+    for ((task, board), result) in tasks.iter_mut().zip(boards).zip(early) {
+        results.push(result.unwrap_or_else(|| large_iterations(task, board, &mut flight)));
+    }
+    results
+}
+
+/// Leaves `None` for the boards whose iterations grow large.
+fn small_iterations(
+    tasks: &mut [&mut Task<'_>],
+    boards: &mut [Deepening],
+    flight: &mut Flight<'_>,
+) -> Vec<Option<Result<(), Stop>>> {
+    let mut results = vec![None; tasks.len()];
+    // Last first, so that a board's next iteration goes before the boards that have not begun.
+    let mut waiting: Vec<usize> = (0..tasks.len()).rev().collect();
     loop {
-        task.meter.counts.iterations += 1;
-        task.meter.prove(bound);
-        scout(task, previous, &mut shortest_known, store)?;
-        if let Some(moves) = shortest_known.take_if(|moves| moves.len() == bound as usize) {
+        while let Some(index) = waiting.pop_if(|index| flight.has_room_for(boards[*index].pace())) {
+            let (task, board) = (&mut *tasks[index], &boards[index]);
+            let root = board.begin_iteration(task, flight.kernel);
+            let descent = Descent {
+                bound: board.bound,
+                pace: board.pace(),
+                room: AGENDA_ROOM,
+                max_nodes: task.meter.nodes_left(),
+            };
+            flight.launch(index, &root, descent);
+        }
+        if flight.is_empty() {
+            return results;
+        }
+        let Some(landing) = flight.fly() else {
+            // Boards that have a deadline never fly together, so any meter speaks for all.
+            if let Err(stop) = tasks[0].meter.check_stop() {
+                flight.abandon(|_| true, |index, counts| tasks[index].meter.add(counts));
+                results
+                    .iter_mut()
+                    .for_each(|result| _ = result.get_or_insert(Err(stop.clone())));
+                return results;
+            }
+            continue;
+        };
+        let index = landing.ticket;
+        tasks[index].meter.add(landing.counts);
+        match landing.ending {
+            Ending::Found(moves) => {
+                *tasks[index].moves = moves;
+                results[index] = Some(Ok(()));
+            }
+            Ending::OutOfNodes => results[index] = Some(Err(Stop::Nodes)),
+            Ending::Exhausted => {
+                boards[index].raise_bound(landing.counts.expanded);
+                waiting.extend((!boards[index].is_large()).then_some(index));
+            }
+        }
+    }
+}
+
+fn large_iterations(
+    task: &mut Task<'_>,
+    mut board: Deepening,
+    flight: &mut Flight<'_>,
+) -> Result<(), Stop> {
+    let mut scout = Scout::default();
+    loop {
+        let root = board.begin_iteration(task, flight.kernel);
+        let mut path = scout.path(task, board.bound, board.previous)?;
+        let before = task.meter.counts.expanded;
+        if path.is_none() {
+            let wanted = (board.previous / EXPANSIONS_PER_SUBTREE).min(MOST_SUBTREES) as usize;
+            path = subtrees::search(
+                flight,
+                root,
+                board.bound,
+                wanted,
+                &mut task.meter,
+                &task.store.cores,
+            )?;
+        }
+        if let Some(moves) = path {
             *task.moves = moves;
             return Ok(());
         }
-        walker.begin_iteration(bound, previous);
-        let root = Node::root(
-            task.tiles,
-            task.puzzle.blank(task.tiles),
-            memo.split_at(pdb.tables.len()),
-            bound,
-        );
-        let before = task.meter.counts.expanded;
-        let goal = if previous < WORTH_CUTTING {
-            walker.search(root, &mut task.meter, || false)?
-        } else {
-            let roots = walker.frontier(
-                root,
-                (previous / PER_SUBTREE).min(MOST_SUBTREES) as usize,
-                &mut task.meter,
-            )?;
-            subtrees::search(&roots, &mut walker, &mut task.meter, &store.cores)?
-        };
-        if let Some(goal) = goal {
-            task.moves.extend(goal.path());
-            return Ok(());
-        }
-        previous = task.meter.counts.expanded - before;
-        // Every table changes by exactly 1 with each move, so all costs have one parity.
-        bound += 2;
+        board.raise_bound(task.meter.counts.expanded - before);
     }
-}
-
-/// The last iteration is the largest, and a path as long as its bound makes it needless. So a beam
-/// looks for one, with an effort that is small beside the coming iteration's.
-fn scout(
-    task: &mut Task<'_>,
-    previous: u64,
-    shortest_known: &mut Option<Vec<Move>>,
-    store: &Store,
-) -> Result<(), Stop> {
-    /// A narrower beam hardly ever finds a shortest path.
-    const LEAST_WIDTH: u64 = 1_000;
-    const MOST_WIDTH: u64 = 200_000;
-    let bound = task.meter.counts.bound;
-    let width = (previous / 8 / u64::from(bound.max(1))).min(MOST_WIDTH);
-    let is_known = shortest_known
-        .as_ref()
-        .is_some_and(|moves| moves.len() == bound as usize);
-    // Up to 16 cells the last iteration ends so early that this gains nothing.
-    if width < LEAST_WIDTH || is_known || task.puzzle.cells() <= 16 {
-        return Ok(());
-    }
-    let puzzle = Puzzle::new(task.puzzle.shape, task.puzzle.home, Move::ALL);
-    let reach = beam::from_both_ends(
-        &puzzle,
-        task.tiles,
-        width as usize,
-        &mut task.meter,
-        &store.budget,
-    );
-    match reach.is_goal {
-        Ok(true)
-            if shortest_known
-                .as_ref()
-                .is_none_or(|moves| reach.moves.len() < moves.len()) =>
-        {
-            *shortest_known = Some(reach.moves)
-        }
-        Ok(_) | Err(Stop::Memory) => {}
-        Err(stop) => return Err(stop),
-    }
-    Ok(())
 }

@@ -1,9 +1,16 @@
-//! Searches a fixed list of subtrees on however many cores are idle.
+//! A large iteration, cut into subtrees that fly together on however many cores are idle.
 //!
-//! The outcome and the counts are those of one thread taking the list in order: work beyond the
-//! first subtree that holds a solution is thrown away.
+//! The outcome and the counts are those of one thread taking the subtrees one by one, so work
+//! beyond the first that holds a solution is thrown away:
+//!
+//! ```text
+//! subtree    0      1      2       3      4
+//! expanded   900    350    40      700    20
+//! ending     none   none   found   none   found     the path is that of 2, after 1,290 nodes
+//! ```
 
 use std::{
+    cmp::Reverse,
     sync::{
         OnceLock,
         atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
@@ -11,95 +18,188 @@ use std::{
     thread,
 };
 
-use super::{node::Node, walker::Walker};
+use super::{
+    columns::MOST_PARENTS,
+    flight::{Descent, Ending, Flight},
+    nodes::{self, Line},
+};
 use crate::{
+    board::Move,
     search::{Counts, Meter, Stop},
-    system::Cores,
+    system::{CacheAligned, Cores},
 };
 
-type Found<const CELLS: usize, const TRACKS: usize> = Result<Option<Node<CELLS, TRACKS>>, Stop>;
+/// The path, if there is one within the bound.
+type Found = Result<Option<Vec<Move>>, Stop>;
 
-struct Shared<'a, const CELLS: usize, const TRACKS: usize> {
-    roots: &'a [Node<CELLS, TRACKS>],
+struct Shared<'a> {
+    roots: &'a [&'a [Line]],
+    descent: Descent,
     meter: &'a Meter<'a>,
-    results: Vec<OnceLock<Box<(Found<CELLS, TRACKS>, Counts)>>>,
-    next: AtomicUsize,
+    results: Vec<OnceLock<(Ending, Counts)>>,
+    next: CacheAligned<AtomicUsize>,
     /// Subtrees from here on no longer matter.
-    end: AtomicUsize,
-    expanded: AtomicU64,
+    end: CacheAligned<AtomicUsize>,
+    /// In the subtrees that have ended.
+    expanded: CacheAligned<AtomicU64>,
 }
 
-pub(super) fn search<const CELLS: usize, const TRACKS: usize>(
-    roots: &[Node<CELLS, TRACKS>],
-    walker: &mut Walker<'_, CELLS, TRACKS>,
+/// Searches below `root` in about `wanted` subtrees. Nothing else may be in flight.
+pub(super) fn search(
+    flight: &mut Flight<'_>,
+    root: Vec<Line>,
+    bound: u32,
+    wanted: usize,
     meter: &mut Meter<'_>,
     cores: &Cores,
-) -> Found<CELLS, TRACKS> {
-    let results = roots.iter().map(|_| OnceLock::new()).collect();
-    let shared = Shared {
-        roots,
-        meter,
-        results,
-        next: 0.into(),
-        end: roots.len().into(),
-        expanded: 0.into(),
+) -> Found {
+    let layer = frontier(flight, root, bound, wanted, meter)?;
+    let mut roots: Vec<&[Line]> = layer.chunks(flight.kernel.layout.lines).collect();
+    roots.sort_by_key(|root| Reverse(nodes::header(root).total_slack()));
+    let descent = Descent {
+        bound,
+        pace: MOST_PARENTS / 2,
+        // The subtrees are in order of promise already.
+        room: 0,
+        max_nodes: meter.nodes_left(),
     };
-    thread::scope(|scope| {
-        loop {
-            while shared.next.load(Relaxed) + 1 < shared.end.load(Relaxed)
-                && let Some(core) = cores.borrow()
-            {
-                let (shared, mut walker) = (&shared, walker.twin());
-                let help = move || {
-                    let _core = core;
-                    while !cores.are_oversubscribed() && shared.search_next(&mut walker) {}
-                };
-                // If the system has no thread to spare, this one does the work.
-                if thread::Builder::new().spawn_scoped(scope, help).is_err() {
-                    break;
-                }
-            }
-            if !shared.search_next(walker) {
-                break;
-            }
-        }
-    });
+    let shared = Shared {
+        roots: &roots,
+        descent,
+        meter,
+        results: roots.iter().map(|_| OnceLock::new()).collect(),
+        next: CacheAligned(0.into()),
+        end: CacheAligned(roots.len().into()),
+        expanded: CacheAligned(0.into()),
+    };
+    shared.share_among(flight, cores);
 
-    for (root, result) in roots.iter().zip(shared.results) {
-        let found = match result.into_inner().map(|result| *result) {
-            Some((found, counts)) if counts.expanded < meter.nodes_left() => {
-                meter.add(counts);
-                found
-            }
-            // The node limit falls in this subtree, and only the real meter knows just where.
-            _ => walker.search(*root, meter, || false),
+    let results: Vec<_> = shared
+        .results
+        .into_iter()
+        .map(OnceLock::into_inner)
+        .collect();
+    if let Err(stop) = meter.check_stop() {
+        results
+            .iter()
+            .flatten()
+            .for_each(|(_, counts)| meter.add_up_to_the_limit(*counts));
+        return Err(stop);
+    }
+    for (root, result) in roots.iter().zip(results) {
+        let (ending, counts) = match result {
+            Some((ending, counts)) if counts.expanded < meter.nodes_left() => (ending, counts),
+            // The node limit falls in this subtree, and only now is it known just where.
+            _ => alone(
+                flight,
+                root,
+                Descent {
+                    max_nodes: meter.nodes_left(),
+                    ..descent
+                },
+                meter,
+            )?,
         };
-        if !matches!(found, Ok(None)) {
-            return found;
+        meter.add(counts);
+        match ending {
+            Ending::Found(moves) => return Ok(Some(moves)),
+            Ending::OutOfNodes => return Err(Stop::Nodes),
+            Ending::Exhausted => {}
         }
     }
     Ok(None)
 }
 
-impl<const CELLS: usize, const TRACKS: usize> Shared<'_, CELLS, TRACKS> {
-    /// Returns false once there is nothing left to do.
-    fn search_next(&self, walker: &mut Walker<'_, CELLS, TRACKS>) -> bool {
-        let index = self.next.fetch_add(1, Relaxed);
-        let is_moot = || index >= self.end.load(Relaxed);
-        if is_moot() || self.expanded.load(Relaxed) > self.meter.nodes_left() {
+fn alone(
+    flight: &mut Flight<'_>,
+    root: &[Line],
+    descent: Descent,
+    meter: &Meter<'_>,
+) -> Result<(Ending, Counts), Stop> {
+    flight.launch(0, root, descent);
+    loop {
+        if let Some(landing) = flight.fly() {
+            return Ok((landing.ending, landing.counts));
+        }
+        meter
+            .check_stop()
+            .inspect_err(|_| flight.abandon(|_| true, |_, _| {}))?;
+    }
+}
+
+/// The records of the first whole layer below `root` that has `wanted` boards.
+fn frontier(
+    flight: &mut Flight<'_>,
+    root: Vec<Line>,
+    bound: u32,
+    wanted: usize,
+    meter: &mut Meter<'_>,
+) -> Result<Vec<Line>, Stop> {
+    let lines = root.len();
+    let mut layer = root;
+    for _ in 0..bound {
+        if !(1..wanted).contains(&(layer.len() / lines)) {
+            break;
+        }
+        let mut rest = &layer[..];
+        let mut next = Vec::new();
+        while !rest.is_empty() {
+            let count = meter.expand_up_to(MOST_PARENTS.min(rest.len() / lines))?;
+            let parents;
+            (parents, rest) = rest.split_at(count * lines);
+            meter.counts.generated += flight.children(parents, &mut next);
+        }
+        layer = next;
+    }
+    Ok(layer)
+}
+
+impl Shared<'_> {
+    fn share_among(&self, flight: &mut Flight<'_>, cores: &Cores) {
+        let (kernel, simd) = (flight.kernel, flight.simd);
+        thread::scope(|scope| {
+            while self.advance(flight, true) {
+                if self.next.load(Relaxed) < self.end.load(Relaxed)
+                    && let Some(core) = cores.borrow()
+                {
+                    let help = move || {
+                        let _core = core;
+                        let mut flight = Flight::new(kernel, simd);
+                        while self.advance(&mut flight, !cores.are_oversubscribed()) {}
+                    };
+                    // If the system has no thread to spare, this one does the work.
+                    let _ = thread::Builder::new().spawn_scoped(scope, help);
+                }
+            }
+        });
+    }
+
+    /// Flies for a moment. Returns false once this thread has nothing left to do.
+    fn advance(&self, flight: &mut Flight<'_>, takes_more: bool) -> bool {
+        let expanded = self.expanded.load(Relaxed);
+        if expanded > self.descent.max_nodes || self.meter.check_stop().is_err() {
+            self.end.store(0, Relaxed);
+        }
+        self.meter.report(self.meter.counts.expanded + expanded);
+        let end = self.end.load(Relaxed);
+        flight.abandon(|subtree| subtree >= end, |_, _| {});
+        while takes_more && flight.has_room_for(self.descent.pace) && self.next.load(Relaxed) < end
+        {
+            let subtree = self.next.fetch_add(1, Relaxed);
+            if subtree < end {
+                flight.launch(subtree, self.roots[subtree], self.descent);
+            }
+        }
+        if flight.is_empty() {
             return false;
         }
-        let mut part = self.meter.part(u64::MAX);
-        let found = part
-            .check_stop()
-            .and_then(|()| walker.search(self.roots[index], &mut part, is_moot));
-        if !matches!(found, Ok(None)) {
-            self.end.fetch_min(index + 1, Relaxed);
+        if let Some(landing) = flight.fly() {
+            if !matches!(landing.ending, Ending::Exhausted) {
+                self.end.fetch_min(landing.ticket + 1, Relaxed);
+            }
+            self.expanded.fetch_add(landing.counts.expanded, Relaxed);
+            let _ = self.results[landing.ticket].set((landing.ending, landing.counts));
         }
-        let expanded = self.expanded.fetch_add(part.counts.expanded, Relaxed);
-        self.meter.report(self.meter.counts.expanded + expanded);
-        self.results[index]
-            .set(Box::new((found, part.counts)))
-            .is_ok()
+        true
     }
 }
