@@ -80,6 +80,11 @@ impl Puzzle {
         }
     }
 
+    /// What one of this shape takes.
+    pub fn bytes(shape: Shape) -> u64 {
+        (shape.cells() * size_of::<([u8; 2], [Neighbours; 5])>()) as u64
+    }
+
     pub fn cells(&self) -> usize {
         self.places.len()
     }

@@ -117,19 +117,21 @@ impl Groups {
 
 /// The memory limit decides, never what happens to be cached, so that rows repeat.
 fn best_that_fits(context: &Context<'_>) -> (Vec<Partition>, Option<String>) {
+    /// What the search holds beside them.
+    const SMALL_TABLES: u64 = 1 << 20;
     let (store, shape) = (context.store, context.puzzle.shape);
     let mut choices = Preset::defaults(shape, context.puzzle.home);
     let peak = |choice: &Vec<Partition>| Store::peak(&choice.concat());
     let chosen = choices
         .iter()
-        .position(|choice| store.budget.could_hold(peak(choice)))
+        .position(|choice| store.budget.could_hold(peak(choice) + SMALL_TABLES))
         .unwrap_or(choices.len() - 1);
     let name = (chosen > 0).then(|| {
         let mut sizes: Vec<usize> = choices[chosen][0].iter().map(|pattern| pattern.len()).collect();
         sizes.sort_by(|a, b| b.cmp(a));
         let name = sizes.iter().fold("pdb".to_owned(), |name, size| format!("{name}-{size}"));
         let (needed, limit) = (format_bytes(peak(&choices[0])), format_bytes(store.budget.limit()));
-        store.observer.warn(&format!(
+        store.warn_once(format!(
             "the best tables for {shape} take {needed} to build and the memory limit is {limit}; using the slower {name}"
         ));
         name

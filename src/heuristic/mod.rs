@@ -32,25 +32,29 @@ use crate::{
     tables::{NoRoom, Pattern, Preset, Store},
 };
 
-type Constructor = fn(&Arc<Puzzle>) -> Result<Evaluator, String>;
+type Constructor = fn(&Context<'_>) -> Result<Evaluator, String>;
 
 /// The heuristics that take no arguments and need no cache.
 const PLAIN: &[(&str, Constructor)] = &[
     ("zero", |_| Ok(Evaluator::other(zero::Zero))),
-    ("misplaced", |puzzle| {
-        Ok(Evaluator::other(misplaced::Misplaced(Arc::clone(puzzle))))
+    ("misplaced", |context| {
+        Ok(Evaluator::other(misplaced::Misplaced(Arc::clone(
+            context.puzzle,
+        ))))
     }),
-    ("gaschnig", |puzzle| {
-        Ok(Evaluator::other(gaschnig::Gaschnig(Arc::clone(puzzle))))
+    ("gaschnig", |context| {
+        Ok(Evaluator::other(gaschnig::Gaschnig(Arc::clone(
+            context.puzzle,
+        ))))
     }),
-    ("manhattan", |puzzle| {
-        Ok(Evaluator::Manhattan(Manhattan::new(puzzle)))
+    ("manhattan", |context| {
+        Ok(Evaluator::Manhattan(Manhattan::new(context.puzzle)))
     }),
-    ("linear-conflict", |puzzle| {
-        Ok(Evaluator::other(LinearConflict::new(puzzle)))
+    ("linear-conflict", |context| {
+        Ok(Evaluator::other(LinearConflict::new(context.puzzle)))
     }),
-    ("walking-distance", |puzzle| {
-        walking_distance::WalkingDistance::new(puzzle).map(Evaluator::other)
+    ("walking-distance", |context| {
+        walking_distance::WalkingDistance::new(context).map(Evaluator::other)
     }),
 ];
 
@@ -162,7 +166,7 @@ impl Heuristic {
     pub(crate) fn prepare(&self, context: &Context<'_>) -> Result<(Evaluator, String), String> {
         let mut name = self.name.to_string();
         let evaluator = match &self.kind {
-            Kind::Plain(construct) => construct(context.puzzle)?,
+            Kind::Plain(construct) => construct(context)?,
             Kind::Pdb(groups) => {
                 let (partitions, substitute) = groups.choose(context)?;
                 name = substitute.unwrap_or(name);

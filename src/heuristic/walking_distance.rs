@@ -8,8 +8,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Estimator, Parent};
-use crate::board::{Puzzle, Slide, Tile};
+use super::{Context, Estimator, Parent};
+use crate::{
+    board::{Puzzle, Slide, Tile},
+    system::Lease,
+};
 
 const MAX_LINES: usize = 6;
 
@@ -27,6 +30,7 @@ struct Axis {
     distances: Vec<u8>,
     /// By state, whether the tile comes from the later line, and the tile's goal line.
     next: Vec<[[u32; MAX_LINES]; 2]>,
+    memory: Lease,
 }
 
 fn one(line: usize, goal_line: usize) -> Census {
@@ -43,15 +47,19 @@ fn census(puzzle: &Puzzle, axis: usize, tiles: &[Tile]) -> Census {
 
 impl WalkingDistance {
     /// On 5x5 there would be 65 million censuses.
-    pub fn new(puzzle: &Arc<Puzzle>) -> Result<Self, String> {
+    pub fn new(Context { puzzle, store, .. }: &Context<'_>) -> Result<Self, String> {
         if puzzle.cells() > 16 || puzzle.shape.rows().max(puzzle.shape.cols()) > MAX_LINES {
             return Err(format!(
                 "walking-distance serves up to 16 cells and {MAX_LINES} to a side; use pdb or linear-conflict"
             ));
         }
+        let axis = |axis| {
+            Axis::new(puzzle, axis, store.budget.lease())
+                .ok_or_else(|| store.budget.refusal("the tables of walking-distance"))
+        };
         Ok(Self {
             puzzle: Arc::clone(puzzle),
-            axes: [0, 1].map(|axis| Axis::new(puzzle, axis)),
+            axes: [axis(0)?, axis(1)?],
         })
     }
 
@@ -65,16 +73,22 @@ impl WalkingDistance {
 }
 
 impl Axis {
-    fn new(puzzle: &Puzzle, axis: usize) -> Self {
+    /// `None` if the budget has no room.
+    fn new(puzzle: &Puzzle, axis: usize, memory: Lease) -> Option<Self> {
         let lines = [puzzle.shape.rows(), puzzle.shape.cols()][axis];
         let goal = census(puzzle, axis, &puzzle.goal());
         let mut this = Self {
             numbers: FxHashMap::from_iter([(goal, 0)]),
             distances: vec![0],
             next: Vec::new(),
+            memory,
         };
         let mut states = vec![(goal, usize::from(puzzle.place(puzzle.home.into())[axis]))];
         while let Some(&(census, blank)) = states.get(this.next.len()) {
+            let bytes = this.bytes() + size_of_val(&states[..]) as u64;
+            if bytes > this.memory.bytes() && !this.memory.resize_unless_small(bytes + bytes / 16) {
+                return None;
+            }
             let (distance, mut next) = (this.distances[this.next.len()], [[0; MAX_LINES]; 2]);
             for from in [blank.wrapping_sub(1), blank + 1]
                 .into_iter()
@@ -94,7 +108,18 @@ impl Axis {
             }
             this.next.push(next);
         }
-        this
+        this.memory.resize(this.bytes());
+        Some(this)
+    }
+
+    /// With what the next state's neighbours may add.
+    fn bytes(&self) -> u64 {
+        let capacity = self.numbers.capacity();
+        let map = capacity / 7 * 8 * (size_of::<(Census, u32)>() + 1);
+        // While the map doubles, the old and the new one both exist.
+        let may_double = self.numbers.len() + 2 * MAX_LINES > capacity;
+        let maps = if may_double { 3 * map } else { map };
+        (maps + size_of_val(&self.next[..]) + self.distances.len()) as u64
     }
 }
 

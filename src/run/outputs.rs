@@ -23,8 +23,9 @@ use tempfile::NamedTempFile;
 use super::{Refusal, RunRecord, record::NotARecord};
 use crate::{
     read::Source,
+    system::LockedFile,
     write::{
-        Destination, EarlierResult, LockedFile, Screen,
+        Destination, EarlierResult, Screen,
         paths::{folder_of, followed, is_own_file, is_same_file},
         stdout_as_a_file,
     },

@@ -20,7 +20,8 @@ use super::{
 use crate::{
     batch::Sink,
     observer::Observer,
-    write::{Destination, Format, LockedFile, RowEnds, RowReader},
+    system::LockedFile,
+    write::{Destination, Format, RowEnds, RowReader},
 };
 
 const BLOCK: usize = 256 << 10;

@@ -31,6 +31,9 @@ pub(crate) fn search_together(
     for task in tasks.iter_mut() {
         task.algorithm = Some(Algorithm::FastIdaStar);
         kernel = task.kernel().ok().flatten();
+        if kernel.is_none() {
+            break;
+        }
     }
     match kernel {
         Some(kernel) => tuned::patterns::search(tasks, kernel),

@@ -1,13 +1,17 @@
 //! The tables of one puzzle. Each is fetched when a board first needs it, off that board's clock.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Stop, Task, tuned::patterns::Kernel};
 use crate::{
-    board::Puzzle,
+    board::{Move, Puzzle, Shape, Tile},
     heuristic::{Context, Evaluator, Heuristic, LinearConflict, evaluate},
+    system::{Budget, Lease, lock},
     tables::{Automaton, NoRoom, PathTable, Pattern, PatternTable},
 };
+
+/// A table, or why it can never be had.
+type Fallible<T> = OnceLock<Result<T, String>>;
 
 #[repr(align(64))]
 pub(crate) struct PuzzleTables {
@@ -15,17 +19,23 @@ pub(crate) struct PuzzleTables {
     /// Needs no tables: for the short try, and for the lower bound of a path without proof.
     pub(super) linear_conflict: LinearConflict,
     /// With its name.
-    evaluator: OnceLock<Result<(Evaluator, String), String>>,
+    evaluator: Fallible<(Evaluator, String)>,
     without_reversals: OnceLock<Automaton>,
-    without_duplicates: OnceLock<Result<Arc<Automaton>, NoRoom>>,
+    without_duplicates: Fallible<Arc<Automaton>>,
     kernel: OnceLock<Option<Kernel>>,
-    paths: OnceLock<Arc<PathTable>>,
-    distances: OnceLock<Result<Arc<PatternTable>, NoRoom>>,
+    paths: OnceLock<Option<(Arc<PathTable>, Lease)>>,
+    distances: Fallible<Arc<PatternTable>>,
+    /// Held by the one thread that makes a fallible table.
+    making: Mutex<()>,
+    /// For all that has no lease of its own.
+    memory: Mutex<Lease>,
 }
 
 impl PuzzleTables {
-    pub fn new(puzzle: Puzzle) -> Self {
-        let puzzle = Arc::new(puzzle);
+    pub fn new(shape: Shape, home: Tile, order: [Move; 4], budget: &Arc<Budget>) -> Self {
+        let mut memory = budget.lease();
+        memory.insist(Puzzle::bytes(shape));
+        let puzzle = Arc::new(Puzzle::new(shape, home, order));
         Self {
             linear_conflict: LinearConflict::new(&puzzle),
             puzzle,
@@ -35,12 +45,30 @@ impl PuzzleTables {
             kernel: OnceLock::new(),
             paths: OnceLock::new(),
             distances: OnceLock::new(),
+            making: Mutex::default(),
+            memory: Mutex::new(memory),
         }
     }
 
-    pub fn paths(&self) -> &Arc<PathTable> {
-        self.paths
-            .get_or_init(|| Arc::new(PathTable::build(&self.puzzle)))
+    /// `None` if there is no room to spare. Otherwise goals that take turns would each build it anew.
+    pub fn paths(&self, budget: &Arc<Budget>) -> Option<&Arc<PathTable>> {
+        let build = || {
+            let bytes = PathTable::bytes(self.puzzle.cells());
+            let mut memory = budget.lease();
+            // Its layers take nearly as much again.
+            memory.resize_in_spare_room(2 * bytes).then_some(())?;
+            let table = Arc::new(PathTable::build(&self.puzzle));
+            memory.resize(bytes);
+            Some((table, memory))
+        };
+        let (table, _) = self.paths.get_or_init(build).as_ref()?;
+        Some(table)
+    }
+
+    fn count_in(&self, bytes: u64) {
+        let mut memory = lock(&self.memory);
+        let total = memory.bytes() + bytes;
+        memory.insist(total);
     }
 }
 
@@ -51,6 +79,30 @@ impl<'a> Task<'a> {
             Some(table) => table,
             None => self.meter.off_the_clock(|| cell.get_or_init(make)),
         }
+    }
+
+    /// A failure is remembered, unless it may be for lack of memory that other boards hold.
+    #[inline]
+    fn try_to_fetch<T>(
+        &mut self,
+        cell: &'a Fallible<T>,
+        make: impl FnOnce() -> Result<T, String>,
+    ) -> Result<&'a T, Stop> {
+        let Self { store, tables, .. } = *self;
+        let fill = || {
+            let _sole_maker = lock(&tables.making);
+            if cell.get().is_none() {
+                let (made, was_crowded) = store.budget.crowd.watch(make);
+                if made.is_ok() || !was_crowded {
+                    cell.get_or_init(|| made);
+                }
+            }
+        };
+        if cell.get().is_none() {
+            self.meter.off_the_clock(fill);
+        }
+        let made = cell.get().ok_or(Stop::Memory)?;
+        made.as_ref().map_err(|why| Stop::Unable(why.clone()))
     }
 
     /// The heuristic, ready for use. The row will name it.
@@ -65,20 +117,18 @@ impl<'a> Task<'a> {
             Some(heuristic) => heuristic.prepare(&context),
             None => Heuristic::default_for(context.puzzle.cells()).prepare(&context),
         };
-        match self.fetch(&self.tables.evaluator, prepare) {
-            Ok((evaluator, name)) => {
-                self.heuristic = name;
-                Ok(evaluator)
-            }
-            Err(why) => Err(Stop::Unable(why.clone())),
-        }
+        let (evaluator, name) = self.try_to_fetch(&self.tables.evaluator, prepare)?;
+        self.heuristic = name;
+        Ok(evaluator)
     }
 
     /// The automaton that forbids only the way back.
     pub(super) fn without_reversals(&mut self) -> &'a Automaton {
-        let puzzle = self.puzzle;
-        self.fetch(&self.tables.without_reversals, || {
-            Automaton::without_reversals(puzzle)
+        let tables = self.tables;
+        self.fetch(&tables.without_reversals, || {
+            let states = tables.puzzle.cells() * (1 + Move::ALL.len());
+            tables.count_in(Automaton::bytes(states));
+            Automaton::without_reversals(&tables.puzzle)
         })
     }
 
@@ -87,11 +137,15 @@ impl<'a> Task<'a> {
         if self.puzzle.cells() > Pattern::MAX_CELLS {
             return Ok(self.without_reversals());
         }
-        let Self { store, puzzle, .. } = *self;
-        let automaton = self.fetch(&self.tables.without_duplicates, || {
-            store.automaton(puzzle.shape)
-        });
-        Ok(automaton.as_deref()?)
+        let Self { store, tables, .. } = *self;
+        let load = || {
+            let automaton = store
+                .automaton(tables.puzzle.shape)
+                .map_err(|NoRoom(why)| why)?;
+            tables.count_in(Automaton::bytes(automaton.states() as usize));
+            Ok(automaton)
+        };
+        Ok(self.try_to_fetch(&tables.without_duplicates, load)?)
     }
 
     /// The heuristic as the vector kernel wants it, if it is of the kind that the kernel serves.
@@ -101,7 +155,11 @@ impl<'a> Task<'a> {
         };
         let automaton = self.without_duplicates()?;
         let tables = self.tables;
-        let arrange = || Kernel::new(&tables.puzzle, pdb.clone(), automaton);
+        let arrange = || {
+            let kernel = Kernel::new(&tables.puzzle, pdb.clone(), automaton)?;
+            tables.count_in(kernel.bytes());
+            Some(kernel)
+        };
         Ok(self.fetch(&tables.kernel, arrange).as_ref())
     }
 
@@ -109,19 +167,18 @@ impl<'a> Task<'a> {
     pub(super) fn complete_table(&mut self) -> Result<&'a PatternTable, Stop> {
         let store = self.store;
         let complete = [Pattern::complete(self.puzzle.shape, self.puzzle.home)];
-        let load = || Ok(store.patterns(&complete)?.remove(0));
-        Ok(self.fetch(&self.tables.distances, load).as_deref()?)
+        let load = || {
+            Ok(store
+                .patterns(&complete)
+                .map_err(|NoRoom(why)| why)?
+                .remove(0))
+        };
+        Ok(self.try_to_fetch(&self.tables.distances, load)?)
     }
 
     /// Proves what can be had without tables or search.
     pub(super) fn prove_linear_conflict(&mut self) {
         self.meter
             .prove(evaluate(&self.tables.linear_conflict, self.tiles));
-    }
-}
-
-impl From<&NoRoom> for Stop {
-    fn from(NoRoom(why): &NoRoom) -> Self {
-        Self::Unable(why.clone())
     }
 }

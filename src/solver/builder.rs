@@ -209,7 +209,7 @@ impl SolverBuilder {
         Simd::allowed().map_err(Error::clone)?;
         Ok(Solver {
             plan: Plan::check(self.options)?,
-            setups: Setups::new(),
+            setups: Setups::new(&store.budget),
             store,
         })
     }

@@ -3,7 +3,10 @@
 use super::{Solver, Workspace};
 use crate::{
     board::{Board, Goal, Move},
-    search::lookup::{self, Distances},
+    search::{
+        Stop,
+        lookup::{self, Distances},
+    },
 };
 
 /// The labels that only a complete table can give.
@@ -26,13 +29,23 @@ impl Solver {
                 lookup::MAX_CELLS
             ));
         }
-        let Workspace { setup, tiles, .. } = workspace;
+        let attempt = |workspace: &mut Workspace| self.look_up_labels(board, goal, workspace);
+        let ran_short = |labels: &Result<_, _>| matches!(labels, Err(Stop::Memory));
+        let labels = self.with_room_for(board, workspace, attempt, ran_short);
+        labels.map_err(|stop| self.explain(stop))
+    }
+
+    fn look_up_labels(
+        &self,
+        board: &Board,
+        goal: &Goal,
+        Workspace { setup, tiles, .. }: &mut Workspace,
+    ) -> Result<Labels, Stop> {
         let setup = self.setups.get(&self.plan, board.shape(), goal, setup);
-        let setup = setup.map_err(|error| error.to_string())?;
+        let setup = setup.map_err(|error| Stop::Unable(error.to_string()))?;
         setup.frame.enter(board, tiles);
         let mut no_path = Vec::new();
-        let distances = Distances::of(&mut self.task(setup, tiles, &mut no_path))
-            .map_err(|stop| self.explain(stop))?;
+        let distances = Distances::of(&mut self.task(setup, tiles, &mut no_path))?;
         let mut best_moves = distances.best_moves(tiles);
         setup.frame.leave(&mut best_moves);
         Ok(Labels {

@@ -1,11 +1,12 @@
 //! From options to outcomes. The [`builder`] collects options, and they are checked once into a
 //! [`plan`]. Each shape and goal gets a [`setup`], and [`run`] solves a board in it, or
-//! several [`together`].
+//! several [`together`], with the [`room`] that the memory limit leaves.
 
 mod builder;
 mod labels;
 mod outcome;
 mod plan;
+mod room;
 mod run;
 mod setup;
 mod together;
@@ -64,6 +65,17 @@ impl Solver {
 
     /// Solves a board for a goal of its own. Goals share their tables wherever symmetry allows.
     pub fn solve_to(
+        &self,
+        board: &Board,
+        goal: &Goal,
+        workspace: &mut Workspace,
+    ) -> Result<Outcome, Error> {
+        let attempt = |workspace: &mut Workspace| self.attempt(board, goal, workspace);
+        let ran_short = |result: &Result<Outcome, _>| result.as_ref().is_ok_and(|it| it.ran_short);
+        self.with_room_for(board, workspace, attempt, ran_short)
+    }
+
+    fn attempt(
         &self,
         board: &Board,
         goal: &Goal,

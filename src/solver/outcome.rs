@@ -58,6 +58,8 @@ pub struct Outcome {
     pub(super) algorithm: Option<Algorithm>,
     pub(super) heuristic: String,
     pub(super) reason: String,
+    /// Whether that reason is a lack of memory.
+    pub(super) ran_short: bool,
 }
 
 impl Outcome {
@@ -71,6 +73,7 @@ impl Outcome {
             algorithm: None,
             heuristic: String::new(),
             reason: String::new(),
+            ran_short: false,
         }
     }
 
@@ -78,6 +81,7 @@ impl Outcome {
     pub(super) fn clear(&mut self) {
         self.moves.clear();
         self.heuristic.clear();
+        self.ran_short = false;
     }
 
     /// How the work ended.

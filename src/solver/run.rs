@@ -19,14 +19,9 @@ pub(crate) struct Problem<'a> {
 }
 
 impl Solver {
-    /// Solves each problem into the outcome at the same index, reusing its buffers. A few problems
-    /// together are faster than one by one, because their waits for memory overlap, and the
-    /// outcomes are the same.
-    ///
-    /// A problem whose goal has another shape goes to `on_misfit`, with its index, and its outcome
-    /// means nothing.
+    /// [`Self::solve_each`], with whatever memory there is at the moment.
     #[inline(always)]
-    pub(crate) fn solve_each(
+    pub(super) fn attempt_each(
         &self,
         problems: &[Problem<'_>],
         outcomes: &mut [Outcome],
@@ -176,6 +171,7 @@ impl Solver {
             }
             Ok(()) => Status::Solved,
             Err(stop) => {
+                outcome.ran_short = stop == Stop::Memory;
                 outcome.reason = self.explain(stop);
                 Status::Limit
             }

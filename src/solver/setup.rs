@@ -3,22 +3,22 @@
 use std::{
     collections::HashMap,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, Weak,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
 use super::plan::{Method, Plan};
 use crate::{
-    board::{Board, Frame, Goal, Move, Puzzle, Shape, Symmetry, Tile},
+    board::{Board, Frame, Goal, Move, Shape, Symmetry, Tile},
     error::Error,
     heuristic::Heuristic,
     search::PuzzleTables,
-    system::lock,
+    system::{Budget, lock},
     tables::{Names, PathTable},
 };
 
-/// A workspace keeps its last one, since the next board nearly always needs the same.
+/// A workspace keeps its last small board's, since the next board nearly always needs the same.
 #[repr(align(64))]
 pub(super) struct Setup {
     /// The id of the [`Setups`] that made it.
@@ -28,14 +28,16 @@ pub(super) struct Setup {
     pub is_searched_together: bool,
     pub frame: Frame,
     pub tables: Arc<PuzzleTables>,
-    /// For [`Method::StoredPath`], whose frame only renames the tiles.
+    /// For [`Method::StoredPath`], whose frame only renames the tiles, if there is room.
     pub paths: Option<(Arc<PathTable>, Names)>,
 }
 
 /// Makes one solver's setups, and lets them share tables wherever symmetry allows.
 pub(super) struct Setups {
     id: u64,
-    tables: Mutex<HashMap<TablesKey, Arc<PuzzleTables>>>,
+    budget: Arc<Budget>,
+    /// They live on the budget's shelf.
+    tables: Mutex<HashMap<TablesKey, Weak<PuzzleTables>>>,
 }
 
 /// What tells one puzzle from another inside the frame.
@@ -49,10 +51,11 @@ struct TablesKey {
 }
 
 impl Setups {
-    pub fn new() -> Self {
+    pub fn new(budget: &Arc<Budget>) -> Self {
         static IDS: AtomicU64 = AtomicU64::new(0);
         Self {
             id: IDS.fetch_add(1, Relaxed),
+            budget: Arc::clone(budget),
             tables: Mutex::default(),
         }
     }
@@ -94,8 +97,8 @@ impl Setups {
                 .then_some(target),
         });
         let name = |tile| frame.inner_tile((tile % shape.cells()) as Tile) as u8;
-        let paths = (method == Method::StoredPath)
-            .then(|| (Arc::clone(tables.paths()), std::array::from_fn(name)));
+        let paths = (method == Method::StoredPath).then(|| tables.paths(&self.budget));
+        let paths = (paths.flatten()).map(|paths| (Arc::clone(paths), std::array::from_fn(name)));
         Ok(Setup {
             maker: self.id,
             goal: goal.clone(),
@@ -108,17 +111,27 @@ impl Setups {
     }
 
     fn tables(&self, key: TablesKey) -> Arc<PuzzleTables> {
-        /// A file with a new goal on every row must not make the map grow for ever.
-        const MOST_KEPT: usize = 128;
+        // Such tables take megabytes, yet less time than a board does. The last are enough to keep.
+        let is_huge = |key: &TablesKey| key.shape.cells() > 1024;
         let mut known = lock(&self.tables);
-        if known.len() > MOST_KEPT {
-            known.clear();
-        }
-        let make = |key: &TablesKey| {
-            Arc::new(PuzzleTables::new(Puzzle::new(
-                key.shape, key.home, key.order,
-            )))
-        };
-        Arc::clone(known.entry(key).or_insert_with_key(make))
+        let tables = known.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let tables = Arc::new(PuzzleTables::new(
+                key.shape,
+                key.home,
+                key.order,
+                &self.budget,
+            ));
+            if is_huge(&key) {
+                let others = known.iter().filter(|(other, _)| is_huge(other));
+                for other in others.filter_map(|(_, other)| other.upgrade()) {
+                    self.budget.shelf.remove(&other);
+                }
+            }
+            known.retain(|_, other| other.strong_count() > 0);
+            known.insert(key, Arc::downgrade(&tables));
+            tables
+        });
+        self.budget.shelf.keep(&tables);
+        tables
     }
 }

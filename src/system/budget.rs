@@ -1,11 +1,15 @@
 //! One allowance of memory, shared by all tables and searches.
+//!
+//! Whatever grows with the input or the options takes a [`Lease`] first. If there is no room, unused
+//! tables leave the [`Shelf`]. If that is not enough the lease is refused, and where other boards
+//! may be the cause, the [`Crowd`] notes it so that the board is tried again alone.
 
 use std::sync::{
-    Arc, OnceLock, PoisonError, RwLock,
+    Arc, OnceLock,
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::memory_limit;
+use super::{crowd::Crowd, memory_limit, shelf::Shelf};
 
 #[derive(Debug)]
 pub(crate) struct Budget {
@@ -13,10 +17,8 @@ pub(crate) struct Budget {
     limit: OnceLock<u64>,
     overhead: u64,
     used: AtomicU64,
-    /// Held shared by searches that grow, and alone by one that needs all there is.
-    crowd: RwLock<()>,
-    started: AtomicU64,
-    ended: AtomicU64,
+    pub shelf: Shelf,
+    pub crowd: Crowd,
 }
 
 /// A share of the budget, given back on drop.
@@ -37,9 +39,8 @@ impl Budget {
             limit,
             overhead,
             used: AtomicU64::new(overhead),
-            crowd: RwLock::default(),
-            started: 0.into(),
-            ended: 0.into(),
+            shelf: Shelf::default(),
+            crowd: Crowd::default(),
         })
     }
 
@@ -68,28 +69,6 @@ impl Budget {
             bytes: 0,
         }
     }
-
-    /// Runs `work` beside other searches, and if it is `starved` there, once more on its own.
-    pub fn share<R>(&self, mut work: impl FnMut() -> R, starved: impl Fn(&R) -> bool) -> R {
-        let beside_others = self.crowd.read().unwrap_or_else(PoisonError::into_inner);
-        let started = self.started.fetch_add(1, Relaxed);
-        let began_alone = started == self.ended.load(Relaxed);
-        let result = work();
-        let stayed_alone = began_alone && self.started.load(Relaxed) == started + 1;
-        self.ended.fetch_add(1, Relaxed);
-        drop(beside_others);
-        if starved(&result) && !stayed_alone {
-            self.alone(work)
-        } else {
-            result
-        }
-    }
-
-    /// Runs `work` once no search holds any memory.
-    pub fn alone<R>(&self, work: impl FnOnce() -> R) -> R {
-        let _alone = self.crowd.write().unwrap_or_else(PoisonError::into_inner);
-        work()
-    }
 }
 
 impl Lease {
@@ -99,6 +78,49 @@ impl Lease {
 
     /// Grows or shrinks to `bytes`. Returns false, unchanged, if the budget has no room.
     pub fn resize(&mut self, bytes: u64) -> bool {
+        self.resize_in_spare_room(bytes) || self.resize_by_evicting(bytes)
+    }
+
+    /// For what no board can do without: it is taken even if no room can be made.
+    pub fn insist(&mut self, bytes: u64) {
+        if !self.resize(bytes) {
+            self.budget.used.fetch_add(bytes - self.bytes, Relaxed);
+            self.bytes = bytes;
+        }
+    }
+
+    /// Like [`Self::resize`], but as little as an 8-puzzle's table is never refused.
+    pub fn resize_unless_small(&mut self, bytes: u64) -> bool {
+        const SMALL: u64 = 512 << 10;
+        if bytes <= SMALL {
+            self.insist(bytes);
+        }
+        self.resize(bytes)
+    }
+
+    #[cold]
+    fn resize_by_evicting(&mut self, bytes: u64) -> bool {
+        let budget = Arc::clone(&self.budget);
+        if !budget.could_hold(bytes) {
+            return false;
+        }
+        let was_crowded = budget.crowd.is_several();
+        while budget.shelf.evict_one() {
+            if self.resize_in_spare_room(bytes) {
+                return true;
+            }
+        }
+        let is_crowded = budget.crowd.is_several();
+        // Another thread may have made room, or left, since the first look.
+        let is_granted = self.resize_in_spare_room(bytes);
+        if !is_granted && (was_crowded || is_crowded) {
+            budget.crowd.note_a_shortage();
+        }
+        is_granted
+    }
+
+    /// For what only saves time, and so is not worth another table's place.
+    pub fn resize_in_spare_room(&mut self, bytes: u64) -> bool {
         let resized = |used: u64| {
             let total = (used - self.bytes).saturating_add(bytes);
             (bytes <= self.bytes || self.budget.allows(total)).then_some(total)
@@ -143,5 +165,46 @@ mod tests {
         assert!(first.resize(60) && !second.resize(31) && second.resize(30));
         drop(first);
         assert!(second.resize(90) && !second.resize(91));
+    }
+
+    #[test]
+    fn the_table_that_has_been_unused_for_longest_makes_room() {
+        let budget = Budget::new(Some(100), 10);
+        let [in_use, used_again, old] = [(); 3].map(|()| {
+            let mut table = budget.lease();
+            assert!(table.resize(30));
+            let table = Arc::new(table);
+            budget.shelf.keep(&table);
+            table
+        });
+        budget.shelf.keep(&used_again);
+        let tables = [&in_use, &used_again, &old].map(Arc::downgrade);
+        let alive = || tables.each_ref().map(|table| table.strong_count() > 0);
+        drop((used_again, old));
+
+        let mut search = budget.lease();
+        assert!(!search.resize(91) && !search.resize_in_spare_room(1));
+        assert_eq!(alive(), [true; 3]);
+        assert!(search.resize(30));
+        assert_eq!(alive(), [true, true, false]);
+        assert!(!search.resize(61) && search.resize(60));
+        assert_eq!(alive(), [true, false, false]);
+    }
+
+    #[test]
+    fn only_a_refusal_beside_others_is_worth_another_try() {
+        let budget = Budget::new(Some(100), 0);
+        let mut held = budget.lease();
+        assert!(held.resize(50));
+        let crowd = &budget.crowd;
+        let ask = |bytes| crowd.join(1, || crowd.watch(|| budget.lease().resize(bytes)));
+        let beside_another = |bytes| {
+            crowd.join(1, || {
+                std::thread::scope(|scope| scope.spawn(|| ask(bytes)).join())
+            })
+        };
+        assert_eq!(ask(60), (false, false));
+        assert_eq!(beside_another(60).unwrap(), (false, true));
+        assert_eq!(beside_another(101).unwrap(), (false, false));
     }
 }

@@ -1,12 +1,15 @@
-//! What the searches need from the machine: cores, memory and processor features.
+//! What the searches need from the machine: cores, memory, locks and processor features.
 
 mod aligned;
 mod allowance;
 mod budget;
 mod cores;
 pub(crate) mod cpu;
+mod crowd;
+mod file_lock;
 pub(crate) mod lanes;
 mod libc_calls;
+mod shelf;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -16,6 +19,7 @@ pub(crate) use self::{
     allowance::memory_limit,
     budget::{Budget, Lease, format_bytes},
     cores::Cores,
+    file_lock::LockedFile,
     libc_calls::{close, make_allocator_thrifty},
     words::Words,
 };

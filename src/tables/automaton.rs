@@ -109,6 +109,11 @@ impl Automaton {
         }
     }
 
+    /// What one with so many states takes.
+    pub fn bytes(states: usize) -> u64 {
+        (states * size_of::<Exits>()) as u64
+    }
+
     pub fn forbids_only_reversals(&self) -> bool {
         self.forbids_only_reversals
     }

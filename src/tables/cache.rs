@@ -12,7 +12,7 @@
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io,
     path::{Path, PathBuf},
     thread,
@@ -22,7 +22,10 @@ use std::{
 use etcetera::BaseStrategy;
 
 use super::file::{self, TableFile, Version};
-use crate::cancel::CancelToken;
+use crate::{
+    cancel::CancelToken,
+    system::{LockedFile, close},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
@@ -79,23 +82,20 @@ impl Cache {
         name: &str,
         cancel: &CancelToken,
         on_wait: impl FnOnce(),
-    ) -> io::Result<File> {
+    ) -> io::Result<LockedFile> {
         fs::create_dir_all(&self.folder)?;
         let path = self.path(name, "lock");
-        // Another user's lock file may be open only for reading, which is enough to lock it.
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .open(&path)
-            .or_else(|error| File::open(&path).or(Err(error)))?;
+        let mut options = File::options();
+        options.write(true).create(true).truncate(false);
         let mut on_wait = Some(on_wait);
         // A blocking lock could not be cancelled.
         loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock) => cancel.check()?,
+            // Another user's lock file may open only for reading, which a local disk still locks.
+            let file = (options.open(&path)).or_else(|error| File::open(&path).or(Err(error)))?;
+            if let Some(locked) = LockedFile::new(file, &path) {
+                return Ok(locked);
             }
+            cancel.check()?;
             if let Some(on_wait) = on_wait.take() {
                 on_wait();
             }
@@ -111,6 +111,7 @@ impl Cache {
         let saved = File::create_new(&scratch).and_then(|mut out| {
             file::write(&mut out, name, table)?;
             out.sync_all()?;
+            close(out)?;
             fs::rename(&scratch, self.path(name, "table"))
         });
         if saved.is_err() {

@@ -51,6 +51,10 @@ pub(crate) struct FinderArrays<'a> {
 }
 
 impl BitFinder {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.low[..]) + size_of_val(&self.high[..]) + self.entries.len()
+    }
+
     /// `None` if a lane cannot index the words of some table.
     pub fn new(tables: &[Arc<PatternTable>]) -> Option<Self> {
         for table in tables {

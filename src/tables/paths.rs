@@ -48,6 +48,12 @@ const UNPACKED: [[Move; 4]; 256] = {
 impl PathTable {
     pub const MAX_CELLS: usize = 9;
 
+    /// What one for so many cells takes.
+    pub fn bytes(cells: usize) -> u64 {
+        const RANK_PARTS: u64 = 4 * 9u64.pow(4) + 9u64.pow(5);
+        8 * factorial(cells) + RANK_PARTS
+    }
+
     pub fn build(puzzle: &Puzzle) -> Self {
         let mut this = Self::empty(puzzle.cells());
         let preference = |step: Move| puzzle.order.iter().position(|&other| other == step);

@@ -5,13 +5,14 @@
 //! 1. The budget must have room for both, 187M, or no work starts.
 //! 2. The 8-tile table is not in memory and not in the cache. The store takes its lock, leases twice
 //!    its size for scaffolding, builds it and saves it. The 7-tile table follows.
-//! 3. Every later board, on any thread, gets the same two from memory.
+//! 3. Every later board, on any thread, gets the same two from memory, until they are unused and
+//!    something else needs their room.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     io,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, Weak,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -28,7 +29,7 @@ use crate::{
     board::Shape,
     cancel::CancelToken,
     observer::Observer,
-    system::{Budget, Cores, Lease, Words, format_bytes, lock},
+    system::{Budget, Cores, Lease, LockedFile, Words, format_bytes, lock},
 };
 
 /// Tables below this size are built in about a millisecond, and never touch the disk.
@@ -45,13 +46,15 @@ pub(crate) struct Store {
     /// One lock for all: a build uses every core, so a second could only get in its way.
     loaded: Mutex<Loaded>,
     has_lost_a_table: AtomicBool,
+    warnings: Mutex<HashSet<String>>,
 }
 
+/// Whatever uses a table keeps it alive, and so does the budget's shelf.
 #[derive(Default)]
 struct Loaded {
-    blocks: HashMap<(Shape, usize), Arc<Blocks>>,
-    patterns: HashMap<Pattern, Arc<PatternTable>>,
-    automata: HashMap<Shape, Arc<Automaton>>,
+    blocks: HashMap<(Shape, usize), Weak<Blocks>>,
+    patterns: HashMap<Pattern, Weak<PatternTable>>,
+    automata: HashMap<Shape, Weak<Automaton>>,
 }
 
 /// Why a table cannot be had.
@@ -74,12 +77,20 @@ impl Store {
             cancel,
             loaded: Mutex::default(),
             has_lost_a_table: false.into(),
+            warnings: Mutex::default(),
         }
     }
 
     /// Whether a table was built but could not be put in the cache.
     pub fn has_lost_a_table(&self) -> bool {
         self.has_lost_a_table.load(Relaxed)
+    }
+
+    /// For what would be said again each time that an evicted table comes back.
+    pub fn warn_once(&self, message: String) {
+        if lock(&self.warnings).insert(message.clone()) {
+            self.observer.warn(&message);
+        }
     }
 
     /// The most memory that these tables need at any moment, if all must be built.
@@ -95,32 +106,33 @@ impl Store {
     /// The tables of `patterns`, in that order. If they cannot all fit, no work starts.
     pub fn patterns(&self, patterns: &[Pattern]) -> Result<Vec<Arc<PatternTable>>, NoRoom> {
         let mut loaded = lock(&self.loaded);
-        let missing: Vec<Pattern> = patterns
-            .iter()
-            .copied()
-            .filter(|one| !loaded.patterns.contains_key(one))
-            .collect();
+        loaded.patterns.retain(|_, table| table.strong_count() > 0);
+        let in_memory = |&one: &Pattern| Some((one, loaded.patterns.get(&one)?.upgrade()?));
+        let mut held: HashMap<_, _> = patterns.iter().filter_map(in_memory).collect();
+        let mut missing = largest_first(patterns);
+        missing.retain(|one| !held.contains_key(one));
         self.reserve(&mut self.budget.lease(), tables_size(&missing))?;
-        for pattern in largest_first(&missing) {
-            let number = || Arc::new(Blocks::new(pattern.shape, pattern.len(), Numbering::ByRows));
-            let blocks = loaded
+        for pattern in missing {
+            let known = loaded
                 .blocks
                 .entry((pattern.shape, pattern.len()))
-                .or_insert_with(number);
-            let table = self.pattern(pattern, Arc::clone(blocks))?;
-            loaded.patterns.insert(pattern, Arc::new(table));
+                .or_default();
+            let number = || Arc::new(Blocks::new(pattern.shape, pattern.len(), Numbering::ByRows));
+            let blocks = known.upgrade().unwrap_or_else(number);
+            *known = Arc::downgrade(&blocks);
+            let table = Arc::new(self.pattern(pattern, blocks)?);
+            loaded.patterns.insert(pattern, Arc::downgrade(&table));
+            self.budget.shelf.keep(&table);
+            held.insert(pattern, table);
         }
-        Ok(patterns
-            .iter()
-            .map(|pattern| Arc::clone(&loaded.patterns[pattern]))
-            .collect())
+        Ok(patterns.iter().map(|one| Arc::clone(&held[one])).collect())
     }
 
     /// The automaton that prunes duplicate paths on a shape of up to 25 cells.
     pub fn automaton(&self, shape: Shape) -> Result<Arc<Automaton>, NoRoom> {
         let mut loaded = lock(&self.loaded);
-        if let Some(automaton) = loaded.automata.get(&shape) {
-            return Ok(Arc::clone(automaton));
+        if let Some(automaton) = loaded.automata.get(&shape).and_then(Weak::upgrade) {
+            return Ok(automaton);
         }
         let name = Automaton::name(shape);
         let cut_short = |error: io::Error| NoRoom(error.to_string());
@@ -142,16 +154,18 @@ impl Store {
                 |automaton| self.cache.save(&name, &automaton.encode()),
             )?
         };
-        Ok(Arc::clone(
-            loaded.automata.entry(shape).or_insert(Arc::new(automaton)),
-        ))
+        let automaton = Arc::new(automaton);
+        loaded.automata.insert(shape, Arc::downgrade(&automaton));
+        Ok(automaton)
     }
 
     fn pattern(&self, pattern: Pattern, blocks: Arc<Blocks>) -> Result<PatternTable, NoRoom> {
         let name = pattern.name();
         let size = table_size(pattern);
         let mut memory = self.budget.lease();
-        self.reserve(&mut memory, size)?;
+        // A small board's table has each entry as a byte too.
+        let copies = if pattern.shape.cells() <= 9 { 9 } else { 1 };
+        self.reserve(&mut memory, copies * size)?;
         let out_of_memory = |error| NoRoom(format!("no memory for the table {name}: {error}"));
         let transposed =
             |built: io::Result<Words>| transpose::bits(pattern, &blocks, &built?, &self.cancel);
@@ -236,7 +250,8 @@ impl Store {
                 build().inspect(|_| self.observer.built(name))?
             }
         };
-        if let Err(error) = sole_writer.and_then(|_lock| save(&table)) {
+        let save = |lock: LockedFile| lock.check_is_held().and_then(|()| save(&table));
+        if let Err(error) = sole_writer.and_then(save) {
             self.has_lost_a_table.store(true, Relaxed);
             let folder = self.cache.folder().display();
             self.observer.warn(&format!(
@@ -254,13 +269,20 @@ impl Store {
     }
 
     fn reserve(&self, lease: &mut Lease, bytes: u64) -> Result<(), NoRoom> {
-        if lease.resize(bytes) || self.budget.alone(|| lease.resize(bytes)) {
+        if lease.resize_unless_small(bytes) {
             return Ok(());
         }
         let (needed, limit) = (format_bytes(bytes), format_bytes(self.budget.limit()));
         Err(NoRoom(format!(
             "the tables need {needed} more, past the memory limit of {limit}; see --memory"
         )))
+    }
+}
+
+/// The shelf's tables have leases, which would keep their own budget alive.
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.budget.shelf.clear();
     }
 }
 

@@ -10,8 +10,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::LockedFile;
-use crate::system::close;
+use crate::system::{LockedFile, close};
 
 /// A terminal that something else draws on too.
 pub trait Screen: Send + Sync {

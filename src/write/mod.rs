@@ -10,7 +10,6 @@ mod column;
 mod destination;
 mod escape;
 mod format;
-mod lock;
 pub mod paths;
 mod reread;
 mod row_writer;
@@ -23,7 +22,6 @@ pub use self::{
     destination::{Destination, EarlierResult, Screen, stdout_as_a_file, sync},
     escape::{guarded, printable},
     format::Format,
-    lock::LockedFile,
     reread::{Blocks, RowEnds, RowReader},
     row_writer::RowWriter,
     solve_columns::{SolveColumn, SolveRow},

@@ -103,3 +103,31 @@ fn without_locks_a_run_that_has_lost_its_file_writes_no_more() {
     let generated = folder.run("generate --seed 1", 0).out;
     assert_eq!(folder.read("out.csv"), generated);
 }
+
+#[test]
+fn on_any_disk_processes_that_start_together_build_once_and_keep_the_tables() {
+    for kind in ["no-locks", "strict-locks"] {
+        let folder = on_disk(kind);
+        let build = "tables build --heuristic pdb-5-5-5";
+        let mut builders = [(); 3].map(|()| folder.spawn(build));
+        let (statuses, said): (Vec<_>, String) = builders.iter_mut().map(|one| one.end()).unzip();
+        assert_eq!(statuses, [Some(0); 3], "{kind}: {said}");
+        let tables = folder.run("tables check", 0).out.lines().count();
+        assert!(
+            tables > 0 && said.matches("built ").count() == tables,
+            "{kind}: {said}"
+        );
+
+        folder.run("tables remove --all", 0);
+        assert!(!folder.run(build, 0).err.contains("waiting"));
+    }
+}
+
+#[test]
+fn a_table_whose_write_fails_late_is_not_kept() {
+    for kind in ["fails-at-sync", "fails-at-close"] {
+        let folder = on_disk(kind);
+        folder.refuses("tables build --heuristic pdb-5-5-5", "quota");
+        assert_eq!(folder.run("tables list", 0).out, "");
+    }
+}

@@ -35,3 +35,17 @@ fn a_slip_in_a_unit_is_refused_with_the_unit_that_was_meant() {
     folder.refuses("show --board 1230 --delay 300", "write 300ms");
     folder.run("solve --board 123456708 --timeout 2months", 0);
 }
+
+#[test]
+fn the_first_try_at_a_proof_counts_towards_the_nodes_and_their_limit() {
+    let folder = Folder::new();
+    let board = folder.run("generate --size 5x5 --seed 1", 0).out;
+    let nodes = |options: &str| {
+        let run = folder.pipe(&board, &format!("solve --beam-width 10 {options}"), 0);
+        run.column("nodes_expanded")[0].parse::<u64>().unwrap()
+    };
+    let beam = nodes("-a beam");
+    assert_eq!(nodes(""), beam + 50_000);
+    assert_eq!(nodes("--max-nodes 40000"), beam + 20_000);
+    assert!((500..=1000).contains(&nodes("--max-nodes 1000")));
+}

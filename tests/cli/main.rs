@@ -9,6 +9,8 @@ mod judge;
 mod limits;
 #[cfg(unix)]
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod merge;
 #[path = "../support/oracle.rs"]
 mod oracle;

@@ -24,6 +24,7 @@ pub(super) const SPEC: Spec = Spec {
 
 fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     task.prove_linear_conflict();
+    let _memory = super::construct::room_for_the_path(task)?;
     let (first, result) = reduce::search(task);
     if matches!(result, Err(Stop::Nodes | Stop::Memory)) && !task.parameters.takes_any_path {
         return result;

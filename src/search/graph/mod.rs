@@ -53,22 +53,16 @@ pub(super) fn search(
     }
 }
 
-/// A search that runs out of memory beside others starts again, alone.
 fn run_hashed<K: Packed>(search: &impl GraphSearch, task: &mut Task<'_>) -> Result<(), Stop> {
     let budget = &task.store.budget;
     let has_small_blocks = K::heap_bytes(task.puzzle.cells()) > 0;
-    let fresh = task.meter.clone();
-    let attempt = || {
-        task.meter = fresh.clone();
-        let mut run = || search.run(task, &mut Arena::<Hashed<K>>::within(budget));
-        if !has_small_blocks {
-            return run();
-        }
-        // Allocators keep a thread's small blocks for that thread. Only its end gives them back.
-        thread::scope(|scope| scope.spawn(run).join())
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    };
-    budget.share(attempt, |result| *result == Err(Stop::Memory))
+    let mut run = || search.run(task, &mut Arena::<Hashed<K>>::within(budget));
+    if !has_small_blocks {
+        return run();
+    }
+    // Allocators keep a thread's small blocks for that thread. Only its end gives them back.
+    thread::scope(|scope| scope.spawn(run).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// The boards that one search has met, each with how it was reached.

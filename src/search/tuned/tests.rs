@@ -53,7 +53,7 @@ impl Case {
             frame.enter(&generator.walk(walk), tiles);
         }
         let store = &STORES[usize::from(self.has_idle_cores)];
-        let tables = PuzzleTables::new(Puzzle::new(frame.shape(), frame.home(), self.order));
+        let tables = PuzzleTables::new(frame.shape(), frame.home(), self.order, &store.budget);
         let parameters = Parameters {
             heuristic: Some(self.heuristic.parse().unwrap()),
             weight: Weight::new(self.weight).unwrap(),

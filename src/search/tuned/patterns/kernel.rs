@@ -68,6 +68,12 @@ pub(super) struct View {
 pub(super) const AXES: [[Move; 2]; 2] = [[Move::Up, Move::Down], [Move::Left, Move::Right]];
 
 impl Kernel {
+    /// What it takes beside the tables.
+    pub fn bytes(&self) -> u64 {
+        let own = size_of_val(&self.views[..]) + size_of_val(&self.next_states[..]);
+        (own + self.finder.bytes()) as u64
+    }
+
     /// `None` for tables that are too many for a record, or too large for a lane to index.
     pub fn new(puzzle: &Arc<Puzzle>, pdb: Pdb, automaton: &Automaton) -> Option<Self> {
         assert!(pdb.views.len() <= MOST_VIEWS && 4 * automaton.states() <= 1 << BLANK_SHIFT);

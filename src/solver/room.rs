@@ -1,0 +1,99 @@
+//! Shares the memory limit between boards that are solved at the same time.
+//!
+//! A workspace lets go of a large board's tables when the board is done, so that they can be
+//! evicted. A board that runs short beside others is solved again once they have all let go, and
+//! only what does not fit then is a `limit`.
+
+use super::{Outcome, Problem, Solver, Workspace};
+use crate::{board::Board, error::Error, tables::PathTable};
+
+/// Such a board is never refused memory, and is too quick to pay for a lock.
+#[inline(always)]
+fn is_small(board: &Board) -> bool {
+    board.tiles().len() <= PathTable::MAX_CELLS
+}
+
+impl Solver {
+    /// Solves each problem into the outcome at the same index, reusing its buffers. A few problems
+    /// together are faster than one by one, because their waits for memory overlap, and the
+    /// outcomes are the same.
+    ///
+    /// A problem whose goal has another shape goes to `on_misfit`, with its index, and its outcome
+    /// means nothing.
+    #[inline(always)]
+    pub(crate) fn solve_each(
+        &self,
+        problems: &[Problem<'_>],
+        outcomes: &mut [Outcome],
+        workspace: &mut Workspace,
+        mut on_misfit: impl FnMut(usize, Error),
+    ) {
+        if problems.iter().all(|problem| is_small(problem.board)) {
+            self.attempt_each(problems, outcomes, workspace, on_misfit);
+        } else {
+            self.solve_each_beside_others(problems, outcomes, workspace, &mut on_misfit);
+        }
+    }
+
+    #[inline(never)]
+    fn solve_each_beside_others(
+        &self,
+        problems: &[Problem<'_>],
+        outcomes: &mut [Outcome],
+        workspace: &mut Workspace,
+        on_misfit: &mut dyn FnMut(usize, Error),
+    ) {
+        let ((), was_crowded) = self.beside_others(problems.len(), workspace, |workspace| {
+            self.attempt_each(problems, outcomes, workspace, on_misfit);
+        });
+        if !was_crowded {
+            return;
+        }
+        for (Problem { board, goal }, outcome) in problems.iter().zip(outcomes) {
+            if outcome.ran_short
+                && let Ok(again) = self.alone(workspace, |it| self.attempt(board, goal, it))
+            {
+                *outcome = again;
+            }
+        }
+    }
+
+    /// Runs `work` on this board, and again alone if it `ran_short` beside others.
+    pub(super) fn with_room_for<R>(
+        &self,
+        board: &Board,
+        workspace: &mut Workspace,
+        work: impl Fn(&mut Workspace) -> R,
+        ran_short: impl Fn(&R) -> bool,
+    ) -> R {
+        if is_small(board) {
+            return work(workspace);
+        }
+        match self.beside_others(1, workspace, &work) {
+            (result, true) if ran_short(&result) => self.alone(workspace, work),
+            (result, _) => result,
+        }
+    }
+
+    /// Says too whether anybody was refused memory for the others' sake.
+    fn beside_others<R>(
+        &self,
+        boards: usize,
+        workspace: &mut Workspace,
+        work: impl FnOnce(&mut Workspace) -> R,
+    ) -> (R, bool) {
+        let crowd = &self.store.budget.crowd;
+        crowd.join(boards, || crowd.watch(|| letting_go(workspace, work)))
+    }
+
+    fn alone<R>(&self, workspace: &mut Workspace, work: impl FnOnce(&mut Workspace) -> R) -> R {
+        let crowd = &self.store.budget.crowd;
+        crowd.alone(|| letting_go(workspace, work))
+    }
+}
+
+fn letting_go<R>(workspace: &mut Workspace, work: impl FnOnce(&mut Workspace) -> R) -> R {
+    let result = work(workspace);
+    workspace.setup = None;
+    result
+}

@@ -1,0 +1,59 @@
+//! Keeps tables in memory between the boards that use them, until their room is needed.
+//!
+//! Whoever hands a table out remembers it only weakly. So the table lives while it is on the shelf
+//! or in use, and taking an unused one off the shelf gives its memory back.
+
+use std::{
+    any::Any,
+    fmt, ptr,
+    sync::{Arc, Mutex},
+};
+
+use super::lock;
+
+type Item = Arc<dyn Any + Send + Sync>;
+
+/// The item that was used last is at the end.
+#[derive(Default)]
+pub(crate) struct Shelf(Mutex<Vec<Item>>);
+
+impl Shelf {
+    /// A file with a new goal on every row must not fill the machine just because it may.
+    const MOST_ITEMS: usize = 256;
+
+    /// Puts an item on the shelf, or notes that it is used again.
+    pub fn keep(&self, item: &Arc<impl Any + Send + Sync>) {
+        let item: Item = Arc::clone(item) as _;
+        let mut items = lock(&self.0);
+        if let Some(place) = items.iter().rposition(|kept| Arc::ptr_eq(kept, &item)) {
+            return items[place..].rotate_left(1);
+        }
+        items.push(item);
+        let is_full = items.len() > Self::MOST_ITEMS;
+        drop(items);
+        if is_full {
+            self.evict_one();
+        }
+    }
+
+    pub fn remove(&self, item: &Arc<impl Any + Send + Sync>) {
+        lock(&self.0).retain(|kept| !ptr::addr_eq(Arc::as_ptr(kept), Arc::as_ptr(item)));
+    }
+
+    /// Drops the item that has been unused for longest. Returns false if all are in use.
+    pub(super) fn evict_one(&self) -> bool {
+        let mut items = lock(&self.0);
+        let unused = items.iter().position(|item| Arc::strong_count(item) == 1);
+        unused.map(|place| items.remove(place)).is_some()
+    }
+
+    pub fn clear(&self) {
+        lock(&self.0).clear();
+    }
+}
+
+impl fmt::Debug for Shelf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shelf").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,134 @@
+//! `--memory` holds for the whole process, and tables make room for each other.
+
+use std::{fs, process::Stdio};
+
+use crate::{Folder, HARDEST, Running, UNTIMED, wait_until};
+
+/// Runs a command whose rows go to `out`, and insists that it stays within a tenth of the limit.
+#[track_caller]
+fn within(megabytes: u64, folder: &Folder, arguments: &str, status: i32) -> String {
+    let mut command = folder.command(&format!("{arguments} --memory {megabytes}M"));
+    command.stdout(fs::File::create(folder.path("out")).unwrap());
+    let mut child = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+    let status_file = format!("/proc/{}/status", child.0.id());
+    let mut peak_kib = 0;
+    wait_until(|| {
+        let text = fs::read_to_string(&status_file).unwrap_or_default();
+        let line = text.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let number = line.and_then(|line| line.split_whitespace().next());
+        peak_kib = number.map_or(peak_kib, |number| number.parse().unwrap());
+        child.0.try_wait().unwrap().is_some()
+    });
+    let (code, said) = child.end();
+    assert_eq!(code, Some(status), "{arguments}: {said}");
+    let peak = peak_kib / 1024;
+    assert!(
+        (1..=megabytes * 11 / 10).contains(&peak),
+        "{arguments}: {peak}M"
+    );
+    folder.read("out")
+}
+
+/// Writes `in.csv`: boards that each have a random goal, so many moves away.
+fn with_own_goals(folder: &Folder, size: &str, count: usize, moves: usize) {
+    let goals = folder.run(&format!("generate --size {size} -n {count} --seed 1"), 0);
+    let row = |goal: &str| {
+        let mut command = folder.command(&format!("generate --walk {moves} --seed 2 --goal"));
+        let board = String::from_utf8(command.arg(goal).output().unwrap().stdout).unwrap();
+        format!("{},{goal}\n", board.trim())
+    };
+    let rows: String = goals.out.lines().map(row).collect();
+    folder.write("in.csv", format!("board,goal\n{rows}"));
+}
+
+#[test]
+fn goals_whose_tables_do_not_fit_together_take_turns() {
+    let folder = Folder::new();
+    with_own_goals(&folder, "4x4", 12, 60);
+    let command = format!("solve in.csv --heuristic pdb-6-6-3 {UNTIMED}");
+    let roomy = folder.run(&command, 0).out;
+    for threads in [1, 2] {
+        assert_eq!(
+            within(30, &folder, &format!("{command} -j{threads}"), 0),
+            roomy
+        );
+    }
+}
+
+#[test]
+fn many_goals_of_small_and_of_large_boards_stay_within_the_limit() {
+    let folder = Folder::new();
+    for (size, method, megabytes) in [("3x3", "-a lookup", 24), ("100x100", "", 32)] {
+        with_own_goals(&folder, size, 30, 3);
+        let command = format!("solve in.csv {method} {UNTIMED}");
+        assert!(within(megabytes, &folder, &command, 0) == folder.run(&command, 0).out);
+    }
+}
+
+#[test]
+fn a_table_or_a_search_that_cannot_fit_is_a_limit_row() {
+    let folder = Folder::new();
+    folder.run("generate --size 3x5 -n 3 --seed 1 -o wide.txt", 0);
+    let rows = within(
+        32,
+        &folder,
+        "solve wide.txt --heuristic walking-distance",
+        1,
+    );
+    assert_eq!(
+        rows.matches("would pass the memory limit of 32M").count(),
+        3
+    );
+
+    folder.write("hard.txt", format!("{HARDEST}\n").repeat(4));
+    for method in ["bidirectional", "astar --heuristic manhattan"] {
+        let rows = within(48, &folder, &format!("solve hard.txt -j3 -a {method}"), 1);
+        assert_eq!(rows.matches("reached the memory limit of 48M").count(), 4);
+    }
+}
+
+#[test]
+fn the_paths_of_huge_boards_take_turns() {
+    let folder = Folder::new();
+    folder.run("generate --size 128x128 -n 6 --seed 1 -o huge.txt", 0);
+    let rows = within(64, &folder, "solve huge.txt -a construct -j4", 0);
+    assert_eq!(rows.matches(",solved,").count(), 6);
+}
+
+#[test]
+fn many_threads_fit_in_a_small_limit() {
+    let folder = Folder::new();
+    folder.run("generate -n 5000 --seed 1 -o boards.txt", 0);
+    within(
+        64,
+        &folder,
+        "compare boards.txt -j64 --heuristics manhattan,pdb",
+        0,
+    );
+}
+
+#[test]
+fn a_huge_answer_or_picture_is_never_held_whole() {
+    let folder = Folder::new();
+    folder.write(
+        "in.csv",
+        format!("board,moves\n123456708,{}\n", "R127".repeat(500_000)),
+    );
+    assert!(within(32, &folder, "verify in.csv --notation compact", 1).contains("wrong"));
+}
+
+#[test]
+fn the_limits_of_the_shell_and_of_slurm_are_seen() {
+    let search = format!("tilesolve solve --board '{HARDEST}' -a bfs --columns error");
+    for (setting, limit) in [
+        ("ulimit -v 163840;", "80M"),
+        ("SLURM_MEM_PER_NODE=80", "60M"),
+    ] {
+        let output = Folder::new().shell(&format!("{setting} {search}"));
+        let rows = String::from_utf8_lossy(&output.stdout);
+        assert!(
+            rows.contains(&format!("memory limit of {limit}")),
+            "{output:?}"
+        );
+    }
+}
