@@ -57,6 +57,10 @@ impl Histogram {
             .for_each(|(&value, &count)| self.add(value, count));
     }
 
+    pub fn bytes(&self) -> usize {
+        self.counts.capacity() / 7 * 8 * (size_of::<(u64, u64)>() + 1)
+    }
+
     /// Each value, in rising order, with how many are no greater.
     pub fn cumulative(&self) -> Vec<(u64, u64)> {
         let mut counts: Vec<(u64, u64)> = self

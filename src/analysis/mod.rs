@@ -1,16 +1,23 @@
 //! What outcomes amount to: grades for somebody's answers, and statistics of many boards.
 //!
-//! Each worker keeps sums of its own, and they merge to the same figures in any order.
+//! Sums come to the same figures in any order, and so for any number of threads.
 
 mod comparison;
 mod grade;
 mod histogram;
+mod method;
 mod statistics;
+mod sums;
 mod tally;
+mod trial;
 
 pub(crate) use self::{
-    comparison::{Comparison, Series, Stats},
+    comparison::{Comparison, Coverage, Group, Grouping, Series},
     grade::{Claim, Grade, Grader, GraderState, Verdict, most_cells_to_prove},
-    statistics::{Cohort, Quantity, STATISTICS, Statistic},
+    histogram::Histogram,
+    method::Method,
+    statistics::{Cohort, Quantity, Role, STATISTICS, Statistic},
+    sums::Sums,
     tally::{FirstTrouble, GradeTally, OutcomeTally},
+    trial::{Contest, FoundPath, Trial, Trials},
 };

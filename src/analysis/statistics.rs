@@ -1,242 +1,187 @@
-//! The figures that a comparison reports for each method, whatever they are then written as.
+//! The columns of a comparison's table, whatever they are then written as.
 
-use super::{Comparison, Series, Stats};
+use super::{Comparison, Method, Sums};
 
-/// The boards that one line of a report covers: a series, whole or at one depth.
+/// One method on the boards that a line of the table covers.
+#[derive(Clone, Copy)]
 pub struct Cohort<'a> {
-    series: &'a Series,
-    depth: Option<u32>,
-    stats: Stats,
+    pub method: &'a Method,
+    pub sums: &'a Sums,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Quantity {
     Name(String),
+    /// A number that is a name too, and so is never rounded.
+    Setting(f64),
     Count(u64),
     Real(f64),
     Share(f64),
     Nanoseconds(f64),
 }
 
-/// When a statistic is worth a person's attention. Programs get them all.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Relevance {
-    UnlessEmpty,
-    IfNotAll(u8),
-    WithEstimates,
+pub enum Role {
+    /// Says which method a line is of.
+    Label,
+    /// Is the same for every method that has it.
+    Shared,
+    Figure,
+}
+
+/// When a program gets a statistic without asking for it.
+#[derive(Clone, Copy)]
+enum Given {
+    Always,
+    InASweep,
+    WithoutSearch,
+    OnRequest,
+}
+
+/// When it is worth a person's attention, provided that some line has a value for it.
+#[derive(Clone, Copy)]
+enum Shown {
+    /// Whenever a program gets it.
+    AsGiven,
+    If(fn(&Cohort<'_>) -> bool),
     Never,
 }
 
 pub struct Statistic {
     /// For programs.
     pub name: &'static str,
-    /// For people.
+    /// For people. A narrow table breaks it at its space.
     pub title: &'static str,
-    relevance: Relevance,
+    pub role: Role,
+    given: Given,
+    shown: Shown,
     pub of: fn(&Cohort<'_>) -> Option<Quantity>,
 }
 
-use Quantity::{Count, Name, Nanoseconds, Real, Share};
-use Relevance::{IfNotAll, Never, UnlessEmpty, WithEstimates};
+use Quantity::{Count, Name, Nanoseconds, Real, Setting, Share};
 
+const fn figure(
+    name: &'static str,
+    title: &'static str,
+    of: fn(&Cohort<'_>) -> Option<Quantity>,
+) -> Statistic {
+    Statistic {
+        name,
+        title,
+        role: Role::Figure,
+        given: Given::Always,
+        shown: Shown::AsGiven,
+        of,
+    }
+}
+
+/// Errors are shown only beside a heuristic that guides no search, or a column of estimates.
+const WITH_ESTIMATES: Shown = Shown::If(|it| !it.method.is_search());
+
+/// Those that are always given stand in their released order, before all others.
+#[rustfmt::skip]
 pub const STATISTICS: &[Statistic] = &[
-    Statistic {
-        name: "algorithm",
-        title: "algorithm",
-        relevance: UnlessEmpty,
-        of: |cohort| {
-            cohort
-                .series
-                .is_method()
-                .then(|| Name(cohort.series.algorithm.clone()))
-        },
-    },
-    Statistic {
-        name: "heuristic",
-        title: "heuristic",
-        relevance: UnlessEmpty,
-        of: |cohort| {
-            Some(cohort.series.heuristic.clone())
-                .filter(|name| !name.is_empty())
-                .map(Name)
-        },
-    },
-    Statistic {
-        name: "depth",
-        title: "depth",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.depth.map(|depth| Count(depth.into())),
-    },
-    Statistic {
-        name: "boards",
-        title: "boards",
-        relevance: UnlessEmpty,
-        of: |cohort| Some(Count(cohort.stats.boards)),
-    },
-    Statistic {
-        name: "solved",
-        title: "solved",
-        relevance: Never,
-        of: |cohort| {
-            cohort
-                .series
-                .is_method()
-                .then_some(Count(cohort.stats.solved))
-        },
-    },
-    Statistic {
-        name: "limits",
-        title: "limit",
-        relevance: IfNotAll(0),
-        of: |cohort| {
-            cohort
-                .series
-                .is_method()
-                .then_some(Count(cohort.stats.boards - cohort.stats.solved))
-        },
-    },
-    Statistic {
-        name: "mean_length",
-        title: "length",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.length.get().map(Real),
-    },
-    Statistic {
-        name: "length_ratio",
-        title: "of shortest",
-        relevance: IfNotAll(1),
-        of: |cohort| cohort.stats.stretch.get().map(Share),
-    },
-    Statistic {
-        name: "mean_initial_h",
-        title: "h",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.estimate.get().map(Real),
-    },
-    Statistic {
-        name: "h_share",
-        title: "of true",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.estimate_share.get().map(Share),
-    },
-    Statistic {
-        name: "mean_error",
-        title: "error",
-        relevance: WithEstimates,
-        of: |cohort| cohort.stats.error.get().map(Real),
-    },
-    Statistic {
-        name: "overestimates",
-        title: "over",
-        relevance: WithEstimates,
-        of: |cohort| {
-            cohort
-                .stats
-                .worst
-                .map(|_| Count(cohort.stats.overestimates))
-        },
-    },
-    Statistic {
-        name: "worst_error",
-        title: "worst",
-        relevance: WithEstimates,
-        of: |cohort| cohort.stats.worst.map(|(error, _)| Real(error)),
-    },
-    Statistic {
-        name: "worst_row",
-        title: "at row",
-        relevance: WithEstimates,
-        of: |cohort| cohort.stats.worst.map(|(_, row)| Count(row)),
-    },
-    Statistic {
-        name: "mean_expanded",
-        title: "expanded",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.expanded.get().map(Real),
-    },
-    Statistic {
-        name: "median_expanded",
-        title: "median",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.spread.quantile(0.5).map(Real),
-    },
-    Statistic {
-        name: "max_expanded",
-        title: "max",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.most_expanded.map(Count),
-    },
-    Statistic {
-        name: "mean_generated",
-        title: "generated",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.generated.get().map(Real),
-    },
-    Statistic {
-        name: "branching_factor",
-        title: "b*",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.branching.get().map(Real),
-    },
-    Statistic {
-        name: "mean_time_ns",
-        title: "time",
-        relevance: UnlessEmpty,
-        of: |cohort| cohort.stats.time_ns.get().map(Nanoseconds),
-    },
-    Statistic {
-        name: "total_time_ns",
-        title: "total time",
-        relevance: Never,
-        of: |cohort| {
-            cohort
-                .series
-                .is_method()
-                .then_some(Count(cohort.stats.total_time_ns))
-        },
-    },
+    figure("algorithm", "algorithm", |it| it.method.algorithm.clone().map(Name)).role(Role::Label),
+    figure("heuristic", "heuristic", |it| it.method.heuristic.clone().map(Name)).role(Role::Label),
+    figure("boards", "boards", |it| Some(Count(it.sums.boards))).role(Role::Shared),
+    figure("solved", "solved", |it| it.of_a_search(Count(it.sums.solved))).shown(Shown::Never),
+    figure("limits", "limits", |it| it.of_a_search(Count(it.sums.boards - it.sums.solved)))
+        .shown(Shown::If(|it| it.method.is_search() && it.sums.solved < it.sums.boards)),
+    figure("mean_length", "mean length", |it| it.sums.search.length.get().map(Real)),
+    figure("length_ratio", "of shortest", |it| it.sums.search.stretch.get().map(Share))
+        .shown(Shown::If(|it| it.sums.search.stretch.get().is_some_and(|ratio| ratio != 1.0))),
+    figure("mean_initial_h", "mean h", |it| it.sums.accuracy.estimate.get().map(Real)),
+    figure("h_share", "h/true", |it| it.sums.accuracy.share.get().map(Share)),
+    figure("mean_error", "mean error", |it| it.sums.accuracy.error.get().map(Real))
+        .shown(WITH_ESTIMATES),
+    figure("overestimates", "too high", |it| {
+        it.sums.accuracy.worst.map(|_| Count(it.sums.accuracy.overestimates))
+    })
+    .shown(WITH_ESTIMATES),
+    figure("worst_error", "worst error", |it| it.sums.accuracy.worst.map(|(error, _)| Real(error)))
+        .shown(WITH_ESTIMATES),
+    figure("worst_row", "worst row", |it| it.sums.accuracy.worst.map(|(_, row)| Count(row)))
+        .shown(WITH_ESTIMATES),
+    figure("mean_expanded", "mean expanded", |it| it.sums.search.expanded.get().map(Real)),
+    figure("median_expanded", "median expanded", |it| it.sums.search.spread.quantile(0.5).map(Real)),
+    figure("max_expanded", "max expanded", |it| it.sums.search.most_expanded.map(Count)),
+    figure("mean_generated", "mean generated", |it| it.sums.search.generated.get().map(Real)),
+    figure("branching_factor", "mean b*", |it| {
+        let has_a_tree = it.sums.search.generated.get()? > 0.0;
+        it.sums.search.branching.get().filter(|_| has_a_tree).map(Real)
+    }),
+    figure("mean_time_ns", "mean time", |it| it.sums.search.time_ns.get().map(Nanoseconds)),
+    figure("total_time_ns", "total time", |it| {
+        it.of_a_search(Nanoseconds(it.sums.total_time_ns as f64))
+    })
+    .shown(Shown::Never),
+
+    figure("weight", "weight", |it| it.method.weight.map(Setting))
+        .role(Role::Label).given(Given::InASweep),
+    figure("beam_width", "beam width", |it| it.method.beam_width.map(|width| Count(width as u64)))
+        .role(Role::Label).given(Given::InASweep),
+    figure("mean_bias", "mean bias", |it| it.sums.accuracy.bias.get().map(Real))
+        .given(Given::WithoutSearch),
+    figure("rms_error", "rms error", |it| it.sums.accuracy.rms_error().map(Real))
+        .given(Given::WithoutSearch),
+    figure("compared", "boards compared", |it| it.compared().map(Count))
+        .role(Role::Shared).given(Given::OnRequest)
+        .shown(Shown::If(|it| it.compared().is_some_and(|boards| boards < it.sums.boards))),
+    figure("scored", "boards scored", |it| it.scored().map(Count))
+        .role(Role::Shared).given(Given::OnRequest)
+        .shown(Shown::If(|it| it.scored().is_some_and(|boards| boards < it.sums.boards))),
+    figure("method", "method", |it| Some(Name(it.method.to_string())))
+        .role(Role::Label).given(Given::OnRequest),
 ];
 
-impl Comparison {
-    /// One for each series, or for each series and depth.
-    pub fn cohorts(&self, by_depth: bool) -> Vec<Cohort<'_>> {
-        let mut cohorts = Vec::new();
-        for series in &self.series {
-            let cohort = |depth, stats| Cohort {
-                series,
-                depth,
-                stats,
-            };
-            if by_depth {
-                let depths = series.by_depth.iter();
-                cohorts.extend(depths.map(|(&depth, stats)| cohort(depth, stats.clone())));
-            } else {
-                cohorts.push(cohort(None, series.overall()));
-            }
-        }
-        cohorts
+impl Cohort<'_> {
+    fn of_a_search(&self, quantity: Quantity) -> Option<Quantity> {
+        self.method.is_search().then_some(quantity)
+    }
+
+    /// The boards that its figures of search cover.
+    fn compared(&self) -> Option<u64> {
+        let boards = self.sums.search.length.count();
+        self.method.is_search().then_some(boards)
+    }
+
+    /// The boards that its errors cover.
+    fn scored(&self) -> Option<u64> {
+        let boards = self.sums.accuracy.error.count();
+        self.method.is_scored().then_some(boards)
     }
 }
 
 impl Statistic {
-    /// Whether it says anything about these cohorts of the comparison.
-    pub fn is_relevant(&self, comparison: &Comparison, cohorts: &[Cohort<'_>]) -> bool {
-        let mut values = cohorts.iter().filter_map(self.of);
-        values.any(|value| match self.relevance {
-            UnlessEmpty => true,
-            IfNotAll(usual) => !value.is(usual),
-            WithEstimates => comparison.series.iter().any(|series| !series.is_method()),
-            Never => false,
-        })
+    const fn role(self, role: Role) -> Self {
+        Self { role, ..self }
     }
-}
 
-impl Quantity {
-    fn is(&self, usual: u8) -> bool {
-        match *self {
-            Count(count) => count == u64::from(usual),
-            Share(share) => share == f64::from(usual),
-            _ => false,
+    const fn given(self, given: Given) -> Self {
+        Self { given, ..self }
+    }
+
+    const fn shown(self, shown: Shown) -> Self {
+        Self { shown, ..self }
+    }
+
+    /// Whether a program gets it without asking.
+    pub fn is_given(&self, comparison: &Comparison) -> bool {
+        match self.given {
+            Given::Always => true,
+            Given::InASweep => comparison.is_sweep,
+            Given::WithoutSearch => !comparison.has_searches(),
+            Given::OnRequest => false,
         }
+    }
+
+    /// Whether it tells a person anything about these cohorts of the comparison.
+    pub fn is_shown(&self, comparison: &Comparison, cohorts: &[Cohort<'_>]) -> bool {
+        let is_worth_it = match self.shown {
+            Shown::AsGiven => self.is_given(comparison),
+            Shown::If(holds) => cohorts.iter().any(holds),
+            Shown::Never => false,
+        };
+        is_worth_it && cohorts.iter().any(|cohort| (self.of)(cohort).is_some())
     }
 }

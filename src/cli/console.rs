@@ -12,7 +12,7 @@ use std::{
 use console::Style;
 use indicatif::{MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 
-use super::figures::{counted, duration, grouped, rounded};
+use super::figures::{counted, duration, grouped, pace};
 use crate::{
     observer::Observer,
     system::lock,
@@ -39,12 +39,17 @@ struct LiveBars {
     is_over: bool,
 }
 
-fn bar_style(template: &str) -> ProgressStyle {
-    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        _ = out.write_str(&rounded(state.per_sec()))
+/// `done_before` is where the bar starts.
+fn bar_style(template: &str, done_before: u64) -> ProgressStyle {
+    // The mean of the whole run: indicatif's own rate decays towards 0 while one board takes long.
+    let pace = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let done = state.pos().saturating_sub(done_before);
+        if let Some(pace) = pace(done as f64 / state.elapsed().as_secs_f64()) {
+            _ = write!(out, ", {pace}");
+        }
     };
     let style = ProgressStyle::with_template(template).expect("the template is fixed");
-    style.with_key("rate", rate).progress_chars("━╸─")
+    style.with_key("pace", pace).progress_chars("━╸─")
 }
 
 impl Console {
@@ -108,10 +113,10 @@ impl Console {
         }
         let bar = shown.boards.get_or_insert_with(|| {
             let template = match total {
-                Some(_) => "{bar:24.cyan/dim} {human_pos}/{human_len} boards, {rate}/s, {eta} left {wide_msg:.dim}",
-                None => "{spinner:.cyan} {human_pos} boards, {rate}/s, {elapsed} so far {wide_msg:.dim}",
+                Some(_) => "{bar:24.cyan/dim} {human_pos}/{human_len} boards{pace}, {eta} left {wide_msg:.dim}",
+                None => "{spinner:.cyan} {human_pos} boards{pace}, {elapsed} so far {wide_msg:.dim}",
             };
-            let bar = bars.add(ProgressBar::no_length().with_style(bar_style(template)).with_position(done));
+            let bar = bars.add(ProgressBar::no_length().with_style(bar_style(template, done)).with_position(done));
             bar.reset_eta();
             bar
         });
@@ -155,7 +160,7 @@ impl Observer for Console {
             return;
         };
         let bar = shown.table.get_or_insert_with(|| {
-            let style = bar_style("{bar:24.green/dim} {percent}% building {wide_msg}");
+            let style = bar_style("{bar:24.green/dim} {percent}% building {wide_msg}", 0);
             bars.insert(0, ProgressBar::new(1000).with_style(style))
         });
         bar.set_message(table.to_owned());

@@ -29,6 +29,9 @@ pub trait RecordJob: Sync {
     /// Whether a board of this shape takes microseconds, or as a rule no more than milliseconds.
     fn is_quick(&self, shape: Shape) -> bool;
 
+    /// Hears the row of the record that the next window starts with.
+    fn begin(&self, _row: u64) {}
+
     /// Is given quick problems, or a slow one alone.
     fn solve(&self, worker: &mut Self::Worker, problems: &[Problem<'_>]);
 
@@ -128,6 +131,7 @@ impl<J: RecordJob> Job for Parsing<J> {
                 count += 1;
             }
         }
+        self.job.begin(records[0].row);
         self.job.solve(&mut worker.own, &problems[..count]);
 
         let mut written = 0;

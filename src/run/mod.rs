@@ -18,6 +18,7 @@ mod shard;
 mod sink;
 mod solve;
 mod supply;
+mod trace;
 mod verify;
 
 use std::time::{Duration, Instant};
@@ -26,7 +27,7 @@ use anyhow::{Result, bail};
 
 use self::job::Parsing;
 pub use self::{
-    compare::CompareJob,
+    compare::{Collector, CompareJob, InputColumns, Referee, RowsKind, SavedRows},
     feed::RecordFeed,
     fingerprint::Fingerprint,
     job::RecordJob,
@@ -37,6 +38,7 @@ pub use self::{
     shard::Shard,
     sink::RowSink,
     solve::{SolveJob, SolveWorker},
+    trace::TraceFile,
     verify::{AnswerColumns, VerifyJob},
 };
 use crate::{

@@ -39,6 +39,8 @@ pub struct RunFile {
 
 pub struct RunOptions {
     pub header: Vec<u8>,
+    /// A comparison has a row for each method.
+    pub rows_per_place: usize,
     pub is_ordered: bool,
     /// Whether the record stays after a normal end.
     pub keeps_record: bool,
@@ -171,7 +173,12 @@ impl RunFile {
                 "{path} is torn after {rows} rows; the rest is solved again"
             ));
         }
-        feed.recalled = recalled(&record.held, identity.format, rows);
+        feed.recalled = recalled(
+            &record.held,
+            identity.format,
+            self.options.rows_per_place,
+            rows,
+        );
         marks.cut_to(kept);
         record.marks = Some(marks);
         self.cut_to(kept.bytes)?;
@@ -303,13 +310,15 @@ fn first_places(all: &[Range<u64>], mut count: u64) -> Vec<Range<u64>> {
     all.iter().map_while(clip).collect()
 }
 
-fn recalled(held: &BTreeMap<u64, String>, format: Format, from: u64) -> Recalled {
+fn recalled(held: &BTreeMap<u64, String>, format: Format, per_place: usize, from: u64) -> Recalled {
     let mut rows = Recalled::new();
     let mut ends = RowEnds::new(format);
+    let mut first_place =
+        |text: &[u8]| (0..per_place).try_fold(0, |end, _| Some(end + ends.first(&text[end..])?));
     for (&first, text) in held {
         let mut rest = text.as_bytes();
         let mut place = first;
-        while let Some(length) = ends.first(rest) {
+        while let Some(length) = first_place(rest) {
             rows.extend((place >= from).then(|| (place, rest[..length].to_vec())));
             rest = &rest[length..];
             place += 1;

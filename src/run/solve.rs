@@ -2,9 +2,12 @@
 
 use std::sync::{Arc, Once};
 
-use super::job::{Explain, RecordJob, note_trouble};
+use super::{
+    TraceFile,
+    job::{Explain, RecordJob, note_trouble},
+};
 use crate::{
-    analysis::OutcomeTally,
+    analysis::{Method, OutcomeTally},
     batch::Outcomes,
     board::{Goal, Notation, Shape},
     error::Error,
@@ -16,6 +19,9 @@ use crate::{
 
 pub struct SolveJob {
     pub solver: Solver,
+    pub method: Method,
+    /// The solver's tracer, which must be told whose search it hears of.
+    pub trace: Option<Arc<TraceFile>>,
     pub notation: Notation,
     pub writer: RowWriter<SolveColumn>,
     pub carried: Carried,
@@ -60,8 +66,18 @@ impl RecordJob for SolveJob {
     }
 
     #[inline(always)]
+    fn begin(&self, row: u64) {
+        if let Some(trace) = &self.trace {
+            trace.begin(row);
+        }
+    }
+
+    #[inline(always)]
     fn solve(&self, worker: &mut SolveWorker, problems: &[Problem<'_>]) {
         (worker.outcomes).solve(&self.solver, problems, &mut worker.workspace);
+        if let Some(trace) = &self.trace {
+            trace.flush();
+        }
     }
 
     #[inline(always)]
@@ -93,6 +109,8 @@ impl RecordJob for SolveJob {
             notation: self.notation,
             result,
             labels: labels.as_ref(),
+            method: &self.method,
+            optimal_length: None,
         };
         let fields = worker.carried.fields(parsed);
         self.writer.write(&row, parsed, fields, out);

@@ -21,6 +21,8 @@ pub(crate) enum Takes {
     BeamWidth,
     /// The demand for a proof. Whether a path has one is still up to the bound that was proved.
     Optimal,
+    /// The wish to hear of each expansion.
+    Trace,
 }
 
 /// Declares [`Algorithm`] from a table of variants and their modules.
@@ -67,7 +69,11 @@ impl Algorithm {
     /// The names of those that take an option, as in `astar and idastar`.
     pub(crate) fn taking(option: Takes) -> String {
         let takers = Self::all().filter(|algorithm| algorithm.takes(option));
-        takers.map(Self::name).collect::<Vec<_>>().join(" and ")
+        let names: Vec<&str> = takers.map(Self::name).collect();
+        match names.split_last() {
+            Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+            _ => names.concat(),
+        }
     }
 
     pub(crate) fn search(self, task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {

@@ -13,13 +13,18 @@ use crate::heuristic::Evaluator;
 
 pub(super) const SPEC: Spec = Spec {
     name: "astar",
-    takes: &[Takes::Heuristic, Takes::Weight, Takes::Optimal],
+    takes: &[
+        Takes::Heuristic,
+        Takes::Weight,
+        Takes::Optimal,
+        Takes::Trace,
+    ],
     search,
 };
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
     match (task.parameters.weight, task.evaluator()?) {
-        (Weight::ONE, Evaluator::Pdb(pdb)) if eight::serves(task) => {
+        (Weight::ONE, Evaluator::Pdb(pdb)) if eight::serves(task) && !task.is_watched() => {
             eight::search(task, pdb, &mut buffers.eight)
         }
         (Weight::ONE, _) => best_first(Plain, task, buffers),

@@ -8,7 +8,7 @@ use super::{
 
 pub(super) const SPEC: Spec = Spec {
     name: "bfs",
-    takes: &[Takes::Optimal],
+    takes: &[Takes::Optimal, Takes::Trace],
     search: |task, buffers| graph::search(BreadthFirst, task, buffers),
 };
 
@@ -26,16 +26,23 @@ impl GraphSearch for BreadthFirst {
         layer.clear();
         layer.push(Node::root(visited, puzzle, task.tiles));
         let goal = visited.key(puzzle, &puzzle.goal());
+        let is_watched = task.is_watched();
         loop {
             next.clear();
-            for node in &*layer {
+            for (taken, node) in layer.iter().enumerate() {
                 task.meter.prove(node.depth());
+                if is_watched {
+                    task.note_frontier(layer.len() - taken + next.len());
+                }
                 if node.key == goal {
                     node.path(visited, puzzle, task.moves);
                     return Ok(());
                 }
                 memory.cover::<V>(|| visited.bytes() + graph::bytes(layer) + graph::bytes(next))?;
                 task.meter.expand()?;
+                if is_watched {
+                    node.note_expansion::<V>(task, None, node.depth());
+                }
                 for exit in node.onward(puzzle) {
                     let (child, _) = node.child(visited, puzzle, exit);
                     task.meter.counts.generated += 1;

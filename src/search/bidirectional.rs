@@ -10,7 +10,7 @@ use super::{
 
 pub(super) const SPEC: Spec = Spec {
     name: "bidirectional",
-    takes: &[Takes::Optimal],
+    takes: &[Takes::Optimal, Takes::Trace],
     search: |task, buffers| graph::search(Bidirectional, task, buffers),
 };
 
@@ -32,6 +32,10 @@ impl GraphSearch for Bidirectional {
             frontiers[side].clear();
             frontiers[side].push(Node::root(&mut visited[side], puzzle, tiles));
         }
+        let is_watched = task.is_watched();
+        if is_watched {
+            task.note_frontier(frontiers.len());
+        }
         if frontiers[FORWARDS][0].key == frontiers[BACKWARDS][0].key {
             return Ok(());
         }
@@ -40,10 +44,15 @@ impl GraphSearch for Bidirectional {
             let side = usize::from(frontiers[BACKWARDS].len() < frontiers[FORWARDS].len());
             let frontier_bytes: u64 = frontiers.iter().map(graph::bytes).sum();
             next.clear();
-            for node in &frontiers[side] {
+            for (taken, node) in frontiers[side].iter().enumerate() {
                 let visited_bytes = || visited.iter().map(V::bytes).sum::<u64>();
                 memory.cover::<V>(|| visited_bytes() + frontier_bytes + graph::bytes(next))?;
                 task.meter.expand()?;
+                if is_watched {
+                    let waiting: usize = frontiers.iter().map(Vec::len).sum();
+                    task.note_frontier(waiting - taken + next.len());
+                    node.note_expansion::<V>(task, None, node.depth());
+                }
                 for exit in node.onward(puzzle) {
                     let (child, _) = node.child(&visited[side], puzzle, exit);
                     task.meter.counts.generated += 1;

@@ -10,7 +10,7 @@ use super::{
 
 pub(super) const SPEC: Spec = Spec {
     name: "greedy",
-    takes: &[Takes::Heuristic],
+    takes: &[Takes::Heuristic, Takes::Trace],
     search: |task, buffers| best_first(Greedy, task, buffers),
 };
 

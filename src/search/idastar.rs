@@ -11,7 +11,12 @@ use crate::{
 
 pub(super) const SPEC: Spec = Spec {
     name: "idastar",
-    takes: &[Takes::Heuristic, Takes::Weight, Takes::Optimal],
+    takes: &[
+        Takes::Heuristic,
+        Takes::Weight,
+        Takes::Optimal,
+        Takes::Trace,
+    ],
     search: choose,
 };
 
@@ -83,10 +88,17 @@ impl Iteration<'_, '_> {
         previous: usize,
         memos: &mut [u64],
     ) -> Result<bool, Stop> {
+        if self.task.is_watched() {
+            self.task.note_frontier(g as usize + 1);
+        }
         if h == 0 && Puzzle::is_goal(self.tiles) {
             return Ok(true);
         }
         self.task.meter.expand()?;
+        if self.task.is_watched() {
+            let f = g + self.task.parameters.weight.inflate(h);
+            (self.task).note_expansion(&|cell| self.tiles[cell], g, Some(h), f);
+        }
         let (memo, deeper) = memos.split_at_mut(self.words);
         for (step, cell) in self.task.puzzle.exits(blank) {
             if cell == previous {

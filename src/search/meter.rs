@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Extent;
 use crate::tables::Store;
 
 /// Why a search ended without a path.
@@ -11,6 +12,8 @@ pub(crate) enum Stop {
     Time,
     Memory,
     Cancelled,
+    /// No more than the heuristic's value was asked for.
+    Estimated,
     /// The method cannot serve this board; the text says what can.
     Unable(String),
 }
@@ -23,6 +26,8 @@ pub(crate) struct Counts {
     pub initial_h: Option<u32>,
     /// No path is shorter than this.
     pub bound: u32,
+    /// Only of a watched search.
+    pub extent: Option<Extent>,
 }
 
 #[derive(Clone)]

@@ -11,6 +11,7 @@ mod meter;
 mod tables;
 mod task;
 mod tuned;
+mod watch;
 mod weight;
 
 // The algorithms.
@@ -31,6 +32,7 @@ pub(crate) use self::{
     meter::{Counts, Meter, Stop},
     tables::PuzzleTables,
     task::{Buffers, Parameters, Task},
+    watch::{Expansion, Extent, Tracer, Watch},
     weight::Weight,
 };
 

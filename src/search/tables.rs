@@ -176,6 +176,13 @@ impl<'a> Task<'a> {
         Ok(self.try_to_fetch(&self.tables.distances, load)?)
     }
 
+    /// Evaluates the heuristic, in place of a search.
+    pub fn estimate(&mut self) -> Result<(), Stop> {
+        let value = evaluate(self.evaluator()?.as_dyn(), self.tiles);
+        self.meter.begin(value);
+        Err(Stop::Estimated)
+    }
+
     /// Proves what can be had without tables or search.
     pub(super) fn prove_linear_conflict(&mut self) {
         self.meter

@@ -1,6 +1,6 @@
 //! What a search is given, and where it leaves its answer.
 
-use super::{Algorithm, Meter, PuzzleTables, Weight, graph, tuned};
+use super::{Algorithm, Meter, PuzzleTables, Watch, Weight, graph, tuned};
 use crate::{
     board::{Frame, Move, Puzzle, Tile},
     heuristic::Heuristic,
@@ -31,6 +31,7 @@ pub(crate) struct Parameters {
     pub beam_width: Option<usize>,
     /// Whether any path is better than none when nodes or memory run out.
     pub takes_any_path: bool,
+    pub watch: Option<Watch>,
 }
 
 /// The memory that searches reuse from board to board, on one thread.

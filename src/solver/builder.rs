@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
-use super::{Algorithm, Solver, plan::Plan, setup::Setups};
+use super::{Algorithm, Solver, Watch, plan::Plan, setup::Setups};
 use crate::{
     board::{Goal, Move},
     cancel::CancelToken,
@@ -48,6 +48,8 @@ pub(super) struct Options {
     pub max_nodes: Option<u64>,
     pub timeout: Option<Duration>,
     pub timed: bool,
+    pub searches: bool,
+    pub watch: Option<Watch>,
 }
 
 impl SolverBuilder {
@@ -63,6 +65,8 @@ impl SolverBuilder {
             max_nodes: None,
             timeout: None,
             timed: true,
+            searches: true,
+            watch: None,
         };
         Self {
             options,
@@ -112,7 +116,8 @@ impl SolverBuilder {
         self
     }
 
-    /// `Bfs`, `IdaStar` and `Lookup` return the first shortest path in this order. The default is [`Move::ALL`].
+    /// The order in which moves are tried, which decides ties and so node counts. `Bfs`, `IdaStar`
+    /// and `Lookup` return the first shortest path in it. The default is [`Move::ALL`].
     pub fn move_order(mut self, move_order: [Move; 4]) -> Self {
         self.options.move_order = move_order;
         self
@@ -130,7 +135,8 @@ impl SolverBuilder {
         self
     }
 
-    /// The bytes that all tables and searches may take together. The default is three quarters
+    /// The bytes that all tables and searches may take together. Tables that are not in use make
+    /// room for others. The default is three quarters
     /// of what the machine, its cgroup or its Slurm job allows.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
@@ -165,6 +171,18 @@ impl SolverBuilder {
     /// Whether outcomes have their time. Reading the clock costs more than a lookup.
     pub(crate) fn timed(mut self, timed: bool) -> Self {
         self.options.timed = timed;
+        self
+    }
+
+    /// Only evaluates the heuristic. A solvable board's outcome is a `Limit` with no reason.
+    pub(crate) fn without_search(mut self) -> Self {
+        self.options.searches = false;
+        self
+    }
+
+    /// Has plain searches tell how far they spread. That changes no path and no count.
+    pub(crate) fn watch(mut self, watch: Watch) -> Self {
+        self.options.watch = Some(watch);
         self
     }
 

@@ -21,7 +21,7 @@ pub use self::{
 };
 pub(crate) use self::{labels::Labels, plan::MOST_BEAM_WIDTH, run::Problem};
 use self::{plan::Plan, setup::Setups};
-pub(crate) use crate::search::{Algorithm, Takes};
+pub(crate) use crate::search::{Algorithm, Expansion, Takes, Tracer, Watch};
 use crate::{
     board::{Board, Goal, Shape},
     cancel::CancelToken,

@@ -3,7 +3,10 @@
 use std::{fmt, time::Duration};
 
 use super::Algorithm;
-use crate::{board::Move, search::Counts};
+use crate::{
+    board::Move,
+    search::{Counts, Extent},
+};
 
 /// How the work on a board ended.
 ///
@@ -136,6 +139,11 @@ impl Outcome {
 
     /// Why the status is `Limit`.
     pub fn reason(&self) -> Option<&str> {
-        (self.status == Status::Limit).then_some(&self.reason)
+        Some(&*self.reason).filter(|why| self.status == Status::Limit && !why.is_empty())
+    }
+
+    /// How far the search spread, if it was watched and is a plain one.
+    pub(crate) fn extent(&self) -> Option<Extent> {
+        self.counts.extent
     }
 }

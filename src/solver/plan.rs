@@ -24,6 +24,8 @@ pub(super) struct Plan {
     pub max_nodes: Option<u64>,
     pub timeout: Option<Duration>,
     pub timed: bool,
+    /// If not, only the heuristic is evaluated.
+    pub searches: bool,
 }
 
 /// How the boards of one shape are solved.
@@ -64,6 +66,8 @@ impl Plan {
             max_nodes,
             timeout,
             timed,
+            searches,
+            watch,
         } = options;
         let refuse = |why: String| Err(Error::Options(why));
         let Some(weight) = Weight::new(factor) else {
@@ -104,6 +108,7 @@ impl Plan {
             weight,
             beam_width,
             takes_any_path,
+            watch,
         };
         Ok(Self {
             goal,
@@ -115,6 +120,7 @@ impl Plan {
             max_nodes,
             timeout,
             timed,
+            searches,
         })
     }
 
@@ -138,7 +144,8 @@ impl Plan {
     /// has the thread to itself, and a slow one would keep its company waiting.
     pub fn is_searched_together(&self, shape: Shape) -> bool {
         let heuristic = self.parameters.heuristic.as_ref();
-        self.method(shape).algorithm() == Algorithm::FastIdaStar
+        self.searches
+            && self.method(shape).algorithm() == Algorithm::FastIdaStar
             && heuristic.is_none_or(Heuristic::is_strong)
             && shape.cells() <= MOST_CELLS_PROVEN
             && self.timeout.is_none()
@@ -149,6 +156,7 @@ impl Plan {
     pub fn is_quick(&self, shape: Shape) -> bool {
         let is_small = shape.cells() <= PathTable::MAX_CELLS;
         match self.algorithm {
+            _ if !self.searches => true,
             Some(Algorithm::Lookup) => true,
             None if is_small => self.parameters.heuristic.is_none(),
             _ => self.is_searched_together(shape),
@@ -172,12 +180,14 @@ impl Plan {
             max_nodes,
             timeout,
             timed: _,
+            searches: _,
         } = self;
         let Parameters {
             heuristic,
             beam_width,
             weight: _,
             takes_any_path: _,
+            watch: _,
         } = parameters;
         let letters = || move_order.iter().map(Move::to_string).collect();
         let settings = [
@@ -209,6 +219,7 @@ fn refusal(algorithm: Algorithm, option: Takes) -> String {
             "{algorithm} takes no weight; {} do",
             Algorithm::taking(option)
         ),
+        Takes::Trace => format!("{algorithm} cannot be traced"),
         Takes::BeamWidth => format!("{algorithm} takes no beam width"),
     }
 }

@@ -103,6 +103,7 @@ impl Solver {
     ) -> Option<Result<(), Stop>> {
         match setup.method {
             _ if self.store.cancel.is_cancelled() => Some(Err(Stop::Cancelled)),
+            _ if !self.plan.searches => Some(task.estimate()),
             Method::ShortTryThen(_) if short_try::succeeds(task, buffers) => Some(Ok(())),
             _ => None,
         }
@@ -200,6 +201,7 @@ impl Solver {
                 )
             }
             Stop::Cancelled => "cancelled".into(),
+            Stop::Estimated => String::new(),
             Stop::Unable(why) => why,
         }
     }

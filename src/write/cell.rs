@@ -50,6 +50,13 @@ macro_rules! whole_numbers {
 
 whole_numbers!(u32, u64, u128, usize);
 
+/// It must be finite.
+impl CellValue for f64 {
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        cell.out.extend_from_slice(self.to_string().as_bytes());
+    }
+}
+
 /// Text of our own making, which is not empty and never needs quoting or guarding.
 pub struct Word<'a>(pub &'a str);
 
@@ -79,6 +86,12 @@ impl CellValue for &str {
     #[inline(always)]
     fn write(self, cell: Cell<'_, impl RowFormat>) {
         (self.as_bytes(), FieldType::String).write(cell);
+    }
+}
+
+impl CellValue for String {
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        self.as_str().write(cell);
     }
 }
 

@@ -13,6 +13,16 @@ pub trait Column: Copy + PartialEq + 'static {
     fn names() -> impl Iterator<Item = &'static str> {
         Self::ALL.iter().map(|info| info.name)
     }
+
+    fn defaults() -> impl Iterator<Item = Self> {
+        let defaults = Self::ALL.iter().filter(|info| info.is_default);
+        defaults.map(|info| info.column)
+    }
+
+    fn name(self) -> &'static str {
+        let info = Self::ALL.iter().find(|info| info.column == self);
+        info.expect("every column is listed").name
+    }
 }
 
 pub struct ColumnInfo<C> {
@@ -22,6 +32,8 @@ pub struct ColumnInfo<C> {
     #[cfg(test)]
     pub help: &'static str,
     pub is_default: bool,
+    /// Whether its name means the input's column, if there is one.
+    pub yields_to_input: bool,
 }
 
 /// Declares an enum that implements [`Column`]. Each entry reads
@@ -31,12 +43,16 @@ pub struct ColumnInfo<C> {
 /// by_default name: Type = |row| an Option<Type>;
 /// ```
 ///
-/// with `on_request` for a column that must be asked for. The type is any
+/// with `on_request` for a column that must be asked for. A new one is `unless_input`, so that a
+/// command which asked for an input's column of that name still gets it. The type is any
 /// [`CellValue`](super::cell::CellValue), and `None` is null. The entries become the arms of one
 /// `match`, so that a whole row is inlined into its worker's loop.
 macro_rules! columns {
     (@is_default by_default) => { true };
-    (@is_default on_request) => { false };
+    (@is_default $other:ident) => { false };
+    (@yields unless_input) => { true };
+    (@yields by_default) => { false };
+    (@yields on_request) => { false };
     (
         pub enum $enum:ident for $row_type:ident;
         $(
@@ -60,6 +76,7 @@ macro_rules! columns {
                     #[cfg(test)]
                     help: concat!($($help),+),
                     is_default: columns!(@is_default $when),
+                    yields_to_input: columns!(@yields $when),
                 },
             )+];
 

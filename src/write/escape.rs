@@ -31,6 +31,12 @@ pub fn guarded(text: &str) -> String {
     format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
+/// The text that was [`guarded`].
+pub fn unguarded(text: &[u8]) -> &[u8] {
+    let needed_it = |rest: &&[u8]| str::from_utf8(rest).is_ok_and(|it| guarded(it) != it);
+    text.strip_prefix(b"'").filter(needed_it).unwrap_or(text)
+}
+
 /// Whether printable ASCII that starts so may need to be [`guarded`].
 #[inline]
 pub(super) fn may_start_a_formula(first: u8) -> bool {

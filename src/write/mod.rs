@@ -20,7 +20,7 @@ pub use self::{
     carried::Carried,
     column::Column,
     destination::{Destination, EarlierResult, Screen, stdout_as_a_file, sync},
-    escape::{guarded, printable},
+    escape::{guarded, printable, unguarded},
     format::Format,
     reread::{Blocks, RowEnds, RowReader},
     row_writer::RowWriter,

@@ -35,21 +35,37 @@ impl<C: Column> RowWriter<C> {
         format: Format,
         on_terminal: bool,
     ) -> Result<Self, Error> {
-        let defaults = default_columns(carried);
-        let (names, chosen): (Vec<String>, Vec<Chosen<C>>) = match asked {
+        let defaults = with_carried(&Vec::from_iter(C::defaults()), carried, &[]);
+        let columns = match asked {
             Some(names) => names
                 .iter()
                 .map(|name| Ok((name.clone(), find(name, &defaults, carried)?)))
                 .collect::<Result<_, Error>>()?,
-            None => defaults.into_iter().unzip(),
+            None => defaults,
         };
-        Ok(Self {
+        Ok(Self::of(columns, format, on_terminal))
+    }
+
+    /// The input's `carried` columns, between some of our own.
+    pub fn around(
+        first: &[C],
+        carried: &[String],
+        last: &[C],
+        format: Format,
+        on_terminal: bool,
+    ) -> Self {
+        Self::of(with_carried(first, carried, last), format, on_terminal)
+    }
+
+    fn of(columns: Vec<(String, Chosen<C>)>, format: Format, on_terminal: bool) -> Self {
+        let (names, chosen): (Vec<String>, Vec<Chosen<C>>) = columns.into_iter().unzip();
+        Self {
             format,
             on_terminal,
             chosen: aligned(chosen),
             keys: format.apply(on_terminal, Keys(&names)),
             names,
-        })
+        }
     }
 
     pub fn names(&self) -> &[String] {
@@ -86,17 +102,19 @@ impl<C: Column> RowWriter<C> {
 }
 
 /// A carried column whose name is taken gains the prefix `input_`, as often as it takes.
-fn default_columns<C: Column>(carried: &[String]) -> Vec<(String, Chosen<C>)> {
-    let mut columns: Vec<_> = (C::ALL.iter())
-        .filter(|info| info.is_default)
-        .map(|info| (info.name.to_owned(), Chosen::Own(info.column)))
-        .collect();
+fn with_carried<C: Column>(
+    first: &[C],
+    carried: &[String],
+    last: &[C],
+) -> Vec<(String, Chosen<C>)> {
+    let own = |&column: &C| (column.name().to_owned(), Chosen::Own(column));
+    let mut columns: Vec<_> = first.iter().chain(last).map(own).collect();
     for (place, name) in carried.iter().enumerate() {
         let mut name = name.clone();
         while columns.iter().any(|(taken, _)| *taken == name) {
             name.insert_str(0, "input_");
         }
-        columns.push((name, Chosen::Carried(place)));
+        columns.insert(first.len() + place, (name, Chosen::Carried(place)));
     }
     columns
 }
@@ -106,7 +124,9 @@ fn find<C: Column>(
     defaults: &[(String, Chosen<C>)],
     carried: &[String],
 ) -> Result<Chosen<C>, Error> {
-    if let Some(info) = C::ALL.iter().find(|info| info.name == name) {
+    let is_carried = carried.iter().any(|own| own == name);
+    let own = C::ALL.iter().find(|info| info.name == name);
+    if let Some(info) = own.filter(|info| !(info.yields_to_input && is_carried)) {
         return Ok(Chosen::Own(info.column));
     }
     let renamed = &defaults[defaults.len() - carried.len()..];

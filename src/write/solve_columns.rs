@@ -5,10 +5,11 @@ use super::{
     column::columns,
 };
 use crate::{
+    analysis::Method,
     board::{Board, Goal, Move, Notation},
     rank::{cantor_rank, inversion_rank},
     read::{Origin, ParsedRecord},
-    solver::{Labels, Outcome},
+    solver::{Labels, Outcome, Status},
 };
 
 /// All that is known of one record.
@@ -20,6 +21,9 @@ pub struct SolveRow<'a> {
     pub result: Result<&'a Outcome, &'a str>,
     /// Worked out only for the columns that need them.
     pub labels: Option<&'a Labels>,
+    pub method: &'a Method,
+    /// If it is known in another way than by this row's own proof.
+    pub optimal_length: Option<u32>,
 }
 
 columns! {
@@ -74,6 +78,20 @@ columns! {
         |row| row.labels.map(|labels| Alternatives(row.spelt(&labels.best_moves)));
     /// The number of shortest paths, 1 for the goal. Up to 12 cells
     on_request solution_count: u64 = |row| row.labels.map(|labels| labels.solution_count);
+    /// The most boards waiting at once, or in IDA* on the path. Only from a plain search
+    unless_input max_frontier: u64 =
+        |row| row.outcome().and_then(Outcome::extent).map(|it| it.max_frontier);
+    /// The depth of the deepest board generated. Likewise
+    unless_input max_depth: u32 =
+        |row| row.outcome().and_then(Outcome::extent).map(|it| it.max_depth);
+    /// `--weight`, or 1 for an algorithm that takes one
+    unless_input weight: f64 = |row| row.method.weight;
+    /// `--beam-width`, if it was given
+    unless_input beam_width: usize = |row| row.method.beam_width;
+    /// Every option that shaped the search: `algorithm=astar; heuristic=manhattan; weight=2`
+    unless_input method: String = |row| Some(row.method.to_string());
+    /// The shortest length, where it is proven
+    unless_input optimal_length: u32 = |row| row.optimal_length.or_else(|| row.proven_length());
 }
 
 impl<'a> SolveRow<'a> {
@@ -86,6 +104,11 @@ impl<'a> SolveRow<'a> {
     fn status(&self) -> &'static str {
         self.outcome()
             .map_or("invalid", |outcome| outcome.status().name())
+    }
+
+    fn proven_length(&self) -> Option<u32> {
+        let proof = self.outcome().filter(|it| it.status() == Status::Optimal);
+        proof?.lower_bound()
     }
 
     fn valid_board(&self) -> Option<&'a Board> {

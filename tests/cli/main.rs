@@ -21,11 +21,14 @@ mod promises;
 #[cfg(unix)]
 mod resume;
 #[cfg(unix)]
+mod saved_rows;
+#[cfg(unix)]
 mod signals;
 mod solve;
 mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod trace;
 mod verify;
 
 use std::{
@@ -47,8 +50,9 @@ const HARDEST: &str = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1";
 /// Every way to name an output, for a folder [`Folder::with_answers`]. A name that ends in `.svg`
 /// suits them all.
 #[cfg(unix)]
-const WRITERS: [&str; 9] = [
+const WRITERS: [&str; 10] = [
     "solve answers.csv -o",
+    "solve answers.csv --trace",
     "verify answers.csv -o",
     "generate -o",
     "compare answers.csv -o",

@@ -81,7 +81,10 @@ fn a_table_or_a_search_that_cannot_fit_is_a_limit_row() {
     );
 
     folder.write("hard.txt", format!("{HARDEST}\n").repeat(4));
-    for method in ["bidirectional", "astar --heuristic manhattan"] {
+    for method in [
+        "bidirectional",
+        "astar --heuristic manhattan --columns error,max_frontier",
+    ] {
         let rows = within(48, &folder, &format!("solve hard.txt -j3 -a {method}"), 1);
         assert_eq!(rows.matches("reached the memory limit of 48M").count(), 4);
     }
@@ -115,6 +118,9 @@ fn a_huge_answer_or_picture_is_never_held_whole() {
         format!("board,moves\n123456708,{}\n", "R127".repeat(500_000)),
     );
     assert!(within(32, &folder, "verify in.csv --notation compact", 1).contains("wrong"));
+    folder.run("generate --size 70x70 --seed 1 -o large.txt", 0);
+    within(24, &folder, "show large.txt -a construct -o large.svg", 0);
+    assert!(folder.path("large.svg").metadata().unwrap().len() > 24 << 20);
 }
 
 #[test]

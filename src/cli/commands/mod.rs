@@ -63,7 +63,7 @@ pub enum Command {
 }
 
 /// The exit status.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ending {
     Answered = 0,
     /// The run finished, but a row is `invalid`, `limit` or `wrong`.

@@ -2,18 +2,20 @@
 
 use std::{
     io::{self, IsTerminal},
+    path::Path,
     sync::Arc,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::CommandFactory;
+use same_file::Handle;
 
 use super::options::InputFlags;
 use crate::{
     batch::{BatchProgress, Capacity},
     cli::{console::Console, signals},
     read::{Reader, Source},
-    run::{self, Finished, RecordFeed, RecordJob, RowSink, Shard},
+    run::{self, Finished, RecordFeed, RecordJob, Refusal, RowSink, RunRecord, Shard},
 };
 
 /// The inputs. If there would be nothing but a terminal to wait on, prints the usage of `command`
@@ -32,9 +34,47 @@ pub fn sources(input: &InputFlags, command: &str) -> Result<Vec<Source>> {
     Source::list(&input.paths, &input.boards)
 }
 
+/// The same, but for the `run`'s own files in an input folder. It must find the same inputs when it
+/// is resumed.
+pub fn sources_beside_a_run(
+    input: &InputFlags,
+    command: &str,
+    run: Option<&Path>,
+) -> Result<Vec<Source>> {
+    let mut sources = sources(input, command)?;
+    let has_begun =
+        |run: &&Path| run.is_file() && matches!(RunRecord::load(run, u64::MAX), Ok(Some(_)));
+    if let Some(run) = run.filter(has_begun) {
+        let record = RunRecord::path_for(run);
+        let own: Vec<Handle> = [run, &record]
+            .into_iter()
+            .flat_map(Handle::from_path)
+            .collect();
+        let is_named = |source: &Source| {
+            let mut names = input.paths.iter().map(|path| path.display().to_string());
+            matches!(source, Source::Stdin) || names.any(|name| name == source.name())
+        };
+        sources.retain(|source| is_named(source) || !own.iter().any(|own| source.is(own)));
+    }
+    Ok(sources)
+}
+
+/// Tells how to overrule a refusal.
+pub fn with_a_way_round(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Refusal::Unfinished(_)) => {
+            anyhow!("{error}; give --resume to continue it, or --force to start again")
+        }
+        Some(Refusal::CannotResume { .. }) => {
+            anyhow!("{error}; give --force instead of --resume to start again")
+        }
+        None => error,
+    }
+}
+
 pub struct Pipeline<'a> {
     pub feed: RecordFeed,
-    console: &'a Console,
+    pub console: &'a Console,
     /// Whether a person types the input on the terminal that the bar would use.
     is_typed: bool,
 }

@@ -147,11 +147,11 @@ impl<'a> Animation<'a> {
             let _ = write!(corners, ";{}", corner(cell));
         }
         let tile = self.goal.tiles()[home];
-        let hue = 205 - 165 * shape.place(home).0 / (shape.rows() - 1);
+        let colour = colour(shape.place(home).0 as f64 / (shape.rows() - 1) as f64);
         let timing = self.timing();
         format!(
             "<g transform=\"translate({first_corner})\"><rect x=\"4\" y=\"4\" width=\"92\" \
-             height=\"92\" rx=\"12\" fill=\"hsl({hue},70%,80%)\"/>\
+             height=\"92\" rx=\"12\" fill=\"{colour}\"/>\
              <text x=\"50\" y=\"50\" dy=\".35em\">{tile}</text>\
              <animateTransform attributeName=\"transform\" type=\"translate\" {timing} \
              keyTimes=\"{times}\" values=\"{corners}\"/></g>\n"
@@ -171,4 +171,18 @@ impl<'a> Animation<'a> {
              values=\"0;0;{length};{length}\"/></rect>\n"
         )
     }
+}
+
+/// From blue through green to sand as `share` goes from 0 to 1. Some renderers know only RGB.
+fn colour(share: f64) -> String {
+    const STOPS: [[f64; 3]; 3] = [
+        [168.0, 210.0, 240.0],
+        [168.0, 236.0, 180.0],
+        [240.0, 216.0, 168.0],
+    ];
+    let half = usize::from(share > 0.5);
+    let way = 2.0 * share - half as f64;
+    let blend = |(from, to): (&f64, f64)| format!("{:02x}", (from + way * (to - from)) as u8);
+    let digits: String = STOPS[half].iter().zip(STOPS[half + 1]).map(blend).collect();
+    format!("#{digits}")
 }

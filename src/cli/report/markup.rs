@@ -10,7 +10,8 @@ pub(super) fn escaped(text: &str) -> String {
     text.replace('"', "&quot;").replace('\'', "&#39;")
 }
 
-pub(super) const FONT: &str = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+/// Faces of the same widths, one of which every renderer has.
+const FONT: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
 /// A picture that stands alone or inside a page.
 pub(super) fn svg(width: f64, height: f64, title: &str, body: &str) -> String {

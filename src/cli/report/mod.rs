@@ -2,19 +2,27 @@
 
 mod animation;
 mod chart;
+mod comparison_table;
+mod labels;
 mod markup;
 mod page;
 mod plots;
 mod steps;
+mod still;
 mod summary;
 mod table;
 mod text_table;
 
 pub use self::{
     animation::Animation,
+    comparison_table::TableLayout,
+    labels::caveats,
     page::page,
-    plots::nodes_by_depth,
+    plots::PlotKind,
     steps::{Step, side_by_side, steps},
-    summary::{point_to_trouble, summarise_grades, summarise_inputs, summarise_outcomes},
-    table::{ComparisonTable, TableFormat},
+    still::still,
+    summary::{
+        name_the_first, point_to_trouble, summarise_grades, summarise_inputs, summarise_outcomes,
+    },
+    table::TableFormat,
 };

@@ -1,52 +1,35 @@
 //! The comparison as one HTML file that loads nothing else.
 
-use super::{ComparisonTable, markup::escaped, plots};
+use clap::ValueEnum;
+
+use super::{PlotKind, TableLayout, markup::escaped};
 use crate::{analysis::Comparison, cli::figures::counted};
 
-type Figure = (&'static str, &'static str, fn(&Comparison) -> String);
-
-const FIGURES: [Figure; 4] = [
-    (
-        "Nodes against depth",
-        "A flatter line gains more the harder the board.",
-        plots::nodes_by_depth,
-    ),
-    (
-        "The spread of nodes",
-        "A box holds the middle half of the boards; its whiskers reach them all.",
-        plots::spread_of_nodes,
-    ),
-    (
-        "h against the true distance",
-        "A perfect heuristic would follow the dashed line.",
-        plots::estimates_by_depth,
-    ),
-    (
-        "Boards solved against time",
-        "Further left is faster.",
-        plots::solved_by_time,
-    ),
-];
-
-pub fn page(comparison: &Comparison, command: &str) -> String {
-    let table = ComparisonTable::new(comparison, false);
-    let by_depth = ComparisonTable::new(comparison, true).text().html();
-    let caveats: String = table
-        .caveats()
-        .iter()
-        .map(|caveat| format!("<p class=\"caveat\">{caveat}</p>\n"))
-        .collect();
-    let figure = |(title, caption, draw): &Figure| {
-        format!(
-            "<section>\n<h2>{title}</h2>\n<p>{caption}</p>\n{}</section>\n",
-            draw(comparison)
-        )
+/// A plot that would be empty is left out.
+pub fn page(comparison: &Comparison, layout: &TableLayout, command: &str) -> String {
+    let table = layout.table(comparison, true);
+    let note = |note: &String| format!("<p class=\"caveat\">{}</p>\n", escaped(note));
+    let notes: String = table.notes.iter().map(note).collect();
+    let mut by_depth = String::new();
+    if !comparison.grouping.by_depth && comparison.grouping.columns.is_empty() {
+        let table = layout.with_depths().table(comparison, true).text().html();
+        by_depth = format!(
+            "<details><summary>By depth</summary><div class=\"scroll\">{table}</div></details>\n"
+        );
+    }
+    let figure = |kind: &PlotKind| {
+        let (title, plot) = (kind.title(), kind.draw(comparison)?);
+        Some(format!("<section>\n<h2>{title}</h2>\n{plot}</section>\n"))
     };
-    let methods = comparison
-        .series
+    let figures: String = PlotKind::value_variants()
         .iter()
-        .filter(|series| series.is_method())
-        .count();
+        .filter_map(figure)
+        .collect();
+    let searches = comparison.series.iter().filter(|it| it.method.is_search());
+    let subjects = match searches.count() {
+        0 => counted(comparison.series.len() as u64, "heuristic"),
+        methods => counted(methods as u64, "method"),
+    };
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -65,11 +48,9 @@ pub fn page(comparison: &Comparison, command: &str) -> String {
 <main>
 <section class="wide">
 <h2>Results</h2>
-<p>Figures are means over the boards; median and max are of the nodes expanded. h is the heuristic's value at the
-start, and b* the effective branching factor.</p>
+<p>h is the heuristic's value at the start, and b* the effective branching factor.</p>
 <div class="scroll">{table}</div>
-{caveats}<details><summary>By depth</summary><div class="scroll">{by_depth}</div></details>
-</section>
+{notes}{by_depth}</section>
 {figures}<section class="wide">
 <h2>The command</h2>
 <pre>{command}</pre>
@@ -79,14 +60,12 @@ start, and b* the effective branching factor.</p>
 </html>
 "#,
         title = format_args!(
-            "{} on {}",
-            counted(methods as u64, "method"),
-            counted(comparison.boards, "board")
+            "{subjects} on {}",
+            counted(comparison.coverage.boards, "board")
         ),
         style = include_str!("page.css"),
         version = env!("CARGO_PKG_VERSION"),
         table = table.text().html(),
-        figures = FIGURES.iter().map(figure).collect::<String>(),
         command = escaped(command),
     )
 }

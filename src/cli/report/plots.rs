@@ -1,149 +1,277 @@
-//! The four figures of a comparison.
+//! The figures of a comparison.
 
-use super::chart::{PlotAxis, Scale, Trace, boxes, lines};
+use clap::ValueEnum;
+
+use super::{
+    chart::{Axis, LineChart, Point, Scale, Spread, Trace, boxes, nothing_to_draw},
+    labels::{
+        accuracy_caveat, depth_caveat, label_parts, search_caveat, settings_note, swept_setting,
+    },
+};
 use crate::{
-    analysis::{Comparison, Series, Stats},
-    cli::figures::grouped,
+    analysis::{Comparison, Histogram, Method, Sums},
+    cli::figures::{TimeUnit, counted},
+    error::excerpt,
 };
 
-const DEPTH: PlotAxis = PlotAxis {
-    name: "Shortest path (moves)",
-    scale: Scale::Linear,
-    label: whole,
-};
-const NODES: PlotAxis = PlotAxis {
-    name: "Nodes expanded",
-    scale: Scale::Log,
-    label: power_of_ten,
-};
+/// The rest of a longer name would not fit in a legend.
+const LONGEST_NAME: usize = 40;
 
-fn whole(number: f64) -> String {
-    format!(
-        "{}{}",
-        if number < 0.0 { "-" } else { "" },
-        grouped(number.abs() as u64)
-    )
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PlotKind {
+    Nodes,
+    Spread,
+    Accuracy,
+    Time,
+    Tradeoff,
 }
 
-fn power_of_ten(number: f64) -> String {
-    let raised = |digit: u8| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0'));
-    let power = (number.log10().round() as u32).to_string();
-    if number < 100.0 {
-        whole(number)
-    } else {
-        "10".chars()
-            .chain(power.bytes().filter_map(raised))
-            .collect()
+impl PlotKind {
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Nodes => "Nodes expanded against depth",
+            Self::Spread => "The spread of nodes expanded",
+            Self::Accuracy => "The estimate against the true distance",
+            Self::Time => "Boards solved against time",
+            Self::Tradeoff => "Path length against time",
+        }
+    }
+
+    /// `None` if no board has the figures that it needs.
+    pub(super) fn draw(self, comparison: &Comparison) -> Option<String> {
+        let draw = match self {
+            Self::Nodes => nodes_by_depth,
+            Self::Spread => spread_of_nodes,
+            Self::Accuracy => estimates_by_depth,
+            Self::Time => solved_by_time,
+            Self::Tradeoff => length_by_time,
+        };
+        draw(comparison, self.title())
+    }
+
+    /// A picture in any case, and whether it has anything on it.
+    pub fn picture(self, comparison: &Comparison) -> (String, bool) {
+        match self.draw(comparison) {
+            Some(plot) => (plot, true),
+            None => (nothing_to_draw(self.title()), false),
+        }
     }
 }
 
-fn time(nanoseconds: f64) -> String {
-    let thousands = (nanoseconds.log10().round() as usize / 3).min(3);
-    format!(
-        "{} {}",
-        whole((nanoseconds / 1000f64.powi(thousands as i32)).round()),
-        ["ns", "µs", "ms", "s"][thousands]
-    )
-}
-
-fn traces<T>(comparison: &Comparison, data: impl Fn(&Series) -> Option<T>) -> Vec<Trace<T>> {
-    let trace = |(style, series): (usize, &Series)| {
-        Some(Trace {
-            name: series.label(),
-            style,
-            data: data(series)?,
+fn nodes_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
+    let point = |depth, sums: &Sums| {
+        Some(Point {
+            x: depth,
+            // A logarithmic axis has no place for the goal itself, or for a lookup.
+            y: sums.search.expanded.get().filter(|nodes| *nodes > 0.0)?,
+            y_spread: quantiles(&sums.search.spread, [0.1, 0.9]),
+            ..Point::default()
         })
     };
-    comparison
-        .series
+    let mut notes = search_notes(
+        comparison,
+        "Means, shaded from the 10th to the 90th percentile",
+    );
+    notes.extend(depth_caveat(comparison.coverage));
+    let chart = LineChart {
+        title,
+        x: depth_axis(),
+        y: axis("Nodes expanded", Scale::Log),
+        traces: traces(comparison, |place| Some(by_depth(comparison, place, point))),
+        spread: Spread::Band,
+        has_diagonal: false,
+        notes,
+    };
+    chart.draw()
+}
+
+fn spread_of_nodes(comparison: &Comparison, title: &str) -> Option<String> {
+    let overall = comparison.overall();
+    let five_numbers = |place: usize| {
+        let numbers = quantiles(&overall[place].search.spread, [0.0, 0.25, 0.5, 0.75, 1.0]);
+        numbers.filter(|&[.., greatest]| greatest > 0.0)
+    };
+    let notes = search_notes(comparison, "The least, the quartiles and the most");
+    let nodes = axis("Nodes expanded", Scale::Log);
+    boxes(title, &nodes, &traces(comparison, five_numbers), &notes)
+}
+
+/// A heuristic is drawn once, however many methods use it.
+fn estimates_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
+    let point = |depth, sums: &Sums| {
+        let (mean, deviation) = (sums.accuracy.estimate.get()?, sums.accuracy.deviation()?);
+        Some(Point {
+            x: depth,
+            y: mean,
+            y_spread: Some([(mean - deviation).max(mean.min(0.0)), mean + deviation]),
+            ..Point::default()
+        })
+    };
+    let methods: Vec<&Method> = comparison.series.iter().map(|it| &it.method).collect();
+    let trace = |(place, method): (usize, &&Method)| {
+        let repeats = |other: &&Method| method.is_search() && other.heuristic == method.heuristic;
+        let name = method.heuristic.as_ref()?;
+        (!methods[..place].iter().any(repeats)).then(|| Trace {
+            name: excerpt(name, LONGEST_NAME),
+            style: place,
+            data: by_depth(comparison, place, point),
+        })
+    };
+    let coverage = comparison.coverage;
+    let overall = comparison.overall();
+    let scored = overall
         .iter()
-        .enumerate()
-        .filter_map(trace)
-        .collect()
+        .map(|sums| sums.accuracy.error.count())
+        .max()?;
+    let mut notes = vec![format!(
+        "Means, shaded by one standard deviation, over {}. The diagonal is the truth.",
+        counted(scored, "board")
+    )];
+    notes.extend(
+        [accuracy_caveat(coverage), depth_caveat(coverage)]
+            .into_iter()
+            .flatten(),
+    );
+    let chart = LineChart {
+        title,
+        x: depth_axis(),
+        y: axis("Estimate (moves)", Scale::Whole),
+        traces: methods.iter().enumerate().filter_map(trace).collect(),
+        spread: Spread::Band,
+        has_diagonal: true,
+        notes,
+    };
+    chart.draw()
+}
+
+fn solved_by_time(comparison: &Comparison, title: &str) -> Option<String> {
+    let all = comparison.series.iter();
+    let unit = TimeUnit::for_all(all.filter_map(|series| series.all_times.quantile(0.5)))?;
+    let point = |(time, boards): (u64, u64)| Point {
+        x: unit.count(time as f64),
+        y: boards as f64,
+        ..Point::default()
+    };
+    let steps = |place: usize| {
+        let steps = comparison.series[place].all_times.cumulative();
+        Some(steps.into_iter().map(point).collect())
+    };
+    let boards = counted(comparison.coverage.boards, "solvable board");
+    let mut notes = vec![format!("Of {boards}. Further left is faster.")];
+    notes.extend(settings_note(comparison));
+    let chart = LineChart {
+        title,
+        x: axis(
+            &format!("Time allowed for each board ({})", unit.symbol),
+            Scale::Log,
+        ),
+        y: axis("Boards solved", Scale::Whole),
+        traces: traces(comparison, steps),
+        spread: Spread::Band,
+        has_diagonal: false,
+        notes,
+    };
+    chart.draw()
+}
+
+/// The methods of one sweep lie on one line, in the order of their settings.
+fn length_by_time(comparison: &Comparison, title: &str) -> Option<String> {
+    let overall = comparison.overall();
+    let unit = TimeUnit::for_all(overall.iter().filter_map(|sums| sums.search.time_ns.get()))?;
+    let setting = |method: &Method| (method.weight, method.beam_width);
+    let mut places: Vec<usize> = (0..overall.len()).collect();
+    places.sort_by(|&a, &b| {
+        let [a, b] = [a, b].map(|place| setting(&comparison.series[place].method));
+        a.partial_cmp(&b).unwrap_or(std::cmp::Ordering::Equal)
+    });
+    let family = |place: usize| {
+        let method = &comparison.series[place].method;
+        let names = [&method.algorithm, &method.heuristic].into_iter().flatten();
+        joined(names.cloned())
+    };
+    let point = |place: usize| {
+        let (series, sums) = (&comparison.series[place], &overall[place].search);
+        let times = quantiles(&series.times, [0.25, 0.75])?;
+        Some(Point {
+            x: unit.count(sums.time_ns.get()?),
+            y: sums.length.get()?,
+            x_spread: Some(times.map(|time| unit.count(time))),
+            y_spread: quantiles(&series.lengths, [0.25, 0.75]),
+            tag: swept_setting(&series.method, comparison),
+        })
+    };
+    let mut traces: Vec<Trace<Vec<Point>>> = Vec::new();
+    for name in (0..overall.len()).map(family) {
+        if traces.iter().all(|trace| trace.name != name) {
+            let members = places.iter().copied().filter(|&it| family(it) == name);
+            let data = members.filter_map(point).collect();
+            let style = traces.len();
+            traces.push(Trace { name, style, data });
+        }
+    }
+    let chart = LineChart {
+        title,
+        x: axis(
+            &format!("Time for each board ({})", unit.symbol),
+            Scale::Log,
+        ),
+        y: axis("Path length (moves)", Scale::Linear),
+        traces,
+        spread: Spread::Bars,
+        has_diagonal: false,
+        notes: search_notes(comparison, "Means, with bars between the quartiles"),
+    };
+    chart.draw()
+}
+
+fn axis(name: &str, scale: Scale) -> Axis {
+    let name = name.to_owned();
+    Axis { name, scale }
+}
+
+fn depth_axis() -> Axis {
+    axis("Shortest path (moves)", Scale::Whole)
+}
+
+fn quantiles<const N: usize>(values: &Histogram, shares: [f64; N]) -> Option<[f64; N]> {
+    values.quantile(0.0)?;
+    Some(shares.map(|share| values.quantile(share).unwrap_or_default()))
+}
+
+fn joined(parts: impl Iterator<Item = String>) -> String {
+    let parts: Vec<String> = parts.map(|part| excerpt(&part, LONGEST_NAME)).collect();
+    parts.join(", ")
+}
+
+/// A trace for each series that has `data`, which is given the series' place.
+fn traces<T>(comparison: &Comparison, data: impl Fn(usize) -> Option<T>) -> Vec<Trace<T>> {
+    let trace = |place: usize| {
+        let method = &comparison.series[place].method;
+        Some(Trace {
+            name: joined(label_parts(method, comparison).into_iter()),
+            style: place,
+            data: data(place)?,
+        })
+    };
+    (0..comparison.series.len()).filter_map(trace).collect()
 }
 
 fn by_depth(
     comparison: &Comparison,
-    value: fn(&Stats) -> Option<f64>,
-) -> Vec<Trace<Vec<(f64, f64)>>> {
-    let point = |(depth, stats): (&Option<u32>, &Stats)| depth.map(f64::from).zip(value(stats));
-    traces(comparison, |series| {
-        Some(series.by_depth.iter().filter_map(point).collect())
-    })
+    place: usize,
+    point: impl Fn(f64, &Sums) -> Option<Point>,
+) -> Vec<Point> {
+    let point = |(depth, sums): (Option<u32>, &[Sums])| point(depth?.into(), &sums[place]);
+    comparison.depths().filter_map(point).collect()
 }
 
-pub fn nodes_by_depth(comparison: &Comparison) -> String {
-    // A logarithmic axis has no place for the goal itself, or for a lookup.
-    let traces = by_depth(comparison, |stats| {
-        stats.expanded.get().filter(|nodes| *nodes > 0.0)
-    });
-    lines(
-        "Nodes expanded against depth",
-        [
-            DEPTH,
-            PlotAxis {
-                name: "Mean nodes expanded",
-                ..NODES
-            },
-        ],
-        &traces,
-        false,
-    )
-}
-
-pub(super) fn spread_of_nodes(comparison: &Comparison) -> String {
-    let five_numbers = |series: &Series| {
-        let spread = series.overall().spread;
-        spread
-            .quantile(0.0)
-            .map(|_| [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| spread.quantile(share).unwrap_or(0.0)))
-    };
-    boxes(
-        "The spread of nodes expanded",
-        NODES,
-        &traces(comparison, five_numbers),
-    )
-}
-
-pub(super) fn estimates_by_depth(comparison: &Comparison) -> String {
-    let estimate = PlotAxis {
-        name: "Mean initial h",
-        ..DEPTH
-    };
-    lines(
-        "The estimate against the true distance",
-        [DEPTH, estimate],
-        &by_depth(comparison, |stats| stats.estimate.get()),
-        true,
-    )
-}
-
-pub(super) fn solved_by_time(comparison: &Comparison) -> String {
-    let steps = |series: &Series| {
-        Some(
-            series
-                .times
-                .cumulative()
-                .iter()
-                .map(|&(time, boards)| (time as f64, boards as f64))
-                .collect(),
-        )
-    };
-    let axes = [
-        PlotAxis {
-            name: "Time allowed for each board",
-            scale: Scale::Log,
-            label: time,
-        },
-        PlotAxis {
-            name: "Boards solved",
-            ..DEPTH
-        },
+/// What a plot of the searches shows, and of which boards.
+fn search_notes(comparison: &Comparison, what: &str) -> Vec<String> {
+    let boards = counted(comparison.coverage.solved, "board");
+    let notes = [
+        Some(format!("{what}, over {boards}.")),
+        settings_note(comparison),
+        search_caveat(comparison.coverage),
     ];
-    lines(
-        "Boards solved against time",
-        axes,
-        &traces(comparison, steps),
-        false,
-    )
+    notes.into_iter().flatten().collect()
 }

@@ -2,35 +2,48 @@
 
 use console::{Alignment, Style, pad_str};
 
-use crate::board::{Board, Move, Tile};
+use crate::board::{Board, Move, Notation, Tile};
 
 pub struct Step {
     number: usize,
-    board: Board,
-    /// The move that led here, and the tile that it moved.
-    last: Option<(Move, Tile)>,
+    pub(super) board: Board,
+    /// The number of the move that led here, and that move as it is written.
+    pub(super) caption: String,
+    pub(super) moved: Option<Tile>,
 }
 
 /// The start, then the board after each move. The moves must be legal.
-pub fn steps<'a>(start: &Board, moves: &'a [Move]) -> impl Iterator<Item = Step> + use<'a> {
-    std::iter::successors(
+pub fn steps<'a>(
+    start: &Board,
+    moves: &'a [Move],
+    notation: Notation,
+) -> impl Iterator<Item = Step> + use<'a> {
+    let first = Step {
+        number: 0,
+        board: start.clone(),
+        caption: "start".into(),
+        moved: None,
+    };
+    std::iter::successors(Some(first), move |before| {
+        let number = before.number + 1;
+        let step = moves.get(before.number..number)?;
+        let mut board = before.board.clone();
+        let mut moved = None;
+        board.play_each(step, |tile| moved = Some(tile)).ok()?;
+        let written = notation.format(step, &before.board).ok()?;
+        // Two numbers side by side would read as one.
+        let mark = if notation == Notation::Numbers {
+            ":"
+        } else {
+            ""
+        };
         Some(Step {
-            number: 0,
-            board: start.clone(),
-            last: None,
-        }),
-        |before| {
-            let step = *moves.get(before.number)?;
-            let mut board = before.board.clone();
-            let mut moved = 0;
-            board.play_each(&[step], |tile| moved = tile).ok()?;
-            Some(Step {
-                number: before.number + 1,
-                board,
-                last: Some((step, moved)),
-            })
-        },
-    )
+            number,
+            board,
+            caption: format!("{number}{mark} {written}"),
+            moved,
+        })
+    })
 }
 
 impl Step {
@@ -42,20 +55,21 @@ impl Step {
         let cell = |(&tile, &wanted): (&Tile, &Tile)| {
             let (text, style) = match tile {
                 0 => ("·".to_owned(), Style::new().dim()),
-                _ if self.last.is_some_and(|(_, moved)| moved == tile) => {
-                    (tile.to_string(), Style::new().bold().reverse())
-                }
+                _ if self.moved == Some(tile) => (tile.to_string(), Style::new().bold().reverse()),
                 _ if tile == wanted => (tile.to_string(), Style::new().green()),
                 _ => (tile.to_string(), Style::new()),
             };
             format!(" {}", style.apply_to(format!("{text:>digits$}")))
         };
         let rule = "─".repeat(shape.cols() * (digits + 1) + 1);
-        let caption = self.last.map_or("start".into(), |(step, _)| {
-            format!("{} {step}", self.number)
-        });
         let mut lines = vec![
-            pad_str(&caption, rule.chars().count() + 2, Alignment::Center, None).into(),
+            pad_str(
+                &self.caption,
+                rule.chars().count() + 2,
+                Alignment::Center,
+                None,
+            )
+            .into(),
             format!("┌{rule}┐"),
         ];
         for (row, wanted) in tiles

@@ -57,7 +57,7 @@ pub fn summarise_grades(tally: &GradeTally, elapsed: Duration, console: &Console
     }
 }
 
-fn name_the_first(trouble: &FirstTrouble, console: &Console) {
+pub fn name_the_first(trouble: &FirstTrouble, console: &Console) {
     if let Some(why) = trouble.why() {
         console.note(&format!("  the first trouble: {why}"));
     }

@@ -1,14 +1,12 @@
-//! The comparison as a table, in each format.
-
-use std::time::Duration;
+//! A table of typed columns, in each format.
 
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::text_table::TextTable;
+use super::text_table::{TextColumn, TextTable, wrapped};
 use crate::{
-    analysis::{Cohort, Comparison, Quantity, STATISTICS, Statistic},
-    cli::figures::{counted, duration, grouped, rounded},
+    analysis::Quantity,
+    cli::figures::{TimeUnit, decimals_for, fixed, grouped},
     write::{guarded, printable},
 };
 
@@ -20,134 +18,116 @@ pub enum TableFormat {
     Latex,
 }
 
-fn for_people(quantity: Quantity) -> String {
-    match quantity {
-        Quantity::Name(name) => printable(&name).into(),
-        Quantity::Count(count) => grouped(count),
-        Quantity::Real(number) => rounded(number),
-        Quantity::Share(share) => format!("{}%", rounded(100.0 * share)),
-        Quantity::Nanoseconds(time) => duration(Duration::from_nanos(time as u64)),
-    }
+pub struct Table {
+    pub columns: Vec<TableColumn>,
+    /// Sentences that belong under it. CSV has no place for them.
+    pub notes: Vec<String>,
 }
 
-fn for_programs(quantity: Quantity) -> String {
-    match quantity {
-        Quantity::Name(name) => guarded(&printable(&name)),
-        Quantity::Count(count) => count.to_string(),
-        Quantity::Real(number) | Quantity::Share(number) | Quantity::Nanoseconds(number) => {
-            ((number * 1e6).round() / 1e6).to_string()
-        }
-    }
+pub struct TableColumn {
+    /// For programs.
+    pub name: String,
+    /// For people, in lines that a format may join.
+    pub title: Vec<String>,
+    /// Whether it says what a line is of.
+    pub is_label: bool,
+    /// Columns of the same figure share their unit.
+    pub figure: &'static str,
+    pub cells: Vec<Option<Quantity>>,
 }
 
-fn cells(
-    columns: &[&Statistic],
-    cohort: &Cohort<'_>,
-    spell: fn(Quantity) -> String,
-) -> Vec<String> {
-    let cell = |column: &&Statistic| (column.of)(cohort).map(spell).unwrap_or_default();
-    columns.iter().map(cell).collect()
-}
-
-pub struct ComparisonTable<'a> {
-    comparison: &'a Comparison,
-    cohorts: Vec<Cohort<'a>>,
-    by_depth: bool,
-}
-
-impl<'a> ComparisonTable<'a> {
-    pub fn new(comparison: &'a Comparison, by_depth: bool) -> Self {
-        Self {
-            comparison,
-            cohorts: comparison.cohorts(by_depth),
-            by_depth,
-        }
-    }
-
-    /// What the figures do not cover.
-    pub fn caveats(&self) -> Vec<String> {
-        let Comparison {
-            boards,
-            common,
-            measured,
-            unsolvable,
-            invalid,
-            ..
-        } = *self.comparison;
-        let caveats = [
-            (
-                common < boards,
-                format!(
-                    "Means cover only the {} of {} that every method solved.",
-                    grouped(common),
-                    counted(boards, "board")
-                ),
+impl Table {
+    /// `width` is the terminal's.
+    pub fn render(&self, format: TableFormat, width: usize) -> Result<String> {
+        let notes = self.notes.iter().map(|note| printable(note));
+        let (table, notes): (String, Vec<String>) = match format {
+            TableFormat::Csv => return self.csv(),
+            TableFormat::Table => (
+                self.text().for_a_terminal(width),
+                notes.flat_map(|note| wrapped(&note, width)).collect(),
             ),
-            (
-                measured < boards,
-                format!(
-                    "The shortest length is known for {} of {}.",
-                    grouped(measured),
-                    counted(boards, "board")
-                ),
+            TableFormat::Markdown => (
+                self.text().markdown(),
+                notes.map(|note| TextTable::markdown_note(&note)).collect(),
             ),
-            (
-                unsolvable > 0,
-                format!("Left out: {}.", counted(unsolvable, "unsolvable board")),
+            TableFormat::Latex => (
+                self.text().latex(),
+                notes.map(|note| TextTable::latex_note(&note)).collect(),
             ),
-            (
-                invalid > 0,
-                format!("Left out: {}.", counted(invalid, "invalid record")),
-            ),
-        ];
-        caveats
-            .into_iter()
-            .filter_map(|(holds, caveat)| holds.then_some(caveat))
-            .collect()
-    }
-
-    pub fn render(&self, format: TableFormat) -> Result<String> {
-        let with_caveats = |table: String, start: &str| {
-            let caveats: String = self
-                .caveats()
-                .iter()
-                .map(|caveat| format!("{start}{caveat}\n"))
-                .collect();
-            format!(
-                "{table}\n{}{caveats}",
-                if caveats.is_empty() { "" } else { "\n" }
-            )
         };
-        Ok(match format {
-            TableFormat::Csv => self.csv()?,
-            TableFormat::Table => with_caveats(self.text().aligned(false), ""),
-            TableFormat::Markdown => with_caveats(self.text().aligned(true), ""),
-            TableFormat::Latex => with_caveats(self.text().latex(), "\\noindent "),
+        Ok(match &notes[..] {
+            [] => format!("{table}\n"),
+            _ => format!("{table}\n\n{}\n", notes.join("\n")),
         })
     }
 
     fn csv(&self) -> Result<String> {
-        let is_written = |column: &&Statistic| self.by_depth || column.name != "depth";
-        let columns: Vec<&Statistic> = STATISTICS.iter().filter(is_written).collect();
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(columns.iter().map(|column| column.name))?;
-        for cohort in &self.cohorts {
-            writer.write_record(cells(&columns, cohort, for_programs))?;
+        writer.write_record(self.columns.iter().map(|column| inert(&column.name)))?;
+        for line in 0..self.columns.first().map_or(0, |first| first.cells.len()) {
+            let cell = |column: &TableColumn| column.cells[line].as_ref().map(for_programs);
+            writer.write_record(self.columns.iter().map(cell).map(Option::unwrap_or_default))?;
         }
         Ok(String::from_utf8(writer.into_inner()?)?)
     }
 
     /// The table as people see it.
     pub(super) fn text(&self) -> TextTable {
-        /// The algorithm and the heuristic.
-        const NAMES: usize = 2;
-        let is_shown = |column: &&Statistic| column.is_relevant(self.comparison, &self.cohorts);
-        let columns: Vec<&Statistic> = STATISTICS.iter().filter(is_shown).collect();
-        let row = |cohort| cells(&columns, cohort, for_people);
-        TextTable {
-            titles: columns.iter().map(|column| column.title.into()).collect(),
-            rows: self.cohorts.iter().map(row).collect(),
-            text_columns: STATISTICS[..NAMES].iter().filter(is_shown).count(),
+        TextTable(self.columns.iter().map(|it| self.for_people(it)).collect())
+    }
+
+    /// A column has one unit and one number of decimals, so that its figures compare at a glance.
+    fn for_people(&self, column: &TableColumn) -> TextColumn {
+        let alike = (self.columns.iter()).filter(|other| other.figure == column.figure);
+        let times = alike
+            .flat_map(|other| &other.cells)
+            .filter_map(|cell| match cell {
+                Some(Quantity::Nanoseconds(time)) => Some(*time),
+                _ => None,
+            });
+        let unit = TimeUnit::for_all(times);
+        let measure = |quantity: &Quantity| match *quantity {
+            Quantity::Real(number) => Some(number),
+            Quantity::Share(share) => Some(100.0 * share),
+            Quantity::Nanoseconds(time) => unit.map(|unit| unit.count(time)),
+            _ => None,
+        };
+        let quantities = || column.cells.iter().flatten();
+        let decimals = decimals_for(quantities().filter_map(measure));
+        let spell = |quantity: &Quantity| match quantity {
+            Quantity::Name(name) => printable(name).into(),
+            Quantity::Setting(number) => number.to_string(),
+            Quantity::Count(count) => grouped(*count),
+            Quantity::Share(share) => fixed(100.0 * share, decimals) + "%",
+            other => fixed(measure(other).unwrap_or_default(), decimals),
+        };
+        let mut title: Vec<String> = column.title.iter().map(|it| printable(it).into()).collect();
+        if let Some((last, unit)) = title.last_mut().zip(unit) {
+            *last += &format!(" ({})", unit.symbol);
+        }
+        let cells = column.cells.iter().map(|cell| cell.as_ref().map(spell));
+        TextColumn {
+            title,
+            is_label: column.is_label,
+            is_text: quantities().any(|quantity| matches!(quantity, Quantity::Name(_))),
+            cells: cells.map(Option::unwrap_or_default).collect(),
+        }
+    }
+}
+
+fn inert(text: &str) -> String {
+    guarded(&printable(text))
+}
+
+fn for_programs(quantity: &Quantity) -> String {
+    match *quantity {
+        Quantity::Name(ref name) => inert(name),
+        Quantity::Count(count) => count.to_string(),
+        Quantity::Setting(number) => number.to_string(),
+        Quantity::Real(number) | Quantity::Share(number) | Quantity::Nanoseconds(number) => {
+            // Parsing drops the zeros at the end, and adding 0 the sign of a zero.
+            let rounded: f64 = format!("{number:.6}").parse().unwrap_or(number);
+            (rounded + 0.0).to_string()
         }
     }
 }

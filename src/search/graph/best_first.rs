@@ -1,7 +1,7 @@
 //! Best-first search (Pearl, 1984). A*, weighted A* and greedy search differ only in what they take
 //! for best.
 
-use super::{Arena, GraphSearch, Node, Visited};
+use super::{Arena, GraphSearch, Node, Visited, frontier::Frontier};
 use crate::{
     board::Puzzle,
     heuristic::{Estimator, Evaluator},
@@ -56,6 +56,7 @@ fn search<P: Priority, V: Visited>(
         ..
     } = arena;
     let start = Node::root(visited, puzzle, task.tiles);
+    let mut frontier = task.is_watched().then(|| Frontier::of(&start));
     task.meter
         .begin(open.restart(priority, estimator, start, task.tiles));
 
@@ -65,18 +66,29 @@ fn search<P: Priority, V: Visited>(
             continue;
         }
         task.meter.prove(priority.proves(node.depth(), best.h));
+        if let Some(frontier) = &mut frontier {
+            frontier.take(node, task);
+        }
         if best.h == 0 && Puzzle::is_goal(open.unpack::<V>(node)) {
             node.path(visited, puzzle, task.moves);
             return Ok(());
         }
-        memory.cover::<V>(|| visited.bytes() + open.bytes(estimator))?;
+        let frontier_bytes = || frontier.as_ref().map_or(0, |it| it.bytes(puzzle));
+        memory.cover::<V>(|| visited.bytes() + open.bytes(estimator) + frontier_bytes())?;
         task.meter.expand()?;
+        if frontier.is_some() {
+            let (f, _) = priority.rank(node.depth(), best.h);
+            node.note_expansion::<V>(task, Some(best.h), f);
+        }
         open.make_room_for_children::<V>(estimator, node)?;
         for exit in node.onward(puzzle) {
             let (child, slide) = node.child(visited, puzzle, exit);
             task.meter.counts.generated += 1;
             let may_open = P::REOPENS || visited.get(&child.key).is_none();
             if may_open && visited.improve(&child.key, child.mark) {
+                if let Some(frontier) = &mut frontier {
+                    frontier.add(&child);
+                }
                 open.push_child(priority, estimator, &best, slide, child);
             }
         }

@@ -4,12 +4,13 @@
 
 mod arena;
 mod best_first;
+mod frontier;
 mod hashed;
 mod node;
 mod open;
 mod ranked;
 
-use std::thread;
+use std::{hash::Hash, thread};
 
 pub(super) use self::{
     arena::{Arena, bytes},
@@ -68,7 +69,7 @@ fn run_hashed<K: Packed>(search: &impl GraphSearch, task: &mut Task<'_>) -> Resu
 /// The boards that one search has met, each with how it was reached.
 pub(super) trait Visited: Default {
     /// A board in the form that is stored.
-    type Key: Clone + PartialEq;
+    type Key: Clone + Eq + Hash;
     /// Whether its size is fixed and small, so that memory needs no watching.
     const IS_FIXED: bool;
 

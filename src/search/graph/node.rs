@@ -1,7 +1,10 @@
 //! A board in a graph search, and the way back from it to the start.
 
 use super::Visited;
-use crate::board::{Move, Puzzle, Slide, Tile};
+use crate::{
+    board::{Move, Puzzle, Slide, Tile},
+    search::Task,
+};
 
 /// A board's depth and the move that reached it: the link to its parent.
 #[derive(Clone, Copy)]
@@ -89,6 +92,11 @@ impl<K> Node<K> {
             },
             slide,
         )
+    }
+
+    #[cold]
+    pub fn note_expansion<V: Visited<Key = K>>(&self, task: &mut Task<'_>, h: Option<u32>, f: u32) {
+        task.note_expansion(&|cell| V::tile(&self.key, cell), self.depth(), h, f);
     }
 
     /// Follows the parent links, and appends the moves that lead from here back to the root.

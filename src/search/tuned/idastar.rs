@@ -59,7 +59,9 @@ pub(in crate::search) fn search(
     let Evaluator::Manhattan(manhattan) = evaluator else {
         return search_with(task, evaluator.as_dyn(), automaton, stack);
     };
-    let can_sweep = task.parameters.weight == Weight::ONE && Sweep::serves(task.puzzle, automaton);
+    let can_sweep = task.parameters.weight == Weight::ONE
+        && !task.is_watched()
+        && Sweep::serves(task.puzzle, automaton);
     deepen(task, manhattan, automaton, stack, can_sweep)
 }
 
@@ -147,7 +149,11 @@ fn descend<E: Estimator + ?Sized>(
     let mut sibling = 0;
     // By how much the least cost beyond the bound passes `bound + 1`.
     let mut least_excess = u32::MAX;
+    let is_watched = task.is_watched();
     loop {
+        if is_watched {
+            task.note_frontier(depth + 1);
+        }
         if value == 0 && blank == usize::from(home) && Puzzle::is_goal(&stack.tiles) {
             record_path(task, automaton, &stack.levels[..depth]);
             return Ok(None);
@@ -169,6 +175,15 @@ fn descend<E: Estimator + ?Sized>(
             least_excess = 1;
         } else {
             task.meter.expand()?;
+            if is_watched {
+                let g = depth as u32;
+                task.note_expansion(
+                    &|cell| tiles[cell],
+                    g,
+                    Some(value),
+                    g + weight.inflate(value),
+                );
+            }
             let exits = automaton.exits(state).all();
             let (above, below) = stack.memos.split_at_mut((depth + 1) * 4 * words);
             let parent = Parent {

@@ -59,6 +59,7 @@ impl Case {
             weight: Weight::new(self.weight).unwrap(),
             beam_width: None,
             takes_any_path: false,
+            watch: None,
         };
         let mut tasks = Vec::new();
         for (tiles, moves) in &mut boards {

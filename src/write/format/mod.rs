@@ -73,7 +73,7 @@ macro_rules! formats {
                 }
             }
 
-            pub(super) fn csv_delimiter(self) -> Option<u8> {
+            pub fn csv_delimiter(self) -> Option<u8> {
                 match self {
                     $(Self::$variant => <$type>::CSV_DELIMITER,)+
                 }

@@ -1,14 +1,39 @@
 //! Which methods a comparison runs.
 
 use anyhow::{Result, ensure};
+use clap::Args;
 
-use super::Compare;
 use crate::{
-    analysis::Series,
     board::Shape,
+    cli::commands::options::{self, TuningFlags},
     heuristic::Heuristic,
-    solver::{Algorithm, SolverBuilder, Takes},
+    solver::{Algorithm, Solver, SolverBuilder, Takes},
 };
+
+/// Each takes memory on every thread, and a line of the table.
+const MOST_METHODS: usize = 256;
+
+#[derive(Args)]
+#[command(next_help_heading = "Methods")]
+pub struct MethodListFlags {
+    /// Heuristics, apart by commas [default: a useful set for the size]
+    #[arg(long, alias = "heuristic", value_name = "A,B,C", value_parser = Heuristic::parse_list)]
+    heuristics: Vec<Vec<Heuristic>>,
+    /// Algorithms, apart by commas; each runs with every heuristic, if it takes one
+    #[arg(short, long, alias = "algorithm", value_name = "X,Y", value_delimiter = ',', value_parser = options::algorithms())]
+    algorithms: Vec<Algorithm>,
+    /// Weights, apart by commas; astar and idastar run with each
+    #[arg(long, value_name = "W,W", value_delimiter = ',')]
+    weight: Vec<f64>,
+    /// Widths, apart by commas; beam runs with each
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = options::beam_width())]
+    beam_width: Vec<usize>,
+    #[command(flatten)]
+    tuning: TuningFlags,
+    /// Only score the heuristics and estimates, on every board
+    #[arg(long, conflicts_with_all = ["algorithms", "weight", "beam_width", "move_order"])]
+    pub no_search: bool,
+}
 
 /// Methods that differ in an instructive way, and all end in reasonable time on a random board.
 fn useful_set(shape: Shape) -> (&'static [Algorithm], &'static str) {
@@ -33,65 +58,112 @@ fn useful_set(shape: Shape) -> (&'static [Algorithm], &'static str) {
     }
 }
 
-impl Compare {
-    /// Every pairing that makes sense, in the order given. `shape` is the first board's.
-    pub(super) fn methods(&self, shape: Option<Shape>) -> Result<Vec<(SolverBuilder, Series)>> {
-        let shape = shape.unwrap_or(Shape::EIGHT_PUZZLE);
-        let (algorithms, heuristics) = match (&self.algorithms[..], self.heuristics.concat()) {
-            ([], given) if given.is_empty() => (
-                useful_set(shape).0,
-                Heuristic::parse_list(useful_set(shape).1)?,
-            ),
-            ([], given) if shape.cells() <= 9 => (&[Algorithm::AStar][..], given),
-            ([], given) => (&[Algorithm::IdaStar][..], given),
-            (algorithms, given) if given.is_empty() => {
-                (algorithms, vec![Heuristic::default_for(shape.cells())])
+/// With no search, a weak heuristic costs nothing.
+fn worth_scoring(shape: Shape) -> &'static str {
+    match shape.cells() {
+        ..=9 => useful_set(shape).1,
+        10..=16 => "manhattan,linear-conflict,pdb",
+        _ => "manhattan,linear-conflict",
+    }
+}
+
+impl MethodListFlags {
+    /// The ids of the flags that choose a method, which saved rows have done already.
+    pub const IDS: [&str; 6] = [
+        "heuristics",
+        "algorithms",
+        "weight",
+        "beam_width",
+        "move_order",
+        "no_search",
+    ];
+
+    pub fn is_sweep(&self) -> bool {
+        !self.weight.is_empty() || !self.beam_width.is_empty()
+    }
+
+    /// Every combination that makes sense, in the order given. `shape` is the first board's, and
+    /// `limits` hold for each search.
+    pub fn builders(&self, shape: Shape, limits: SolverBuilder) -> Result<Vec<SolverBuilder>> {
+        let mut heuristics = self.heuristics.concat();
+        if self.no_search {
+            if heuristics.is_empty() {
+                heuristics = Heuristic::parse_list(worth_scoring(shape))?;
             }
-            (algorithms, given) => {
-                ensure!(
-                    algorithms.iter().any(|one| one.takes(Takes::Heuristic)),
-                    "none of these algorithms takes a heuristic"
-                );
-                (algorithms, given)
-            }
-        };
-        let tuning = &self.tuning;
+            let scoring = vec![Solver::builder().without_search()];
+            return with_each(scoring, &heuristics, SolverBuilder::heuristic);
+        }
+        let (algorithms, heuristics) = self.or_defaults(shape, heuristics)?;
         ensure!(
-            tuning.weight.is_none_or(|weight| weight == 1.0)
+            self.weight.iter().all(|&weight| weight == 1.0)
                 || algorithms.iter().any(|one| one.takes(Takes::Weight)),
             "only {} take a weight",
             Algorithm::taking(Takes::Weight)
         );
         let mut methods = Vec::new();
         for &algorithm in algorithms {
-            let own = if algorithm.takes(Takes::Heuristic) {
-                heuristics.iter().cloned().map(Some).collect()
-            } else {
-                vec![None]
-            };
-            methods.extend(own.into_iter().map(|heuristic| {
-                let series = Series::new(
-                    algorithm.to_string(),
-                    heuristic
-                        .as_ref()
-                        .map(Heuristic::to_string)
-                        .unwrap_or_default(),
-                );
-                let weight = tuning.weight.filter(|_| algorithm.takes(Takes::Weight));
-                let width = tuning
-                    .beam_width
-                    .filter(|_| algorithm.takes(Takes::BeamWidth));
-                let builder = self
-                    .limits
-                    .builder()
-                    .algorithm(algorithm)
-                    .maybe(SolverBuilder::heuristic, heuristic)
-                    .maybe(SolverBuilder::weight, weight)
-                    .maybe(SolverBuilder::beam_width, width)
-                    .maybe(SolverBuilder::move_order, tuning.move_order);
-                (builder, series)
-            }));
+            let mut own = vec![self.tuning.apply(limits.clone()).algorithm(algorithm)];
+            if algorithm.takes(Takes::Heuristic) {
+                own = with_each(own, &heuristics, SolverBuilder::heuristic)?;
+            }
+            if algorithm.takes(Takes::Weight) {
+                own = with_each(own, &self.weight, SolverBuilder::weight)?;
+            }
+            if algorithm.takes(Takes::BeamWidth) {
+                own = with_each(own, &self.beam_width, SolverBuilder::beam_width)?;
+            }
+            methods.extend(own);
+            check_count(methods.len())?;
         }
         Ok(methods)
     }
+
+    fn or_defaults(
+        &self,
+        shape: Shape,
+        heuristics: Vec<Heuristic>,
+    ) -> Result<(&[Algorithm], Vec<Heuristic>)> {
+        Ok(match (&self.algorithms[..], heuristics.is_empty()) {
+            ([], true) => {
+                let (algorithms, heuristics) = useful_set(shape);
+                (algorithms, Heuristic::parse_list(heuristics)?)
+            }
+            ([], false) if shape.cells() <= 9 => (&[Algorithm::AStar], heuristics),
+            ([], false) => (&[Algorithm::IdaStar], heuristics),
+            (algorithms, true) => (algorithms, vec![Heuristic::default_for(shape.cells())]),
+            (algorithms, false) => {
+                ensure!(
+                    algorithms.iter().any(|one| one.takes(Takes::Heuristic)),
+                    "none of these algorithms takes a heuristic"
+                );
+                (algorithms, heuristics)
+            }
+        })
+    }
+}
+
+/// Each builder once for each value, or as it is if there are none.
+fn with_each<T: Clone>(
+    builders: Vec<SolverBuilder>,
+    values: &[T],
+    set: fn(SolverBuilder, T) -> SolverBuilder,
+) -> Result<Vec<SolverBuilder>> {
+    if values.is_empty() {
+        return Ok(builders);
+    }
+    check_count(builders.len() * values.len())?;
+    let vary = |builder: SolverBuilder| {
+        values
+            .iter()
+            .map(move |it| set(builder.clone(), it.clone()))
+    };
+    Ok(builders.into_iter().flat_map(vary).collect())
+}
+
+fn check_count(methods: usize) -> Result<()> {
+    ensure!(
+        methods <= MOST_METHODS,
+        "a comparison has at most {MOST_METHODS} methods"
+    );
+    Ok(())
 }

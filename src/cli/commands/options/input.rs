@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum, builder::PossibleValue};
 
 use crate::{
-    board::{Goal, Shape},
-    read::{InputFormat, ReadOptions},
+    board::{Board, Goal, Shape},
+    read::{InputFormat, ReadOptions, advice},
 };
 
 #[derive(Args)]
@@ -76,6 +76,24 @@ impl InputFlags {
     pub fn goal(&self) -> Result<Goal> {
         let parse = |text| Goal::parse(text, self.size).context("--goal");
         self.goal.as_deref().map_or(Ok(Goal::Last), parse)
+    }
+
+    /// If the input is just one `--board`: that and its goal, which may take the board's shape.
+    pub fn lone_board(&self) -> Option<Result<(Board, Board)>> {
+        let ([], [text]) = (&self.paths[..], &self.boards[..]) else {
+            return None;
+        };
+        let with_goal = |board: Board| {
+            let goal = Goal::parse(self.goal.as_deref().unwrap_or("last"), Some(board.shape()));
+            let goal = goal.and_then(|goal| goal.board(board.shape()));
+            Ok((board, goal.context("--goal")?))
+        };
+        let board = Board::parse(text, self.size);
+        Some(
+            board
+                .map_err(|fault| anyhow!("--board: {}", advice(&fault)))
+                .and_then(with_goal),
+        )
     }
 }
 

@@ -24,21 +24,27 @@ pub struct MethodFlags {
     /// Insist on a proven shortest path, however long it takes
     #[arg(long)]
     pub optimal: bool,
-    #[command(flatten)]
-    pub tuning: TuningFlags,
-}
-
-#[derive(Args)]
-pub struct TuningFlags {
     /// For astar and idastar: accept a path up to W times the shortest
     #[arg(long, value_name = "W")]
     pub weight: Option<f64>,
     /// For beam: more takes longer and finds shorter paths
-    #[arg(long, value_name = "N", value_parser = count_from_1_to(MOST_BEAM_WIDTH))]
+    #[arg(long, value_name = "N", value_parser = beam_width())]
     pub beam_width: Option<usize>,
-    /// For bfs, idastar and lookup: which shortest path comes first [default: ulrd]
+    #[command(flatten)]
+    pub tuning: TuningFlags,
+}
+
+// What all methods of a comparison have in common.
+#[derive(Args)]
+pub struct TuningFlags {
+    /// The order in which moves are tried, which decides ties and so node counts; bfs, idastar and
+    /// lookup give the first shortest path in it [default: ulrd]
     #[arg(long, value_name = "LETTERS", value_parser = move_order)]
     pub move_order: Option<[Move; 4]>,
+}
+
+pub fn beam_width() -> impl Fn(&str) -> Result<usize, String> + Clone {
+    count_from_1_to(MOST_BEAM_WIDTH)
 }
 
 impl MethodFlags {
@@ -47,15 +53,14 @@ impl MethodFlags {
             .apply(builder)
             .maybe(SolverBuilder::algorithm, self.algorithm)
             .maybe(SolverBuilder::heuristic, self.heuristic.clone())
+            .maybe(SolverBuilder::weight, self.weight)
+            .maybe(SolverBuilder::beam_width, self.beam_width)
             .optimal(self.optimal)
     }
 }
 
 impl TuningFlags {
     pub fn apply(&self, builder: SolverBuilder) -> SolverBuilder {
-        builder
-            .maybe(SolverBuilder::weight, self.weight)
-            .maybe(SolverBuilder::beam_width, self.beam_width)
-            .maybe(SolverBuilder::move_order, self.move_order)
+        builder.maybe(SolverBuilder::move_order, self.move_order)
     }
 }

@@ -10,7 +10,7 @@ mod values;
 pub use self::{
     input::InputFlags,
     limits::{CacheDir, LimitFlags, MachineFlags},
-    method::{MethodFlags, TuningFlags},
+    method::{MethodFlags, TuningFlags, beam_width},
     names::{algorithms, heuristics, notations},
     output::OutputFile,
     values::{count_up_to, delay},

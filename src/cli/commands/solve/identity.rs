@@ -29,7 +29,8 @@ impl Solve {
             // These count as they were resolved.
             columns: _,
             shard: _,
-            // This changes no row.
+            // These change no row.
+            trace: _,
             resume: _,
         } = self;
         let mut settings = solver.settings();

@@ -3,21 +3,20 @@
 mod identity;
 
 use std::{
-    path::Path,
+    path::PathBuf,
     sync::{Arc, Once},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
-use same_file::Handle;
 
 use super::{
     Ending, invocation,
     options::{self, InputFlags, LimitFlags, MethodFlags, OutputFile},
-    pipeline::{self, Pipeline},
+    pipeline::{self, Pipeline, with_a_way_round},
 };
 use crate::{
-    analysis::OutcomeTally,
+    analysis::{Method, OutcomeTally},
     board::Notation,
     cli::{
         console::Console,
@@ -25,11 +24,12 @@ use crate::{
         report::{summarise_inputs, summarise_outcomes},
         signals,
     },
-    read::{Source, advice},
+    observer::Observer,
+    read::advice,
     run::{
-        Finished, Refusal, RowSink, RunFile, RunOptions, RunRecord, RunStart, Shard, SolveJob,
-        SolveWorker,
+        Finished, RowSink, RunFile, RunOptions, RunStart, Shard, SolveJob, SolveWorker, TraceFile,
     },
+    solver::{Algorithm, SolverBuilder, Takes, Watch},
     write::{Carried, Column, Format, RowWriter, SolveColumn, paths::is_own_file},
 };
 
@@ -61,6 +61,9 @@ pub struct Solve {
     /// Write rows as they finish, not in input order
     #[arg(long)]
     unordered: bool,
+    /// Write a CSV row for each expansion of a plain search [default algorithm: astar]
+    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
+    trace: Option<PathBuf>,
     /// Continue the run that -o holds, or start it
     #[arg(long, conflicts_with = "force", help_heading = "Long runs")]
     resume: bool,
@@ -79,16 +82,11 @@ fn columns_help() -> String {
 
 impl Solve {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
-        let (capacity, store) = self.limits.machine.share(console);
+        let (mut capacity, store) = self.limits.machine.share(console);
         let asked = self.asked_columns();
-        let is_timed =
-            (asked.as_ref()).is_none_or(|names| names.iter().any(|name| name == "time_ns"));
-        let builder = self
-            .limits
-            .builder()
-            .goal(self.input.goal()?)
-            .timed(is_timed);
-        let solver = self.method.apply(builder).build_on(store)?;
+        let builder = self.builder(asked.as_deref())?;
+        // The options are checked before any file is touched.
+        let mut solver = builder.clone().build_on(Arc::clone(&store))?;
 
         let path = self.output.path()?;
         let recorded = path.filter(|path| is_own_file(path));
@@ -96,7 +94,7 @@ impl Solve {
             recorded.is_some() || !self.resume,
             "--resume needs -o with a regular file"
         );
-        let sources = self.sources(path)?;
+        let sources = pipeline::sources_beside_a_run(&self.input, "solve", path)?;
         if recorded.is_some() {
             signals::advise(format!("to go on, run: {}", invocation::resume_command()));
         }
@@ -114,6 +112,15 @@ impl Solve {
         let writer_for =
             |is_terminal| RowWriter::new(asked.as_deref(), &carried.names, format, is_terminal);
         let mut outputs = self.output.among(&sources, console);
+        let mut trace = None;
+        if let Some(path) = self.trace.as_deref() {
+            let path = Some(path).filter(|path| path.as_os_str() != "-");
+            let file = trace.insert(Arc::new(TraceFile::new(outputs.rows(path)?)));
+            let tracer = Some(Arc::clone(file) as _);
+            solver = builder.watch(Watch { tracer }).build_on(store)?;
+            // One board's rows must not mix with another's.
+            capacity.threads = 1;
+        }
         let (writer, run_file, sink) = if let Some(path) = recorded {
             let writer = writer_for(false)?;
             let identity = self.identity(&solver, writer.names(), &sources);
@@ -134,7 +141,9 @@ impl Solve {
         };
 
         let job = SolveJob {
+            method: Method::of(&solver),
             solver,
+            trace: trace.clone(),
             notation: self.notation,
             writer,
             carried,
@@ -148,8 +157,40 @@ impl Solve {
         if let Some(file) = run_file {
             file.finish(&finished)?;
         }
+        if let Some(rows) = trace.map(|trace| trace.finish()).transpose()?.flatten() {
+            console.warn(&format!(
+                "the trace stops at its limit, after {}",
+                counted(rows, "row")
+            ));
+        }
         self.summarise(&finished, kept, console);
         Ok(Ending::of(&finished))
+    }
+
+    /// A solver reads the clock and watches its searches only for the columns that need it.
+    fn builder(&self, asked: Option<&[String]>) -> Result<SolverBuilder> {
+        let is_asked = |column: &str| {
+            let is_it = |name: &String| name.trim_start_matches('+').eq_ignore_ascii_case(column);
+            asked.is_some_and(|names| names.iter().any(is_it))
+        };
+        let has_defaults = asked
+            .and_then(<[_]>::first)
+            .is_none_or(|it| it.starts_with('+'));
+        let mut builder = self.limits.builder().goal(self.input.goal()?);
+        builder = builder.timed(has_defaults || is_asked("time_ns"));
+        if is_asked("max_frontier") || is_asked("max_depth") {
+            builder = builder.watch(Watch::default());
+        }
+        if self.trace.is_some() {
+            let algorithm = self.method.algorithm.unwrap_or(Algorithm::AStar);
+            ensure!(
+                algorithm.takes(Takes::Trace),
+                "--trace follows only {}",
+                Algorithm::taking(Takes::Trace)
+            );
+            builder = builder.algorithm(algorithm);
+        }
+        Ok(self.method.apply(builder))
     }
 
     fn asked_columns(&self) -> Option<Vec<String>> {
@@ -164,6 +205,7 @@ impl Solve {
     fn run_options(&self, header: Vec<u8>) -> RunOptions {
         RunOptions {
             header,
+            rows_per_place: 1,
             is_ordered: !self.unordered,
             keeps_record: self.resume || self.shard.is_some(),
             resume: self.resume,
@@ -189,45 +231,5 @@ impl Solve {
             console
                 .hint("-a lookup answers boards of up to 12 cells from a table, many times faster");
         }
-    }
-
-    /// The inputs, but for this run's own files in an input folder.
-    fn sources(&self, output: Option<&Path>) -> Result<Vec<Source>> {
-        let mut sources = pipeline::sources(&self.input, "solve")?;
-        if let Some(output) = output {
-            let record = RunRecord::path_for(output);
-            // A run whose output lies in an input folder must find the same inputs when it is resumed.
-            let is_named = |source: &Source| {
-                self.input
-                    .paths
-                    .iter()
-                    .any(|path| path.display().to_string() == source.name())
-            };
-            if output.is_file() && matches!(RunRecord::load(output, u64::MAX), Ok(Some(_))) {
-                let own: Vec<Handle> = [output, &record]
-                    .into_iter()
-                    .flat_map(Handle::from_path)
-                    .collect();
-                sources.retain(|source| {
-                    is_named(source)
-                        || matches!(source, Source::Stdin)
-                        || !own.iter().any(|own| source.is(own))
-                });
-            }
-        }
-        Ok(sources)
-    }
-}
-
-/// Tells how to overrule a refusal.
-fn with_a_way_round(error: anyhow::Error) -> anyhow::Error {
-    match error.downcast_ref() {
-        Some(Refusal::Unfinished(_)) => {
-            anyhow!("{error}; give --resume to continue it, or --force to start again")
-        }
-        Some(Refusal::CannotResume { .. }) => {
-            anyhow!("{error}; give --force instead of --resume to start again")
-        }
-        None => error,
     }
 }

@@ -1,0 +1,46 @@
+//! Finds the shortest length of a board that no method has proved.
+
+use std::sync::Arc;
+
+use crate::{
+    analysis::{Trial, most_cells_to_prove},
+    error::Error,
+    solver::{Algorithm, Problem, Solver, SolverBuilder, Workspace},
+    tables::{PathTable, Store},
+};
+
+pub struct Referee {
+    small: Solver,
+    large: Solver,
+    /// For boards that only `--optimal` asks about.
+    huge: Option<Solver>,
+}
+
+impl Referee {
+    /// The methods' `limits` hold for it only beyond 16 cells, where a proof may take for ever.
+    /// Below, they would leave just the hard boards without a true distance.
+    pub fn new(limits: SolverBuilder, any_size: bool, store: &Arc<Store>) -> Result<Self, Error> {
+        let build = |builder: SolverBuilder| {
+            let proving = builder.optimal(true).timed(false);
+            proving.build_on(Arc::clone(store))
+        };
+        Ok(Self {
+            small: build(Solver::builder().algorithm(Algorithm::Lookup))?,
+            large: build(Solver::builder())?,
+            huge: any_size.then(|| build(limits)).transpose()?,
+        })
+    }
+
+    pub(super) fn shortest_length(
+        &self,
+        Problem { board, goal }: Problem<'_>,
+        workspace: &mut Workspace,
+    ) -> Option<u32> {
+        let solver = match board.shape().cells() {
+            ..=PathTable::MAX_CELLS => &self.small,
+            cells if cells <= most_cells_to_prove(false) => &self.large,
+            _ => self.huge.as_ref()?,
+        };
+        Trial::of(&solver.solve_to(board, goal, workspace).ok()?).proven_length()
+    }
+}

@@ -1,0 +1,88 @@
+//! Looks over the shoulder of a plain search, for a lecture or an exercise.
+//!
+//! A search that [`Takes::Trace`](super::Takes::Trace) tells its task how many boards wait whenever
+//! it picks one, and then which one it expands. It need do neither unless the task is watched.
+
+use std::{fmt, sync::Arc};
+
+use super::Task;
+use crate::board::{Board, Tile};
+
+/// Hears of each expansion, in order.
+pub(crate) trait Tracer: Send + Sync {
+    fn wants_more(&self) -> bool;
+    fn expanding(&self, expansion: &Expansion);
+}
+
+pub(crate) struct Expansion {
+    pub board: Board,
+    pub g: u32,
+    pub h: Option<u32>,
+    /// What the search orders or bounds its boards by.
+    pub f: u32,
+    /// The boards that wait, this one among them.
+    pub frontier: u64,
+}
+
+/// The wish to have searches watched.
+#[derive(Clone, Default)]
+pub(crate) struct Watch {
+    pub tracer: Option<Arc<dyn Tracer>>,
+}
+
+/// How far a watched search has spread.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extent {
+    frontier: u64,
+    pub max_frontier: u64,
+    pub max_depth: u32,
+}
+
+impl Task<'_> {
+    #[inline(always)]
+    pub(super) fn is_watched(&self) -> bool {
+        self.parameters.watch.is_some()
+    }
+
+    #[cold]
+    pub(super) fn note_frontier(&mut self, waiting: usize) {
+        let extent = self.meter.counts.extent.get_or_insert_default();
+        extent.frontier = waiting as u64;
+        extent.max_frontier = extent.max_frontier.max(extent.frontier);
+    }
+
+    #[cold]
+    pub(super) fn note_expansion(
+        &mut self,
+        tile_at: &dyn Fn(usize) -> Tile,
+        g: u32,
+        h: Option<u32>,
+        f: u32,
+    ) {
+        let extent = self.meter.counts.extent.get_or_insert_default();
+        // Every board has a child besides the way back.
+        extent.max_depth = extent.max_depth.max(g + 1);
+        let tracer = self
+            .parameters
+            .watch
+            .as_ref()
+            .and_then(|it| it.tracer.as_ref());
+        if let Some(tracer) = tracer.filter(|tracer| tracer.wants_more()) {
+            let board = self.frame.outer_board(tile_at);
+            let frontier = extent.frontier;
+            tracer.expanding(&Expansion {
+                board,
+                g,
+                h,
+                f,
+                frontier,
+            });
+        }
+    }
+}
+
+impl fmt::Debug for Watch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watch").finish_non_exhaustive()
+    }
+}
