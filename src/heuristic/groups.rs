@@ -117,14 +117,14 @@ impl Groups {
 
 /// The memory limit decides, never what happens to be cached, so that rows repeat.
 fn best_that_fits(context: &Context<'_>) -> (Vec<Partition>, Option<String>) {
-    /// What the search holds beside them.
-    const SMALL_TABLES: u64 = 1 << 20;
+    /// For the numbering of their blocks, and the ends of huge pages.
+    const MARGIN: u64 = 4 << 20;
     let (store, shape) = (context.store, context.puzzle.shape);
     let mut choices = Preset::defaults(shape, context.puzzle.home);
     let peak = |choice: &Vec<Partition>| Store::peak(&choice.concat());
     let chosen = choices
         .iter()
-        .position(|choice| store.budget.could_hold(peak(choice) + SMALL_TABLES))
+        .position(|choice| store.budget.could_hold(peak(choice) + MARGIN))
         .unwrap_or(choices.len() - 1);
     let name = (chosen > 0).then(|| {
         let mut sizes: Vec<usize> = choices[chosen][0].iter().map(|pattern| pattern.len()).collect();

@@ -30,7 +30,6 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Whether to take the paths that other processors and systems take, so that a test can run them here.
-
 fn is_portable() -> bool {
     std::env::var_os("TILESOLVE_PORTABLE").is_some()
 }

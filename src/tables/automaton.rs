@@ -156,6 +156,16 @@ impl Automaton {
         }
     }
 
+    /// The most memory that learning one takes, as measured. Loading one takes under half of that.
+    pub fn learning_bytes(shape: Shape) -> u64 {
+        let kib_for_each_cell = match Self::depth(shape) {
+            ..=10 => 48,
+            11..=12 => 400,
+            _ => 1500,
+        };
+        (shape.cells() as u64 * kib_for_each_cell) << 10
+    }
+
     pub fn name(shape: Shape) -> String {
         format!("automaton-{shape}-depth{}", Self::depth(shape))
     }

@@ -93,14 +93,19 @@ impl Store {
         }
     }
 
-    /// The most memory that these tables need at any moment, if all must be built.
+    /// The most memory that these tables and their shape's automaton need at any moment, if all must
+    /// be built.
     pub fn peak(patterns: &[Pattern]) -> u64 {
         let mut held = 0;
         let peaks = largest_first(patterns).into_iter().map(|pattern| {
             held += table_size(pattern);
             held + (build::ARRAYS - 1) * table_size(pattern)
         });
-        peaks.max().unwrap_or(0)
+        let building = peaks.max().unwrap_or(0);
+        let automaton = patterns
+            .first()
+            .map_or(0, |it| Automaton::learning_bytes(it.shape));
+        building.max(held + automaton)
     }
 
     /// The tables of `patterns`, in that order. If they cannot all fit, no work starts.
@@ -140,7 +145,13 @@ impl Store {
             self.observer.building(&name, done);
             self.cancel.check()
         };
-        let learn = || Automaton::learn(shape, report).map_err(cut_short);
+        let learning_bytes = Automaton::learning_bytes(shape);
+        let mut scaffolding = self.budget.lease();
+        self.reserve(&mut scaffolding, learning_bytes / 2)?;
+        let learn = || {
+            self.reserve(&mut scaffolding, learning_bytes)?;
+            Automaton::learn(shape, report).map_err(cut_short)
+        };
         let automaton = if shape.cells() <= 9 {
             Automaton::learn(shape, |_| Ok(())).map_err(cut_short)?
         } else {

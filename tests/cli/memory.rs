@@ -91,6 +91,15 @@ fn a_table_or_a_search_that_cannot_fit_is_a_limit_row() {
 }
 
 #[test]
+fn an_automaton_is_learnt_only_if_there_is_room() {
+    let folder = Folder::new();
+    folder.run("generate --size 2x12 --seed 1 -o narrow.txt", 0);
+    let command = "solve narrow.txt -a fast-idastar --heuristic manhattan --max-nodes 1";
+    assert!(within(24, &folder, command, 1).contains("past the memory limit of 24M"));
+    assert!(within(56, &folder, command, 1).contains("the limit of 1 nodes"));
+}
+
+#[test]
 fn the_paths_of_huge_boards_take_turns() {
     let folder = Folder::new();
     folder.run("generate --size 128x128 -n 6 --seed 1 -o huge.txt", 0);
