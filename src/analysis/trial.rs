@@ -1,5 +1,7 @@
 //! What a comparison needs to know of one board, whether it comes from a search or a saved row.
 
+use std::sync::OnceLock;
+
 use crate::solver::{Outcome, Status};
 
 /// One record of the input, under every method.
@@ -66,7 +68,7 @@ impl Trial {
 impl FoundPath {
     pub fn new(length: u64, is_proven: bool, [expanded, generated]: [u64; 2]) -> Self {
         let branching = || match generated > length {
-            true => effective_branching_factor(generated as f64, length as usize),
+            true => branching_factor(generated, length as usize),
             false => 1.0,
         };
         Self {
@@ -76,6 +78,16 @@ impl FoundPath {
             generated,
             branching: (length > 0).then(branching),
         }
+    }
+}
+
+/// Working it out takes 100 ns, a twentieth of a quick 8-puzzle's search, so small cases are kept.
+fn branching_factor(generated: u64, depth: usize) -> f64 {
+    static KNOWN: [[OnceLock<f64>; 256]; 32] = [const { [const { OnceLock::new() }; 256] }; 32];
+    let work_out = || effective_branching_factor(generated as f64, depth);
+    match KNOWN.get(depth).and_then(|row| row.get(generated as usize)) {
+        Some(known) => *known.get_or_init(work_out),
+        None => work_out(),
     }
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{RunRecord, Shard, marks::Mark};
+use super::{Identity, RunRecord, Shard, marks::Mark};
 use crate::{
     cancel::CancelToken,
     read::Source,
@@ -110,6 +110,10 @@ impl Shards {
             let record = record.with_context(|| {
                 format!("{name} is no shard: there is no run record {name}.run beside it")
             })?;
+            ensure!(
+                !record.identity.settings.contains_key(Identity::METHODS),
+                "{name} is no shard: it holds the rows of a comparison"
+            );
             let shard = record.identity.shard;
             has_trouble |= record.has_trouble;
             match record.end {

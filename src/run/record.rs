@@ -128,6 +128,9 @@ fn lines<'a, T: Serialize + 'a>(values: impl IntoIterator<Item = &'a T>) -> Stri
 }
 
 impl Identity {
+    /// The setting that only a comparison has: how many rows there are for each record.
+    pub const METHODS: &str = "methods";
+
     pub(super) fn has_a_stream(&self) -> bool {
         self.inputs.iter().any(|input| input.xxh3.is_none())
     }

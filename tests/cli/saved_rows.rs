@@ -97,6 +97,7 @@ fn a_comparison_that_is_cut_anywhere_resumes_to_the_same_table() {
     );
     folder.refuses(&format!("{command} --max-nodes 9"), "without --max-nodes");
     folder.refuses("solve in.csv -o rows.csv --resume", "cannot resume");
+    folder.refuses("merge rows.csv", "the rows of a comparison");
 }
 
 #[test]
@@ -165,4 +166,24 @@ fn damaged_rows_are_named_and_a_torn_end_is_left_out() {
         "would overwrite the input",
     );
     folder.refuses("compare --from rows.csv -a bfs", "cannot be used with");
+}
+
+#[test]
+fn stored_comparisons_still_open_and_resume() {
+    let folder = Folder::new();
+    folder.copy("tests/stored/comparisons", ".");
+    let figures = "--format csv --columns algorithm,heuristic,boards,mean_error,mean_expanded";
+    let methods = "boards.txt -a bfs,idastar --heuristics manhattan";
+    let fresh = folder.run(&format!("compare {methods} {figures}"), 0).out;
+    let released = folder.run(&format!("compare --from released.csv {figures}"), 0);
+    assert_eq!(released.out, fresh);
+    let resumed = folder.run(
+        &format!("compare {methods} --rows torn.csv --resume {figures}"),
+        0,
+    );
+    assert!(
+        resumed.out == fresh && resumed.err.contains("kept 2 boards"),
+        "{}",
+        resumed.err
+    );
 }

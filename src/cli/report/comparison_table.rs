@@ -197,9 +197,9 @@ fn side_by_side(
                 columns.push(column);
                 break;
             }
-            column.title = label_parts(own[0].method, comparison);
-            column.name = format!("{} ({})", statistic.name, column.title.join(", "));
-            column.title.push(statistic.title.into());
+            let label = label_parts(own[0].method, comparison);
+            column.name = format!("{} ({})", statistic.name, label.join(", "));
+            column.title.splice(..0, label);
             columns.push(column);
         }
     }

@@ -219,7 +219,7 @@ fn length_by_time(comparison: &Comparison, title: &str) -> Option<String> {
         traces,
         spread: Spread::Bars,
         has_diagonal: false,
-        notes: search_notes(comparison, "Means, with bars between the quartiles"),
+        notes: search_notes(comparison, "Means, with caps at the quartiles"),
     };
     chart.draw()
 }

@@ -31,7 +31,7 @@ pub struct TableColumn {
     pub title: Vec<String>,
     /// Whether it says what a line is of.
     pub is_label: bool,
-    /// Columns of the same figure share their unit.
+    /// Columns of the same figure share their unit and their decimals.
     pub figure: &'static str,
     pub cells: Vec<Option<Quantity>>,
 }
@@ -79,12 +79,11 @@ impl Table {
     /// A column has one unit and one number of decimals, so that its figures compare at a glance.
     fn for_people(&self, column: &TableColumn) -> TextColumn {
         let alike = (self.columns.iter()).filter(|other| other.figure == column.figure);
-        let times = alike
-            .flat_map(|other| &other.cells)
-            .filter_map(|cell| match cell {
-                Some(Quantity::Nanoseconds(time)) => Some(*time),
-                _ => None,
-            });
+        let quantities = alike.flat_map(|other| other.cells.iter().flatten());
+        let times = quantities.clone().filter_map(|quantity| match quantity {
+            Quantity::Nanoseconds(time) => Some(*time),
+            _ => None,
+        });
         let unit = TimeUnit::for_all(times);
         let measure = |quantity: &Quantity| match *quantity {
             Quantity::Real(number) => Some(number),
@@ -92,8 +91,7 @@ impl Table {
             Quantity::Nanoseconds(time) => unit.map(|unit| unit.count(time)),
             _ => None,
         };
-        let quantities = || column.cells.iter().flatten();
-        let decimals = decimals_for(quantities().filter_map(measure));
+        let decimals = decimals_for(quantities.filter_map(measure));
         let spell = |quantity: &Quantity| match quantity {
             Quantity::Name(name) => printable(name).into(),
             Quantity::Setting(number) => number.to_string(),
@@ -109,7 +107,11 @@ impl Table {
         TextColumn {
             title,
             is_label: column.is_label,
-            is_text: quantities().any(|quantity| matches!(quantity, Quantity::Name(_))),
+            is_text: column
+                .cells
+                .iter()
+                .flatten()
+                .any(|quantity| matches!(quantity, Quantity::Name(_))),
             cells: cells.map(Option::unwrap_or_default).collect(),
         }
     }

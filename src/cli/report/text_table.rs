@@ -130,7 +130,7 @@ impl TextTable {
     }
 
     pub fn latex_note(note: &str) -> String {
-        format!("\\noindent {}", as_latex(note))
+        format!("\\smallskip\\noindent {}\\par", as_latex(note))
     }
 
     pub fn html(&self) -> String {

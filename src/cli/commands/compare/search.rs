@@ -199,7 +199,7 @@ impl Compare {
         let weights = job.methods.iter().filter_map(|(_, it)| it.weight);
         let weights: Vec<String> = weights.map(|weight| weight.to_string()).collect();
         let mut own = input.options().settings();
-        own.push(("methods", job.methods.len().to_string()));
+        own.push((Identity::METHODS, job.methods.len().to_string()));
         own.push(("goal", job.goal.to_string()));
         // A weight of 1 is no setting of its method, but has its place in the sweep.
         own.extend(

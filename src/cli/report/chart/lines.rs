@@ -143,15 +143,18 @@ impl Plane<'_> {
         }
     }
 
+    /// A mean may lie outside its spread. The bar then goes on to it, past the cap.
     fn bars(&self, trace: &Trace<Vec<Point>>) -> String {
         let mut path = String::new();
         for point in &trace.data {
             let (x, y) = self.place(point.x, point.y);
             if let Some([low, high]) = point.x_spread.map(|it| it.map(|x| self.across.place(x))) {
-                path += &format!("M{low:.1} {y:.1}m0-3v6m0-3H{high:.1}m0-3v6");
+                path += &format!("M{low:.1} {y:.1}m0-3v6M{high:.1} {y:.1}m0-3v6");
+                path += &format!("M{:.1} {y:.1}H{:.1}", low.min(x), high.max(x));
             }
             if let Some([low, high]) = point.y_spread.map(|it| it.map(|y| self.up.place(y))) {
-                path += &format!("M{x:.1} {low:.1}m-3 0h6m-3 0V{high:.1}m-3 0h6");
+                path += &format!("M{x:.1} {low:.1}m-3 0h6M{x:.1} {high:.1}m-3 0h6");
+                path += &format!("M{x:.1} {:.1}V{:.1}", low.max(y), high.min(y));
             }
         }
         let bars = stroke(&path, colour(trace.style), 1.0);
