@@ -68,12 +68,12 @@ mod testing;
 
 pub use crate::{
     batch::{Batch, BatchError},
-    board::{Board, Goal, Move, Notation, Shape},
+    board::{Board, Cost, Goal, Move, Notation, Shape},
     cancel::CancelToken,
     error::Error,
     generate::Generator,
     heuristic::Heuristic,
     observer::Observer,
-    search::Algorithm,
+    search::{Algorithm, TieBreak},
     solver::{Outcome, Solver, SolverBuilder, Status, Workspace},
 };

@@ -69,6 +69,11 @@ impl Method {
         own.chain(self.others.iter().cloned()).collect()
     }
 
+    /// Whether every move costs 1.
+    pub fn counts_moves(&self) -> bool {
+        self.others.iter().all(|(name, _)| name != "cost")
+    }
+
     pub fn is_search(&self) -> bool {
         self.algorithm.is_some()
     }

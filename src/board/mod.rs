@@ -1,7 +1,9 @@
 //! Boards, moves and goals, and their spelling as text.
 
+mod cost;
 mod frame;
 mod goal;
+mod metric;
 mod moves;
 mod notation;
 mod parse;
@@ -12,14 +14,15 @@ mod tokens;
 
 use std::{fmt, str::FromStr};
 
+pub use self::{cost::Cost, goal::Goal, moves::Move, notation::Notation, shape::Shape};
 pub(crate) use self::{
     frame::Frame,
+    metric::{Edge, Metric},
     parse::{BoardReader, Spelling},
     puzzle::{Puzzle, Slide},
     symmetry::Symmetry,
     tokens::Tokens,
 };
-pub use self::{goal::Goal, moves::Move, notation::Notation, shape::Shape};
 use crate::error::Error;
 
 pub(crate) type Tile = u16;

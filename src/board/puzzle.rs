@@ -131,6 +131,14 @@ impl Puzzle {
         cell.wrapping_add_signed([-cols, -1, 1, cols][step as usize])
     }
 
+    /// How many cells lie beyond `cell` in a direction.
+    #[inline]
+    pub fn room(&self, cell: usize, step: Move) -> u8 {
+        let [row, col] = self.places[cell];
+        let [last_row, last_col] = self.places[self.cells() - 1];
+        [row, col, last_col - col, last_row - row][step as usize]
+    }
+
     /// Makes legal moves.
     pub fn play(&self, tiles: &mut [Tile], moves: &[Move]) {
         moves.iter().fold(self.blank(tiles), |blank, &step| {

@@ -2,10 +2,10 @@
 
 use super::Context;
 use crate::{
-    board::Tile,
+    board::{Cost, Tile},
     error::{Error, excerpt},
     system::format_bytes,
-    tables::{Partition, Pattern, Preset, Store},
+    tables::{CostPattern, Partition, Pattern, Preset, Store},
 };
 
 #[derive(Clone, Debug)]
@@ -56,12 +56,33 @@ impl Groups {
         Ok(Self::Own(groups))
     }
 
+    /// Whether its tables can be built for costs other than 1.
+    pub fn follows_costs(&self) -> bool {
+        match self {
+            Self::Best => true,
+            Self::Preset(preset) => {
+                preset.side.pow(2) <= CostPattern::MAX_CELLS
+                    && preset.largest_group() <= CostPattern::MAX_TILES
+            }
+            Self::Own(groups) => groups
+                .iter()
+                .all(|group| group.len() <= CostPattern::MAX_TILES),
+        }
+    }
+
     /// The partitions, and a name for them if they are not the ones that were asked for.
     pub fn choose(
         &self,
         context: &Context<'_>,
     ) -> Result<(Vec<Partition>, Option<String>), String> {
         let (shape, home) = (context.puzzle.shape, context.puzzle.home);
+        let cost = context.metric.cost;
+        if cost != Cost::Unit && shape.cells() > CostPattern::MAX_CELLS {
+            return Err(format!(
+                "under the cost {cost}, pattern tables serve up to {} cells; use linear-conflict",
+                CostPattern::MAX_CELLS
+            ));
+        }
         if shape.cells() > Pattern::MAX_CELLS {
             return Err(format!(
                 "pattern tables serve up to {} cells; use linear-conflict",
@@ -120,8 +141,15 @@ fn best_that_fits(context: &Context<'_>) -> (Vec<Partition>, Option<String>) {
     /// For the numbering of their blocks, and the ends of huge pages.
     const MARGIN: u64 = 4 << 20;
     let (store, shape) = (context.store, context.puzzle.shape);
-    let mut choices = Preset::defaults(shape, context.puzzle.home);
-    let peak = |choice: &Vec<Partition>| Store::peak(&choice.concat());
+    let Context { puzzle, metric, .. } = context;
+    let mut choices = match metric.cost {
+        Cost::Unit => Preset::defaults(shape, puzzle.home),
+        cost => Preset::defaults_for(cost, shape, puzzle.home),
+    };
+    let peak = |choice: &Vec<Partition>| match metric.cost {
+        Cost::Unit => Store::peak(&choice.concat()),
+        _ => CostPattern::peak(&choice.concat(), metric),
+    };
     let chosen = choices
         .iter()
         .position(|choice| store.budget.could_hold(peak(choice) + MARGIN))

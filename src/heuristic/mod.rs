@@ -2,6 +2,7 @@
 //!
 //! To add one, implement [`Estimator`] in a new file and give it a line in [`PLAIN`].
 
+mod cost_pdb;
 mod custom;
 mod estimator;
 mod gaschnig;
@@ -11,6 +12,7 @@ mod manhattan;
 mod max;
 mod misplaced;
 mod pdb;
+mod priced;
 #[cfg(test)]
 mod tests;
 mod walking_distance;
@@ -18,44 +20,60 @@ mod zero;
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use self::{custom::Closure, groups::Groups};
 pub(crate) use self::{
+    cost_pdb::{CostPdb, Keys},
     estimator::{Estimator, Parent, evaluate},
     linear_conflict::LinearConflict,
     manhattan::Manhattan,
     pdb::{Pdb, View},
+    priced::{Priced, Relaxation},
+    zero::Zero,
+};
+use self::{
+    custom::Closure, gaschnig::Gaschnig, groups::Groups, misplaced::Misplaced,
+    walking_distance::WalkingDistance,
 };
 use crate::{
-    board::{Board, Frame, Puzzle},
+    board::{Board, Cost, Frame, Metric, Puzzle},
     error::Error,
     system::CacheAligned,
-    tables::{NoRoom, Pattern, Preset, Store},
+    tables::{CostPattern, NoRoom, Pattern, Preset, Store},
 };
 
 type Constructor = fn(&Context<'_>) -> Result<Evaluator, String>;
 
-/// The heuristics that take no arguments and need no cache.
-const PLAIN: &[(&str, Constructor)] = &[
-    ("zero", |_| Ok(Evaluator::other(zero::Zero))),
-    ("misplaced", |context| {
-        Ok(Evaluator::other(misplaced::Misplaced(Arc::clone(
-            context.puzzle,
-        ))))
-    }),
-    ("gaschnig", |context| {
-        Ok(Evaluator::other(gaschnig::Gaschnig(Arc::clone(
-            context.puzzle,
-        ))))
-    }),
-    ("manhattan", |context| {
-        Ok(Evaluator::Manhattan(Manhattan::new(context.puzzle)))
-    }),
-    ("linear-conflict", |context| {
-        Ok(Evaluator::other(LinearConflict::new(context.puzzle)))
-    }),
-    ("walking-distance", |context| {
-        walking_distance::WalkingDistance::new(context).map(Evaluator::other)
-    }),
+/// The heuristics that take no arguments and need no cache, each with what it is under other costs.
+const PLAIN: &[(&str, Constructor, Option<Relaxation>)] = &[
+    (
+        "zero",
+        |_| Ok(Evaluator::other(Zero)),
+        Some(Relaxation::Zero),
+    ),
+    (
+        "misplaced",
+        |it| Ok(Evaluator::other(Misplaced(Arc::clone(it.puzzle)))),
+        Some(Relaxation::Misplaced),
+    ),
+    (
+        "gaschnig",
+        |it| Ok(Evaluator::other(Gaschnig(Arc::clone(it.puzzle)))),
+        None,
+    ),
+    (
+        "manhattan",
+        |it| Ok(Evaluator::Manhattan(Manhattan::new(it.puzzle))),
+        Some(Relaxation::Manhattan),
+    ),
+    (
+        "linear-conflict",
+        |it| Ok(Evaluator::other(LinearConflict::new(it.puzzle))),
+        Some(Relaxation::LinearConflict),
+    ),
+    (
+        "walking-distance",
+        |it| WalkingDistance::new(it).map(Evaluator::other),
+        None,
+    ),
 ];
 
 /// An estimate of the moves that a board still needs, which guides a search.
@@ -81,28 +99,30 @@ pub struct Heuristic {
 
 #[derive(Clone)]
 enum Kind {
-    Plain(Constructor),
+    Plain(Constructor, Option<Relaxation>),
     Pdb(Groups),
     Max(Vec<Heuristic>),
     Custom(Closure),
 }
 
-/// A heuristic made ready for one puzzle. Searches are compiled anew for the two that must be fastest.
+/// A heuristic made ready for one puzzle. Those that must be fastest have searches of their own.
 pub(crate) enum Evaluator {
     Manhattan(Manhattan),
     Pdb(Pdb),
+    CostPdb(CostPdb),
     Other(Box<CacheAligned<dyn Estimator>>),
 }
 
 /// What a heuristic is made ready from.
 pub(crate) struct Context<'a> {
     pub puzzle: &'a Arc<Puzzle>,
+    pub metric: &'a Metric,
     pub frame: &'a Frame,
     pub store: &'a Store,
 }
 
 impl Evaluator {
-    fn other(estimator: impl Estimator + 'static) -> Self {
+    pub fn other(estimator: impl Estimator + 'static) -> Self {
         Self::Other(Box::new(CacheAligned(estimator)))
     }
 
@@ -110,6 +130,7 @@ impl Evaluator {
         match self {
             Self::Manhattan(manhattan) => manhattan,
             Self::Pdb(pdb) => pdb,
+            Self::CostPdb(pdb) => pdb,
             Self::Other(other) => &other.0,
         }
     }
@@ -131,19 +152,51 @@ impl Heuristic {
         }
     }
 
-    pub(crate) fn default_for(cells: usize) -> Self {
-        let name = if cells <= Pattern::MAX_CELLS {
+    pub(crate) fn default_for(cells: usize, cost: Cost) -> Self {
+        let most_cells = match cost {
+            Cost::Unit => Pattern::MAX_CELLS,
+            _ => CostPattern::MAX_CELLS,
+        };
+        Self::built_in(if cells <= most_cells {
             "pdb"
         } else {
             "linear-conflict"
-        };
+        })
+    }
+
+    pub(crate) fn built_in(name: &str) -> Self {
         name.parse().expect("the name of a built-in heuristic")
+    }
+
+    /// Whether it can estimate costs other than 1.
+    pub(crate) fn follows_costs(&self) -> bool {
+        match &self.kind {
+            Kind::Plain(_, relaxation) => relaxation.is_some(),
+            Kind::Pdb(groups) => groups.follows_costs(),
+            Kind::Max(parts) => parts.iter().all(Self::follows_costs),
+            Kind::Custom(_) => false,
+        }
+    }
+
+    /// Whether it is consistent, and cheap enough to make anew for each board as a goal.
+    pub(crate) fn aims_at_any_board(&self) -> bool {
+        match &self.kind {
+            Kind::Plain(..) => true,
+            Kind::Max(parts) => parts.iter().all(Self::aims_at_any_board),
+            Kind::Pdb(_) | Kind::Custom(_) => false,
+        }
+    }
+
+    /// The names of the built-in ones that pass a test, apart by commas.
+    pub(crate) fn those_that(test: impl Fn(&Self) -> bool) -> String {
+        let names = Self::names().filter(|name| test(&Self::built_in(name)));
+        names.collect::<Vec<_>>().join(", ")
     }
 
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         PLAIN
             .iter()
-            .map(|(name, _)| *name)
+            .map(|(name, ..)| *name)
             .chain(["pdb"])
             .chain(Preset::ALL.iter().map(|preset| preset.name))
     }
@@ -158,22 +211,33 @@ impl Heuristic {
         match &self.kind {
             Kind::Custom(_) | Kind::Pdb(Groups::Own(_)) => true,
             Kind::Max(parts) => parts.iter().any(Self::depends_on_goal),
-            Kind::Plain(_) | Kind::Pdb(_) => false,
+            Kind::Plain(..) | Kind::Pdb(_) => false,
         }
     }
 
     /// Makes it ready, building any tables. Returns the name of what is really used, or why it cannot serve.
     pub(crate) fn prepare(&self, context: &Context<'_>) -> Result<(Evaluator, String), String> {
         let mut name = self.name.to_string();
+        let Context {
+            puzzle,
+            metric,
+            store,
+            ..
+        } = *context;
+        let is_unit = metric.cost == Cost::Unit;
         let evaluator = match &self.kind {
-            Kind::Plain(construct) => construct(context)?,
+            Kind::Plain(_, Some(relaxation)) if !is_unit => {
+                Evaluator::other(Priced::new(*relaxation, puzzle, metric))
+            }
+            Kind::Plain(construct, _) => construct(context)?,
             Kind::Pdb(groups) => {
                 let (partitions, substitute) = groups.choose(context)?;
                 name = substitute.unwrap_or(name);
-                Evaluator::Pdb(
-                    Pdb::new(context.puzzle, &partitions, context.store)
-                        .map_err(|NoRoom(why)| why)?,
-                )
+                if is_unit {
+                    Evaluator::Pdb(Pdb::new(puzzle, &partitions, store).map_err(|NoRoom(why)| why)?)
+                } else {
+                    Evaluator::CostPdb(CostPdb::new(context, &partitions)?)
+                }
             }
             Kind::Max(parts) => {
                 let evaluators = parts
@@ -204,15 +268,20 @@ impl FromStr for Heuristic {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let name = text.trim();
+        let name = match text.trim() {
+            "hamming" => "misplaced",
+            name => name,
+        };
         let arguments = |function: &str| {
             name.strip_prefix(function)?
                 .trim_start()
                 .strip_prefix('(')?
                 .strip_suffix(')')
         };
-        let kind = if let Some((_, construct)) = PLAIN.iter().find(|(known, _)| *known == name) {
-            Kind::Plain(*construct)
+        let kind = if let Some(&(_, construct, relaxation)) =
+            PLAIN.iter().find(|(known, ..)| *known == name)
+        {
+            Kind::Plain(construct, relaxation)
         } else if name == "pdb" {
             Kind::Pdb(Groups::Best)
         } else if let Some(preset) = Preset::ALL.iter().find(|preset| preset.name == name) {

@@ -28,15 +28,18 @@ pub(crate) struct View {
     tables: std::ops::Range<usize>,
 }
 
+/// A reflection that keeps the blank's home maps the goal to itself, and so keeps distances.
+pub(super) fn mirror_of(puzzle: &Puzzle) -> Option<Symmetry> {
+    let (shape, home) = (puzzle.shape, usize::from(puzzle.home));
+    let keeps_goal = |turn: &Symmetry| turn.shape(shape) == shape && turn.cell(shape, home) == home;
+    // Transposing comes last in the list, and is the one that changes a partition most.
+    Symmetry::all().skip(1).filter(keeps_goal).last()
+}
+
 impl Pdb {
     /// Each partition must hold every tile.
     pub fn new(puzzle: &Puzzle, partitions: &[Partition], store: &Store) -> Result<Self, NoRoom> {
-        let (shape, home) = (puzzle.shape, usize::from(puzzle.home));
-        // A reflection that keeps the blank's home maps the goal to itself, and so keeps distances.
-        // Transposing comes last in the list, and is the one that changes a partition most.
-        let keeps_goal =
-            |turn: &Symmetry| turn.shape(shape) == shape && turn.cell(shape, home) == home;
-        let mirror = Symmetry::all().skip(1).filter(keeps_goal).last();
+        let mirror = mirror_of(puzzle);
         let loaded = store.patterns(&partitions.concat())?;
         let mut this = Self {
             home: puzzle.home,

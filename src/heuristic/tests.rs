@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Context, Heuristic, Parent, evaluate};
 use crate::{
     Generator, Goal, Solver,
-    board::{Frame, Move, Puzzle, Shape, Slide},
+    board::{Cost, Frame, Metric, Move, Puzzle, Shape, Slide},
 };
 
 #[test]
@@ -29,6 +29,7 @@ fn steps_agree_with_fresh_starts() {
             let (evaluator, _) = heuristic
                 .prepare(&Context {
                     puzzle: &puzzle,
+                    metric: &Metric::new(Cost::Unit, &frame),
                     frame: &frame,
                     store: &store,
                 })

@@ -3,7 +3,7 @@
 use super::{Estimator, Parent};
 use crate::board::{Slide, Tile};
 
-pub(super) struct Zero;
+pub(crate) struct Zero;
 
 impl Estimator for Zero {
     fn start(&self, _: &[Tile], _: &mut [u64]) -> u32 {

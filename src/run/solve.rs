@@ -97,12 +97,10 @@ impl RecordJob for SolveJob {
                 Err(why.as_str())
             }
         };
-        let is_solvable = |outcome: &Outcome| outcome.status() != Status::Unsolvable;
-        let labels = if worker.needs_labels && result.is_ok_and(is_solvable) {
-            self.labels(problem, &mut worker.workspace)
-        } else {
-            None
-        };
+        let is_labelled = |it: &&Outcome| worker.needs_labels && it.status() != Status::Unsolvable;
+        let labelled = result.ok().filter(is_labelled);
+        let labels =
+            labelled.and_then(|outcome| self.labels(problem, outcome, &mut worker.workspace));
         let row = SolveRow {
             parsed,
             goal: problem.goal,
@@ -142,8 +140,16 @@ pub(super) fn count(tally: &mut OutcomeTally, row: &SolveRow<'_>) -> bool {
 }
 
 impl SolveJob {
-    fn labels(&self, problem: Problem<'_>, workspace: &mut Workspace) -> Option<Labels> {
-        let labels = self.solver.labels(problem.board, problem.goal, workspace);
+    fn labels(
+        &self,
+        problem: Problem<'_>,
+        outcome: &Outcome,
+        workspace: &mut Workspace,
+    ) -> Option<Labels> {
+        let wants_count = self.writer.has(SolveColumn::solution_count);
+        let labels = self
+            .solver
+            .labels(problem, (outcome, 0), wants_count, workspace);
         labels.inspect_err(|why| self.warn_once(why)).ok()
     }
 

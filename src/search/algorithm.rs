@@ -19,6 +19,11 @@ pub(crate) enum Takes {
     Heuristic,
     Weight,
     BeamWidth,
+    /// One that it aims at the start too.
+    BackwardHeuristic,
+    /// One other than 1 for each move.
+    Cost,
+    TieBreak,
     /// The demand for a proof. Whether a path has one is still up to the bound that was proved.
     Optimal,
     /// The wish to hear of each expansion.

@@ -7,6 +7,7 @@
 use super::{
     Buffers, Spec, Stop, Takes, Task, Weight,
     graph::{Priority, best_first},
+    space::{self, Order, TieBreak},
     tuned::eight,
 };
 use crate::heuristic::Evaluator;
@@ -17,6 +18,8 @@ pub(super) const SPEC: Spec = Spec {
         Takes::Heuristic,
         Takes::Weight,
         Takes::Optimal,
+        Takes::Cost,
+        Takes::TieBreak,
         Takes::Trace,
     ],
     search,
@@ -24,6 +27,12 @@ pub(super) const SPEC: Spec = Spec {
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
     match (task.parameters.weight, task.evaluator()?) {
+        (weight, evaluator) if task.needs_general_order() => space::best_first(
+            task,
+            evaluator.as_dyn(),
+            Order::CostAndEstimate(weight),
+            TieBreak::Deep,
+        ),
         (Weight::ONE, Evaluator::Pdb(pdb)) if eight::serves(task) && !task.is_watched() => {
             eight::search(task, pdb, &mut buffers.eight)
         }

@@ -1,17 +1,24 @@
 //! IDA* (Korf, 1985) with an automaton that prunes duplicate paths (Taylor and Korf, 1993), and with
-//! a kernel of its own for pattern tables.
+//! kernels of its own for pattern tables. The automaton holds only if every move costs 1.
 //!
 //! The heuristic must never overestimate. The path is a shortest one, but any of them.
 
-use super::{Algorithm, Buffers, Spec, Stop, Takes, Task, tuned};
+use super::{Algorithm, Buffers, Spec, Stop, Takes, Task, idastar_cr, tuned};
+use crate::heuristic::Evaluator;
 
 pub(super) const SPEC: Spec = Spec {
     name: "fast-idastar",
-    takes: &[Takes::Heuristic, Takes::Optimal],
+    takes: &[Takes::Heuristic, Takes::Optimal, Takes::Cost],
     search,
 };
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
+    if !task.counts_moves() {
+        return match task.evaluator()? {
+            Evaluator::CostPdb(pdb) => tuned::costs::search(task, pdb),
+            evaluator => idastar_cr::search(task, evaluator.as_dyn()),
+        };
+    }
     match task.kernel()? {
         Some(kernel) => tuned::patterns::search(&mut [task], kernel).remove(0),
         None => {

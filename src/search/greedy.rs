@@ -4,15 +4,24 @@
 //! Any heuristic will do, and the path is seldom the shortest. Only the start's value bounds it.
 
 use super::{
-    Spec, Takes,
+    Buffers, Spec, Stop, Takes, Task,
     graph::{Priority, best_first},
+    space::{self, Order, TieBreak},
 };
 
 pub(super) const SPEC: Spec = Spec {
     name: "greedy",
-    takes: &[Takes::Heuristic, Takes::Trace],
-    search: |task, buffers| best_first(Greedy, task, buffers),
+    takes: &[Takes::Heuristic, Takes::Cost, Takes::TieBreak, Takes::Trace],
+    search,
 };
+
+fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
+    if task.needs_general_order() {
+        let estimator = task.evaluator()?.as_dyn();
+        return space::best_first(task, estimator, Order::Estimate, TieBreak::Shallow);
+    }
+    best_first(Greedy, task, buffers)
+}
 
 #[derive(Clone, Copy)]
 struct Greedy;

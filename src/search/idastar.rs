@@ -3,7 +3,7 @@
 //!
 //! The heuristic must never overestimate. The path is the first shortest one in move order.
 
-use super::{Buffers, Spec, Stop, Takes, Task, Weight, tuned};
+use super::{Buffers, Spec, Stop, Takes, Task, Weight, idastar_cr, tuned};
 use crate::{
     board::{Puzzle, Slide, Tile},
     heuristic::{Estimator, Evaluator, Parent},
@@ -15,17 +15,27 @@ pub(super) const SPEC: Spec = Spec {
         Takes::Heuristic,
         Takes::Weight,
         Takes::Optimal,
+        Takes::Cost,
         Takes::Trace,
     ],
-    search: choose,
+    search: |task, buffers| {
+        let evaluator = task.evaluator()?;
+        choose(task, evaluator, buffers)
+    },
 };
 
 /// The recursion is as deep as the path is long. Shortest paths on this many cells fit any stack.
 const MOST_CELLS_FOR_RECURSION: usize = 25;
 
 /// The tuned search has the same path and the same counts.
-fn choose(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
-    let evaluator = task.evaluator()?;
+pub(super) fn choose(
+    task: &mut Task<'_>,
+    evaluator: &Evaluator,
+    buffers: &mut Buffers,
+) -> Result<(), Stop> {
+    if !task.counts_moves() {
+        return idastar_cr::search(task, evaluator.as_dyn());
+    }
     let is_shallow =
         task.puzzle.cells() <= MOST_CELLS_FOR_RECURSION && task.parameters.weight == Weight::ONE;
     if is_shallow && !matches!(evaluator, Evaluator::Manhattan(_)) {

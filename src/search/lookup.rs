@@ -3,17 +3,36 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Spec, Stop, Takes, Task};
+use super::{Spec, Stop, Takes, Task, labels::Labels};
 use crate::{
     board::{Move, Puzzle, Slide, Tile},
-    tables::{PatternState, PatternTable},
+    tables::{CheapestCosts, PatternState, PatternTable},
 };
 
 pub(super) const SPEC: Spec = Spec {
     name: "lookup",
-    takes: &[Takes::Optimal],
-    search: |task, _| Distances::of(task).map(|distances| distances.search(task)),
+    takes: &[Takes::Optimal, Takes::Cost],
+    search: |task, _| match task.counts_moves() {
+        true => Distances::of(task).map(|distances| distances.search(task)),
+        false => cheapest_path(task),
+    },
 };
+
+fn cheapest_path(task: &mut Task<'_>) -> Result<(), Stop> {
+    let metric = &task.tables.metric;
+    if task.puzzle.cells() > CheapestCosts::MAX_CELLS {
+        return Err(Stop::Unable(format!(
+            "under the cost {}, lookup serves up to {} cells; use fast-idastar, or name no algorithm",
+            metric.cost,
+            CheapestCosts::MAX_CELLS
+        )));
+    }
+    let cost = task
+        .cheapest_costs()
+        .path(task.puzzle, metric, task.tiles, task.moves);
+    task.meter.prove(cost);
+    Ok(())
+}
 
 pub(crate) const MAX_CELLS: usize = 12;
 
@@ -87,16 +106,17 @@ impl<'a> Distances<'a> {
         }
     }
 
-    /// Every first move of a shortest path.
-    pub fn best_moves(&self, tiles: &[Tile]) -> Vec<Move> {
-        self.descents(self.locate(tiles))
-            .map(|(step, _)| step)
-            .collect()
+    pub fn labels(&self, tiles: &[Tile], wants_count: bool) -> Labels {
+        let at = self.locate(tiles);
+        Labels {
+            best_moves: self.descents(at).map(|(step, _)| step).collect(),
+            solution_count: wants_count.then(|| self.solution_count(at)),
+        }
     }
 
     /// The number of shortest paths, which is 1 for the goal itself.
-    pub fn solution_count(&self, tiles: &[Tile]) -> u64 {
-        let mut layer = vec![(self.locate(tiles), 1)];
+    fn solution_count(&self, start: Position) -> u64 {
+        let mut layer = vec![(start, 1)];
         let mut next = FxHashMap::default();
         loop {
             for &(at, paths) in &layer {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Extent;
-use crate::tables::Store;
+use crate::{board::Cost, tables::Store};
 
 /// Why a search ended without a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub(crate) struct Counts {
     pub generated: u64,
     pub iterations: u32,
     pub initial_h: Option<u32>,
-    /// No path is shorter than this.
+    /// No path costs less than this, in the metric's ticks.
     pub bound: u32,
     /// Only of a watched search.
     pub extent: Option<Extent>,
@@ -38,6 +38,8 @@ pub(crate) struct Meter<'a> {
     /// Limits are looked at only when `expanded` gets here, since the clock costs more than a node.
     next_check: u64,
     waited: Duration,
+    /// How many ticks make a cost of 1.
+    ticks: u32,
     /// For its observer and its token.
     store: &'a Store,
 }
@@ -53,7 +55,16 @@ impl<'a> Meter<'a> {
             deadline,
             next_check: max_nodes.min(Self::CHECK_EVERY),
             waited: Duration::ZERO,
+            ticks: 1,
             store,
+        }
+    }
+
+    /// For bounds that are costs of this kind.
+    pub fn under(self, cost: Cost) -> Self {
+        Self {
+            ticks: cost.ticks(),
+            ..self
         }
     }
 
@@ -62,6 +73,7 @@ impl<'a> Meter<'a> {
         let nodes = nodes.min(self.nodes_left());
         Self {
             waited: self.waited,
+            ticks: self.ticks,
             ..Self::new(nodes, self.deadline, self.store)
         }
     }
@@ -113,6 +125,11 @@ impl<'a> Meter<'a> {
         self.counts.bound = self.counts.bound.max(bound);
     }
 
+    /// The same for a bound that may be too large to keep whole.
+    pub fn prove_ticks(&mut self, bound: u64) {
+        self.prove(bound.try_into().unwrap_or(u32::MAX));
+    }
+
     /// Counts one expansion, unless a limit forbids it.
     #[inline(always)]
     pub fn expand(&mut self) -> Result<(), Stop> {
@@ -159,7 +176,9 @@ impl<'a> Meter<'a> {
     /// Tells the front end how a long search is getting on. A part has no bound, and keeps quiet.
     pub fn report(&self, expanded: u64) {
         if expanded >= Self::LONG_SEARCH && self.counts.bound > 0 {
-            self.store.observer.searching(self.counts.bound, expanded);
+            self.store
+                .observer
+                .searching(self.counts.bound / self.ticks, expanded);
         }
     }
 }

@@ -8,6 +8,7 @@
 mod algorithm;
 mod graph;
 mod meter;
+mod space;
 mod tables;
 mod task;
 mod tuned;
@@ -16,17 +17,27 @@ mod weight;
 
 // The algorithms.
 mod astar;
+mod bae;
 mod beam;
 mod bfs;
 mod bidirectional;
 mod construct;
+mod dfs;
+mod ees;
 pub(crate) mod fast_idastar;
 mod greedy;
 mod idastar;
+mod idastar_cr;
+mod iddfs;
+pub(crate) mod labels;
 pub(crate) mod lookup;
+mod mm;
+mod rbfs;
 pub(crate) mod short_try;
+mod ucs;
 
 use self::algorithm::{Spec, algorithms};
+pub use self::space::TieBreak;
 pub(crate) use self::{
     algorithm::Takes,
     meter::{Counts, Meter, Stop},
@@ -55,4 +66,18 @@ algorithms! {
     Beam => beam,
     /// Rows and columns, one after another: always succeeds, on any board.
     Construct => construct,
+    /// Depth-first graph search. Its paths are very long.
+    Dfs => dfs,
+    /// Iterative deepening with no heuristic.
+    Iddfs => iddfs,
+    /// Uniform-cost search.
+    Ucs => ucs,
+    /// Recursive best-first search.
+    Rbfs => rbfs,
+    /// MM, a heuristic search from both ends that meets in the middle.
+    Mm => mm,
+    /// BAE*, a heuristic search from both ends that uses its heuristic's errors.
+    Bae => bae,
+    /// Explicit estimation search, within a weight.
+    Ees => ees,
 }

@@ -1,18 +1,20 @@
 //! A short IDA* with linear conflict. It spares a shallow board the wait for tables, or gets a
 //! large one a proof.
 
-use super::{Algorithm, Buffers, Task, tuned};
+use super::{Algorithm, Buffers, Task, idastar_cr, tuned};
 use crate::heuristic::evaluate;
 
 /// Returns whether it found a path. If not, its nodes and the bound that it proved are kept.
 pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
-    let estimator = &task.tables.linear_conflict;
-    let estimate = evaluate(estimator, task.tiles);
-    let nodes = nodes_worth_spending(task.puzzle.cells(), estimate, task.meter.nodes_left());
-    let automaton = task.without_reversals();
+    let estimate = evaluate(&task.tables.linear_conflict, task.tiles);
+    let mut nodes = nodes_worth_spending(task.puzzle.cells(), estimate, task.meter.nodes_left());
+    if !task.counts_moves() {
+        // Its heuristic reads the whole board for each child.
+        nodes = nodes.div_ceil(task.puzzle.cells() as u64);
+    }
     let part = task.meter.part(nodes);
     let whole = std::mem::replace(&mut task.meter, part);
-    if tuned::idastar::search_with(task, estimator, automaton, &mut buffers.stack).is_ok() {
+    if is_proven(task, buffers) {
         task.algorithm = Some(Algorithm::IdaStar);
         task.heuristic = "linear-conflict";
         return true;
@@ -21,6 +23,27 @@ pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
     task.meter.add(failed.counts);
     task.meter.prove(failed.counts.bound);
     false
+}
+
+fn is_proven(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
+    let tables = task.tables;
+    if task.counts_moves() {
+        let automaton = task.without_reversals();
+        return tuned::idastar::search_with(
+            task,
+            &tables.linear_conflict,
+            automaton,
+            &mut buffers.stack,
+        )
+        .is_ok();
+    }
+    // A search that is cut short may leave a path without a proof.
+    let is_proven =
+        idastar_cr::search(task, &tables.priced_conflict()).is_ok() && task.meter.nodes_left() > 0;
+    if !is_proven {
+        task.moves.clear();
+    }
+    is_proven
 }
 
 /// The higher the estimate, the slimmer the chance, and the less it is worth.

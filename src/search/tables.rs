@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Stop, Task, tuned::patterns::Kernel};
 use crate::{
-    board::{Move, Puzzle, Shape, Tile},
-    heuristic::{Context, Evaluator, Heuristic, LinearConflict, evaluate},
+    board::{Cost, Frame, Metric, Move, Puzzle},
+    heuristic::{Context, Evaluator, LinearConflict, Priced, Relaxation, evaluate},
     system::{Budget, Lease, lock},
-    tables::{Automaton, NoRoom, PathTable, Pattern, PatternTable},
+    tables::{Automaton, CheapestCosts, NoRoom, PathTable, Pattern, PatternTable},
 };
 
 /// A table, or why it can never be had.
@@ -16,6 +16,7 @@ type Fallible<T> = OnceLock<Result<T, String>>;
 #[repr(align(64))]
 pub(crate) struct PuzzleTables {
     pub puzzle: Arc<Puzzle>,
+    pub metric: Metric,
     /// Needs no tables: for the short try, and for the lower bound of a path without proof.
     pub(super) linear_conflict: LinearConflict,
     /// With its name.
@@ -25,6 +26,7 @@ pub(crate) struct PuzzleTables {
     kernel: OnceLock<Option<Kernel>>,
     paths: OnceLock<Option<(Arc<PathTable>, Lease)>>,
     distances: Fallible<Arc<PatternTable>>,
+    cheapest_costs: OnceLock<CheapestCosts>,
     /// Held by the one thread that makes a fallible table.
     making: Mutex<()>,
     /// For all that has no lease of its own.
@@ -32,10 +34,11 @@ pub(crate) struct PuzzleTables {
 }
 
 impl PuzzleTables {
-    pub fn new(shape: Shape, home: Tile, order: [Move; 4], budget: &Arc<Budget>) -> Self {
+    pub fn new(frame: &Frame, order: [Move; 4], cost: Cost, budget: &Arc<Budget>) -> Self {
+        let shape = frame.shape();
         let mut memory = budget.lease();
         memory.insist(Puzzle::bytes(shape));
-        let puzzle = Arc::new(Puzzle::new(shape, home, order));
+        let puzzle = Arc::new(Puzzle::new(shape, frame.home(), order));
         Self {
             linear_conflict: LinearConflict::new(&puzzle),
             puzzle,
@@ -45,6 +48,8 @@ impl PuzzleTables {
             kernel: OnceLock::new(),
             paths: OnceLock::new(),
             distances: OnceLock::new(),
+            cheapest_costs: OnceLock::new(),
+            metric: Metric::new(cost, frame),
             making: Mutex::default(),
             memory: Mutex::new(memory),
         }
@@ -63,6 +68,11 @@ impl PuzzleTables {
         };
         let (table, _) = self.paths.get_or_init(build).as_ref()?;
         Some(table)
+    }
+
+    /// Linear conflict under the metric.
+    pub fn priced_conflict(&self) -> Priced {
+        Priced::new(Relaxation::LinearConflict, &self.puzzle, &self.metric)
     }
 
     fn count_in(&self, bytes: u64) {
@@ -109,13 +119,15 @@ impl<'a> Task<'a> {
     pub fn evaluator(&mut self) -> Result<&'a Evaluator, Stop> {
         let context = Context {
             puzzle: &self.tables.puzzle,
+            metric: &self.tables.metric,
             frame: self.frame,
             store: self.store,
         };
-        let named = &self.parameters.heuristic;
-        let prepare = || match named {
-            Some(heuristic) => heuristic.prepare(&context),
-            None => Heuristic::default_for(context.puzzle.cells()).prepare(&context),
+        let parameters = self.parameters;
+        let prepare = || {
+            parameters
+                .heuristic_for(context.puzzle.cells())
+                .prepare(&context)
         };
         let (evaluator, name) = self.try_to_fetch(&self.tables.evaluator, prepare)?;
         self.heuristic = name;
@@ -176,6 +188,15 @@ impl<'a> Task<'a> {
         Ok(self.try_to_fetch(&self.tables.distances, load)?)
     }
 
+    /// For up to 9 cells.
+    pub(super) fn cheapest_costs(&mut self) -> &'a CheapestCosts {
+        let tables = self.tables;
+        self.fetch(&tables.cheapest_costs, || {
+            tables.count_in(CheapestCosts::BYTES);
+            CheapestCosts::build(&tables.puzzle, &tables.metric)
+        })
+    }
+
     /// Evaluates the heuristic, in place of a search.
     pub fn estimate(&mut self) -> Result<(), Stop> {
         let value = evaluate(self.evaluator()?.as_dyn(), self.tiles);
@@ -185,7 +206,10 @@ impl<'a> Task<'a> {
 
     /// Proves what can be had without tables or search.
     pub(super) fn prove_linear_conflict(&mut self) {
-        self.meter
-            .prove(evaluate(&self.tables.linear_conflict, self.tiles));
+        let bound = match self.counts_moves() {
+            true => evaluate(&self.tables.linear_conflict, self.tiles),
+            false => evaluate(&self.tables.priced_conflict(), self.tiles),
+        };
+        self.meter.prove(bound);
     }
 }

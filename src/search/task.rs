@@ -1,8 +1,8 @@
 //! What a search is given, and where it leaves its answer.
 
-use super::{Algorithm, Meter, PuzzleTables, Watch, Weight, graph, tuned};
+use super::{Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, graph, tuned};
 use crate::{
-    board::{Frame, Move, Puzzle, Tile},
+    board::{Cost, Frame, Move, Puzzle, Tile},
     heuristic::Heuristic,
     tables::Store,
 };
@@ -27,11 +27,41 @@ pub(crate) struct Task<'a> {
 #[derive(Debug)]
 pub(crate) struct Parameters {
     pub heuristic: Option<Heuristic>,
+    pub cost: Cost,
+    pub tie_break: Option<TieBreak>,
     pub weight: Weight,
     pub beam_width: Option<usize>,
     /// Whether any path is better than none when nodes or memory run out.
     pub takes_any_path: bool,
     pub watch: Option<Watch>,
+}
+
+impl Parameters {
+    pub fn heuristic_for(&self, cells: usize) -> Heuristic {
+        let default = || Heuristic::default_for(cells, self.cost);
+        self.heuristic.clone().unwrap_or_else(default)
+    }
+}
+
+impl Task<'_> {
+    /// Whether every move costs 1, which the tuned searches rely on.
+    #[inline(always)]
+    pub fn counts_moves(&self) -> bool {
+        self.parameters.cost == Cost::Unit
+    }
+
+    /// Whether the best-first search in `graph/` cannot serve. It keeps no costs, and has its own ties.
+    pub(super) fn needs_general_order(&self) -> bool {
+        !self.counts_moves() || self.parameters.tie_break.is_some()
+    }
+
+    /// For a search of one iteration. `initial_h` counts only if a heuristic has been named.
+    pub(super) fn begin_graph_search(&mut self, initial_h: u32) {
+        self.meter.counts.iterations = 1;
+        if !self.heuristic.is_empty() {
+            self.meter.begin(initial_h);
+        }
+    }
 }
 
 /// The memory that searches reuse from board to board, on one thread.

@@ -16,10 +16,10 @@ pub(crate) trait Tracer: Send + Sync {
 
 pub(crate) struct Expansion {
     pub board: Board,
-    pub g: u32,
-    pub h: Option<u32>,
+    pub g: f64,
+    pub h: Option<f64>,
     /// What the search orders or bounds its boards by.
-    pub f: u32,
+    pub f: f64,
     /// The boards that wait, this one among them.
     pub frontier: u64,
 }
@@ -51,6 +51,20 @@ impl Task<'_> {
         extent.max_frontier = extent.max_frontier.max(extent.frontier);
     }
 
+    /// The same, for a search that need not ask first whether it is watched.
+    pub(super) fn note_waiting(&mut self, waiting: usize) {
+        if self.is_watched() {
+            self.note_frontier(waiting);
+        }
+    }
+
+    /// A board has been generated this many edges deep.
+    pub(super) fn note_depth(&mut self, depth: u32) {
+        let extent = self.meter.counts.extent.get_or_insert_default();
+        extent.max_depth = extent.max_depth.max(depth);
+    }
+
+    /// For a search in which every move costs 1.
     #[cold]
     pub(super) fn note_expansion(
         &mut self,
@@ -59,9 +73,14 @@ impl Task<'_> {
         h: Option<u32>,
         f: u32,
     ) {
-        let extent = self.meter.counts.extent.get_or_insert_default();
         // Every board has a child besides the way back.
-        extent.max_depth = extent.max_depth.max(g + 1);
+        self.note_depth(g + 1);
+        self.trace(tile_at, g.into(), h, f.into());
+    }
+
+    /// Tells the tracer of an expansion. The figures are in ticks.
+    pub(super) fn trace(&self, tile_at: &dyn Fn(usize) -> Tile, g: u64, h: Option<u32>, f: u64) {
+        let cost = self.parameters.cost;
         let tracer = self
             .parameters
             .watch
@@ -69,12 +88,12 @@ impl Task<'_> {
             .and_then(|it| it.tracer.as_ref());
         if let Some(tracer) = tracer.filter(|tracer| tracer.wants_more()) {
             let board = self.frame.outer_board(tile_at);
-            let frontier = extent.frontier;
+            let frontier = self.meter.counts.extent.unwrap_or_default().frontier;
             tracer.expanding(&Expansion {
                 board,
-                g,
-                h,
-                f,
+                g: cost.of_ticks(g),
+                h: h.map(|h| cost.of_ticks(h.into())),
+                f: cost.of_ticks(f),
                 frontier,
             });
         }

@@ -20,9 +20,19 @@ impl Weight {
         ((u64::from(h) * self.0) >> FRACTION_BITS) as u32
     }
 
+    /// The same for costs, which are far larger numbers.
+    pub fn inflate_ticks(self, h: u64) -> u64 {
+        ((u128::from(h) * u128::from(self.0)) >> FRACTION_BITS) as u64
+    }
+
     /// The least that the shortest path can be, if a weighted search has come as far as `cost`.
     #[inline(always)]
     pub fn deflate(self, cost: u32) -> u32 {
-        (u64::from(cost) << FRACTION_BITS).div_ceil(self.0) as u32
+        self.deflate_ticks(cost.into()) as u32
+    }
+
+    #[inline(always)]
+    pub fn deflate_ticks(self, cost: u64) -> u64 {
+        (cost << FRACTION_BITS).div_ceil(self.0)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
-use super::{Algorithm, Solver, Watch, plan::Plan, setup::Setups};
+use super::{Algorithm, Solver, TieBreak, Watch, plan::Plan, setup::Setups};
 use crate::{
-    board::{Goal, Move},
+    board::{Cost, Goal, Move},
     cancel::CancelToken,
     error::Error,
     heuristic::Heuristic,
@@ -41,6 +41,8 @@ pub(super) struct Options {
     pub goal: Goal,
     pub algorithm: Option<Algorithm>,
     pub heuristic: Option<Heuristic>,
+    pub cost: Cost,
+    pub tie_break: Option<TieBreak>,
     pub optimal: bool,
     pub weight: f64,
     pub beam_width: Option<usize>,
@@ -58,6 +60,8 @@ impl SolverBuilder {
             goal: Goal::Last,
             algorithm: None,
             heuristic: None,
+            cost: Cost::Unit,
+            tie_break: None,
             optimal: false,
             weight: 1.0,
             beam_width: None,
@@ -97,13 +101,25 @@ impl SolverBuilder {
         self
     }
 
+    /// What a move costs. `Optimal` then means cheapest. The default is [`Cost::Unit`].
+    pub fn cost(mut self, cost: Cost) -> Self {
+        self.options.cost = cost;
+        self
+    }
+
+    /// Which of equally good boards a best-first search expands first. Each has its own default.
+    pub fn tie_break(mut self, rule: TieBreak) -> Self {
+        self.options.tie_break = Some(rule);
+        self
+    }
+
     /// Insists on a proven shortest path at any size, however long it takes.
     pub fn optimal(mut self, optimal: bool) -> Self {
         self.options.optimal = optimal;
         self
     }
 
-    /// Lets A* and IDA* return a path up to `weight` times the shortest, from 1 to 1,000.
+    /// Lets A*, IDA* and EES return a path up to `weight` times the shortest, from 1 to 1,000.
     pub fn weight(mut self, weight: f64) -> Self {
         self.options.weight = weight;
         self

@@ -1,56 +1,54 @@
 //! What a dataset wants to know of a board beside one path.
 
-use super::{Solver, Workspace};
+use super::{Labels, Outcome, Problem, Solver, Status, Workspace};
 use crate::{
-    board::{Board, Goal, Move},
+    board::{Cost, Move},
     search::{
-        Stop,
+        Stop, labels,
         lookup::{self, Distances},
     },
 };
 
-/// The labels that only a complete table can give.
-pub(crate) struct Labels {
-    pub best_moves: Vec<Move>,
-    pub solution_count: u64,
-}
-
 impl Solver {
-    /// The labels of a solvable board of up to 12 cells, or why there are none.
+    /// The labels of a solvable board, or why there are none. The board is the one that `outcome`
+    /// is about, or the one so many `steps` along its path.
     pub(crate) fn labels(
         &self,
-        board: &Board,
-        goal: &Goal,
+        problem: Problem<'_>,
+        (outcome, steps): (&Outcome, usize),
+        wants_count: bool,
         workspace: &mut Workspace,
     ) -> Result<Labels, String> {
-        if board.shape().cells() > lookup::MAX_CELLS {
+        if self.plan.parameters.cost != Cost::Unit {
+            return Err("best_moves and solution_count are empty under a cost".into());
+        }
+        let has_table = problem.board.shape().cells() <= lookup::MAX_CELLS;
+        if !has_table && outcome.status() != Status::Optimal {
             return Err(format!(
-                "best_moves and solution_count need a board of up to {} cells",
+                "beyond {} cells, best_moves and solution_count need a proven path; see --optimal",
                 lookup::MAX_CELLS
             ));
         }
-        let attempt = |workspace: &mut Workspace| self.look_up_labels(board, goal, workspace);
+        let attempt = |Workspace { setup, tiles, .. }: &mut Workspace| {
+            let Problem { board, goal } = problem;
+            let setup = self.setups.get(&self.plan, board.shape(), goal, setup);
+            let setup = setup.map_err(|error| Stop::Unable(error.to_string()))?;
+            setup.frame.enter(board, tiles);
+            let mut no_path = Vec::new();
+            let mut task = self.task(setup, tiles, &mut no_path);
+            let mut labels = if has_table {
+                Distances::of(&mut task)?.labels(tiles, wants_count)
+            } else {
+                let inside = |&step: &Move| setup.frame.inner_move(step);
+                let path: Vec<Move> = outcome.moves[steps..].iter().map(inside).collect();
+                let uses_tables = outcome.heuristic().is_some_and(|name| name.contains("pdb"));
+                labels::search(&mut task, &path, uses_tables, wants_count)?
+            };
+            setup.frame.leave(&mut labels.best_moves);
+            Ok(labels)
+        };
         let ran_short = |labels: &Result<_, _>| matches!(labels, Err(Stop::Memory));
-        let labels = self.with_room_for(board, workspace, attempt, ran_short);
-        labels.map_err(|stop| self.explain(stop))
-    }
-
-    fn look_up_labels(
-        &self,
-        board: &Board,
-        goal: &Goal,
-        Workspace { setup, tiles, .. }: &mut Workspace,
-    ) -> Result<Labels, Stop> {
-        let setup = self.setups.get(&self.plan, board.shape(), goal, setup);
-        let setup = setup.map_err(|error| Stop::Unable(error.to_string()))?;
-        setup.frame.enter(board, tiles);
-        let mut no_path = Vec::new();
-        let distances = Distances::of(&mut self.task(setup, tiles, &mut no_path))?;
-        let mut best_moves = distances.best_moves(tiles);
-        setup.frame.leave(&mut best_moves);
-        Ok(Labels {
-            best_moves,
-            solution_count: distances.solution_count(tiles),
-        })
+        let labels = self.with_room_for(problem.board, workspace, attempt, ran_short);
+        labels.map_err(|stop| format!("no labels for a board: {}", self.explain(stop)))
     }
 }

@@ -6,6 +6,7 @@ mod builder;
 mod labels;
 mod outcome;
 mod plan;
+mod proof;
 mod room;
 mod run;
 mod setup;
@@ -19,9 +20,11 @@ pub use self::{
     outcome::{Outcome, Status},
     workspace::Workspace,
 };
-pub(crate) use self::{labels::Labels, plan::MOST_BEAM_WIDTH, run::Problem};
+pub(crate) use self::{plan::MOST_BEAM_WIDTH, run::Problem};
 use self::{plan::Plan, setup::Setups};
-pub(crate) use crate::search::{Algorithm, Expansion, Takes, Tracer, Watch};
+pub(crate) use crate::search::{
+    Algorithm, Expansion, Takes, TieBreak, Tracer, Watch, labels::Labels,
+};
 use crate::{
     board::{Board, Goal, Shape},
     cancel::CancelToken,

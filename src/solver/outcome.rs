@@ -57,12 +57,21 @@ pub struct Outcome {
     pub(super) status: Status,
     pub(super) moves: Vec<Move>,
     pub(super) counts: Counts,
+    /// Only under a cost other than 1. The counts' bound and estimate are then these, rounded down.
+    pub(super) costs: Option<Costs>,
     pub(super) elapsed: Duration,
     pub(super) algorithm: Option<Algorithm>,
     pub(super) heuristic: String,
     pub(super) reason: String,
     /// Whether that reason is a lack of memory.
     pub(super) ran_short: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Costs {
+    pub path: f64,
+    pub bound: f64,
+    pub initial_h: Option<f64>,
 }
 
 impl Outcome {
@@ -72,6 +81,7 @@ impl Outcome {
             status: Status::Unsolvable,
             moves: Vec::new(),
             counts: Counts::default(),
+            costs: None,
             elapsed: Duration::ZERO,
             algorithm: None,
             heuristic: String::new(),
@@ -84,6 +94,7 @@ impl Outcome {
     pub(super) fn clear(&mut self) {
         self.moves.clear();
         self.heuristic.clear();
+        self.costs = None;
         self.ran_short = false;
     }
 
@@ -97,7 +108,27 @@ impl Outcome {
         matches!(self.status, Status::Optimal | Status::Solved).then_some(&self.moves)
     }
 
-    /// No path is shorter than this. `None` for an unsolvable board.
+    /// What the path costs under the solver's [`Cost`](crate::Cost).
+    pub fn path_cost(&self) -> Option<f64> {
+        let length = self.moves()?.len();
+        Some(self.costs.map_or(length as f64, |costs| costs.path))
+    }
+
+    /// No path costs less than this. `None` for an unsolvable board.
+    #[inline]
+    pub fn cost_bound(&self) -> Option<f64> {
+        let whole = self.lower_bound()?;
+        Some(self.costs.map_or(whole.into(), |costs| costs.bound))
+    }
+
+    /// [`Self::initial_h`], before it is rounded down.
+    pub(crate) fn initial_estimate(&self) -> Option<f64> {
+        self.costs
+            .map_or(self.initial_h().map(f64::from), |costs| costs.initial_h)
+    }
+
+    /// No path is shorter than this. `None` for an unsolvable board. Under a cost it is
+    /// [`Self::cost_bound`], rounded down.
     pub fn lower_bound(&self) -> Option<u32> {
         (self.status != Status::Unsolvable).then_some(self.counts.bound)
     }

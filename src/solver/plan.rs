@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::builder::Options;
 use crate::{
-    board::{Goal, Move, Shape},
+    board::{Cost, Goal, Move, Shape},
     error::Error,
     heuristic::Heuristic,
     search::{Algorithm, Parameters, Takes, Weight},
-    tables::PathTable,
+    tables::{CostPattern, PathTable},
 };
 
 #[derive(Debug)]
@@ -58,7 +58,9 @@ impl Plan {
         let Options {
             goal,
             algorithm,
-            heuristic,
+            mut heuristic,
+            cost,
+            tie_break,
             optimal,
             weight: factor,
             beam_width,
@@ -88,12 +90,39 @@ impl Plan {
         if optimal && weight != Weight::ONE {
             return refuse("a weight above 1 gives up the proof that a path is optimal".into());
         }
+        if tie_break.is_some() && algorithm.is_none() {
+            return refuse(format!(
+                "a tie-break needs an algorithm; {} take one",
+                Algorithm::taking(Takes::TieBreak)
+            ));
+        }
+        if let Some(heuristic) = heuristic
+            .as_ref()
+            .filter(|it| cost != Cost::Unit && !it.follows_costs())
+        {
+            return refuse(format!(
+                "{heuristic} cannot follow the cost {cost}; these can: {}, and groups of up to {} tiles",
+                Heuristic::those_that(Heuristic::follows_costs),
+                CostPattern::MAX_TILES
+            ));
+        }
+        if let Some(algorithm) = algorithm.filter(|it| it.takes(Takes::BackwardHeuristic)) {
+            let heuristic = heuristic.get_or_insert_with(|| Heuristic::built_in("linear-conflict"));
+            if !heuristic.aims_at_any_board() {
+                return refuse(format!(
+                    "{algorithm} aims its heuristic at the start too, which {heuristic} cannot do; these can: {}",
+                    Heuristic::those_that(Heuristic::aims_at_any_board)
+                ));
+            }
+        }
         if let Some(algorithm) = algorithm {
             let given = [
                 (Takes::Optimal, optimal),
                 (Takes::Heuristic, heuristic.is_some()),
                 (Takes::Weight, weight != Weight::ONE),
                 (Takes::BeamWidth, beam_width.is_some()),
+                (Takes::Cost, cost != Cost::Unit),
+                (Takes::TieBreak, tie_break.is_some()),
             ];
             let is_unwanted =
                 |&(option, is_given): &(Takes, bool)| is_given && !algorithm.takes(option);
@@ -105,6 +134,8 @@ impl Plan {
         let takes_any_path = algorithm.is_none();
         let parameters = Parameters {
             heuristic,
+            cost,
+            tie_break,
             weight,
             beam_width,
             takes_any_path,
@@ -131,7 +162,7 @@ impl Plan {
             heuristic, weight, ..
         } = &self.parameters;
         match self.algorithm {
-            Some(Algorithm::Lookup) if is_small => Method::StoredPath,
+            Some(Algorithm::Lookup) if is_small && self.counts_moves() => Method::StoredPath,
             Some(algorithm) => Method::Search(algorithm),
             None if is_small || *weight != Weight::ONE => Method::Search(Algorithm::AStar),
             None if !needs_proof => Method::ShortTryThen(Algorithm::Beam),
@@ -140,11 +171,16 @@ impl Plan {
         }
     }
 
+    fn counts_moves(&self) -> bool {
+        self.parameters.cost == Cost::Unit
+    }
+
     /// Whether boards of this shape are best searched several at a time. A board with a deadline
     /// has the thread to itself, and a slow one would keep its company waiting.
     pub fn is_searched_together(&self, shape: Shape) -> bool {
         let heuristic = self.parameters.heuristic.as_ref();
         self.searches
+            && self.counts_moves()
             && self.method(shape).algorithm() == Algorithm::FastIdaStar
             && heuristic.is_none_or(Heuristic::is_strong)
             && shape.cells() <= MOST_CELLS_PROVEN
@@ -184,6 +220,8 @@ impl Plan {
         } = self;
         let Parameters {
             heuristic,
+            cost,
+            tie_break,
             beam_width,
             weight: _,
             takes_any_path: _,
@@ -193,6 +231,8 @@ impl Plan {
         let settings = [
             ("algorithm", text(algorithm)),
             ("heuristic", text(heuristic)),
+            ("cost", (*cost != Cost::Unit).then(|| cost.to_string())),
+            ("tie-break", text(tie_break)),
             ("optimal", optimal.then(String::new)),
             ("weight", (*factor != 1.0).then(|| factor.to_string())),
             ("beam-width", text(beam_width)),
@@ -214,7 +254,15 @@ impl Plan {
 fn refusal(algorithm: Algorithm, option: Takes) -> String {
     match option {
         Takes::Optimal => format!("{algorithm} cannot prove a path optimal"),
-        Takes::Heuristic => format!("{algorithm} takes no heuristic"),
+        Takes::Cost => format!(
+            "{algorithm} counts only moves; {} follow a cost",
+            Algorithm::taking(option)
+        ),
+        Takes::TieBreak => format!(
+            "{algorithm} takes no tie-break; {} do",
+            Algorithm::taking(option)
+        ),
+        Takes::Heuristic | Takes::BackwardHeuristic => format!("{algorithm} takes no heuristic"),
         Takes::Weight => format!(
             "{algorithm} takes no weight; {} do",
             Algorithm::taking(option)

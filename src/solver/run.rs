@@ -2,7 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Outcome, Solver, Status, Workspace, plan::Method, setup::Setup, together::Member};
+use super::{
+    Outcome, Solver, Status, Workspace,
+    plan::Method,
+    proof::{settle_cost, settle_length},
+    setup::Setup,
+    together::Member,
+};
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
     error::Error,
@@ -131,14 +137,15 @@ impl Solver {
                 self.plan.max_nodes.unwrap_or(u64::MAX),
                 deadline,
                 &self.store,
-            ),
+            )
+            .under(self.plan.parameters.cost),
             moves,
             algorithm: None,
             heuristic: "",
         }
     }
 
-    /// A path is optimal exactly when the search has proved a bound as high as its length.
+    /// A path is optimal exactly when the search has proved a bound as high as its cost.
     #[inline]
     pub(super) fn conclude(
         &self,
@@ -154,22 +161,14 @@ impl Solver {
         outcome.heuristic.push_str(task.heuristic);
         outcome.counts = task.meter.counts;
         outcome.moves = std::mem::take(task.moves);
-        task.frame.leave(&mut outcome.moves);
-
-        let length = outcome.moves.len() as u32;
-        let bound = &mut outcome.counts.bound;
-        // All paths from one board have the same parity, so a bound of the other is one too low.
-        let parity = if result.is_ok() {
-            length % 2
-        } else {
-            task.puzzle.path_parity(task.tiles)
+        let has_path = result.is_ok();
+        let is_proven = match task.counts_moves() {
+            true => settle_length(task, has_path, outcome),
+            false => settle_cost(task, has_path, outcome),
         };
-        *bound += u32::from(*bound % 2 != parity);
+        task.frame.leave(&mut outcome.moves);
         outcome.status = match result {
-            Ok(()) if *bound >= length => {
-                *bound = length;
-                Status::Optimal
-            }
+            Ok(()) if is_proven => Status::Optimal,
             Ok(()) => Status::Solved,
             Err(stop) => {
                 outcome.ran_short = stop == Stop::Memory;
@@ -216,8 +215,9 @@ impl Solver {
         let mut no_path = Vec::new();
         let mut task = self.task(setup, &[], &mut no_path);
         let fetched = match self.plan.algorithm {
-            Some(Algorithm::Lookup) => Distances::of(&mut task).map(drop),
+            Some(Algorithm::Lookup) if task.counts_moves() => Distances::of(&mut task).map(drop),
             Some(algorithm) if !algorithm.takes(Takes::Heuristic) => Ok(()),
+            _ if !task.counts_moves() => task.evaluator().map(drop),
             _ => task
                 .evaluator()
                 .and_then(|_| task.without_duplicates())

@@ -10,7 +10,7 @@ use std::{
 
 use super::plan::{Method, Plan};
 use crate::{
-    board::{Board, Frame, Goal, Move, Shape, Symmetry, Tile},
+    board::{Board, Cost, Frame, Goal, Move, Shape, Symmetry, Tile},
     error::Error,
     heuristic::Heuristic,
     search::PuzzleTables,
@@ -46,7 +46,7 @@ struct TablesKey {
     shape: Shape,
     home: Tile,
     order: [Move; 4],
-    /// Only if the heuristic speaks of the user's own tiles.
+    /// Only if the cost or the heuristic speaks of the user's own tiles.
     goal: Option<Board>,
 }
 
@@ -88,14 +88,18 @@ impl Setups {
             _ => Frame::standard(&target),
         };
         let heuristic = plan.parameters.heuristic.as_ref();
-        let tables = self.tables(TablesKey {
-            shape: frame.shape(),
-            home: frame.home(),
-            order: plan.move_order.map(|step| frame.inner_move(step)),
-            goal: heuristic
-                .is_some_and(Heuristic::depends_on_goal)
-                .then_some(target),
-        });
+        let speaks_of_tiles =
+            plan.parameters.cost.has_prices() || heuristic.is_some_and(Heuristic::depends_on_goal);
+        let tables = self.tables(
+            &frame,
+            plan.parameters.cost,
+            TablesKey {
+                shape: frame.shape(),
+                home: frame.home(),
+                order: plan.move_order.map(|step| frame.inner_move(step)),
+                goal: speaks_of_tiles.then_some(target),
+            },
+        );
         let name = |tile| frame.inner_tile((tile % shape.cells()) as Tile) as u8;
         let paths = (method == Method::StoredPath).then(|| tables.paths(&self.budget));
         let paths = (paths.flatten()).map(|paths| (Arc::clone(paths), std::array::from_fn(name)));
@@ -110,17 +114,12 @@ impl Setups {
         })
     }
 
-    fn tables(&self, key: TablesKey) -> Arc<PuzzleTables> {
+    fn tables(&self, frame: &Frame, cost: Cost, key: TablesKey) -> Arc<PuzzleTables> {
         // Such tables take megabytes, yet less time than a board does. The last are enough to keep.
         let is_huge = |key: &TablesKey| key.shape.cells() > 1024;
         let mut known = lock(&self.tables);
         let tables = known.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let tables = Arc::new(PuzzleTables::new(
-                key.shape,
-                key.home,
-                key.order,
-                &self.budget,
-            ));
+            let tables = Arc::new(PuzzleTables::new(frame, key.order, cost, &self.budget));
             if is_huge(&key) {
                 let others = known.iter().filter(|(other, _)| is_huge(other));
                 for other in others.filter_map(|(_, other)| other.upgrade()) {

@@ -4,6 +4,8 @@ mod automaton;
 mod blocks;
 mod build;
 mod cache;
+mod cheapest;
+mod costs;
 mod file;
 mod finder;
 pub(crate) mod order;
@@ -18,6 +20,8 @@ mod transpose;
 pub(crate) use self::{
     automaton::Automaton,
     cache::{Cache, Cached},
+    cheapest::CheapestCosts,
+    costs::{CostPattern, CostTable},
     finder::BitFinder,
     partition::{Partition, Preset},
     paths::{Names, PathTable},

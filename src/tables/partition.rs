@@ -14,7 +14,7 @@ use super::{
     Pattern,
     blocks::{Blocks, choose},
 };
-use crate::board::{Shape, Tile};
+use crate::board::{Cost, Shape, Tile};
 
 /// Disjoint patterns, whose entries add up.
 pub(crate) type Partition = Vec<Pattern>;
@@ -56,6 +56,11 @@ impl Preset {
             .then(|| from_map(self.map, shape, home))
     }
 
+    pub fn largest_group(&self) -> usize {
+        let size = |letter| self.map.matches(letter).count();
+        ('a'..='z').map(size).max().unwrap_or(0)
+    }
+
     /// The choices for `pdb` on an upright shape, strongest first. Each is the maximum of some partitions.
     pub fn defaults(shape: Shape, home: Tile) -> Vec<Vec<Partition>> {
         let measured: &[&[&str]] = match (shape.rows(), shape.cols()) {
@@ -79,6 +84,27 @@ impl Preset {
             .rev()
             .map(|size| vec![bands(shape, home, size)]);
         measured.iter().map(from_maps).chain(banded).collect()
+    }
+
+    /// The same for a cost other than 1, up to 16 cells.
+    pub fn defaults_for(cost: Cost, shape: Shape, home: Tile) -> Vec<Vec<Partition>> {
+        let measured: &[&str] = match (shape.rows(), shape.cols()) {
+            (4, 4) if cost.has_prices() => &[Self::ALL[1].map, ".aac aaac bacc bbcc"],
+            // Its tables do not add up, so a small group would never have the greatest entry.
+            (4, 4) => &[".aab aaad ccae cccc"],
+            _ => &[],
+        };
+        let from_maps = measured.iter().map(|map| from_map(map, shape, home));
+        let best = Some(from_maps.collect()).filter(|_| !measured.is_empty());
+        let largest = match shape.cells() {
+            ..=9 => 4,
+            10..=12 => 5,
+            _ => 6,
+        };
+        let banded = (3..=largest)
+            .rev()
+            .map(|size| vec![bands(shape, home, size)]);
+        best.into_iter().chain(banded).collect()
     }
 }
 

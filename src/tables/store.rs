@@ -18,7 +18,7 @@ use std::{
 };
 
 use super::{
-    Automaton, Cache, Pattern, PatternTable,
+    Automaton, Cache, CostPattern, CostTable, Pattern, PatternTable,
     blocks::{Blocks, Numbering},
     build,
     file::Version,
@@ -55,6 +55,7 @@ struct Loaded {
     blocks: HashMap<(Shape, usize), Weak<Blocks>>,
     patterns: HashMap<Pattern, Weak<PatternTable>>,
     automata: HashMap<Shape, Weak<Automaton>>,
+    cost_tables: HashMap<CostPattern, Weak<CostTable>>,
 }
 
 /// Why a table cannot be had.
@@ -168,6 +169,48 @@ impl Store {
         let automaton = Arc::new(automaton);
         loaded.automata.insert(shape, Arc::downgrade(&automaton));
         Ok(automaton)
+    }
+
+    /// A table for a cost other than 1.
+    pub fn cost_table(&self, pattern: &CostPattern) -> Result<Arc<CostTable>, NoRoom> {
+        let mut loaded = lock(&self.loaded);
+        loaded
+            .cost_tables
+            .retain(|_, table| table.strong_count() > 0);
+        if let Some(table) = loaded.cost_tables.get(pattern).and_then(Weak::upgrade) {
+            return Ok(table);
+        }
+        let name = pattern.name();
+        let mut memory = self.budget.lease();
+        self.reserve(&mut memory, pattern.bytes())?;
+        let build = |progress: &dyn Fn(f64)| {
+            let mut scaffolding = self.budget.lease();
+            self.reserve(&mut scaffolding, pattern.scaffolding())?;
+            let built = pattern.build(&self.cancel, progress);
+            built.map_err(|error| NoRoom(format!("no memory for the table {name}: {error}")))
+        };
+        let entries = if pattern.pattern.shape.cells() <= 9 || pattern.bytes() <= WORTH_CACHING {
+            build(&|_| {})?
+        } else {
+            let words = pattern.bytes() as usize / size_of::<u64>();
+            self.cached(
+                &name,
+                || {
+                    self.cache
+                        .open(&name, Version::CURRENT)?
+                        .load_exactly(words)
+                },
+                || Err(io::ErrorKind::NotFound.into()),
+                || build(&|done| self.observer.building(&name, done)),
+                |entries| self.cache.save(&name, entries),
+            )?
+        };
+        let table = Arc::new(CostTable::new(entries, memory));
+        loaded
+            .cost_tables
+            .insert(pattern.clone(), Arc::downgrade(&table));
+        self.budget.shelf.keep(&table);
+        Ok(table)
     }
 
     fn pattern(&self, pattern: Pattern, blocks: Arc<Blocks>) -> Result<PatternTable, NoRoom> {

@@ -57,6 +57,19 @@ impl CellValue for f64 {
     }
 }
 
+/// A cost. It is a whole number unless the run's cost has fractions.
+pub struct Amount(pub f64);
+
+impl CellValue for Amount {
+    #[inline(always)]
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        match self.0 as u32 {
+            whole if f64::from(whole) == self.0 => whole.write(cell),
+            _ => self.0.write(cell),
+        }
+    }
+}
+
 /// Text of our own making, which is not empty and never needs quoting or guarding.
 pub struct Word<'a>(pub &'a str);
 

@@ -1,7 +1,7 @@
 //! The row that `solve` writes for a record, and `compare --rows` for each method.
 
 use super::{
-    cell::{Alternatives, BoardOf, Moves, Word},
+    cell::{Alternatives, Amount, BoardOf, Moves, Word},
     column::columns,
 };
 use crate::{
@@ -45,8 +45,8 @@ columns! {
     by_default nodes_generated: u64 = |row| row.outcome().map(Outcome::nodes_generated);
     /// The time for this board, without building or loading tables
     by_default time_ns: u64 = |row| row.outcome().map(|it| it.elapsed().as_nanos() as u64);
-    /// No path is shorter
-    by_default lower_bound: u32 = |row| row.outcome().and_then(Outcome::lower_bound);
+    /// No path is shorter, or under `--cost` cheaper
+    by_default lower_bound: Amount = |row| row.outcome().and_then(Outcome::cost_bound).map(Amount);
     /// The algorithm that this row really used
     by_default algorithm: Word =
         |row| row.outcome().and_then(Outcome::algorithm).map(|used| Word(used.name()));
@@ -62,7 +62,8 @@ columns! {
     by_default error: &str = |row| row.result.map_or_else(Some, Outcome::reason);
 
     /// The heuristic's value at the start
-    on_request initial_h: u32 = |row| row.outcome().and_then(Outcome::initial_h);
+    on_request initial_h: Amount =
+        |row| row.outcome().and_then(Outcome::initial_estimate).map(Amount);
     /// How often the search began anew
     on_request iterations: u32 = |row| row.outcome().map(Outcome::iterations);
     /// The length of this path if sliding a whole line is one move
@@ -73,11 +74,13 @@ columns! {
     /// With the blank skipped, the sum of i! times the count of larger tiles before tile i; plus
     /// (cells - 1)! times the cells after the blank. Up to 34 cells
     on_request inversion_rank: u128 = |row| row.valid_board().and_then(inversion_rank);
-    /// Every first move of a shortest path. Up to 12 cells
+    /// Every first move of a shortest path. Beyond 12 cells, only beside a proof
     on_request best_moves: Alternatives =
         |row| row.labels.map(|labels| Alternatives(row.spelt(&labels.best_moves)));
-    /// The number of shortest paths, 1 for the goal. Up to 12 cells
-    on_request solution_count: u64 = |row| row.labels.map(|labels| labels.solution_count);
+    /// The number of shortest paths, 1 for the goal. Likewise
+    on_request solution_count: u64 = |row| row.labels.and_then(|it| it.solution_count);
+    /// What the path costs. It is a default column beside `--cost`
+    unless_input path_cost: Amount = |row| row.outcome().and_then(Outcome::path_cost).map(Amount);
     /// The most boards waiting at once, or in IDA* on the path. Only from a plain search
     unless_input max_frontier: u64 =
         |row| row.outcome().and_then(Outcome::extent).map(|it| it.max_frontier);
@@ -108,7 +111,7 @@ impl<'a> SolveRow<'a> {
 
     fn proven_length(&self) -> Option<u32> {
         let proof = self.outcome().filter(|it| it.status() == Status::Optimal);
-        proof?.lower_bound()
+        proof.filter(|_| self.method.counts_moves())?.lower_bound()
     }
 
     fn valid_board(&self) -> Option<&'a Board> {

@@ -6,12 +6,14 @@ mod disks;
 mod generate;
 mod inputs;
 mod judge;
+mod labels;
 mod limits;
 #[cfg(unix)]
 mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
 mod merge;
+mod methods;
 #[path = "../support/oracle.rs"]
 mod oracle;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 
 mod batch;
 mod cancel;
+mod costs;
 mod heuristics;
 mod large;
 mod optimal;

@@ -12,8 +12,8 @@ use std::{
 };
 
 use tilesolve::{
-    Algorithm, Batch, BatchError, Board, CancelToken, Error, Generator, Goal, Heuristic, Move,
-    Notation, Observer, Outcome, Shape, Solver, SolverBuilder, Status, Workspace,
+    Algorithm, Batch, BatchError, Board, CancelToken, Cost, Error, Generator, Goal, Heuristic,
+    Move, Notation, Observer, Outcome, Shape, Solver, SolverBuilder, Status, TieBreak, Workspace,
 };
 
 type Fallible<T> = Result<T, Error>;
@@ -53,6 +53,8 @@ const _: &[fn()] = &[
     key::<Shape>,
     key::<Status>,
     parsed::<Algorithm>,
+    parsed::<Cost>,
+    parsed::<TieBreak>,
     parsed::<Board>,
     parsed::<Goal>,
     parsed::<Heuristic>,
@@ -111,6 +113,8 @@ const _: [Setter<u64>; 2] = [SolverBuilder::max_nodes, SolverBuilder::memory];
 const _: Setter<Duration> = SolverBuilder::timeout;
 const _: Setter<PathBuf> = SolverBuilder::cache_dir;
 const _: Setter<&str> = SolverBuilder::cache_dir;
+const _: Setter<Cost> = SolverBuilder::cost;
+const _: Setter<TieBreak> = SolverBuilder::tie_break;
 const _: Setter<CancelToken> = SolverBuilder::cancel_token;
 const _: Setter<Arc<dyn Observer>> = SolverBuilder::observer;
 const _: fn(SolverBuilder) -> Fallible<Solver> = SolverBuilder::build;
@@ -129,6 +133,8 @@ const _: [fn(&Outcome) -> Option<u32>; 2] = [Outcome::lower_bound, Outcome::init
 const _: [fn(&Outcome) -> u64; 2] = [Outcome::nodes_expanded, Outcome::nodes_generated];
 const _: fn(&Outcome) -> u32 = Outcome::iterations;
 const _: fn(&Outcome) -> Duration = Outcome::elapsed;
+const _: fn(&Outcome) -> Option<f64> = Outcome::path_cost;
+const _: fn(&Outcome) -> Option<f64> = Outcome::cost_bound;
 const _: fn(&Outcome) -> Option<Algorithm> = Outcome::algorithm;
 const _: [fn(&Outcome) -> Option<&str>; 2] = [Outcome::heuristic, Outcome::reason];
 

@@ -10,7 +10,7 @@ use super::{
     options::{self, CacheDir, MachineFlags},
 };
 use crate::{
-    board::{Goal, Shape},
+    board::{Cost, Goal, Shape},
     cli::{console::Console, figures::counted},
     error::Error,
     heuristic::Heuristic,
@@ -64,6 +64,9 @@ struct Build {
     /// The tables of this algorithm, such as lookup
     #[arg(short, long, value_name = "NAME", value_parser = options::algorithms(), hide_possible_values = true)]
     algorithm: Option<Algorithm>,
+    /// The tables for this cost [default: unit]
+    #[arg(long, value_name = "NAME", value_parser = options::costs(), hide_possible_values = true)]
+    cost: Option<Cost>,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -158,7 +161,8 @@ impl Build {
         let builder = Solver::builder()
             .goal(goal)
             .maybe(SolverBuilder::heuristic, self.heuristic)
-            .maybe(SolverBuilder::algorithm, self.algorithm);
+            .maybe(SolverBuilder::algorithm, self.algorithm)
+            .maybe(SolverBuilder::cost, self.cost);
         builder
             .build_on(Arc::clone(&store))?
             .prepare(shape)

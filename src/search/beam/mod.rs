@@ -18,7 +18,7 @@ use crate::{
 
 pub(super) const SPEC: Spec = Spec {
     name: "beam",
-    takes: &[Takes::BeamWidth],
+    takes: &[Takes::BeamWidth, Takes::Cost],
     search,
 };
 

@@ -7,15 +7,16 @@ mod line;
 mod path;
 
 use self::{line::Line, path::TautPath};
-use super::{Spec, Stop, Task};
+use super::{Spec, Stop, Takes, Task};
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
+    heuristic::evaluate,
     system::Lease,
 };
 
 pub(super) const SPEC: Spec = Spec {
     name: "construct",
-    takes: &[],
+    takes: &[Takes::Cost],
     search: |task, _| {
         task.prove_linear_conflict();
         let _memory = room_for_the_path(task)?;
@@ -24,13 +25,14 @@ pub(super) const SPEC: Spec = Spec {
     },
 };
 
-/// The largest boards have paths of millions of moves. The task must have proved its lower bound.
+/// The largest boards have paths of millions of moves.
 pub(super) fn room_for_the_path(task: &Task<'_>) -> Result<Lease, Stop> {
     /// It takes about five moves to bring a tile a cell nearer, and some others with it.
     const MOVES_PER_BOUND: u64 = 4;
     /// The best path so far, the start that the next shares with it, and that next one.
     const COPIES: u64 = 3;
-    let bytes = COPIES * MOVES_PER_BOUND * u64::from(task.meter.counts.bound);
+    let bytes =
+        COPIES * MOVES_PER_BOUND * u64::from(evaluate(&task.tables.linear_conflict, task.tiles));
     let mut memory = task.store.budget.lease();
     let is_granted = memory.resize_unless_small(bytes);
     is_granted.then_some(memory).ok_or(Stop::Memory)

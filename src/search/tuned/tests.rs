@@ -6,7 +6,7 @@ use proptest::{prelude::*, sample::select};
 
 use crate::{
     Generator, Goal, Solver,
-    board::{Frame, Move, Puzzle, Shape},
+    board::{Cost, Frame, Move, Puzzle, Shape},
     search::{
         Buffers, Counts, Meter, Parameters, PuzzleTables, Stop, Task, Weight, astar,
         graph::best_first, idastar,
@@ -53,10 +53,12 @@ impl Case {
             frame.enter(&generator.walk(walk), tiles);
         }
         let store = &STORES[usize::from(self.has_idle_cores)];
-        let tables = PuzzleTables::new(frame.shape(), frame.home(), self.order, &store.budget);
+        let tables = PuzzleTables::new(&frame, self.order, Cost::Unit, &store.budget);
         let parameters = Parameters {
             heuristic: Some(self.heuristic.parse().unwrap()),
             weight: Weight::new(self.weight).unwrap(),
+            cost: Cost::Unit,
+            tie_break: None,
             beam_width: None,
             takes_any_path: false,
             watch: None,

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::{
-    board::Shape,
+    board::{Cost, Shape},
     cli::commands::options::{self, TuningFlags},
     heuristic::Heuristic,
     solver::{Algorithm, Solver, SolverBuilder, Takes},
@@ -130,7 +130,10 @@ impl MethodListFlags {
             }
             ([], false) if shape.cells() <= 9 => (&[Algorithm::AStar], heuristics),
             ([], false) => (&[Algorithm::IdaStar], heuristics),
-            (algorithms, true) => (algorithms, vec![Heuristic::default_for(shape.cells())]),
+            (algorithms, true) => (
+                algorithms,
+                vec![Heuristic::default_for(shape.cells(), Cost::Unit)],
+            ),
             (algorithms, false) => {
                 ensure!(
                     algorithms.iter().any(|one| one.takes(Takes::Heuristic)),

@@ -4,12 +4,13 @@ use clap::Args;
 
 use super::{
     algorithms, heuristics,
+    names::{costs, tie_breaks},
     values::{count_from_1_to, move_order},
 };
 use crate::{
-    board::Move,
+    board::{Cost, Move},
     heuristic::Heuristic,
-    solver::{Algorithm, MOST_BEAM_WIDTH, SolverBuilder},
+    solver::{Algorithm, MOST_BEAM_WIDTH, SolverBuilder, TieBreak},
 };
 
 #[derive(Args)]
@@ -21,10 +22,16 @@ pub struct MethodFlags {
     /// Also 'pdb(1 2 3/4 5 6)' for groups of your own, and 'max(a,b)'
     #[arg(long, value_name = "NAME", value_parser = heuristics())]
     pub heuristic: Option<Heuristic>,
+    /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
+    #[arg(long, value_name = "NAME", value_parser = costs())]
+    pub cost: Option<Cost>,
+    /// Which of equally good boards a best-first search expands first
+    #[arg(long, value_name = "RULE", value_parser = tie_breaks())]
+    pub tie_break: Option<TieBreak>,
     /// Insist on a proven shortest path, however long it takes
     #[arg(long)]
     pub optimal: bool,
-    /// For astar and idastar: accept a path up to W times the shortest
+    /// For astar, idastar and ees: accept a path up to W times the shortest
     #[arg(long, value_name = "W")]
     pub weight: Option<f64>,
     /// For beam: more takes longer and finds shorter paths
@@ -55,6 +62,8 @@ impl MethodFlags {
             .maybe(SolverBuilder::heuristic, self.heuristic.clone())
             .maybe(SolverBuilder::weight, self.weight)
             .maybe(SolverBuilder::beam_width, self.beam_width)
+            .maybe(SolverBuilder::cost, self.cost)
+            .maybe(SolverBuilder::tie_break, self.tie_break)
             .optimal(self.optimal)
     }
 }

@@ -11,7 +11,7 @@ pub use self::{
     input::InputFlags,
     limits::{CacheDir, LimitFlags, MachineFlags},
     method::{MethodFlags, TuningFlags, beam_width},
-    names::{algorithms, heuristics, notations},
+    names::{algorithms, costs, heuristics, notations},
     output::OutputFile,
     values::{count_up_to, delay},
 };

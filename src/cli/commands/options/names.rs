@@ -4,7 +4,12 @@ use std::{ffi::OsStr, str::FromStr};
 
 use clap::builder::{PossibleValue, TypedValueParser};
 
-use crate::{board::Notation, error::Error, heuristic::Heuristic, solver::Algorithm};
+use crate::{
+    board::{Cost, Notation},
+    error::Error,
+    heuristic::Heuristic,
+    solver::{Algorithm, TieBreak},
+};
 
 /// Parses a name with its own type's messages, and lists the usual ones for help and completions.
 #[derive(Clone)]
@@ -41,6 +46,20 @@ pub fn heuristics() -> NameParser<Heuristic> {
     NameParser {
         names: Heuristic::names().collect(),
         parse: Heuristic::from_str,
+    }
+}
+
+pub fn costs() -> NameParser<Cost> {
+    NameParser {
+        names: Cost::ALL.map(Cost::name).into(),
+        parse: Cost::from_str,
+    }
+}
+
+pub fn tie_breaks() -> NameParser<TieBreak> {
+    NameParser {
+        names: TieBreak::ALL.map(TieBreak::name).into(),
+        parse: TieBreak::from_str,
     }
 }
 

@@ -109,8 +109,19 @@ impl Solve {
         );
         let carried = Carried::all_of(pipeline.feed.reader.first_origin().as_deref());
         let format = self.output.format(self.format);
-        let writer_for =
-            |is_terminal| RowWriter::new(asked.as_deref(), &carried.names, format, is_terminal);
+        let writer_for = |is_terminal| match (&asked, self.method.cost) {
+            (None, Some(_)) => {
+                let defaults: Vec<_> = SolveColumn::defaults().collect();
+                Ok(RowWriter::around(
+                    &defaults,
+                    &carried.names,
+                    &[SolveColumn::path_cost],
+                    format,
+                    is_terminal,
+                ))
+            }
+            _ => RowWriter::new(asked.as_deref(), &carried.names, format, is_terminal),
+        };
         let mut outputs = self.output.among(&sources, console);
         let mut trace = None;
         if let Some(path) = self.trace.as_deref() {
@@ -195,7 +206,16 @@ impl Solve {
 
     fn asked_columns(&self) -> Option<Vec<String>> {
         let names = self.columns.as_ref()?;
-        Some(names.iter().map(|name| name.trim().into()).collect())
+        let mut names: Vec<String> = names.iter().map(|name| name.trim().into()).collect();
+        let has_defaults = names.first().is_some_and(|first| first.starts_with('+'));
+        let is_cost = |name: &String| {
+            name.trim_start_matches('+')
+                .eq_ignore_ascii_case("path_cost")
+        };
+        if has_defaults && self.method.cost.is_some() && !names.iter().any(is_cost) {
+            names.push("path_cost".into());
+        }
+        Some(names)
     }
 
     fn shard(&self) -> Shard {

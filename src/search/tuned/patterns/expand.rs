@@ -386,6 +386,10 @@ impl<'k> Children<'k> {
         let tracks_of = &kernel.tracks_by_pass[axis][..kernel.views.len().min(MOST_VIEWS)];
         for (row, &child) in (0..len).zip(&pool.free[still_free..]) {
             let (parent, own) = (self.node.0[row] as usize / bytes, child as usize / bytes);
+            #[expect(
+                clippy::needless_range_loop,
+                reason = "one copy of the whole record calls memmove"
+            )]
             for line in 0..LINES {
                 records[own][line] = records[parent][line];
             }

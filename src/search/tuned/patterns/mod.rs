@@ -19,15 +19,16 @@ mod expand;
 mod flight;
 mod kernel;
 mod nodes;
+mod questions;
 mod scout;
 mod subtrees;
 
-pub(in crate::search) use self::kernel::Kernel;
 use self::{
     flight::{Descent, Ending, Flight},
     nodes::Line,
     scout::Scout,
 };
+pub(in crate::search) use self::{kernel::Kernel, questions::paths_within};
 use crate::{
     heuristic::Estimator,
     search::{Stop, Task},

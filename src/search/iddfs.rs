@@ -1,0 +1,17 @@
+//! Iterative-deepening depth-first search (Korf, 1985). It is IDA* with the heuristic `zero`, and
+//! its rows say so.
+
+use super::{Algorithm, Buffers, Spec, Stop, Takes, Task, idastar};
+use crate::heuristic::{Evaluator, Zero};
+
+pub(super) const SPEC: Spec = Spec {
+    name: "iddfs",
+    takes: &[Takes::Optimal, Takes::Cost, Takes::Trace],
+    search,
+};
+
+fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
+    task.algorithm = Some(Algorithm::IdaStar);
+    task.heuristic = "zero";
+    idastar::choose(task, &Evaluator::other(Zero), buffers)
+}

@@ -1,0 +1,127 @@
+//! What the bidirectional heuristic searches share: a graph from each end, and the cheapest path on
+//! which the two have met. A first meeting need not be the cheapest, so a search goes on until its
+//! lower bound reaches that path's cost.
+
+use std::sync::Arc;
+
+use super::{Graph, Id};
+use crate::{
+    board::{Puzzle, Slide, Tile, cells_of},
+    heuristic::{Context, Estimator, Evaluator, Parent, evaluate},
+    search::{Stop, Task},
+};
+
+pub(in crate::search) const FORWARDS: usize = 0;
+pub(in crate::search) const BACKWARDS: usize = 1;
+
+pub(in crate::search) struct TwoEnded<'a> {
+    pub graphs: [Graph<'a>; 2],
+    /// The cheapest path's cost, and its meeting board in each graph.
+    best: Option<(u64, [Id; 2])>,
+}
+
+impl<'a> TwoEnded<'a> {
+    pub fn new<'t: 'a>(task: &mut Task<'t>, estimators: [&'a dyn Estimator; 2]) -> Self {
+        let graphs = [
+            Graph::new(task, estimators[FORWARDS], task.tiles),
+            Graph::new(task, estimators[BACKWARDS], &task.puzzle.goal()),
+        ];
+        task.begin_graph_search(graphs[FORWARDS][Graph::ROOT].h);
+        let mut this = Self { graphs, best: None };
+        this.look_for_meeting(FORWARDS, Graph::ROOT);
+        this
+    }
+
+    /// Like [`Graph::expand`].
+    pub fn expand(
+        &mut self,
+        side: usize,
+        id: Id,
+        rank: u64,
+        task: &mut Task<'_>,
+    ) -> Result<Vec<Id>, Stop> {
+        let children = self.graphs[side].expand(id, rank, task)?;
+        for &child in &children {
+            self.look_for_meeting(side, child);
+        }
+        Ok(children)
+    }
+
+    fn look_for_meeting(&mut self, side: usize, id: Id) {
+        let (own, other) = (&self.graphs[side], &self.graphs[1 - side]);
+        let Some(twin) = other.find(own.tiles(id)) else {
+            return;
+        };
+        let cost = own[id].g + other[twin].g;
+        if self.best.is_none_or(|(known, _)| cost < known) {
+            let ids = if side == FORWARDS {
+                [id, twin]
+            } else {
+                [twin, id]
+            };
+            self.best = Some((cost, ids));
+        }
+    }
+
+    /// Takes a bound on every path that has yet to be found. Returns true, with the path in the
+    /// task, once none of those could be cheaper.
+    pub fn is_done(&self, bound: u64, task: &mut Task<'_>) -> bool {
+        let [forwards, backwards] = &self.graphs;
+        task.note_waiting(forwards.waiting() + backwards.waiting());
+        let Some((cost, ids)) = self.best.filter(|&(cost, _)| cost <= bound) else {
+            task.meter.prove_ticks(bound);
+            return false;
+        };
+        task.meter.prove_ticks(cost);
+        *task.moves = forwards.path(ids[FORWARDS]);
+        let way_back = backwards.path(ids[BACKWARDS]);
+        task.moves
+            .extend(way_back.iter().rev().map(|step| step.opposite()));
+        true
+    }
+}
+
+/// The task's heuristic, aimed at its start. With each tile named after the cell that it starts in,
+/// the start is an ordinary goal.
+pub(in crate::search) struct Towards {
+    evaluator: Evaluator,
+    names: Vec<Tile>,
+}
+
+impl Towards {
+    pub fn start(task: &Task<'_>) -> Result<Self, Stop> {
+        let Puzzle { shape, order, .. } = *task.puzzle;
+        let context = Context {
+            puzzle: &Arc::new(Puzzle::new(
+                shape,
+                task.puzzle.blank(task.tiles) as Tile,
+                order,
+            )),
+            metric: &task.tables.metric.renamed_after(task.tiles),
+            frame: task.frame,
+            store: task.store,
+        };
+        let heuristic = task.parameters.heuristic_for(task.puzzle.cells());
+        let (evaluator, _) = heuristic.prepare(&context).map_err(Stop::Unable)?;
+        Ok(Self {
+            evaluator,
+            names: cells_of(task.tiles),
+        })
+    }
+
+    fn value(&self, tile_at: impl Fn(usize) -> Tile) -> u32 {
+        let rename = |cell| self.names[usize::from(tile_at(cell))];
+        let renamed: Vec<Tile> = (0..self.names.len()).map(rename).collect();
+        evaluate(self.evaluator.as_dyn(), &renamed)
+    }
+}
+
+impl Estimator for Towards {
+    fn start(&self, tiles: &[Tile], _: &mut [u64]) -> u32 {
+        self.value(|cell| tiles[cell])
+    }
+
+    fn step(&self, parent: Parent<'_>, slide: Slide, _: &mut [u64]) -> u32 {
+        self.value(|cell| slide.tile_after(parent.tiles, cell))
+    }
+}
