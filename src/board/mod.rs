@@ -8,6 +8,7 @@ mod moves;
 mod notation;
 mod parse;
 mod puzzle;
+mod respell;
 mod shape;
 mod symmetry;
 mod tokens;

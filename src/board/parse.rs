@@ -1,6 +1,6 @@
 //! Makes a board of the tiles that a text spells.
 
-use super::{Board, Shape, Tile, Tokens, check_count, check_tiles};
+use super::{Board, Shape, Tile, Tokens, check_count, check_tiles, respell};
 use crate::error::Error;
 
 /// What the text of a single board cannot say for itself.
@@ -44,6 +44,27 @@ impl BoardReader {
     }
 
     fn read_any(
+        &mut self,
+        text: &[u8],
+        spelling: Spelling,
+        board: &mut Board,
+    ) -> Result<(), Error> {
+        let Err(fault) = self.read_usual(text, spelling, board) else {
+            return Ok(());
+        };
+        let Ok(text) = str::from_utf8(text) else {
+            return Err(fault);
+        };
+        if let Some(plain) = respell::without_marks(text) {
+            return self.read_usual(plain.as_bytes(), spelling, board);
+        }
+        // Any word could be meant as letters for tiles, so only a whole board shows that it is.
+        let numbers = respell::without_letters(text);
+        let read = numbers.map(|numbers| self.read_usual(numbers.as_bytes(), spelling, board));
+        read.and_then(Result::ok).ok_or(fault)
+    }
+
+    fn read_usual(
         &mut self,
         text: &[u8],
         spelling: Spelling,

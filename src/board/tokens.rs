@@ -1,4 +1,20 @@
 //! Splits the text of a board into tiles and rows, without judging whether they make a board.
+//!
+//! ```text
+//! board    = row { row-end row } | packed
+//! row      = cell { gap cell }
+//! row-end  = "/" | line break | "]" | "}" | ")"
+//!          | ";" | "|"                     if some part between two holds several tiles
+//! gap      = spaces | "," | ";" | "|" | tab | "_"
+//! cell     = number | blank | nothing      nothing between two gaps is the blank, or padding
+//! number   = any spelling of a whole number: 7, 07, 7.0, 7.000e+00
+//! blank    = "0" | "x" | "X" | "_" | "__" | "." | "*"
+//! packed   = a character to a tile, in one word or in rows of equal length: 283104765, 283 104 765
+//! ```
+//!
+//! Opening brackets, quotes and wrappers such as `array(` and `dtype=int8` are passed over. Inside
+//! brackets a line break ends no row, unless all lines are equally long. Other scripts' spaces,
+//! commas and digits count as ASCII's. [`super::respell`] adds other marks, and letters as tiles.
 
 use super::{Shape, Tile};
 use crate::error::{Error, excerpt};
@@ -18,7 +34,7 @@ const BLANKS: [&str; 6] = ["x", "X", "_", "__", ".", "*"];
 const NULLS: [&str; 4] = ["null", "none", "nan", "na"];
 
 fn is_separator(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || b",;/|[](){}\"'".contains(&byte)
+    byte.is_ascii_whitespace() || b",;/|[](){}\"'`".contains(&byte)
 }
 
 impl Tokens {

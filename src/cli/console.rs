@@ -3,7 +3,7 @@
 use std::{
     io::{self, IsTerminal, Write},
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -15,6 +15,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 use super::figures::{counted, duration, grouped, pace};
 use crate::{
     observer::Observer,
+    read::Listener,
     system::lock,
     write::{Screen, printable},
 };
@@ -143,6 +144,16 @@ impl Console {
             .into_iter()
             .flatten()
             .for_each(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Listener for Arc<Console> {
+    fn announce(&self, input: &str, layout: &str) {
+        self.note(&format!("{input}: {layout}"));
+    }
+
+    fn fail(&self, error: &anyhow::Error) {
+        self.error(error);
     }
 }
 

@@ -1,31 +1,42 @@
-//! The whole reader on bytes in memory, for tests and the fuzzer.
+//! The whole reader on bytes in memory, for tests and the fuzzers.
 
-use super::{ParsedRecord, Parser, ReadOptions, Reader};
+use std::io::Cursor;
 
-/// Each record's board or fault, or why the input is refused.
-pub fn read_everything(bytes: &[u8]) -> Result<Vec<Result<String, String>>, String> {
-    let mut reader = Reader::of_bytes(bytes.to_vec(), ReadOptions::default())
-        .map_err(|error| format!("{error:#}"))?;
+use super::{
+    ParsedRecord, Parser, ReadOptions,
+    input::{Input, Unopened},
+};
+
+/// A board, or `board > goal` if it has a goal of its own; or else the record and its fault.
+type Row = Result<String, String>;
+
+/// Each record's row, or why the input is refused.
+pub fn read_everything(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Row>, String> {
+    let unopened = Unopened {
+        name: "memory".into(),
+        bytes: Box::new(Cursor::new(bytes.to_vec())),
+        path: None,
+        is_stream: false,
+    };
+    let worded = |error: anyhow::Error| format!("{error:#}");
+    let mut input = Input::open(unopened, options).map_err(worded)?;
     let (mut parser, mut rows) = (Parser::default(), Vec::new());
-    while let Some(chunk) = reader.next_chunk() {
+    while let Some(chunk) = input.next_chunk().map_err(worded)? {
         for record in &chunk.records {
             let item = parser.parse(record.of(&chunk.text), &chunk.origin.layout);
-            let entry = ParsedRecord {
+            let parsed = ParsedRecord {
                 item,
                 record,
                 origin: &chunk.origin,
                 chunk_text: &chunk.text,
             };
             item.has_more_fields(&chunk.origin.layout);
-            rows.push(item.fault.as_ref().map_or_else(
-                || Ok(item.board.to_string()),
-                |fault| Err(format!("{}: {fault}", entry.board_text())),
-            ));
+            rows.push(match (&item.fault, &item.goal) {
+                (Some(fault), _) => Err(format!("{}: {fault}", parsed.board_text())),
+                (None, Some(goal)) => Ok(format!("{} > {goal}", item.board)),
+                (None, None) => Ok(item.board.to_string()),
+            });
         }
     }
-    if reader.findings.failures > 0 {
-        Err("it cannot be read to its end".into())
-    } else {
-        Ok(rows)
-    }
+    Ok(rows)
 }

@@ -1,126 +1,260 @@
 //! What a line looks like, before any layout is known.
 
-use crate::board::Shape;
+use super::limits::LONGEST_BOARD;
+use crate::board::{Board, Shape, Tokens};
+
+/// How many bytes of a line are looked at.
+pub const PREFIX: usize = 4 << 10;
+
+/// The tiles of the smallest board.
+const FEWEST_TILES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
     /// Nothing but spaces and delimiters.
-    Blank,
-    /// A comment, a ruled line, a Markdown fence, or a footer that pandas prints.
-    Aside,
+    Empty,
+    /// A ruled line, or a Markdown fence.
+    Ruling,
+    /// A `#` comment, or a footer that pandas prints.
+    Comment,
     /// Mostly tiles, in this many words.
     Tiles(usize),
     Prose,
 }
 
-/// A line that announces what follows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Announcement {
-    /// A count of boards, or a side.
-    Number(usize),
-    Shape(Shape),
+impl LineKind {
+    /// Whether such a line can be data.
+    pub fn has_content(self) -> bool {
+        matches!(self, Self::Tiles(_) | Self::Prose)
+    }
+
+    pub fn is_tiles(self) -> bool {
+        matches!(self, Self::Tiles(_))
+    }
 }
 
-fn is_filler(character: char) -> bool {
+pub fn is_filler(character: char) -> bool {
     character.is_whitespace() || ",;|\"\u{feff}\u{200b}\u{1a}，、│┃║".contains(character)
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|character| is_filler(character) || "/[](){}'".contains(character))
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split(|character| is_filler(character) || "/[](){}'`".contains(character))
         .filter(|word| !word.is_empty())
 }
 
-fn as_text(line: &[u8]) -> &str {
-    line.utf8_chunks().next().map_or("", |piece| piece.valid())
+/// The start of a line, as text.
+pub fn prefix(line: &[u8]) -> &str {
+    let mut pieces = line[..line.len().min(PREFIX)].utf8_chunks();
+    pieces.next().map_or("", |piece| piece.valid())
+}
+
+/// Each line of `text`, with where it starts.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
+    let mut next = 0;
+    let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
+    ends.map(move |end| {
+        let start = std::mem::replace(&mut next, end + 1);
+        (start, &text[start..end])
+    })
+}
+
+/// What a spreadsheet shows for a formula that failed is data, though it starts like a comment.
+fn is_error_value(text: &[u8]) -> bool {
+    const ERROR_VALUES: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"];
+    ERROR_VALUES
+        .iter()
+        .any(|error| text.starts_with(error.as_bytes()))
 }
 
 /// The line up to a `#` that starts a comment.
 #[inline]
 pub fn without_comment(line: &[u8]) -> &[u8] {
-    &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
+    let comment = memchr::memchr(b'#', line).filter(|&at| !is_error_value(&line[at..]));
+    &line[..comment.unwrap_or(line.len())]
 }
 
-/// Whether a line holds nothing that could be data: it is `Blank` or an `Aside`.
+/// The kind of a line that has no content. This costs far less than [`classify`].
 #[inline]
-pub fn is_empty(line: &[u8]) -> bool {
-    !line.first().is_some_and(u8::is_ascii_digit) && emptiness(as_text(line)).is_some()
+pub fn without_content(line: &[u8]) -> Option<LineKind> {
+    match line.first() {
+        Some(b'0'..=b'9' | b'{') => None,
+        _ => emptiness(prefix(line), line.len() > PREFIX),
+    }
 }
 
-fn emptiness(line: &str) -> Option<LineKind> {
+fn emptiness(line: &str, is_cut: bool) -> Option<LineKind> {
     let content = line.trim_start_matches(is_filler);
     let is_ruling = |character| {
         is_filler(character) || "-=+:".contains(character) || ('─'..='╿').contains(&character)
     };
-    // A spreadsheet puts quotes round a comment that has a comma. Error values such as #N/A are data.
+    // A spreadsheet puts quotes round a comment that has a comma.
     let unindented = line.trim_start_matches([' ', '\u{feff}']);
     let is_comment = (unindented.trim_start().starts_with('#') || unindented.starts_with("\"# "))
-        && !["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"]
-            .iter()
-            .any(|error| content.starts_with(error));
+        && !is_error_value(content.as_bytes());
+    let starts_a_footer = |start: &&str| line.starts_with(start) && line.contains("dtype: ");
     let is_footer = line.starts_with('[') && line.ends_with(" columns]")
         || ["dtype: ", "Name: ", "Length: "]
             .iter()
-            .any(|start| line.starts_with(start))
-            && line.contains("dtype: ");
-    match content {
-        "" => Some(LineKind::Blank),
-        _ => (is_comment || is_footer || line.starts_with("```") || content.chars().all(is_ruling))
-            .then_some(LineKind::Aside),
+            .any(starts_a_footer);
+    if is_comment || is_footer {
+        Some(LineKind::Comment)
+    } else if is_cut {
+        None
+    } else if content.is_empty() {
+        Some(LineKind::Empty)
+    } else {
+        (line.starts_with("```") || content.chars().all(is_ruling)).then_some(LineKind::Ruling)
     }
 }
 
 pub fn classify(line: &[u8]) -> LineKind {
-    if let Some(kind) = emptiness(as_text(line)) {
+    if let Some(kind) = without_content(line) {
         return kind;
     }
-    let (mut count, mut tiles, mut others) = (0, 0, 0);
-    for word in words(as_text(without_comment(line))) {
-        count += 1;
-        match tiles_in(word) {
-            0 => others += 1,
-            found => tiles += found,
-        }
+    let line = prefix(without_comment(prefix(line).as_bytes()));
+    let words = words(line);
+    let count = words.clone().count();
+    // Among words as short as tiles, a letter is a tile too.
+    // But a long line of just letters, or one apart by commas, is a header.
+    let has_a_tile = words.clone().any(|word| tiles_in(word) > 0);
+    let may_be_a_row = has_a_tile || count <= 6 && !line.contains([',', ';', '\t']);
+    let are_short = may_be_a_row && words.clone().all(|word| word.chars().count() <= 2);
+    let spelt = |word: &str| match tiles_in(word) {
+        0 if are_short && count > 1 && word.chars().count() == 1 => 1,
+        0 if count == 1 => tiles_in_a_lone_word(word),
+        tiles => tiles,
+    };
+    let tiles: usize = words.clone().map(spelt).sum();
+    let others = words.clone().filter(|word| spelt(word) == 0).count();
+    let opens_with_a_word = words.clone().next().is_some_and(is_word);
+    if tiles <= others || opens_with_a_word && others > 0 && tiles < FEWEST_TILES && count > 3 {
+        return LineKind::Prose;
     }
-    if tiles > others {
-        LineKind::Tiles(count)
+    LineKind::Tiles(if count == 1 && has_marks(line) {
+        tiles
     } else {
-        LineKind::Prose
-    }
+        count
+    })
+}
+
+/// Whether this is a word of some language, and so no tile in any spelling.
+pub fn is_word(word: &str) -> bool {
+    let letters = word.chars().take_while(|first| first.is_alphabetic());
+    let is_long = letters.count() >= 2 || word.contains(|c: char| c.is_alphabetic() && c > 'ʯ');
+    is_long && tiles_in_a_lone_word(word) < 9 && tiles_in(word) == 0
 }
 
 /// About how many tiles a word spells, allowing for a slip of the finger in a long one.
 fn tiles_in(word: &str) -> usize {
-    let digits = word
-        .chars()
-        .filter(|character| character.is_numeric())
-        .count();
+    let digits = word.chars().filter(|digit| digit.is_numeric()).count();
     let is_number = digits > 0 && (digits == word.chars().count() || word.parse::<f64>().is_ok());
+    let is_packed =
+        digits >= 7 && !word.contains(['-', ':', '.']) && word.replace('_', "").len() <= digits + 2;
+    let is_packed_row = digits >= 2 && word.len() == digits + 1 && word.contains(['x', 'X', '_']);
+    let is_joined = digits >= 2
+        && word
+            .split('_')
+            .all(|part| part.len() <= 2 && part.bytes().all(|byte| byte.is_ascii_digit()));
     match word {
         "x" | "X" | "_" | "__" | "." | "*" => 1,
-        _ if digits >= 7
-            && !word.contains(['-', ':', '.'])
-            && word.replace('_', "").len() <= digits + 2 =>
-        {
-            digits
-        }
-        _ => usize::from(
-            is_number || digits >= 2 && word.len() == digits + 1 && word.contains(['x', 'X', '_']),
-        ),
+        _ if is_packed => digits,
+        _ => usize::from(is_number || is_packed_row || is_joined),
     }
 }
 
-/// Reads `3`, `3 4` or `3x4`.
-pub fn announcement(line: &[u8]) -> Option<Announcement> {
-    let line = as_text(without_comment(line));
-    let is_plain = |word: &str| word.len() <= 8 && word.bytes().all(|byte| byte.is_ascii_digit());
-    let mut numbers = (line.split(|character| is_filler(character) || "xX×".contains(character)))
-        .filter(|word| !word.is_empty())
-        .map(|word| word.parse().ok().filter(|_| is_plain(word)));
-    match (numbers.next()??, numbers.next(), numbers.next()) {
-        (number, None, _) => Some(Announcement::Number(number)),
-        (rows, Some(cols), None) => Shape::new(rows, cols?).ok().map(Announcement::Shape),
-        _ => None,
+fn has_marks(word: &str) -> bool {
+    word.contains(|mark: char| !mark.is_alphanumeric() && !is_filler(mark) && mark != '_')
+}
+
+/// The tiles of a word that has a line to itself: `2-4-3`, `9A07`, `_bcdafgheijkmnol`.
+fn tiles_in_a_lone_word(word: &str) -> usize {
+    const LONGEST_TILE: usize = 3;
+    let parts = word.split(|mark: char| !mark.is_alphanumeric() && mark != '_');
+    let is_tile = |part: &str| part.len() <= LONGEST_TILE && tiles_in(part) == 1;
+    let marked = parts.clone().filter(|part| is_tile(part)).count();
+    if marked >= 2 && marked + 1 >= parts.count() && word.len() < 4 * marked {
+        return marked;
     }
+    let is_hex = |digit: char| digit.is_ascii_hexdigit() && !digit.is_lowercase() || digit == '_';
+    let is_hex_row = matches!(word.len(), 4 | 15..=17) && word.chars().all(is_hex);
+    let is_row = word.len() == 3 && word.bytes().filter(u8::is_ascii_digit).count() == 2;
+    if is_hex_row || is_row || word.len() >= 9 && word.parse::<Board>().is_ok() {
+        word.len()
+    } else {
+        0
+    }
+}
+
+/// The numbers of a line that announces what follows it: `3`, `3x4` or `3 3 10`.
+pub fn announcement(line: &[u8]) -> Option<Vec<usize>> {
+    const MOST_NUMBERS: usize = 3;
+    const MOST_DIGITS: usize = 8;
+    let line = prefix(without_comment(prefix(line).as_bytes()));
+    let number = |word: &str| {
+        let is_plain = word.len() <= MOST_DIGITS && word.bytes().all(|byte| byte.is_ascii_digit());
+        word.parse().ok().filter(|_| is_plain)
+    };
+    let numbers: Vec<usize> = line
+        .split(|character| is_filler(character) || "xX×".contains(character))
+        .filter(|word| !word.is_empty())
+        .map(number)
+        .collect::<Option<_>>()?;
+    (1..=MOST_NUMBERS)
+        .contains(&numbers.len())
+        .then_some(numbers)
+}
+
+/// Whether a text is long, and shows by its ends alone that it is no board. This spares reading a
+/// note or a path of megabytes as tiles.
+pub fn is_long_prose(text: &[u8]) -> bool {
+    const END: usize = 256;
+    let is_letters =
+        |end: &[u8]| 2 * end.iter().filter(|it| it.is_ascii_alphabetic()).count() > END;
+    text.len() > PREFIX && (is_letters(&text[..END]) || is_letters(&text[text.len() - END..]))
+}
+
+/// The number of tiles in a text that is a board but for a slip or two, or that lacks its blank.
+pub fn near_board(text: &[u8]) -> Option<usize> {
+    const SLIPS: usize = 2;
+    const FEWEST_RIGHT: usize = 5;
+    if is_long_prose(text) || text.len() > LONGEST_BOARD {
+        return None;
+    }
+    let mut tokens = Tokens::default();
+    let (mut tiles, mut count) = (Vec::new(), 0);
+    if tokens.scan(text).is_ok() {
+        tiles.extend(tokens.filled().map(usize::from));
+        count = tiles.len();
+    } else {
+        for word in words(&String::from_utf8_lossy(text)) {
+            let is_packed = tiles_in(word) > 1;
+            let digits = word.chars().filter_map(|digit| digit.to_digit(10));
+            tiles.extend(digits.filter(|_| is_packed).map(|digit| digit as usize));
+            tiles.extend(word.parse::<usize>().ok().filter(|_| !is_packed));
+            count += if is_packed { word.len() } else { 1 };
+        }
+    }
+    tiles.retain(|&tile| tile <= count + SLIPS);
+    tiles.sort_unstable();
+    tiles.dedup();
+    let is_near = tiles.len() >= FEWEST_RIGHT && tiles.len() + SLIPS >= count;
+    (is_near && count <= Shape::MAX_CELLS).then_some(count)
+}
+
+/// Whether a text was meant as a board, even if it is not quite one.
+pub fn is_meant_as_board(text: &[u8]) -> bool {
+    let is_short = text.len() <= PREFIX;
+    near_board(text).is_some() || is_short && prefix(text).parse::<Board>().is_ok()
+}
+
+/// Whether there is a board somewhere in a line that is not read as data.
+pub fn holds_a_board(line: &[u8]) -> bool {
+    let is_spelling =
+        |character: char| character.is_ascii_digit() || " \t,;/|[]()xX_".contains(character);
+    prefix(line)
+        .split(|character| !is_spelling(character))
+        .flat_map(|run| [run].into_iter().chain(run.split([',', ';', '\t', ' '])))
+        .any(|run| run.len() >= 9 && is_meant_as_board(run.as_bytes()))
 }
 
 #[cfg(test)]
@@ -136,19 +270,35 @@ mod tests {
             "[1, 2, three, 4]",
             "1_2_3_4_5_6_7_8",
             "1.0e+00 2.0e+00",
+            "7-_-5",
+            "D E B F",
+            "1234568C9A07DEBF",
         ] {
-            assert!(
-                matches!(classify(line.as_bytes()), LineKind::Tiles(_)),
-                "{line}"
-            );
+            assert!(classify(line.as_bytes()).is_tiles(), "{line}");
         }
         for line in [
             "Board 1",
             "Exported 2026-01-05 12:30",
+            "2026-01-05",
             "Übung 3;;",
             "100 boards for week 3",
+            "Best: 4 8 12",
         ] {
             assert_eq!(classify(line.as_bytes()), LineKind::Prose, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_board_is_found_among_words() {
+        for line in [
+            "# 1 2 3 4 5 6 0 7 8",
+            "#7,123456708,old",
+            "was [[1,2,3],[4,0,6],[7,5,8]]",
+        ] {
+            assert!(holds_a_board(line.as_bytes()), "{line}");
+        }
+        for line in ["# seed 20260105", "# 3 boards of 3x3, 31 moves"] {
+            assert!(!holds_a_board(line.as_bytes()), "{line}");
         }
     }
 }

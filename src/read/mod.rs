@@ -1,32 +1,75 @@
 //! From files to boards, in stages that every command shares.
 //!
-//! 1. [`source`] lists the inputs, and [`decode`] and [`text`] turn their bytes into plain UTF-8.
-//! 2. [`detect`] tries layouts on the first records, and keeps the one that finds most tiles.
-//! 3. [`reader`] cuts the text into records by that [`layout`], on one thread.
+//! 1. [`source`] lists the inputs. [`bytes`] turns each into plain UTF-8, and so does [`binary`]
+//!    for the formats that are not text.
+//! 2. Each [`format`] proposes how to read the first of that text as records with named fields,
+//!    [`detect::roles`] picks the board and the goal among those, and [`choose`] takes the best.
+//! 3. [`input`] cuts the text into records by that [`layout`], on one thread, and accounts for
+//!    every line that is [`skipped`].
 //! 4. [`parser`] makes a board of each record, on the workers.
 
-mod cells;
-mod decode;
+// Each module imports only from those above it.
+mod limits;
+
+mod options;
+
+mod source;
+
+mod findings;
+
+mod bytes;
+
+mod names;
+
+mod line_kind;
+
+mod blank;
+
+mod fields;
+
+mod skipped;
+
+mod cursor;
+
+mod layout;
+
+mod between;
+
+mod pairs;
+
+mod parser;
+
 mod detect;
+
+mod format;
+
+mod choose;
+
+mod binary;
+
+mod input;
+
+mod arguments;
+
+mod reader;
+
 #[cfg(any(test, fuzzing))]
 mod in_memory;
-mod layout;
-mod line_kind;
-mod options;
-mod parser;
-mod reader;
-mod source;
+
 #[cfg(test)]
 mod tests;
-mod text;
 
 #[cfg(any(test, fuzzing))]
 pub use self::in_memory::read_everything;
 pub use self::{
-    cells::FieldType,
-    layout::{Origin, Record},
-    options::{InputFormat, ReadOptions},
+    cursor::Record,
+    fields::FieldType,
+    findings::{Findings, Listener},
+    format::input_formats,
+    input::Chunk,
+    layout::Origin,
+    options::ReadOptions,
     parser::{ParsedRecord, Parser, advice},
-    reader::{Chunk, Findings, Reader},
+    reader::Reader,
     source::Source,
 };

@@ -1,39 +1,30 @@
 //! What the user may settle about an input, where detection cannot.
 
-use crate::board::Shape;
+use encoding_rs::Encoding;
+use regex_lite::Regex;
+
+use crate::board::{Goal, Shape};
 
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// Whether a goal is given for all rows.
-    pub has_goal: bool,
+    /// The goal that is given for all rows.
+    pub goal: Option<Goal>,
     pub size: Option<Shape>,
-    pub format: Option<InputFormat>,
+    /// One of [`input_formats`](super::input_formats).
+    pub format: Option<String>,
     pub board_column: Option<String>,
     pub goal_column: Option<String>,
     pub delimiter: Option<u8>,
     /// Whether the first line names the columns.
     pub header: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InputFormat {
-    Lines,
-    Grids,
-    Csv,
-    Json,
-}
-
-impl InputFormat {
-    pub const ALL: &[Self] = &[Self::Lines, Self::Grids, Self::Csv, Self::Json];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lines => "lines",
-            Self::Grids => "grids",
-            Self::Csv => "csv",
-            Self::Json => "json",
-        }
-    }
+    /// Whether each board is followed by its goal.
+    pub pairs: bool,
+    /// Whether the nth number is the cell of tile n.
+    pub positions: Option<bool>,
+    pub blank: Option<String>,
+    pub pattern: Option<Regex>,
+    pub sheet: Option<String>,
+    pub encoding: Option<&'static Encoding>,
 }
 
 impl ReadOptions {
@@ -42,26 +33,44 @@ impl ReadOptions {
         // No `..` here: a new option must not compile until it is part of a run's identity.
         let Self {
             // The goal is one of the solver's settings.
-            has_goal: _,
+            goal: _,
             size,
             format,
             board_column,
             goal_column,
             delimiter,
             header,
+            pairs,
+            positions,
+            blank,
+            pattern,
+            sheet,
+            encoding,
         } = self;
+        let flag = |is_given: bool| is_given.then(String::new);
         let settings = [
             ("size", size.map(|size| size.to_string())),
-            ("input-format", format.map(|format| format.name().into())),
+            ("input-format", format.clone()),
             ("board-column", board_column.clone()),
             ("goal-column", goal_column.clone()),
             ("delimiter", delimiter.map(|byte| char::from(byte).into())),
-            ("header", (*header == Some(true)).then(String::new)),
-            ("no-header", (*header == Some(false)).then(String::new)),
+            ("header", flag(*header == Some(true))),
+            ("no-header", flag(*header == Some(false))),
+            ("pairs", flag(*pairs)),
+            ("positions", flag(*positions == Some(true))),
+            ("no-positions", flag(*positions == Some(false))),
+            ("blank", blank.clone()),
+            ("pattern", pattern.as_ref().map(Regex::to_string)),
+            ("sheet", sheet.clone()),
+            ("encoding", encoding.map(|encoding| encoding.name().into())),
         ];
         settings
             .into_iter()
             .filter_map(|(name, value)| Some((name, value?)))
             .collect()
+    }
+
+    pub(super) fn names_a_column(&self) -> bool {
+        self.board_column.is_some() || self.goal_column.is_some()
     }
 }

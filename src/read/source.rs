@@ -86,6 +86,14 @@ impl Source {
         }
     }
 
+    /// The path, if the input can be read from it again.
+    pub fn regular_file(&self) -> Option<&Path> {
+        match self {
+            Self::File { path, bytes } => bytes.map(|_| &**path),
+            Self::Stdin | Self::Arguments(_) => None,
+        }
+    }
+
     pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
         Ok(match self {
             Self::File { path, .. } => Box::new(File::open(path)?),

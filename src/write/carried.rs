@@ -1,7 +1,10 @@
 //! The input's own columns, which are *carried* into the result. They are found by name, in
 //! whichever file a record comes from.
 
-use std::sync::Arc;
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+};
 
 use crate::{
     error::Error,
@@ -39,14 +42,7 @@ impl Carried {
     /// The column that a user means by a name in any case, or by a number from 1.
     pub fn find(origin: &Origin, given: &str) -> Result<String, Error> {
         let mut columns = origin.layout.carried();
-        let later = origin
-            .layout
-            .names
-            .iter()
-            .cloned()
-            .enumerate()
-            .skip(origin.layout.width);
-        columns.extend(later.filter(|(field, _)| !origin.layout.has_role(*field)));
+        columns.extend(origin.layout.carried_on_request());
         let found = (columns.iter().find(|(_, name)| name == given)).or_else(|| {
             columns.iter().find(|(field, name)| {
                 name.eq_ignore_ascii_case(given) || given.parse() == Ok(field + 1)
@@ -88,18 +84,21 @@ impl Carried {
     #[cold]
     fn turn_to(&mut self, origin: &Arc<Origin>) {
         let layout = &origin.layout;
-        let mut unclaimed = layout.carried();
-        let mut claim = |name: &String| match unclaimed.iter().position(|(_, own)| own == name) {
-            Some(place) => Some(unclaimed.remove(place).0),
-            // A member that the first object of a JSON file lacks.
-            None => layout
-                .names
-                .iter()
-                .position(|own| own == name)
-                .filter(|&field| field >= layout.width),
-        };
-        self.fields = self.names.iter().map(&mut claim).collect();
-        self.has_others = !unclaimed.is_empty();
+        // Columns of the same name are claimed in their order.
+        let mut unclaimed: HashMap<String, VecDeque<usize>> = HashMap::new();
+        for (field, name) in layout
+            .carried()
+            .into_iter()
+            .chain(layout.carried_on_request())
+        {
+            unclaimed.entry(name).or_default().push_back(field);
+        }
+        let claim = |name: &String| unclaimed.get_mut(name)?.pop_front();
+        self.fields = self.names.iter().map(claim).collect();
+        self.has_others = unclaimed
+            .values()
+            .flatten()
+            .any(|&field| field < layout.width);
         self.origin = Some(Arc::clone(origin));
     }
 }

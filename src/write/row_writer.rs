@@ -1,5 +1,7 @@
 //! The columns that a run has chosen, in the format that it has chosen.
 
+use std::collections::HashSet;
+
 use super::{
     Column, Format,
     cell::Cell,
@@ -101,41 +103,51 @@ impl<C: Column> RowWriter<C> {
     }
 }
 
-/// A carried column whose name is taken gains the prefix `input_`, as often as it takes.
+/// A carried column whose name is taken gains the prefix `input_`, and if a few of those are not
+/// enough, its place as well.
 fn with_carried<C: Column>(
     first: &[C],
     carried: &[String],
     last: &[C],
 ) -> Vec<(String, Chosen<C>)> {
+    const MOST_PREFIXES: usize = 8;
     let own = |&column: &C| (column.name().to_owned(), Chosen::Own(column));
-    let mut columns: Vec<_> = first.iter().chain(last).map(own).collect();
+    let mut taken: HashSet<String> = first.iter().chain(last).map(|it| own(it).0).collect();
+    let mut columns: Vec<_> = first.iter().map(own).collect();
     for (place, name) in carried.iter().enumerate() {
-        let mut name = name.clone();
-        while columns.iter().any(|(taken, _)| *taken == name) {
-            name.insert_str(0, "input_");
-        }
-        columns.insert(first.len() + place, (name, Chosen::Carried(place)));
+        let prefixed = (0..=MOST_PREFIXES).map(|count| "input_".repeat(count) + name);
+        let numbered = (place + 1..).map(|number| format!("input_{name}_{number}"));
+        let free = prefixed
+            .chain(numbered)
+            .find(|name| taken.insert(name.clone()));
+        columns.extend(free.map(|name| (name, Chosen::Carried(place))));
     }
+    columns.extend(last.iter().map(own));
     columns
 }
 
+/// A name in the very case that it is given in comes before one in another.
 fn find<C: Column>(
     name: &str,
     defaults: &[(String, Chosen<C>)],
     carried: &[String],
 ) -> Result<Chosen<C>, Error> {
-    let is_carried = carried.iter().any(|own| own == name);
-    let own = C::ALL.iter().find(|info| info.name == name);
-    if let Some(info) = own.filter(|info| !(info.yields_to_input && is_carried)) {
-        return Ok(Chosen::Own(info.column));
-    }
     let renamed = &defaults[defaults.len() - carried.len()..];
     let renamed = || renamed.iter().map(|(name, _)| name.as_str());
-    let unprefixed = name.strip_prefix("input_");
-    let place = renamed()
-        .position(|known| known == name)
-        .or_else(|| carried.iter().position(|own| Some(&**own) == unprefixed));
-    place.map(Chosen::Carried).ok_or_else(|| {
+    let matching = |is_same: fn(&str, &str) -> bool| {
+        let is_carried = carried.iter().any(|own| is_same(own, name));
+        let own = C::ALL.iter().find(|info| is_same(info.name, name));
+        let own = own.filter(|info| !(info.yields_to_input && is_carried));
+        let is_prefixed = |own: &String| is_same(&format!("input_{own}"), name);
+        let place = || {
+            let place = renamed().position(|known| is_same(known, name));
+            place.or_else(|| carried.iter().position(is_prefixed))
+        };
+        own.map(|info| Chosen::Own(info.column))
+            .or_else(|| place().map(Chosen::Carried))
+    };
+    let found = matching(|a, b| a == b).or_else(|| matching(str::eq_ignore_ascii_case));
+    found.ok_or_else(|| {
         let own = C::ALL.iter().map(|info| info.name);
         Error::unknown("column", name, own.chain(renamed()))
     })

@@ -1,30 +1,172 @@
+use std::collections::HashMap;
+
 use serde_json::Value;
 
-use crate::Folder;
+use crate::{Folder, ROOT};
 
-#[test]
-fn every_example_layout_has_its_right_reading() {
+/// Each file of a folder is read as its `expected.json` says.
+fn assert_read_as_expected(examples: &str) {
     let folder = Folder::new();
-    let cases: Vec<Value> =
-        serde_json::from_str(&folder.copy("tests/layouts", ".").read("expected.json")).unwrap();
-    for case in cases {
+    let cases = folder.copy(examples, ".").read("expected.json");
+    for case in serde_json::from_str::<Vec<Value>>(&cases).unwrap() {
         let status = case["exit"].as_i64().unwrap_or(0) as i32;
-        let run = folder.run(&format!("solve {}", case["file"]), status);
-        let reading = |row: &std::collections::HashMap<String, String>| match &*row["status"] {
+        let options = case["options"].as_array().into_iter().flatten();
+        let options: String = options.map(|option| format!(" {option}")).collect();
+        let run = folder.run(&format!("solve {}{options}", case["file"]), status);
+        let reading = |row: &HashMap<String, String>| match &*row["status"] {
             "invalid" => "invalid".to_owned(),
             _ => format!("{} = {}", row["board"], row["path_length"]),
         };
+        let rows = Value::from_iter(run.rows().iter().map(reading));
+        assert!(case["rows"].is_null() || case["rows"] == rows, "{case}");
+        let said = if status == 2 { run.err } else { run.out };
         assert!(
-            case["rows"].is_null()
-                || case["rows"] == Value::from_iter(run.rows().iter().map(reading)),
-            "{case}"
-        );
-        assert!(
-            if status == 2 { run.err } else { run.out }
-                .contains(case["mentions"].as_str().unwrap_or_default()),
+            said.contains(case["mentions"].as_str().unwrap_or_default()),
             "{case}"
         );
     }
+}
+
+#[test]
+fn common_layouts_have_their_right_readings() {
+    assert_read_as_expected("tests/layouts");
+}
+
+#[test]
+#[cfg(all(feature = "parquet", feature = "xlsx"))]
+fn layouts_from_the_wild_have_theirs() {
+    assert_read_as_expected("tests/layouts/wild");
+}
+
+#[test]
+fn files_as_students_contests_and_notebooks_write_them_have_theirs() {
+    assert_read_as_expected("tests/layouts/typed");
+}
+
+#[test]
+#[cfg(all(feature = "parquet", feature = "xlsx"))]
+fn binary_files_read_as_tables_do() {
+    assert_read_as_expected("tests/layouts/binary");
+}
+
+#[test]
+#[cfg(all(feature = "parquet", feature = "xlsx"))]
+fn a_damaged_binary_file_is_an_error_and_no_crash() {
+    let folder = Folder::new();
+    for name in ["array.npy", "table.parquet", "sheet.xlsx"] {
+        let bytes = std::fs::read(format!("{ROOT}/tests/layouts/wild/{name}")).unwrap();
+        folder.write(name, &bytes[..bytes.len() * 2 / 3]);
+        folder.refuses(&format!("solve {name}"), "it cannot be read as");
+        for at in (4..bytes.len()).step_by(bytes.len() / 40) {
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 0x55;
+            let mut command = folder
+                .write(name, damaged)
+                .command(&format!("solve {name}"));
+            let output = command.output().unwrap();
+            let said = String::from_utf8_lossy(&output.stderr);
+            let is_orderly = matches!(output.status.code(), Some(0..=2));
+            assert!(
+                is_orderly && !said.contains("panicked"),
+                "{name}, byte {at}: {said}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_line_that_is_not_data_is_accounted_for() {
+    let text = "Week 3\n# 1 2 3 4 5 6 0 7 8\n123456708\nHard ones\n867254301\n123456078\n867254301\n# by me\n";
+    let said = Folder::new().pipe(text, "solve", 0).err;
+    for part in [
+        "skipped the title 'Week 3', the heading 'Hard ones', 2 comments",
+        "the comment on line 2 holds a board",
+        "give --pairs",
+    ] {
+        assert!(said.contains(part), "{said}");
+    }
+    let said = Folder::new()
+        .pipe("board,next\n123456708,123456780\n", "solve", 0)
+        .err;
+    assert!(said.contains("boards in column 'next' too"), "{said}");
+}
+
+#[test]
+fn the_layout_is_announced_before_any_row() {
+    let said = Folder::new()
+        .pipe("id,board\n1,123456708\n", "solve", 0)
+        .err;
+    assert!(
+        said.starts_with("stdin: CSV, the board in column 'board'\n"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_pattern_reads_what_nothing_else_does() {
+    let folder = Folder::new();
+    let log = "<job 7>123456708=>123456780<\nnoise\n<job 9>123456780=>123450786<\n";
+    let pattern = r"job (?<job>\d+)>(?<board>\d+)=>(?<goal>\d+)";
+    let run = folder.pipe(
+        log,
+        &format!("solve --pattern '{pattern}' --columns JOB,moves"),
+        0,
+    );
+    assert_eq!(run.out, "JOB,moves\n7,r\n9,u\n");
+    assert!(
+        run.err.contains("the unmatched line 'noise'"),
+        "{}",
+        run.err
+    );
+    assert!(
+        folder
+            .pipe("nothing here\n", "solve", 2)
+            .err
+            .contains("--pattern")
+    );
+}
+
+#[test]
+fn an_encoding_can_be_named() {
+    let folder = Folder::new();
+    folder.write("a.csv", b"name,board\n\x94\xd5\x96\xca,123456708\n");
+    assert_eq!(
+        folder
+            .run("solve a.csv --encoding shift_jis", 0)
+            .column("name"),
+        ["盤面"]
+    );
+    folder.write(
+        "b.txt",
+        Vec::from_iter("123456708".bytes().flat_map(|byte| [byte, 0])),
+    );
+    folder.refuses("solve b.txt", "--encoding utf-16le");
+    assert_eq!(
+        folder
+            .run("solve b.txt --encoding utf_16_le", 0)
+            .column("moves"),
+        ["r"]
+    );
+}
+
+#[test]
+fn a_stray_quote_costs_one_row_however_much_follows() {
+    let rows = "3,123456708\n".repeat(1_500_000);
+    let folder = Folder::new();
+    folder.write("stray.csv", format!("id,board\n\"2,123456708\n{rows}"));
+    let run = folder.run("solve stray.csv -a lookup --columns status", 1);
+    assert!(run.out == format!("status\ninvalid\n{}", "optimal\n".repeat(1_500_000)));
+}
+
+#[test]
+fn equal_names_make_different_columns() {
+    let text = format!(
+        "board{}\n123456708{}\n",
+        ",c".repeat(4000),
+        ",a".repeat(4000)
+    );
+    let rows = Folder::new().pipe(&text, "solve", 0).rows();
+    assert_eq!(rows[0].values().filter(|value| *value == "a").count(), 4000);
 }
 
 #[test]
@@ -99,8 +241,8 @@ fn a_count_that_disagrees_is_an_error() {
 fn oversized_input_is_refused() {
     let folder = Folder::new();
     folder
-        .write("long.txt", "1 ".repeat(9 << 20))
-        .refuses("solve long.txt", "16 MiB");
+        .write("long.txt", "1 ".repeat(33 << 20))
+        .refuses("solve long.txt", "64 MiB");
     folder
         .write("deep.json", "[".repeat(1000))
         .refuses("solve deep.json", "64 deep");

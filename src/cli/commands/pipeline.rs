@@ -88,9 +88,8 @@ impl<'a> Pipeline<'a> {
         shard: Shard,
         console: &'a Arc<Console>,
     ) -> Option<Self> {
-        let reporting = Arc::clone(console);
-        let report = Box::new(move |error: &anyhow::Error| reporting.error(error));
-        let mut reader = Reader::new(sources.to_vec(), input.options(), report);
+        let listener = Box::new(Arc::clone(console));
+        let mut reader = Reader::new(sources.to_vec(), input.options(), listener);
         if reader.peek().is_none() && reader.findings.failures > 0 {
             return None;
         }

@@ -88,27 +88,26 @@ fn summarise_counts<'a>(
     ));
 }
 
-/// Says how each input was read, and what was skipped.
+/// Says what was skipped or assumed in each input.
 pub fn summarise_inputs(findings: &Findings, console: &Console) {
     const MOST_LINES: usize = 20;
-    let layouts = findings
-        .layouts
-        .iter()
-        .map(|(layout, first, count)| match count {
-            1 => format!("{first}: {layout}"),
-            _ => format!("{first} and {} more: {layout}", grouped(*count as u64 - 1)),
-        });
-    let lines: Vec<String> = layouts.chain(findings.notes.iter().cloned()).collect();
-    lines
-        .iter()
-        .take(MOST_LINES)
-        .for_each(|line| console.note(line));
-    if lines.len() > MOST_LINES {
-        console.note(&format!(
-            "and {} more like these",
-            grouped((lines.len() - MOST_LINES) as u64)
-        ));
-    }
+    let shared = findings.layouts.iter().filter(|(.., count)| *count > 1);
+    let layouts = shared.map(|(layout, first, count)| {
+        format!("{first} and {} more: {layout}", grouped(*count as u64 - 1))
+    });
+    let notes: Vec<String> = layouts.chain(findings.notes.iter().cloned()).collect();
+    let say_all = |lines: &[String], say: fn(&Console, &str)| {
+        lines
+            .iter()
+            .take(MOST_LINES)
+            .for_each(|line| say(console, line));
+        if lines.len() > MOST_LINES {
+            let others = grouped((lines.len() - MOST_LINES) as u64);
+            console.note(&format!("and {others} more like these"));
+        }
+    };
+    say_all(&notes, Console::note);
+    say_all(&findings.hints, Console::hint);
     if findings.failures > 0 {
         console.note(&format!(
             "{} could not be read to the end",

@@ -1,18 +1,27 @@
 //! Finds the fields of a table that hold boards, by their content.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
-use super::super::cells::Fields;
+use rustc_hash::FxHashSet;
+
 use crate::{
-    board::{Board, BoardReader, Spelling, Tile, Tokens},
+    board::{Board, BoardReader, Tile, Tokens},
     error::Error,
+    read::{blank::Blank, fields::Fields, layout::Layout, line_kind::is_long_prose},
 };
 
 /// How many figures may stand before a board that has a field for each tile.
 const MOST_FIGURES: usize = 40;
+/// Spans are looked for in this many rows, until `PROPOSING_ROWS` have had some.
+const SEARCHED_ROWS: usize = 64;
+const PROPOSING_ROWS: usize = 12;
+const MOST_SPANS_IN_A_ROW: usize = 32;
+
+/// The tiles that each field of a row spells, or `None` for text. An empty field has no tiles.
+type TiledRow = Vec<Option<Vec<Tile>>>;
 
 /// Fields that hold a board in some rows.
-pub(super) struct Span {
+pub struct Span {
     pub fields: Range<usize>,
     /// The rows in which they do.
     pub rows: Vec<usize>,
@@ -21,190 +30,188 @@ pub(super) struct Span {
     pub is_among_figures: bool,
 }
 
-/// The spans that do not overlap a better one, the best first, and whether the best has an equal that it overlaps.
-pub(super) fn find(
-    rows: &[Fields],
-    separator: u8,
-    spelling: Spelling,
-) -> (Vec<Span>, Option<Range<usize>>) {
-    let tiled: Vec<Vec<Option<Vec<Tile>>>> = rows.iter().take(64).map(tiles_by_field).collect();
-    let mut proposed: Vec<Range<usize>> = Vec::new();
-    for spans in tiled
-        .iter()
-        .map(|row| permutations(row))
-        .filter(|spans| !spans.is_empty())
-        .take(12)
-    {
-        proposed.extend(spans.into_iter().take(32));
-    }
-    proposed.sort_by_key(|span| (span.start, span.end));
-    proposed.dedup();
+#[derive(Default)]
+pub struct Spans {
+    /// Those that do not overlap a better one, the best first.
+    pub found: Vec<Span>,
+    /// One that overlaps the best, and is as good.
+    pub rival: Option<Range<usize>>,
+}
 
-    let (mut reader, mut board, mut joined) =
-        (BoardReader::default(), Board::placeholder(), Vec::new());
-    let mut measure = |fields: Range<usize>| {
+impl Span {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.fields.start < other.fields.end && other.fields.start < self.fields.end
+    }
+
+    /// An empty field beside a board changes nothing, so the narrowest of equals is the board.
+    fn merit(&self) -> (Reverse<usize>, usize) {
+        (Reverse(self.tiles), self.fields.len())
+    }
+}
+
+impl Spans {
+    pub fn in_rows(rows: &[Fields], layout: &Layout) -> Self {
+        let searched = rows.iter().take(SEARCHED_ROWS);
+        let mut finder = Finder {
+            layout,
+            tiled: searched.map(|row| tiled(row, &layout.blank)).collect(),
+            reader: BoardReader::default(),
+            board: Board::placeholder(),
+            joined: Vec::new(),
+        };
+        let proposed = finder.proposals(rows).into_iter();
+        let mut spans: Vec<Span> = proposed.map(|span| finder.measure(span, rows)).collect();
+        spans.retain(|span| span.tiles > 0);
+        spans.sort_by_key(Span::merit);
+
+        let is_rival =
+            |other: &&Span| other.merit() == spans[0].merit() && other.overlaps(&spans[0]);
+        let rival = spans.iter().skip(1).find(is_rival);
+        let rival = rival.map(|span| span.fields.clone());
+        let mut found: Vec<Span> = Vec::new();
+        for span in spans {
+            if !found.iter().any(|better| better.overlaps(&span)) {
+                found.push(span);
+            }
+        }
+        Self { found, rival }
+    }
+
+    pub fn best(&self) -> Option<&Span> {
+        self.found.first()
+    }
+}
+
+struct Finder<'a> {
+    layout: &'a Layout,
+    tiled: Vec<TiledRow>,
+    reader: BoardReader,
+    board: Board,
+    joined: Vec<u8>,
+}
+
+impl Finder<'_> {
+    fn proposals(&mut self, rows: &[Fields]) -> Vec<Range<usize>> {
+        const SHORTEST_BOARD: usize = "1230".len();
+        let (mut proposed, mut proposing_rows) = (Vec::new(), 0);
+        for (index, row) in rows.iter().enumerate().take(SEARCHED_ROWS) {
+            let mut spans: Vec<Range<usize>> = (0..row.len().min(self.layout.first_part))
+                .filter(|&field| row.get(field).len() >= SHORTEST_BOARD)
+                .map(|field| field..field + 1)
+                .filter(|span| self.tiles_of(row, span).is_some())
+                .collect();
+            spans.extend(permutations(&self.tiled[index]));
+            spans.retain(|span| span.end <= self.layout.first_part);
+            proposing_rows += usize::from(!spans.is_empty());
+            proposed.extend(spans.into_iter().take(MOST_SPANS_IN_A_ROW));
+            if proposing_rows == PROPOSING_ROWS {
+                break;
+            }
+        }
+        proposed.sort_by_key(|span| (span.start, span.end));
+        proposed.dedup();
+        proposed
+    }
+
+    /// How many tiles the board in these fields has, and how many of them count.
+    fn tiles_of(&mut self, row: &Fields, span: &Range<usize>) -> Option<(usize, usize)> {
+        let Layout { blank, shape, .. } = self.layout;
+        let separator = self.layout.syntax.separator();
+        let text = row.joined(span.clone(), separator, &mut self.joined);
+        match blank.read(&mut self.reader, text, *shape, &mut self.board) {
+            Ok(()) => Some((self.board.tiles().len(), self.board.tiles().len())),
+            Err(Error::UnknownShape(tiles)) => Some((tiles, tiles - 2)),
+            Err(_) => None,
+        }
+    }
+
+    fn measure(&mut self, fields: Range<usize>, rows: &[Fields]) -> Span {
         let mut span = Span {
-            fields: fields.clone(),
+            fields,
             rows: Vec::new(),
             tiles: 0,
             is_among_figures: false,
         };
         for (index, row) in rows.iter().enumerate() {
-            let text = row.joined(fields.clone(), separator, &mut joined);
-            let mut read = |highest_is_blank| {
-                reader.read(
-                    text,
-                    Spelling {
-                        highest_is_blank,
-                        ..spelling
-                    },
-                    &mut board,
-                )
+            let Some((tiles, counted)) = self.tiles_of(row, &span.fields) else {
+                continue;
             };
-            let tiles = match read(true).or_else(|_| read(false)) {
-                Ok(()) => board.shape().cells(),
-                Err(Error::UnknownShape(tiles)) => tiles - 2,
-                Err(_) => continue,
-            };
-            let run = tiled
-                .get(index)
-                .filter(|_| fields.len() > 1)
-                .map(|row| run_round(row, &fields))
-                .unwrap_or_default();
-            if run.len() > tiles + 2 * usize::from(tiles != board.shape().cells()) {
-                if is_one_board(&run, tiles) {
+            if let Some(row) = self.tiled.get(index).filter(|_| span.fields.len() > 1) {
+                let run = run_round(row, &span.fields);
+                if run.len() > tiles && is_one_board(&run, counted) {
                     continue;
                 }
-                span.is_among_figures = true;
+                // A slip of the finger can cut a larger board in two, and leave a part that is a
+                // board itself.
+                let numbers = row.iter().flatten().filter(|field| field.len() == 1);
+                span.is_among_figures |=
+                    run.len() > tiles || numbers.count() >= span.fields.len() + 3;
             }
-            // A slip of the finger can cut a larger board in two, and leave a part that is a board itself.
-            let elsewhere = |row: &Vec<Option<Vec<Tile>>>| {
-                row.iter()
-                    .flatten()
-                    .filter(|field| field.len() == 1)
-                    .count()
-            };
-            span.is_among_figures |=
-                fields.len() > 1 && tiled.get(index).map_or(0, elsewhere) >= fields.len() + 3;
             span.rows.push(index);
-            span.tiles += tiles;
+            span.tiles += counted;
         }
         span
-    };
-    let mut spans: Vec<Span> = proposed
-        .into_iter()
-        .map(&mut measure)
-        .filter(|span| span.tiles > 0)
-        .collect();
-    // An empty field beside a board changes nothing, so the narrowest of equals is the board itself.
-    spans.sort_by_key(|span| (std::cmp::Reverse(span.tiles), span.fields.len()));
-    let overlap =
-        |a: &Span, b: &Span| a.fields.start < b.fields.end && b.fields.start < a.fields.end;
-    let is_equal = |other: &&Span| {
-        (other.tiles, other.fields.len()) == (spans[0].tiles, spans[0].fields.len())
-    };
-    let rival = spans
-        .iter()
-        .skip(1)
-        .filter(is_equal)
-        .find(|other| overlap(other, &spans[0]))
-        .map(|span| span.fields.clone());
-    let mut kept: Vec<Span> = Vec::new();
-    for span in spans {
-        if !kept.iter().any(|better| overlap(better, &span)) {
-            kept.push(span);
-        }
     }
-    (kept, rival)
 }
 
-/// The tiles that each field spells, or `None` for text. An empty field has no tiles.
-fn tiles_by_field(row: &Fields) -> Vec<Option<Vec<Tile>>> {
+fn tiled(row: &Fields, blank: &Blank) -> TiledRow {
     let mut tokens = Tokens::default();
     let tiles = |field: &[u8]| {
+        if blank.is_written_as(field) {
+            return Some(Vec::new());
+        }
+        if is_long_prose(field) {
+            return None;
+        }
         tokens.scan(field).ok()?;
         // Only a field of its own can be a board with an empty cell in it.
         let is_list = tokens.filled().count() > 2;
-        Some(
-            tokens
-                .tiles
-                .iter()
-                .filter(|&&tile| is_list || tile != Tokens::EMPTY)
-                .copied()
-                .collect(),
-        )
+        let is_kept = |tile: &Tile| is_list || *tile != Tokens::EMPTY;
+        Some(tokens.tiles.iter().copied().filter(is_kept).collect())
     };
     row.iter().map(tiles).collect()
 }
 
-/// The spans of one row whose tiles could be a board.
-fn permutations(row: &[Option<Vec<Tile>>]) -> Vec<Range<usize>> {
+/// The runs of fields whose tiles could be a board, the longest first.
+fn permutations(row: &TiledRow) -> Vec<Range<usize>> {
     let (mut found, mut figures) = (Vec::new(), 0);
     for start in 0..row.len() {
-        let own = row[start].as_ref().map(Vec::len);
-        figures = if own.is_some() { figures + 1 } else { 0 };
-        if own >= Some(3) {
-            found.push(start..start + 1);
-        }
+        figures = if row[start].is_some() { figures + 1 } else { 0 };
         if figures > MOST_FIGURES {
             continue;
         }
-        let (mut seen, mut highest, mut empties) = (rustc_hash::FxHashSet::default(), 0, 0);
+        let mut seen = FxHashSet::default();
+        let (mut highest, mut empties) = (0, 0);
         for (end, tiles) in row.iter().enumerate().skip(start) {
-            let Some(tiles) = tiles
-                .as_ref()
-                .filter(|tiles| tiles.iter().all(|&tile| seen.insert(tile)))
-            else {
-                break;
-            };
+            let Some(tiles) = tiles else { break };
             empties += usize::from(tiles.is_empty());
-            highest = tiles
-                .iter()
-                .fold(highest, |highest, &tile| highest.max(usize::from(tile)));
-            if empties > 1 {
+            if empties > 1 || !tiles.iter().all(|&tile| seen.insert(tile)) {
                 break;
             }
-            if end > start
-                && seen.len() + empties >= 4
-                && highest + usize::from(seen.contains(&0)) == seen.len()
-            {
+            highest = tiles.iter().copied().fold(highest, Tile::max);
+            let has_all = usize::from(highest) + usize::from(seen.contains(&0)) == seen.len();
+            if end > start && seen.len() + empties >= 4 && has_all {
                 found.push(start..end + 1);
             }
         }
     }
-    found.sort_by_key(|span| {
-        std::cmp::Reverse(if span.len() == 1 {
-            usize::MAX
-        } else {
-            span.len()
-        })
-    });
+    found.sort_by_key(|span| Reverse(span.len()));
     found
 }
 
 /// The tiles of `fields` and of all the numbers that touch them.
-fn run_round(row: &[Option<Vec<Tile>>], fields: &Range<usize>) -> Vec<Tile> {
+fn run_round(row: &TiledRow, fields: &Range<usize>) -> Vec<Tile> {
     let before = &row[..fields.start.min(row.len())];
-    let start = before
-        .iter()
-        .rposition(Option::is_none)
-        .map_or(0, |text| text + 1);
-    row[start..]
-        .iter()
-        .map_while(Option::as_ref)
-        .flatten()
-        .copied()
-        .collect()
+    let text = before.iter().rposition(Option::is_none);
+    let run = row[text.map_or(0, |text| text + 1)..].iter();
+    run.map_while(Option::as_ref).flatten().copied().collect()
 }
 
 /// Whether a run of numbers is itself a board, or a larger one mistyped, sooner than a board of
 /// `tiles` among figures.
 fn is_one_board(run: &[Tile], tiles: usize) -> bool {
-    let mut distinct: Vec<usize> = run
-        .iter()
-        .map(|&tile| tile.into())
-        .filter(|&tile| tile <= run.len() + 1)
-        .collect();
+    let mut distinct: Vec<usize> = run.iter().map(|&tile| tile.into()).collect();
+    distinct.retain(|&tile| tile <= run.len() + 1);
     distinct.sort_unstable();
     distinct.dedup();
     let is_permutation = distinct.len() == run.len() && distinct.last() < Some(&run.len());

@@ -48,7 +48,7 @@ impl RowFormat for JsonLines {
             FieldType::Json if matches!(text, "True" | "False") => {
                 out.extend(text.bytes().map(|byte| byte.to_ascii_lowercase()));
             }
-            FieldType::Untyped if may_be_number && is_json() => {
+            FieldType::Untyped if may_be_number && is_json() && survives_as_a_double(text) => {
                 out.extend_from_slice(text.trim().as_bytes());
             }
             // Valid JSON has line breaks only between its tokens.
@@ -69,6 +69,20 @@ impl RowFormat for JsonLines {
         out.pop();
         out.extend_from_slice(b"}\n");
     }
+}
+
+/// Readers hold numbers as doubles, and would turn the id `12e999` into infinity and round one of
+/// 20 digits.
+fn survives_as_a_double(number: &str) -> bool {
+    const LARGEST_EXACT: u64 = 1 << 53;
+    let digits = number.trim().trim_start_matches('-');
+    if digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return digits
+            .parse()
+            .is_ok_and(|whole: u64| whole <= LARGEST_EXACT);
+    }
+    // Programs write a sign or a point with an exponent, and hexadecimal ids have neither.
+    digits.contains(['.', '+', '-']) && digits.parse().is_ok_and(f64::is_finite)
 }
 
 fn push_string(out: &mut Vec<u8>, text: &str) {
@@ -102,6 +116,21 @@ mod tests {
     fn a_terminal_gets_no_control_characters() {
         let cell = ("\u{1b}\u{9b}", FieldType::Untyped);
         assert_eq!(written(cell), "\"\\u001b\\u009b\"");
+    }
+
+    #[test]
+    fn an_id_that_a_double_would_change_stays_a_string() {
+        let ids = [
+            "12e999",
+            "12e34",
+            "12345678901234567891",
+            "9007199254740992",
+            "-1.5e-7",
+        ];
+        assert_eq!(
+            ids.map(|id| written((id, FieldType::Untyped)).starts_with('"')),
+            [true, true, true, false, false]
+        );
     }
 
     #[test]

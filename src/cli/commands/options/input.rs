@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use clap::{Args, ValueEnum, builder::PossibleValue};
+use clap::{Args, builder::PossibleValuesParser};
+use encoding_rs::Encoding;
+use regex_lite::Regex;
 
 use crate::{
     board::{Board, Goal, Shape},
-    read::{InputFormat, ReadOptions, advice},
+    read::{ReadOptions, advice, input_formats},
 };
 
 #[derive(Args)]
@@ -26,8 +28,8 @@ pub struct InputFlags {
     #[arg(long)]
     goal: Option<String>,
     /// The kind of layout, if detection cannot tell
-    #[arg(long, value_name = "KIND")]
-    input_format: Option<InputFormat>,
+    #[arg(long, value_name = "KIND", value_parser = PossibleValuesParser::new(input_formats()))]
+    input_format: Option<String>,
     /// The board's column: a name, a number from 1, or a range such as 2-10
     #[arg(long, value_name = "COLUMN")]
     board_column: Option<String>,
@@ -43,6 +45,27 @@ pub struct InputFlags {
     /// The first line is data
     #[arg(long)]
     no_header: bool,
+    /// Each board is followed by its goal
+    #[arg(long, conflicts_with = "goal_column")]
+    pairs: bool,
+    /// The nth number is the cell of tile n
+    #[arg(long, conflicts_with = "no_positions")]
+    positions: bool,
+    /// The nth number is the tile in cell n, whatever the file says
+    #[arg(long)]
+    no_positions: bool,
+    /// How the blank is written, if detection cannot tell
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    blank: Option<String>,
+    /// Each match is a record, and its named groups are board, goal and other columns
+    #[arg(long, value_name = "REGEX", value_parser = pattern, conflicts_with_all = ["input_format", "delimiter"])]
+    pattern: Option<Regex>,
+    /// A workbook's sheet: a name, or a number from 1 [default: the first with boards]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The files' encoding, such as shift_jis or utf-16le
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
 }
 
 impl InputFlags {
@@ -60,15 +83,28 @@ impl InputFlags {
             delimiter,
             header,
             no_header,
+            pairs,
+            positions,
+            no_positions,
+            blank,
+            pattern,
+            sheet,
+            encoding,
         } = self;
         ReadOptions {
-            has_goal: goal.is_some(),
+            goal: goal.as_ref().and_then(|_| self.goal().ok()),
             size: *size,
-            format: *input_format,
+            format: input_format.clone(),
             board_column: board_column.clone(),
             goal_column: goal_column.clone(),
             delimiter: *delimiter,
             header: either(*header, *no_header),
+            pairs: *pairs,
+            positions: either(*positions, *no_positions),
+            blank: blank.clone(),
+            pattern: pattern.clone(),
+            sheet: sheet.clone(),
+            encoding: *encoding,
         }
     }
 
@@ -110,12 +146,23 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
     }
 }
 
-impl ValueEnum for InputFormat {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
-    }
+/// `^` and `$` match at every line, as in grep.
+pub fn pattern(text: &str) -> Result<Regex, regex_lite::Error> {
+    regex_lite::RegexBuilder::new(text).multi_line(true).build()
+}
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
-    }
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    // Python spells `utf_16_le` and `latin-1` where the standard has `utf-16le` and `latin1`.
+    let hyphenated = name.replace('_', "-");
+    let joined = hyphenated
+        .rsplit_once('-')
+        .map(|(start, end)| [start, end].concat());
+    let spellings = [Some(name), Some(&hyphenated), joined.as_deref()]
+        .into_iter()
+        .flatten();
+    let mut found =
+        spellings.filter_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));
+    found
+        .next()
+        .ok_or("give a name from the WHATWG Encoding Standard, such as windows-1251 or gbk")
 }

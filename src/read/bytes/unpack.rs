@@ -1,0 +1,107 @@
+//! Undoes compression, judging by the first bytes and never by the file's name.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use flate2::bufread::GzDecoder;
+
+use super::{BLOCK, Bytes};
+
+const MOST_WRAPPINGS: usize = 4;
+
+/// The bytes that tell one format from another.
+const MAGIC_LENGTH: usize = 4;
+
+/// Files that people may try, with what to do about each.
+const UNREADABLE: [(&[u8], &str); 7] = [
+    (
+        b"\xd0\xcf\x11\xe0",
+        "an old or an encrypted Excel workbook; save it as .xlsx or CSV",
+    ),
+    (b"\x80\x04\x95", "a Python pickle; save it as JSON"),
+    (b"\x80\x05\x95", "a Python pickle; save it as JSON"),
+    (b"\xfd7zX", "compressed with xz; pipe it through xzcat"),
+    (b"BZh9", "compressed with bzip2; pipe it through bzcat"),
+    (b"\xff\xfe\0\0", "UTF-32; save it as UTF-8"),
+    (b"\0\0\xfe\xff", "UTF-32; save it as UTF-8"),
+];
+
+pub struct Unpacked {
+    pub bytes: Bytes,
+    /// The first of them.
+    pub magic: Vec<u8>,
+    pub was_compressed: bool,
+}
+
+pub fn unpack(mut bytes: Bytes) -> io::Result<Unpacked> {
+    for wrappings in 0..MOST_WRAPPINGS {
+        let start = first_block(&mut bytes)?;
+        let magic = start[..start.len().min(MAGIC_LENGTH)].to_vec();
+        if let Some((_, what)) = UNREADABLE
+            .iter()
+            .find(|(known, _)| magic.starts_with(known))
+        {
+            return Err(io::Error::other(format!("it is {what}")));
+        }
+        let whole: Bytes = Box::new(Cursor::new(start).chain(bytes));
+        bytes = match magic[..] {
+            [0x1f, 0x8b, ..] => Box::new(Gzip(Some(GzDecoder::new(BufReader::new(whole))))),
+            [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
+                Box::new(zstd::Decoder::new(whole)?)
+            }
+            _ => {
+                return Ok(Unpacked {
+                    bytes: whole,
+                    magic,
+                    was_compressed: wrappings > 0,
+                });
+            }
+        };
+    }
+    Err(io::Error::other("it is compressed too many times over"))
+}
+
+/// What there is to read at once, but at least a magic number.
+fn first_block(bytes: &mut Bytes) -> io::Result<Vec<u8>> {
+    let mut block = vec![0; BLOCK];
+    let count = super::text::read_some(bytes, &mut block)?.len();
+    block.truncate(count);
+    if count > 0 {
+        let missing = MAGIC_LENGTH.saturating_sub(count);
+        bytes.take(missing as u64).read_to_end(&mut block)?;
+    }
+    Ok(block)
+}
+
+/// The members of a gzip file. Tapes and block devices pad the last with zeros, which GNU gzip
+/// passes over and flate2 does not.
+struct Gzip(Option<GzDecoder<BufReader<Bytes>>>);
+
+impl Read for Gzip {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let has_another = skip_zeros(member.get_mut())?;
+            let rest = self
+                .0
+                .take()
+                .filter(|_| has_another)
+                .map(GzDecoder::into_inner);
+            self.0 = rest.map(GzDecoder::new);
+        }
+        Ok(0)
+    }
+}
+
+/// Returns whether anything follows them.
+fn skip_zeros(bytes: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let block = bytes.fill_buf()?;
+        match block.iter().take_while(|&&byte| byte == 0).count() {
+            0 => return Ok(!block.is_empty()),
+            zeros => bytes.consume(zeros),
+        }
+    }
+}

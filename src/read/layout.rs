@@ -1,0 +1,188 @@
+//! All that is known of how one input holds its boards.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{
+    blank::Blank,
+    cursor::Cursor,
+    fields::Fields,
+    limits::{MOST_FIELDS, too_many_fields},
+};
+use crate::{
+    board::{Goal, Shape},
+    error::excerpt,
+};
+
+/// How text is cut into records, and a record split into fields. Each format has its own.
+pub trait Syntax: Send + Sync {
+    /// What the announcement calls it.
+    fn name(&self) -> String;
+
+    /// Cuts as many whole records as there are, and accounts for the lines between them. An error
+    /// means that the rest cannot be read. This runs on the reader's thread.
+    fn cut(&self, cursor: &mut Cursor<'_>, layout: &Layout) -> Result<(), String>;
+
+    /// Adds a record's fields, in the order of the layout's names. This runs on the workers.
+    fn split(&self, record: &[u8], layout: &Layout, fields: &mut Fields) -> Result<(), String>;
+
+    /// What goes between the fields of a board that takes up several.
+    fn separator(&self) -> u8 {
+        b','
+    }
+}
+
+/// How a record's fields are told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fielding {
+    /// The record is the text of a board, which need not even be copied.
+    Bare,
+    /// By their order, which a board of another size shifts.
+    Ordered,
+    /// By names that each record carries.
+    Named,
+    /// By the syntax itself, which gives the same ones for every record.
+    Fixed,
+}
+
+#[derive(Clone)]
+pub struct Layout {
+    pub syntax: Arc<dyn Syntax>,
+    pub fielding: Fielding,
+    /// Whether prose between the records is a heading, and not a faulty record.
+    pub has_headings: bool,
+
+    /// A name for every field. An unnamed field's is empty.
+    pub names: Vec<String>,
+    /// How many fields the first record has. It is 0 while detection has yet to find out.
+    pub width: usize,
+    /// The names from here on, such as `reply.text`, stand for parts of other fields.
+    pub first_part: usize,
+
+    /// The fields that hold the board: one, or one for each tile.
+    pub board: Range<usize>,
+    pub goal: Option<Range<usize>>,
+    /// For the board and for the goal, the place in those fields of each cell's tile, if their
+    /// names put them in another order.
+    pub tile_orders: [Option<Vec<usize>>; 2],
+    /// The goal that the input states once for all its boards.
+    pub shared_goal: Option<Goal>,
+    /// Whether every second record is the goal of the one before.
+    pub is_paired: bool,
+
+    pub shape: Option<Shape>,
+    pub blank: Blank,
+    /// Whether the nth number is the cell of tile n.
+    pub lists_positions: bool,
+}
+
+/// What all the records of one input share.
+pub struct Origin {
+    pub name: String,
+    pub layout: Layout,
+    /// Whether the name can go into any result as it is.
+    pub has_plain_name: bool,
+}
+
+impl Origin {
+    pub fn new(name: String, layout: Layout) -> Self {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte);
+        Self {
+            has_plain_name: !name.starts_with('-') && name.bytes().all(is_plain),
+            name,
+            layout,
+        }
+    }
+}
+
+impl Layout {
+    /// A layout whose records have no field but the board.
+    pub fn new(syntax: impl Syntax + 'static, fielding: Fielding) -> Self {
+        Self {
+            syntax: Arc::new(syntax),
+            fielding,
+            has_headings: false,
+            names: vec![String::new()],
+            width: 1,
+            first_part: usize::MAX,
+            board: 0..1,
+            goal: None,
+            tile_orders: [None, None],
+            shared_goal: None,
+            is_paired: false,
+            shape: None,
+            blank: Blank::Usual,
+            lists_positions: false,
+        }
+    }
+
+    /// The same, with these fields.
+    pub fn with_names(self, names: Vec<String>) -> Self {
+        Self {
+            width: names.len(),
+            names,
+            ..self
+        }
+    }
+
+    /// Replaces `fields` by those of a record.
+    #[inline]
+    pub fn split(&self, record: &[u8], fields: &mut Fields) -> Result<(), String> {
+        fields.clear();
+        self.syntax.split(record, self, fields)?;
+        if fields.len() > MOST_FIELDS {
+            return Err(too_many_fields());
+        }
+        Ok(())
+    }
+
+    /// The fields that go through to the result, each with the name of its column.
+    pub fn carried(&self) -> Vec<(usize, String)> {
+        let mut unnamed = (1..).map(|number| format!("input_{number}"));
+        let name = |field: usize| match &*self.names[field] {
+            "" => (field, unnamed.next().unwrap_or_default()),
+            name => (field, name.to_owned()),
+        };
+        (0..self.width)
+            .filter(|field| !self.has_role(*field))
+            .map(name)
+            .collect()
+    }
+
+    /// The fields that go through only if they are asked for by name.
+    pub fn carried_on_request(&self) -> impl Iterator<Item = (usize, String)> {
+        let later = self.names.iter().cloned().enumerate().skip(self.width);
+        later.filter(|(field, _)| !self.has_role(*field))
+    }
+
+    pub fn has_role(&self, field: usize) -> bool {
+        self.board.contains(&field) || self.goal.as_ref().is_some_and(|goal| goal.contains(&field))
+    }
+
+    /// The goal's fields, if the first record has them.
+    pub fn first_goal(&self) -> Option<&Range<usize>> {
+        self.goal.as_ref().filter(|goal| goal.start < self.width)
+    }
+
+    /// For the announcement. `kind` is the syntax's name, or that of the format it was made from.
+    pub fn describe(&self, kind: &str) -> String {
+        let mut parts = vec![kind.to_owned()];
+        if matches!(self.fielding, Fielding::Ordered | Fielding::Named) {
+            let board = self.describe_fields(&self.board);
+            parts.push(format!("the board in {board}"));
+            let goal = self.first_goal().map(|goal| self.describe_fields(goal));
+            parts.extend(goal.map(|goal| format!("the goal in {goal}")));
+        }
+        parts.extend(self.is_paired.then(|| "each followed by its goal".into()));
+        let shared = self.shared_goal.as_ref().map(Goal::to_string);
+        parts.extend(shared.map(|goal| format!("all with the goal {}", excerpt(&goal, 60))));
+        parts.join(", ")
+    }
+
+    pub fn describe_fields(&self, span: &Range<usize>) -> String {
+        match self.names.get(span.start).filter(|name| !name.is_empty()) {
+            _ if span.len() > 1 => format!("columns {}-{}", span.start + 1, span.end),
+            Some(name) => format!("column '{}'", excerpt(name, 40)),
+            None => format!("column {}", span.end),
+        }
+    }
+}

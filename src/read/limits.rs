@@ -1,0 +1,30 @@
+//! How large things may be. The manual states these.
+
+use crate::board::Shape;
+
+/// A record's bytes. The longest 128x128 path, as tile numbers, fits with room to spare.
+pub const LONGEST_RECORD: usize = 64 << 20;
+
+/// A board's bytes: 128x128 tiles as numpy writes floats take 410 kB.
+pub const LONGEST_BOARD: usize = 1 << 20;
+
+/// The bytes of a quoted field that spans lines. A quote that stays open for longer is a stray one.
+pub const LONGEST_QUOTE: usize = 16 << 20;
+
+/// A record's fields: enough for the largest board and its goal, a tile to a column.
+pub const MOST_FIELDS: usize = 3 * Shape::MAX_CELLS;
+
+/// Brackets within brackets.
+pub const DEEPEST_NESTING: usize = 64;
+
+pub fn too_long() -> String {
+    format!("a record is longer than {} MiB", LONGEST_RECORD >> 20)
+}
+
+pub fn too_many_fields() -> String {
+    format!("more than {MOST_FIELDS} fields")
+}
+
+pub fn too_deep() -> String {
+    format!("brackets are nested more than {DEEPEST_NESTING} deep")
+}

@@ -1,0 +1,141 @@
+//! What a name says of the field that it stands for, be it a header, a member or a label.
+
+/// Words that mark the board, the surest first.
+const BOARD_WORDS: &[&str] = &[
+    "board",
+    "start",
+    "starting",
+    "initial",
+    "init",
+    "scramble",
+    "scrambled",
+    "puzzle",
+    "state",
+    "tiles",
+    "position",
+    "grid",
+    "input",
+];
+
+/// Names that mean the board even if no value under them is one.
+const SURE_BOARD_NAMES: &[&str] = &["board", "puzzle", "state", "start", "tiles"];
+
+/// Words that mark the goal. The first two mean nothing else.
+const GOAL_WORDS: &[&str] = &[
+    "goal", "target", "end", "final", "solved", "ending", "desired",
+];
+
+/// Words that may stand beside those in a label, as in `the goal configuration is`.
+const FILLER_WORDS: &[&str] = &[
+    "the",
+    "to",
+    "is",
+    "of",
+    "for",
+    "each",
+    "tile",
+    "positions",
+    "config",
+    "configuration",
+    "layout",
+    "arrangement",
+    "matrix",
+    "node",
+    "given",
+];
+
+/// A name in lower case, split at anything but letters, and before capitals as in `goalState`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (character, before) in name.chars().zip(" ".chars().chain(name.chars())) {
+        spaced.extend((character.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.extend(character.to_lowercase());
+    }
+    let is_known = |word: &str| is_in(BOARD_WORDS, word) || is_in(GOAL_WORDS, word);
+    let mut words = Vec::new();
+    for word in spaced.split(|character: char| !character.is_alphabetic()) {
+        // `goalstate` is two words, and `boards` is as good as `board`.
+        let stem = ["state", "board", "s"]
+            .iter()
+            .find_map(|ending| word.strip_suffix(ending).filter(|stem| is_known(stem)));
+        match stem.unwrap_or(word) {
+            "" => {}
+            word => words.push(word.to_owned()),
+        }
+    }
+    words
+}
+
+fn is_in(list: &[&str], word: &str) -> bool {
+    list.contains(&word)
+}
+
+/// Whether a field of this name is the goal, given that it holds boards.
+pub fn means_goal(name: &str) -> bool {
+    words(name).iter().any(|word| is_in(GOAL_WORDS, word))
+}
+
+/// How surely a field of this name is the board, given that it holds boards. Less is surer.
+pub fn board_rank(name: &str) -> Option<(usize, usize)> {
+    let words = words(name);
+    let rank = BOARD_WORDS
+        .iter()
+        .position(|known| words.iter().any(|word| word == known))?;
+    (!means_goal(name)).then_some((rank, words.len()))
+}
+
+pub fn surely_means_board(name: &str) -> bool {
+    SURE_BOARD_NAMES
+        .iter()
+        .any(|known| name.eq_ignore_ascii_case(known))
+}
+
+/// Whether a label only says which part a board plays, as `Initial state:` does and `Board 7` or
+/// `Final exam` do not.
+pub fn is_role(label: &str) -> bool {
+    let words = words(label);
+    let is_role_word = |word: &String| is_in(BOARD_WORDS, word) || is_in(GOAL_WORDS, word);
+    words.iter().any(is_role_word)
+        && (words.iter()).all(|word| is_role_word(word) || is_in(FILLER_WORDS, word))
+        && !label.contains(char::is_numeric)
+}
+
+/// Whether a line of free text announces the goal. That takes more than for a column's name.
+pub fn is_goal_label(label: &str) -> bool {
+    const MOST_WORDS: usize = 4;
+    let words = words(label);
+    let has_any = |list: &[&str]| words.iter().any(|word| is_in(list, word));
+    if has_any(&["start", "starting", "initial", "init"]) {
+        return false;
+    }
+    has_any(&GOAL_WORDS[..2]) && words.len() <= MOST_WORDS
+        || has_any(GOAL_WORDS) && is_role(&label.replace(char::is_numeric, ""))
+}
+
+/// Whether the numbers under this name are a path, however much they look like a board.
+pub fn means_path(name: &str) -> bool {
+    const PATH_WORDS: &[&str] = &["moves", "path", "solution", "answer"];
+    words(name).iter().any(|word| is_in(PATH_WORDS, word))
+}
+
+/// Whether a line says "positions for each tile", by which authors mean opposite things.
+pub fn speaks_of_positions(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(phrase));
+    has_any(&["position", "location"]) && has_any(&["each tile", "every tile"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_announces_the_goal_only_if_it_says_little_else() {
+        for label in ["Goal", "TO TARGET:", "final state", "End 2:", "goalState"] {
+            assert!(is_goal_label(label), "{label}");
+        }
+        for label in ["Final exam", "Solved in 5 moves", "From start to goal"] {
+            assert!(!is_goal_label(label), "{label}");
+        }
+    }
+}
