@@ -28,6 +28,9 @@ pub trait Observer: Send + Sync {
     /// A long search has no path shorter than `bound` after expanding `nodes`.
     fn searching(&self, _bound: u32, _nodes: u64) {}
 
+    /// Spare time is going into a board whose best path so far has this many moves.
+    fn improving(&self, _length: usize) {}
+
     /// Something went wrong that costs time but changes no answer, such as a damaged table.
     fn warn(&self, _message: &str) {}
 }

@@ -52,10 +52,14 @@ impl Bench {
             .collect()
     }
 
+    /// Leading words such as `NAME=value` set the environment, as in a shell.
     fn output(&self, arguments: &str, stdout: Stdio) -> String {
+        let words = arguments.split(' ');
+        let settings = words.clone().map_while(|word| word.split_once('='));
         let mut command = Command::new(env!("CARGO_BIN_EXE_tilesolve"));
         command
-            .args(arguments.split(' '))
+            .args(words.skip(settings.clone().count()))
+            .envs(settings)
             .current_dir(self.0.path())
             .env("TILESOLVE_CACHE_DIR", self.path("cache"));
         let output = command.stdout(stdout).output().unwrap();

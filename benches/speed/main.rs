@@ -13,12 +13,13 @@ const LEAN: &str = "-a lookup --columns board,path_length,moves";
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("eight", eight),
     ("fifteen", fifteen),
     ("one-board", one_board),
     ("twenty-four", twenty_four),
     ("large", large),
+    ("improve", improve),
     ("input", input),
     ("grading", grading),
     ("runs", runs),
@@ -124,11 +125,35 @@ fn fifteen(bench: &Bench) {
     );
     bench.run("generate --size 4x4 --count 2000 --seed 1 -o random.txt");
     let smaller = bench.once("solve random.txt -j1 --heuristic pdb-6-6-3");
+    let plain = bench.best("solve random.txt -j1");
+    compare("2,000 random boards", plain, ("`pdb-6-6-3`", smaller));
+    instruction_sets(bench, "solve random.txt -j1");
     compare(
-        "2,000 random boards",
-        bench.best("solve random.txt -j1"),
-        ("`pdb-6-6-3`", smaller),
+        "The same, two threads",
+        bench.best("solve random.txt -j2"),
+        ("one thread", plain),
     );
+    for column in ["best_moves", "solution_count"] {
+        let labelled = bench.best(&format!("solve random.txt -j1 --columns {column}"));
+        compare(
+            &format!("The same, with `{column}`"),
+            labelled,
+            ("no labels", plain),
+        );
+    }
+}
+
+/// A set that the processor lacks runs as the next below it.
+fn instruction_sets(bench: &Bench, command: &str) {
+    let time = |set: &str| bench.best(&format!("TILESOLVE_SIMD={set} {command}"));
+    let portable = time("off");
+    for set in ["avx2", "avx512"] {
+        compare(
+            &format!("The same under `{set}`"),
+            time(set),
+            ("`off`", portable),
+        );
+    }
 }
 
 fn one_board(bench: &Bench) {
@@ -160,6 +185,7 @@ fn twenty_four(bench: &Bench) {
         ours,
         ("`pdb-6-6-6-6`", classic),
     );
+    instruction_sets(bench, "solve walks.txt -j1 --optimal");
 }
 
 fn large(bench: &Bench) {
@@ -175,6 +201,29 @@ fn large(bench: &Bench) {
         println!(
             "{side}x{side}: {length:.0} moves in {:.2} s; lower bound {bound:.0}, construction alone {constructed:.0}",
             time / 1e9
+        );
+    }
+}
+
+/// What more time buys.
+fn improve(bench: &Bench) {
+    const BOARDS: f64 = 4.0;
+    bench.run("generate --size 7 --count 4 --seed 1 -o sevens.txt");
+    for effort in [
+        "--beam-width 100",
+        "--beam-width 1000",
+        "--beam-width 10000",
+        "-q",
+        "--improve 10s",
+        "--improve 30s",
+    ] {
+        let [length, time] = bench.totals(&format!(
+            "solve sevens.txt -j1 {effort} --columns path_length,time_ns"
+        ));
+        println!(
+            "7x7, {effort}: {:.1} moves in {:.2} s",
+            length / BOARDS,
+            time / BOARDS / 1e9
         );
     }
 }

@@ -3,7 +3,7 @@
 use std::{
     any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Mutex,
+    sync::{Mutex, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -18,6 +18,8 @@ use crate::{
 
 /// The longest that the calling thread goes without a look at the token.
 const PATIENCE: Duration = Duration::from_millis(20);
+/// How long a stopped run waits for the rows that outlast a cancellation.
+const LAST_ROWS: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(100);
 
 /// The share of the machine that a run may use.
@@ -89,14 +91,19 @@ where
     let most_useful = feed.most_left().unwrap_or(usize::MAX);
     let threads = most_useful.clamp(1, capacity.threads);
     let workers = Mutex::new(Vec::new());
+    // Nothing is sent. The channel closes when the last worker leaves.
+    let (at_work, all_left) = mpsc::channel::<()>();
+    let at_work = Mutex::new(vec![at_work; threads]);
     with_pool(threads, |pool| {
         pool.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| {
+                let _at_work = lock(&at_work).pop();
                 if let Some(worker) = engine.or_halt(|| engine.work().map_err(Halt::Failed)) {
                     lock(&workers).push(worker);
                 }
             });
             if engine.or_halt(|| engine.supervise(feed, watch)).is_none() {
+                let _ = all_left.recv_timeout(LAST_ROWS);
                 // Before the join, so that a search which is slow to stop costs no finished row.
                 lock(&engine.order).seal();
             }

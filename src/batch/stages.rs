@@ -55,6 +55,11 @@ pub trait Job: Sync {
         first: u64,
         rows: &mut Self::Rows,
     );
+
+    /// Whether the rows that were made last are whole, though the run was cancelled meanwhile.
+    fn outlasts_cancellation(&self, _worker: &Self::Worker) -> bool {
+        false
+    }
 }
 
 /// A buffer of results, which a worker reuses.

@@ -22,7 +22,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             let started = Instant::now();
             let were_quick = self.fill(&mut piece.rows, &mut work, &mut worker, started);
             // Any search behind these rows may have been cut short.
-            if self.cancel.is_cancelled() {
+            if self.cancel.is_cancelled() && !self.job.outlasts_cancellation(&worker) {
                 break;
             }
             piece.places = work.first..work.first + work.range.len() as u64;

@@ -29,6 +29,8 @@ pub struct Console {
     bars: Option<MultiProgress>,
     shown: Mutex<LiveBars>,
     deepest_search: AtomicU64,
+    /// Of the board that `--improve` last spoke of, or 0.
+    best_length: AtomicU64,
 }
 
 #[derive(Default)]
@@ -61,6 +63,7 @@ impl Console {
             bars,
             shown: Mutex::default(),
             deepest_search: 0.into(),
+            best_length: 0.into(),
         }
     }
 
@@ -122,7 +125,10 @@ impl Console {
             bar
         });
         let search = self.deepest_search.swap(0, Relaxed);
-        if search != 0 {
+        let best_length = self.best_length.swap(0, Relaxed);
+        if best_length != 0 {
+            bar.set_message(format!("best so far {}", counted(best_length, "move")));
+        } else if search != 0 {
             let nodes = counted(search & ((1 << NODE_BITS) - 1), "node");
             bar.set_message(format!("bound {}, {nodes}", grouped(search >> NODE_BITS)));
         } else if done != bar.position() {
@@ -204,6 +210,10 @@ impl Observer for Console {
             self.deepest_search
                 .fetch_max(u64::from(bound) << NODE_BITS | nodes, Relaxed);
         }
+    }
+
+    fn improving(&self, length: usize) {
+        self.best_length.store(length as u64, Relaxed);
     }
 
     fn warn(&self, message: &str) {

@@ -32,6 +32,11 @@ pub trait RecordJob: Sync {
     /// Hears the row of the record that the next window starts with.
     fn begin(&self, _row: u64) {}
 
+    /// As in [`Job`].
+    fn outlasts_cancellation(&self, _worker: &Self::Worker) -> bool {
+        false
+    }
+
     /// Is given quick problems, or a slow one alone.
     fn solve(&self, worker: &mut Self::Worker, problems: &[Problem<'_>]);
 
@@ -106,6 +111,10 @@ impl<J: RecordJob> Job for Parsing<J> {
             quick += 1;
         }
         quick
+    }
+
+    fn outlasts_cancellation(&self, worker: &Self::Worker) -> bool {
+        self.job.outlasts_cancellation(&worker.own)
     }
 
     #[inline(always)]

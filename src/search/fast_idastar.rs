@@ -12,7 +12,7 @@ pub(super) const SPEC: Spec = Spec {
     search,
 };
 
-fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
+pub(super) fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
     if !task.counts_moves() {
         return match task.evaluator()? {
             Evaluator::CostPdb(pdb) => tuned::costs::search(task, pdb),

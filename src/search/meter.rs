@@ -78,6 +78,11 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Brings the deadline forward, if `time` is earlier.
+    pub fn end_by(&mut self, time: Option<Instant>) {
+        self.deadline = self.deadline.into_iter().chain(time).min();
+    }
+
     /// Does work, such as loading a table, that is not this board's and must not use up its time.
     pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();

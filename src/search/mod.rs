@@ -40,6 +40,7 @@ use self::algorithm::{Spec, algorithms};
 pub use self::space::TieBreak;
 pub(crate) use self::{
     algorithm::Takes,
+    beam::improve,
     meter::{Counts, Meter, Stop},
     tables::PuzzleTables,
     task::{Buffers, Parameters, Task},

@@ -18,6 +18,9 @@ pub(crate) struct Task<'a> {
 
     pub meter: Meter<'a>,
     pub moves: &'a mut Vec<Move>,
+    /// The length of a path that is known already. A search may return `Ok` with no path of its
+    /// own, once it has proved that.
+    pub length_in_hand: Option<u32>,
     /// What is really used, for the row to say.
     pub algorithm: Option<Algorithm>,
     pub heuristic: &'a str,

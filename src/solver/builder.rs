@@ -49,6 +49,7 @@ pub(super) struct Options {
     pub move_order: [Move; 4],
     pub max_nodes: Option<u64>,
     pub timeout: Option<Duration>,
+    pub improve: Option<Duration>,
     pub timed: bool,
     pub searches: bool,
     pub watch: Option<Watch>,
@@ -68,6 +69,7 @@ impl SolverBuilder {
             move_order: Move::ALL,
             max_nodes: None,
             timeout: None,
+            improve: None,
             timed: true,
             searches: true,
             watch: None,
@@ -148,6 +150,13 @@ impl SolverBuilder {
     /// Gives up on a board after this long, with the best path in hand if there is one.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.options.timeout = Some(timeout);
+        self
+    }
+
+    /// Spends up to this long on each board that has no proof, looking for a shorter path on every
+    /// idle core. The path is never longer than without it, and depends on the clock.
+    pub fn improve(mut self, time: Duration) -> Self {
+        self.options.improve = Some(time);
         self
     }
 

@@ -65,6 +65,8 @@ pub struct Outcome {
     pub(super) reason: String,
     /// Whether that reason is a lack of memory.
     pub(super) ran_short: bool,
+    /// Whether the path was complete before spare time went into it, so that a cancellation loses nothing.
+    pub(super) was_improved: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -87,6 +89,7 @@ impl Outcome {
             heuristic: String::new(),
             reason: String::new(),
             ran_short: false,
+            was_improved: false,
         }
     }
 
@@ -96,6 +99,7 @@ impl Outcome {
         self.heuristic.clear();
         self.costs = None;
         self.ran_short = false;
+        self.was_improved = false;
     }
 
     /// How the work ended.
@@ -171,6 +175,11 @@ impl Outcome {
     /// Why the status is `Limit`.
     pub fn reason(&self) -> Option<&str> {
         Some(&*self.reason).filter(|why| self.status == Status::Limit && !why.is_empty())
+    }
+
+    /// Whether it is an answer even if the solver was cancelled meanwhile.
+    pub(crate) fn outlasts_cancellation(&self) -> bool {
+        self.was_improved
     }
 
     /// How far the search spread, if it was watched and is a plain one.

@@ -23,6 +23,7 @@ pub(super) struct Plan {
     pub move_order: [Move; 4],
     pub max_nodes: Option<u64>,
     pub timeout: Option<Duration>,
+    pub improve: Option<Duration>,
     pub timed: bool,
     /// If not, only the heuristic is evaluated.
     pub searches: bool,
@@ -67,6 +68,7 @@ impl Plan {
             move_order,
             max_nodes,
             timeout,
+            improve,
             timed,
             searches,
             watch,
@@ -150,6 +152,7 @@ impl Plan {
             move_order,
             max_nodes,
             timeout,
+            improve,
             timed,
             searches,
         })
@@ -194,6 +197,7 @@ impl Plan {
         match self.algorithm {
             _ if !self.searches => true,
             Some(Algorithm::Lookup) => true,
+            _ if self.improve.is_some() && self.parameters.weight != Weight::ONE => false,
             None if is_small => self.parameters.heuristic.is_none(),
             _ => self.is_searched_together(shape),
         }
@@ -215,6 +219,7 @@ impl Plan {
             move_order,
             max_nodes,
             timeout,
+            improve,
             timed: _,
             searches: _,
         } = self;
@@ -227,6 +232,7 @@ impl Plan {
             takes_any_path: _,
             watch: _,
         } = parameters;
+        let seconds = |time: Duration| format!("{}s", time.as_secs_f64());
         let letters = || move_order.iter().map(Move::to_string).collect();
         let settings = [
             ("algorithm", text(algorithm)),
@@ -238,10 +244,8 @@ impl Plan {
             ("beam-width", text(beam_width)),
             ("move-order", (*move_order != Move::ALL).then(letters)),
             ("max-nodes", text(max_nodes)),
-            (
-                "timeout",
-                timeout.map(|timeout| format!("{}s", timeout.as_secs_f64())),
-            ),
+            ("timeout", timeout.map(seconds)),
+            ("improve", improve.map(seconds)),
             ("goal", (*goal != Goal::Last).then(|| goal.to_string())),
         ];
         settings

@@ -12,7 +12,9 @@ use super::{
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
     error::Error,
-    search::{Algorithm, Buffers, Counts, Meter, Stop, Takes, Task, lookup::Distances, short_try},
+    search::{
+        Algorithm, Buffers, Counts, Meter, Stop, Takes, Task, improve, lookup::Distances, short_try,
+    },
     system::format_bytes,
     tables::{Names, PathTable},
 };
@@ -93,8 +95,17 @@ impl Solver {
     ) -> Duration {
         let mut moves = std::mem::take(&mut outcome.moves);
         let mut task = self.task(setup, tiles, &mut moves);
+        let began = self.plan.improve.map(|time| (time, Instant::now()));
         let result = self.without_tables(setup, &mut task, buffers);
         let result = result.unwrap_or_else(|| setup.method.algorithm().search(&mut task, buffers));
+        if let Some((time, began)) = began
+            && result.is_ok()
+            && !self.store.cancel.is_cancelled()
+        {
+            let spent = began.elapsed().saturating_sub(task.meter.waited());
+            improve(&mut task, time.saturating_sub(spent), buffers);
+            outcome.was_improved = true;
+        }
         self.conclude(&mut task, result, outcome);
         task.meter.waited()
     }
@@ -140,6 +151,7 @@ impl Solver {
             )
             .under(self.plan.parameters.cost),
             moves,
+            length_in_hand: None,
             algorithm: None,
             heuristic: "",
         }

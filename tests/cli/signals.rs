@@ -26,6 +26,24 @@ fn a_signal_stops_a_hard_board_and_says_how_to_go_on() {
 }
 
 #[test]
+fn a_signal_keeps_the_path_that_is_being_improved() {
+    let folder = Folder::new();
+    let board = folder.run("generate --size 7 --count 1 --seed 1", 0).out;
+    let board = board.trim();
+    let mut solver = folder.spawn(&format!(
+        "solve --board 123456708 --board '{board}' -a construct --improve 1h -j1 -o out.csv"
+    ));
+    wait_until(|| folder.read("out.csv").contains("optimal"));
+    // Construction takes microseconds, and nothing tells from outside that it is over.
+    thread::sleep(Duration::from_secs(1));
+    assert_eq!(solver.stop("INT").0, Some(130));
+    assert_eq!(
+        folder.run("verify out.csv", 0).column("verdict"),
+        ["optimal", "correct"]
+    );
+}
+
+#[test]
 fn a_signal_stops_a_blocked_read() {
     let folder = Folder::new();
     let mut solver = folder.spawn("solve -o out.csv");

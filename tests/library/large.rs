@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use tilesolve::{Algorithm, Board, Generator, Goal, Shape, Status};
+use tilesolve::{Algorithm, Board, Cost, Generator, Goal, Shape, Status};
 
 use crate::{builder, checked_length, method, oracle, seeded, shape, solve};
 
@@ -53,15 +53,18 @@ proptest! {
 }
 
 #[test]
-fn the_largest_boards_take_fewer_moves_than_parberrys_average() {
+fn the_largest_boards_take_fewer_moves_than_construction() {
     let board = Generator::new(shape(128, 128), &Goal::Last, 1)
         .unwrap()
         .solvable();
     let outcome = solve(builder(), &board);
-    assert!(checked_length(&outcome, &board, &Goal::Last) < 128usize.pow(3) * 8 / 3);
+    let constructed = solve(method("construct", None), &board);
+    let [length, constructed] =
+        [&outcome, &constructed].map(|it| checked_length(it, &board, &Goal::Last));
+    assert!(length < constructed * 19 / 20 && constructed < 128usize.pow(3) * 8 / 3);
     assert_eq!(
         (outcome.status(), outcome.algorithm()),
-        (Status::Solved, Some(Algorithm::Construct))
+        (Status::Solved, Some(Algorithm::Beam))
     );
 }
 
@@ -94,4 +97,68 @@ fn a_limit_leaves_the_default_with_the_path_in_hand() {
         checked_length(&outcome, &board, &Goal::Last);
         assert!(outcome.status() == Status::Solved && outcome.nodes_expanded() <= 100_000);
     }
+}
+
+#[test]
+fn a_sweep_beats_construction_on_any_huge_shape_and_goal() {
+    for (rows, cols) in [(40, 40), (9, 128), (70, 15)] {
+        let (goal, board) = random_goal_and_board(shape(rows, cols), 4);
+        let [swept, constructed] = [
+            method("beam", None).beam_width(24),
+            method("construct", None),
+        ]
+        .map(|it| checked_length(&solve(it.goal(goal.clone()), &board), &board, &goal));
+        assert!(
+            swept < constructed * 3 / 4,
+            "{rows}x{cols}: {swept} of {constructed}"
+        );
+    }
+}
+
+#[test]
+fn a_board_two_cells_wide_takes_far_fewer_moves_than_construction() {
+    let (goal, board) = random_goal_and_board(shape(2, 30), 5);
+    let [beam, constructed] = [
+        method("beam", None).beam_width(500),
+        method("construct", None),
+    ]
+    .map(|it| checked_length(&solve(it.goal(goal.clone()), &board), &board, &goal));
+    assert!(beam < constructed * 4 / 5, "{beam} of {constructed}");
+}
+
+#[test]
+fn spare_time_makes_a_poor_path_cheaper_on_any_number_of_cores() {
+    for (rows, cols, cost) in [
+        (6, 6, Cost::Unit),
+        (3, 11, Cost::Heavy),
+        (7, 5, Cost::Sqrt),
+        (6, 7, Cost::MultiTile),
+    ] {
+        let (goal, board) = random_goal_and_board(shape(rows, cols), 6);
+        let poor = || method("construct", None).goal(goal.clone()).cost(cost);
+        let before = solve(poor(), &board).path_cost().unwrap();
+        for threads in [1, 3] {
+            let patient = poor().improve(Duration::from_secs(2)).max_nodes(3_000_000);
+            let outcome = solve(patient.threads(threads), &board);
+            let moves = crate::letters(&outcome, &board);
+            let end = oracle::replay(board.tiles(), cols, &moves).unwrap();
+            assert_eq!(end, goal.board(board.shape()).unwrap().tiles());
+            assert!(outcome.path_cost().unwrap() < before, "{rows}x{cols}");
+            assert!(outcome.nodes_expanded() <= 3_000_000);
+        }
+    }
+}
+
+#[test]
+fn spare_time_ends_with_a_proof() {
+    let board = Generator::new(shape(3, 4), &Goal::Last, 7)
+        .unwrap()
+        .solvable();
+    let shortest = checked_length(&solve(builder(), &board), &board, &Goal::Last);
+    let outcome = solve(
+        method("construct", None).improve(Duration::from_secs(3600)),
+        &board,
+    );
+    assert_eq!(outcome.status(), Status::Optimal);
+    assert_eq!(checked_length(&outcome, &board, &Goal::Last), shortest);
 }

@@ -115,6 +115,7 @@ const _: Setter<PathBuf> = SolverBuilder::cache_dir;
 const _: Setter<&str> = SolverBuilder::cache_dir;
 const _: Setter<Cost> = SolverBuilder::cost;
 const _: Setter<TieBreak> = SolverBuilder::tie_break;
+const _: Setter<Duration> = SolverBuilder::improve;
 const _: Setter<CancelToken> = SolverBuilder::cancel_token;
 const _: Setter<Arc<dyn Observer>> = SolverBuilder::observer;
 const _: fn(SolverBuilder) -> Fallible<Solver> = SolverBuilder::build;

@@ -3,66 +3,10 @@
 //! Three terms add up. A tile's distance from home counts nearly squared, because the farthest
 //! tiles decide how long a path is. Neighbours pay for not being neighbours in the goal, since
 //! tiles that travel together share the blank's trips. Two tiles reversed in their own line pay
-//! as in linear conflict. An evolution strategy chose the weights, on seeded boards.
+//! as in linear conflict.
 
+use super::weights::Weights;
 use crate::board::{Move, Puzzle, Shape};
-
-/// The constants of the three terms.
-pub(super) struct Weights {
-    distance_power: f64,
-    /// Between 1, which adds rows and columns, and 2, which measures as the crow flies.
-    norm: f64,
-    misplaced: f64,
-    /// Tiles weigh more the farther their home is from the blank's, and if it is on the edge.
-    far_home: f64,
-    edge_home: f64,
-    /// For each edge that a misplaced tile touches.
-    on_edge: f64,
-    conflict: f64,
-    strangers: f64,
-    strangers_per_cell: f64,
-    strangers_power: f64,
-    /// What a cell of offset across a pair counts, beside one along it.
-    across: f64,
-    reversed: f64,
-    /// For each cell between the blank and its home. The blank is best spent far away first.
-    blank_away: f64,
-}
-
-impl Weights {
-    /// Tuned on 7x7.
-    pub const FORWARDS: Self = Self {
-        distance_power: 1.97,
-        norm: 1.44,
-        misplaced: -0.9,
-        far_home: 0.15,
-        edge_home: 0.32,
-        on_edge: 0.62,
-        conflict: 5.6,
-        strangers: 0.73,
-        strangers_per_cell: 0.62,
-        strangers_power: 1.03,
-        across: 0.02,
-        reversed: 0.12,
-        blank_away: -0.47,
-    };
-    /// Tuned on 6x6. They are as good as the others, and go wrong on different boards.
-    pub const BACKWARDS: Self = Self {
-        distance_power: 1.84,
-        norm: 1.48,
-        misplaced: -0.89,
-        far_home: 0.11,
-        edge_home: 0.28,
-        on_edge: 0.66,
-        conflict: 3.2,
-        strangers: 0.44,
-        strangers_per_cell: 0.3,
-        strangers_power: 1.17,
-        across: 0.58,
-        reversed: 0.61,
-        blank_away: -0.13,
-    };
-}
 
 /// Scores are whole numbers of this fraction.
 const UNIT: f64 = 32.0;
@@ -77,6 +21,7 @@ pub(super) struct Guide<const N: usize> {
     /// Each tile's home row and column.
     homes: Box<[[u8; 2]; N]>,
     conflict: i32,
+    pub percent_local: i64,
     /// A part of the score that depends on the blank's cell alone, and is kept apart.
     pub blank_bias: Vec<i32>,
 }
@@ -123,41 +68,6 @@ fn by_offset(puzzle: &Puzzle, value: impl Fn(f64, f64) -> f64) -> impl Fn(usize,
         let [down, right] = [0, 1]
             .map(|axis| i32::from(puzzle.place(to)[axis]) - i32::from(puzzle.place(from)[axis]));
         values[((down + rows) * 2 * cols + right + cols) as usize]
-    }
-}
-
-/// `x` to the power `exponent`, by square roots alone. Unlike `powf`, they round alike on every platform.
-fn power(mut x: f64, exponent: f64) -> f64 {
-    let (mut result, mut left) = (
-        (0..exponent as u32).fold(1.0, |product, _| product * x),
-        exponent.fract(),
-    );
-    for _ in 0..10 {
-        (x, left) = (x.sqrt(), 2.0 * left);
-        if left >= 1.0 {
-            (result, left) = (result * x, left - 1.0);
-        }
-    }
-    result
-}
-
-impl Weights {
-    fn reach(&self, down: f64, right: f64) -> f64 {
-        power(
-            power(down.abs(), self.norm) + power(right.abs(), self.norm),
-            self.distance_power / self.norm,
-        ) + self.misplaced
-    }
-
-    /// For a pair whose second tile belongs this far from the first.
-    fn strangeness(&self, along: f64, across: f64) -> f64 {
-        let apart = (along - 1.0).abs() + self.across * across.abs();
-        let reversed = self.reversed * f64::from(along < 0.0 && across == 0.0);
-        if apart == 0.0 {
-            0.0
-        } else {
-            self.strangers + self.strangers_per_cell * power(apart, self.strangers_power) + reversed
-        }
     }
 }
 
@@ -245,6 +155,7 @@ impl<const N: usize> Guide<N> {
             links: Box::new(std::array::from_fn(links)),
             homes: Box::new(std::array::from_fn(|tile| puzzle.place(tile % cells))),
             conflict: (UNIT * weights.conflict) as i32,
+            percent_local: Weights::percent_local(shape),
             blank_bias: (0..cells).map(bias).collect(),
         }
     }

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{
-    BeamResult, MAX_CELLS, expected_depth,
-    guide::{Guide, Weights},
-    trail::Trail,
-};
+use super::{BeamResult, MAX_CELLS, expected_depth, guide::Guide, trail::Trail, weights::Weights};
 use crate::{
     board::{Move, Puzzle, Tile},
     search::{Meter, Stop},
@@ -49,11 +45,21 @@ struct Beam<'a, T, const N: usize> {
     memory: Lease,
 }
 
-/// `width` is cut down to what the budget allows.
+pub(super) struct Effort {
+    pub weights: Weights,
+    /// It is cut down to what the budget allows.
+    pub width: usize,
+    /// A longer path would be of no use.
+    pub most_moves: usize,
+}
 pub(super) fn search(
     puzzle: &Puzzle,
     tiles: &[Tile],
-    (weights, width): (&Weights, usize),
+    &Effort {
+        ref weights,
+        width,
+        most_moves,
+    }: &Effort,
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
 ) -> BeamResult {
@@ -69,10 +75,10 @@ pub(super) fn search(
             width,
             budget,
         )
-        .map_or(no_room, |beam| beam.run(meter))
+        .map_or(no_room, |beam| beam.run(most_moves, meter))
     } else {
         Beam::<Tile, MAX_CELLS>::new(puzzle, tiles.to_vec(), weights, width, budget)
-            .map_or(no_room, |beam| beam.run(meter))
+            .map_or(no_room, |beam| beam.run(most_moves, meter))
     }
 }
 
@@ -153,7 +159,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         )
     }
 
-    fn run(mut self, meter: &mut Meter<'_>) -> BeamResult {
+    fn run(mut self, most_moves: usize, meter: &mut Meter<'_>) -> BeamResult {
         let (goal_hash, patience) = (self.goal_hash(), 60 + 2 * self.puzzle.cells());
         // The lowest score so far, with its board's depth and index.
         let mut best = (0, 0, 0);
@@ -164,7 +170,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
                     is_goal: Ok(true),
                 };
             }
-            if self.layer.is_empty() || self.trail.depth() > best.1 + patience {
+            if self.layer.is_empty() || self.trail.depth() >= most_moves.min(best.1 + patience) {
                 break Ok(false);
             }
             if let Err(stop) = self.advance(meter, goal_hash) {
@@ -262,8 +268,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         if self.children.len() <= self.width {
             return;
         }
-        let longest = self.puzzle.shape.rows().max(self.puzzle.shape.cols()) as i64;
-        let percent_local = (20 + 10 * (longest - 7)).clamp(10, 97);
+        let percent_local = self.guide.percent_local;
         let handicap = |(cell, &lowest): (usize, &i32)| {
             (i64::from(self.guide.blank_bias[cell]) * (100 - percent_local)
                 - i64::from(lowest) * percent_local)

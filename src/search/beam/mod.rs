@@ -1,15 +1,20 @@
 //! Beam search (Lowerre, 1976): breadth-first, keeping only the most promising boards of each layer.
 //!
 //! It takes no heuristic but has a [`guide`] of its own, and proves only what linear conflict does.
+//! [`reduce`] takes a board of any size through [`sweep`], construction and the beam's [`layers`].
 
 mod guide;
+mod improve;
 mod layers;
 mod reduce;
+mod stretch;
+mod sweep;
 mod trail;
-
+mod weights;
 use std::sync::Arc;
 
-use self::guide::Weights;
+pub(crate) use self::improve::improve;
+use self::{layers::Effort, weights::Weights};
 use super::{Buffers, Meter, Spec, Stop, Takes, Task};
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
@@ -25,6 +30,7 @@ pub(super) const SPEC: Spec = Spec {
 fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     task.prove_linear_conflict();
     let _memory = super::construct::room_for_the_path(task)?;
+    let _busy = task.store.cores.occupy();
     let (first, result) = reduce::search(task);
     if matches!(result, Err(Stop::Nodes | Stop::Memory)) && !task.parameters.takes_any_path {
         return result;
@@ -44,6 +50,17 @@ pub(crate) struct BeamResult {
     pub is_goal: Result<bool, Stop>,
 }
 
+impl BeamResult {
+    /// The same way, walked from its other end.
+    fn reversed(mut self) -> Self {
+        self.moves.reverse();
+        self.moves
+            .iter_mut()
+            .for_each(|step| *step = step.opposite());
+        self
+    }
+}
+
 /// About the length of a random board's path.
 pub(crate) fn expected_depth(shape: Shape) -> usize {
     shape.cells() * (shape.rows() + shape.cols()) * 2 / 5
@@ -57,7 +74,12 @@ pub(crate) fn forwards(
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
 ) -> BeamResult {
-    layers::search(puzzle, tiles, (&Weights::FORWARDS, width), meter, budget)
+    let effort = Effort {
+        weights: Weights::for_shape(puzzle.shape)[0],
+        width,
+        most_moves: usize::MAX,
+    };
+    layers::search(puzzle, tiles, &effort, meter, budget)
 }
 
 /// A beam's excess over the shortest path is largely luck. So the better of two, one from each end
@@ -78,22 +100,20 @@ pub(crate) fn from_both_ends(
         Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL),
         cells_of(tiles),
     );
-    let BeamResult { moves, is_goal } = layers::search(
-        &mirror,
-        &inverse,
-        (&Weights::BACKWARDS, width),
-        meter,
-        budget,
-    );
-    match is_goal {
-        Ok(true) if forwards.is_goal == Ok(false) || moves.len() < forwards.moves.len() => {
-            BeamResult {
-                moves: moves.iter().rev().map(|step| step.opposite()).collect(),
-                is_goal,
-            }
-        }
+    let effort = Effort {
+        weights: Weights::for_shape(puzzle.shape)[1],
+        width,
+        most_moves: if forwards.is_goal == Ok(true) {
+            forwards.moves.len().saturating_sub(2)
+        } else {
+            usize::MAX
+        },
+    };
+    let backwards = layers::search(&mirror, &inverse, &effort, meter, budget);
+    match backwards.is_goal {
+        Ok(true) => backwards.reversed(),
         Err(_) if forwards.is_goal == Ok(false) => BeamResult {
-            is_goal,
+            is_goal: backwards.is_goal,
             ..forwards
         },
         _ => forwards,

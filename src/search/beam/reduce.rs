@@ -1,107 +1,153 @@
-//! Short paths on boards of any size: construction shrinks the board until a beam can take over.
+//! Short paths on boards of any size: the board is shrunk until a beam can take over.
 //!
-//! Where the beam stalls, construction takes the best board that it met and shrinks that further.
+//! A huge board is first swept, and construction then solves its outer lines. Where the beam
+//! stalls, construction takes the best board that it met and shrinks that further.
 
-use std::sync::Arc;
-
+use super::{MAX_CELLS, expected_depth, sweep};
 use crate::{
     board::{Move, Shape},
-    search::{Algorithm, Meter, Stop, Task, beam, construct::PartialSolution},
-    system::Budget,
+    search::{Algorithm, Stop, Task, beam, construct::PartialSolution},
 };
 
-/// The largest core that the beam starts on. A huge board gains little from a large one.
-fn first_core(shape: Shape) -> usize {
-    match shape.rows().min(shape.cols()) {
-        // Tiles cannot pass each other here without a long detour, which no guide sees the point of.
-        2 => 16,
-        _ if shape.cells() > 4 * beam::MAX_CELLS => 256,
-        _ => beam::MAX_CELLS,
+/// The core that the beam gets of a board which is too large for it.
+const CORE_OF_A_HUGE_BOARD: usize = 256;
+
+/// Up to this many cells, a core is searched from both ends.
+pub(super) const MOST_CELLS_FOR_BOTH: usize = 64;
+
+/// How hard one try works.
+#[derive(Clone, Copy)]
+pub(super) enum Work {
+    /// The usual number of nodes for the size, times this.
+    Times(f64),
+    Width(usize),
+}
+
+/// The nodes of one beam. They grow up to 7x7, and then fall so that a board takes a few seconds at most.
+pub(super) fn usual_nodes(core: Shape, whole: Shape) -> usize {
+    match core.cells() {
+        ..=16 => 100_000,
+        _ if whole.cells() > MAX_CELLS => 1_000_000,
+        // Its path is twice as long as expected, and its beam gains little from width.
+        cells if core.cols() == 2 => 30_000 * cells.min(200),
+        cells @ ..=MOST_CELLS_FOR_BOTH => 9 * cells.min(37).pow(4),
+        cells => 12_000_000 / (400 + cells) * 1_000,
     }
 }
 
-/// Up to this many cells, a core is searched from both ends.
-const MOST_CELLS_FOR_BOTH: usize = 64;
+/// So that the largest boards take under a second.
+pub(super) const USUAL_SWEEP_NODES: usize = 5_000_000;
 
-/// The effort grows up to 7x7, and then falls so that a board takes a few seconds at most.
-fn default_width(core: Shape, whole: Shape) -> usize {
-    let expanded = match core.cells() {
-        ..=16 => 100_000,
-        _ if whole.cells() > 4 * beam::MAX_CELLS => 1_500_000,
-        cells @ 17..=MOST_CELLS_FOR_BOTH => 9 * cells.min(37).pow(4),
-        cells => 12_000_000 / (400 + cells) * 500,
-    };
-    (expanded / beam::expected_depth(core)).max(core.cells() / 2)
+impl Work {
+    fn width(self, core: Shape, whole: Shape) -> usize {
+        match self {
+            Self::Width(width) => width,
+            Self::Times(factor) => {
+                let nodes = (factor * usual_nodes(core, whole) as f64) as usize;
+                (nodes / expected_depth(core)).max(core.cells() / 2)
+            }
+        }
+    }
+
+    /// The sweep's width, and its nodes.
+    fn sweep(self, shape: Shape) -> (usize, u64) {
+        match self {
+            Self::Width(width) => (width.max(sweep::LEAST_WIDTH), u64::MAX),
+            Self::Times(factor) => {
+                let nodes = (factor * USUAL_SWEEP_NODES as f64) as usize;
+                let moves = expected_depth(shape) * 3 / 2;
+                ((nodes / moves).max(sweep::LEAST_WIDTH), nodes as u64)
+            }
+        }
+    }
 }
 
 /// Always leaves a path in the task. Returns which method took the board first, and why the beam
 /// had to stop early, if it had to.
 pub(super) fn search(task: &mut Task<'_>) -> (Algorithm, Result<(), Stop>) {
-    let width = task.parameters.beam_width;
-    let budget = &task.store.budget;
-    let shape = task.puzzle.shape;
-    let mut partial = PartialSolution::new(task.puzzle, task.tiles);
-    partial.trim_to(49);
-    partial.reduce_to(first_core(shape));
-    *task.moves = partial.clone().finish();
-    let beam_opens = partial.moves().is_empty();
-    let mut is_the_beams = false;
-    let width_for = |core| width.unwrap_or_else(|| default_width(core, shape));
-    let narrow = |core: Shape| (width_for(core) / 64).max(core.cells() / 2);
+    const NARROWING: usize = 64;
+    *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
+    let constructed = task.moves.len();
+    let (work, narrow) = match task.parameters.beam_width {
+        Some(width) => (Work::Width(width), Work::Width(width.div_ceil(NARROWING))),
+        None => (Work::Times(1.0), Work::Times(1.0 / NARROWING as f64)),
+    };
     // Under a limit, a narrow beam first puts a good path in hand.
+    let shape = task.puzzle.shape;
     let is_limited = task.meter.deadline.is_some() || task.meter.max_nodes < u64::MAX;
-    let is_wide = width_for(partial.core_shape()) > 8 * narrow(partial.core_shape());
-    let passes: [&dyn Fn(Shape) -> usize; 2] = [&narrow, &width_for];
-    let result = passes[usize::from(!(is_limited && is_wide))..]
-        .iter()
-        .try_for_each(|width_for| {
-            let (moves, result) = descend(partial.clone(), &mut task.meter, width_for, budget);
-            if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
-                (*task.moves, is_the_beams) = (moves, true);
-            }
-            result
-        });
-    (
-        if beam_opens && is_the_beams {
-            Algorithm::Beam
-        } else {
-            Algorithm::Construct
-        },
-        result,
-    )
+    let is_wide = shape.cells() <= MAX_CELLS && work.width(shape, shape) > 4 * shape.cells();
+    let mut tries = (is_limited && is_wide)
+        .then_some(narrow)
+        .into_iter()
+        .chain([work]);
+    let mut is_the_beams = false;
+    let result = tries.try_for_each(|work| {
+        let (moves, result) = attempt(task, work);
+        if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
+            is_the_beams = moves.len() < constructed || shape.cells() <= MAX_CELLS;
+            *task.moves = moves;
+        }
+        result
+    });
+    let first = if is_the_beams {
+        Algorithm::Beam
+    } else {
+        Algorithm::Construct
+    };
+    (first, result)
 }
 
-/// The whole path, and why the beam had to leave the rest to construction, if it had to.
+/// A whole path, and why the beam had to leave the rest to construction, if it had to.
+pub(super) fn attempt(task: &mut Task<'_>, work: Work) -> (Vec<Move>, Result<(), Stop>) {
+    let mut partial = PartialSolution::new(task.puzzle, task.tiles);
+    partial.trim_to(49);
+    let whole = partial.core_shape();
+    let result =
+        shrink(task, &mut partial, work).and_then(|()| descend(task, &mut partial, whole, work));
+    (partial.finish(), result)
+}
+
+fn shrink(task: &mut Task<'_>, partial: &mut PartialSolution<'_>, work: Work) -> Result<(), Stop> {
+    if partial.core_shape().cells() <= MAX_CELLS {
+        return Ok(());
+    }
+    let (core, tiles) = partial.core();
+    let (width, nodes) = work.sweep(core.shape);
+    let mut meter = task.meter.part(nodes);
+    let ending = sweep::search(&core, &tiles, width, &mut meter, |step| partial.step(step));
+    task.meter.add(meter.counts);
+    partial.reduce_to(CORE_OF_A_HUGE_BOARD);
+    match ending {
+        // Its own share of the nodes is spent, and construction has done the rest.
+        Err(Stop::Nodes) if task.meter.nodes_left() > 0 => Ok(()),
+        ending => ending,
+    }
+}
+
 fn descend(
-    mut partial: PartialSolution<'_>,
-    meter: &mut Meter<'_>,
-    width_for: &dyn Fn(Shape) -> usize,
-    budget: &Arc<Budget>,
-) -> (Vec<Move>, Result<(), Stop>) {
+    task: &mut Task<'_>,
+    partial: &mut PartialSolution<'_>,
+    whole: Shape,
+    work: Work,
+) -> Result<(), Stop> {
     let mut thrift = 1;
-    let result = loop {
+    loop {
         let (core, tiles) = partial.core();
         let search = if core.cells() <= MOST_CELLS_FOR_BOTH {
             beam::from_both_ends
         } else {
             beam::forwards
         };
-        meter.counts.iterations += 1;
-        let reach = search(
-            &core,
-            &tiles,
-            width_for(core.shape).div_ceil(thrift),
-            meter,
-            budget,
-        );
+        task.meter.counts.iterations += 1;
+        let width = work.width(core.shape, whole).div_ceil(thrift);
+        let reach = search(&core, &tiles, width, &mut task.meter, &task.store.budget);
         reach.moves.into_iter().for_each(|step| partial.step(step));
         match reach.is_goal {
             Ok(false) if core.cells() > 4 => partial.reduce_to(core.cells() / 2),
-            end => break end.map(drop),
+            end => return end.map(drop),
         }
         // What a stalled beam leaves is mostly a few stray tiles, which need little width.
         thrift = 8;
         partial.trim_to(25);
-    };
-    (partial.finish(), result)
+    }
 }

@@ -65,10 +65,6 @@ impl<'a> PartialSolution<'a> {
         }
     }
 
-    pub fn moves(&self) -> &[Move] {
-        self.path.moves()
-    }
-
     pub fn core_shape(&self) -> Shape {
         Shape::new(self.sides[0], self.sides[1]).expect("the core is never under 2x2")
     }

@@ -9,10 +9,6 @@ const RING: usize = 12;
 pub(super) struct TautPath(Vec<Move>);
 
 impl TautPath {
-    pub fn moves(&self) -> &[Move] {
-        &self.0
-    }
-
     pub fn into_moves(self) -> Vec<Move> {
         self.0
     }
@@ -58,7 +54,10 @@ mod tests {
             long.bytes()
                 .for_each(|letter| path.push(Move::from_letter(letter).unwrap()));
             assert_eq!(
-                path.moves().iter().map(Move::to_string).collect::<String>(),
+                path.into_moves()
+                    .iter()
+                    .map(Move::to_string)
+                    .collect::<String>(),
                 short
             );
         }

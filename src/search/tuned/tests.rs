@@ -74,6 +74,7 @@ impl Case {
                 store,
                 meter: Meter::new(self.max_nodes, None, store),
                 moves,
+                length_in_hand: None,
                 algorithm: None,
                 heuristic: "",
             });

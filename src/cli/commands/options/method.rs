@@ -1,11 +1,13 @@
 //! The flags that choose and tune a search.
 
+use std::time::Duration;
+
 use clap::Args;
 
 use super::{
     algorithms, heuristics,
     names::{costs, tie_breaks},
-    values::{count_from_1_to, move_order},
+    values::{count_from_1_to, move_order, time},
 };
 use crate::{
     board::{Cost, Move},
@@ -37,6 +39,9 @@ pub struct MethodFlags {
     /// For beam: more takes longer and finds shorter paths
     #[arg(long, value_name = "N", value_parser = beam_width())]
     pub beam_width: Option<usize>,
+    /// Spend up to this long on each board without a proof, to find a shorter path
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub improve: Option<Duration>,
     #[command(flatten)]
     pub tuning: TuningFlags,
 }
@@ -64,6 +69,7 @@ impl MethodFlags {
             .maybe(SolverBuilder::beam_width, self.beam_width)
             .maybe(SolverBuilder::cost, self.cost)
             .maybe(SolverBuilder::tie_break, self.tie_break)
+            .maybe(SolverBuilder::improve, self.improve)
             .optimal(self.optimal)
     }
 }

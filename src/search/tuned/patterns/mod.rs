@@ -169,6 +169,9 @@ fn large_iterations(
     let mut scout = Scout::default();
     loop {
         let root = board.begin_iteration(task, flight.kernel);
+        if task.length_in_hand == Some(board.bound) {
+            return Ok(());
+        }
         let mut path = scout.path(task, board.bound, board.previous)?;
         let before = task.meter.counts.expanded;
         if path.is_none() {
