@@ -64,7 +64,10 @@ fn commands_keep_their_flags_and_their_help_has_examples() {
     let completions = folder.run("completions bash", 0).out;
     let man = folder.run("completions --man", 0).out;
     for (command, flags) in commands {
-        let help = folder.run(&format!("{command} --help"), 0).out;
+        let help = folder
+            .run(&format!("{command} --help"), 0)
+            .out
+            .replace('\n', " ");
         assert!(
             help.contains("Examples:") && man.contains(&command.to_uppercase()),
             "{command}"
@@ -220,4 +223,16 @@ fn runs_of_format_2_are_resumed_and_merged() {
     assert!(resumed.err.contains("kept 2 rows"), "{}", resumed.err);
     let merged = folder.run("merge torn.csv finished.csv", 1).out;
     assert_eq!(merged, folder.read("whole.csv"));
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_points_to_the_rest() {
+    let folder = Folder::new();
+    for command in ["solve", "compare", "verify", "generate", "show"] {
+        let help = folder.run(&format!("{command} -h"), 0).out;
+        assert!(
+            help.lines().count() <= 36 && help.contains("--help"),
+            "{help}"
+        );
+    }
 }

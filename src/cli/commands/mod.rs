@@ -3,6 +3,7 @@
 mod compare;
 mod completions;
 mod generate;
+mod help;
 mod invocation;
 mod judge;
 mod merge;
@@ -24,6 +25,7 @@ use crate::run::{Finished, Refusal};
 /// Solves sliding-tile puzzles in bulk, from the 8-puzzle to 128x128
 #[derive(Parser)]
 #[command(name = "tilesolve", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(mut_subcommands(help::shorten))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,

@@ -89,7 +89,7 @@ impl Sweep<'_> {
         let axis = pass / 2 % 2;
         let [lanes, stops] = [axis, 1 - axis].map(|axis| sides[axis].div_ceil(SPACING));
         for turn in 0..lanes * stops {
-            let turn = if pass % 2 == 0 {
+            let turn = if pass.is_multiple_of(2) {
                 turn
             } else {
                 lanes * stops - 1 - turn
