@@ -171,6 +171,18 @@ pub const STYLES: &[Style] = &[
         "]}",
     ),
     (NOTHING, |board, _| flat(board, "-"), "\n", "\n"),
+    (
+        |_, _| "[\n".into(),
+        |board, _| format!("{{\"board\":\"{board}\"}}"),
+        ",\n",
+        "\n]\n",
+    ),
+    (
+        |_, _| "[\n".into(),
+        |board, _| format!("[{}]", flat(board, ",")),
+        ",\n",
+        "\n]\n",
+    ),
     (NOTHING, |board, _| rows(board, ":", "\n"), "\n\n", "\n"),
     (
         NOTHING,

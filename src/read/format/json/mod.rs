@@ -90,11 +90,16 @@ fn is_line_wise(sample: &Sample<'_>) -> bool {
     let is_torn =
         |line: &&[u8]| is_bracketed(line) && line.trim_ascii().len() > 1 && !is_whole(line);
     let whole = lines.iter().copied().filter(is_whole).count();
-    // In a list, the last item is whole and the lines before it end in a comma.
-    let is_list = lines.iter().rev().skip(1).all(|line| {
-        let end = line.trim_ascii().last();
-        end.is_some_and(|end| b",[{".contains(end)) || line.trim_ascii().len() == 1
-    }) && lines.first().is_some_and(|first| first.starts_with(b"["));
+    // In a list only the last item is whole, and the lines before it end in a comma.
+    let goes_on = |line: &&&[u8]| {
+        line.trim_ascii()
+            .last()
+            .is_some_and(|end| b",[{".contains(end))
+    };
+    let opens_a_list = lines
+        .first()
+        .is_some_and(|first| first.starts_with(b"[") && goes_on(&first));
+    let is_list = opens_a_list && lines.iter().filter(goes_on).count() >= whole;
     let torn = lines.iter().copied().filter(is_torn).count();
     whole > 0 && whole + torn > 1 && 2 * (whole + torn) > lines.len() && !is_list
 }
