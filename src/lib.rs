@@ -43,9 +43,9 @@ mod search;
 
 mod solver;
 
-mod generate;
-
 mod batch;
+
+mod generate;
 
 mod analysis;
 

@@ -22,6 +22,7 @@ const GROUPS: [Group; 9] = [
     ("improve", improve),
     ("input", input),
     ("grading", grading),
+    ("datasets", datasets),
     ("runs", runs),
 ];
 
@@ -81,6 +82,43 @@ fn eight(bench: &Bench) {
         "A* with Manhattan, two threads",
         bench.best("solve all.txt -j2 -a astar --heuristic manhattan"),
         ("one thread", manhattan),
+    );
+}
+
+fn datasets(bench: &Bench) {
+    bench.run("generate --size 4x4 --count 5100 --seed 1 -o random.txt");
+    bench.run("solve random.txt");
+    compare(
+        "100 different 15-puzzles at each depth from 10 to 60",
+        bench.best("generate --size 4x4 --depth 10-60 --count 100 --unique --seed 1 -j1"),
+        (
+            "solving as many random ones",
+            bench.best("solve random.txt -j1"),
+        ),
+    );
+    let into = |file: &str| bench.best(&format!("solve many.txt -j1 -a lookup -o {file}"));
+    compare(
+        "10 million rows to Parquet",
+        into("many.parquet"),
+        ("to CSV", into("many.csv")),
+    );
+
+    let graded = |reply: &str, count: usize| {
+        let line = format!("{{\"board\": \"123046758\", \"moves\": \"{reply}\"}}\n");
+        fs::write(bench.path("replies.jsonl"), line.repeat(count)).unwrap();
+        bench.best("verify replies.jsonl -j1 --extract auto --by verdict")
+    };
+    let reply = "Going up leads nowhere, and so does left.\\nFinal answer: right, down, right. ";
+    compare(
+        "A million answers in prose",
+        graded(reply, 1_000_000),
+        ("a tenth of them", graded(reply, 100_000)),
+    );
+    let long = |count: usize| graded(&reply.repeat(count), 1);
+    compare(
+        "One answer of 38 MB",
+        long(500_000),
+        ("one a tenth as long", long(50_000)),
     );
 }
 

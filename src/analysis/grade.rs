@@ -32,14 +32,26 @@ impl Verdict {
 #[derive(Clone, Copy)]
 pub struct Claim<'a> {
     pub moves: Option<&'a [u8]>,
+    pub notation: Notation,
+    /// Whether `moves` is prose in which no answer was found.
+    pub is_missing: bool,
     pub length: Option<&'a [u8]>,
     pub status: Option<&'a [u8]>,
+    /// The shortest length, which is trusted.
+    pub known: Option<&'a [u8]>,
 }
 
 pub struct Grade {
     pub verdict: Verdict,
     pub length: Option<u64>,
     pub shortest: Option<u64>,
+    /// No path is shorter.
+    pub lower_bound: Option<u64>,
+    /// The length of the path that `solve` finds.
+    pub reference_length: Option<u64>,
+    /// The moves before the first illegal one, and the distance from where they end.
+    pub legal_length: Option<u64>,
+    pub distance_left: Option<u64>,
     pub why: String,
     /// Another notation, in which a failed path would reach the goal.
     pub passes_in: Option<Notation>,
@@ -53,7 +65,15 @@ pub struct Grader {
     pub bounding: Solver,
     /// Beyond this, the shortest length is not worked out.
     pub most_cells: usize,
-    pub notation: Notation,
+    pub extras: Extras,
+}
+
+/// The figures that cost a search of their own, and so are worked out only if they are wanted.
+#[derive(Default)]
+pub struct Extras {
+    pub distance_left: bool,
+    /// The solver for `lower_bound` and `reference_length`, where there is no proof.
+    pub reference: Option<Solver>,
 }
 
 /// The largest board whose shortest length is worked out, only to judge another result by.
@@ -69,9 +89,12 @@ pub fn most_cells_to_prove(however_long_it_takes: bool) -> usize {
 pub struct GraderState {
     workspace: Workspace,
     for_bounds: Workspace,
+    for_reference: Workspace,
     outcomes: Outcomes,
     moves: Vec<Move>,
+    /// Where the legal moves of the last path ended, and how many they were.
     played: Board,
+    legal: u64,
     /// The last goal, and the board that it means.
     goal: Goal,
     target: Board,
@@ -113,6 +136,11 @@ impl Claim<'_> {
         self.moves.unwrap_or_default().is_empty() && self.length.unwrap_or_default().is_empty()
     }
 
+    fn known_length(self) -> Option<u64> {
+        let length: f64 = str::from_utf8(self.known?).ok()?.parse().ok()?;
+        (length >= 0.0 && length.fract() == 0.0).then_some(length as u64)
+    }
+
     fn length(self) -> Result<Option<u64>, Rejection> {
         let Some(text) = self.length.map(String::from_utf8_lossy) else {
             return Ok(None);
@@ -137,9 +165,22 @@ impl Grade {
             verdict: Verdict::Invalid,
             length: None,
             shortest: None,
+            lower_bound: None,
+            reference_length: None,
+            legal_length: None,
+            distance_left: None,
             why,
             passes_in: None,
         }
+    }
+
+    /// The share of the distance that the answer covers, from 0 to 1. `None` if that is not known.
+    pub fn progress(&self) -> Option<f64> {
+        if self.verdict.passes() || self.legal_length.is_none() || self.lower_bound.is_none() {
+            return Some(f64::from(u8::from(self.verdict.passes())));
+        }
+        let covered = self.shortest?.saturating_sub(self.distance_left?);
+        Some(covered as f64 / self.shortest?.max(1) as f64)
     }
 
     pub fn excess(&self) -> Option<u64> {
@@ -177,16 +218,16 @@ impl Grader {
         }
     }
 
-    /// Grades a claim about the problem that [`Self::solve`] last had at `index`. Fails if its
-    /// goal has another shape.
+    /// Grades a claim about the problem that [`Self::solve`] last had at `index`, or that it has
+    /// not had. Fails if its goal has another shape.
     pub(crate) fn grade(
         &self,
         problem: Problem<'_>,
-        index: usize,
+        index: Option<usize>,
         claim: Claim<'_>,
         state: &mut GraderState,
     ) -> Result<Grade, Error> {
-        let mut truth = self.truth(problem, index, state)?;
+        let mut truth = self.truth(problem, index, claim.known_length(), state)?;
         // A path is its own proof, but a bare length has only the bound to answer to.
         if let Some(truth) = truth
             .as_mut()
@@ -197,17 +238,26 @@ impl Grader {
             truth.at_least = (truth.at_least).max(outcome.lower_bound().unwrap_or(0).into());
         }
         let exact = truth.filter(|truth| truth.is_exact);
+        let shortest = exact.map(|truth| truth.at_least);
         let mut grade = Grade {
             verdict: Verdict::Correct,
-            length: None,
-            shortest: exact.map(|truth| truth.at_least),
-            why: String::new(),
-            passes_in: None,
+            shortest,
+            lower_bound: truth.map(|truth| truth.at_least),
+            reference_length: shortest,
+            ..Grade::invalid(String::new())
         };
-        if let Err(rejection) = self.judge(problem.board, truth, claim, state, &mut grade) {
+        if let Err(rejection) = self.judge(problem, truth, claim, state, &mut grade) {
             (grade.verdict, grade.why) = rejection;
         } else if grade.length.is_some() && grade.length == grade.shortest {
             grade.verdict = Verdict::Optimal;
+        } else if grade.length.is_some() && grade.length < grade.shortest {
+            grade.why = "the path is shorter than the known length".into();
+        }
+        let needs_a_reference = truth.is_some() && shortest.is_none();
+        if let Some(solver) = self.extras.reference.as_ref().filter(|_| needs_a_reference) {
+            let outcome = solver.solve_to(problem.board, problem.goal, &mut state.for_reference)?;
+            grade.lower_bound = grade.lower_bound.max(outcome.lower_bound().map(u64::from));
+            grade.reference_length = outcome.moves().map(|path| path.len() as u64);
         }
         Ok(grade)
     }
@@ -215,29 +265,52 @@ impl Grader {
     /// `None` for an unsolvable board.
     fn truth(
         &self,
-        Problem { board, goal }: Problem<'_>,
-        index: usize,
+        problem: Problem<'_>,
+        index: Option<usize>,
+        known: Option<u64>,
         state: &mut GraderState,
     ) -> Result<Option<Truth>, Error> {
+        let Problem { board, goal } = problem;
         state.aim_at(goal, board.shape())?;
-        if self.solver_for(board.shape()).is_none() {
-            let at_least = board.manhattan_distance(&state.target) as u64;
+        if known.is_some() || self.solver_for(board.shape()).is_none() {
+            let at_least = known.unwrap_or_else(|| board.manhattan_distance(&state.target) as u64);
             return Ok(board.can_reach(&state.target).then_some(Truth {
                 at_least,
-                is_exact: at_least == 0,
+                is_exact: known.is_some() || at_least == 0,
             }));
         }
-        let outcome = state.outcomes.get(index).map_err(Error::clone)?;
+        if index.is_none() {
+            self.solve(&[problem], state);
+        }
+        let outcome = state
+            .outcomes
+            .get(index.unwrap_or(0))
+            .map_err(Error::clone)?;
         Ok(outcome.lower_bound().map(|bound| Truth {
             at_least: bound.into(),
             is_exact: outcome.status() == Status::Optimal,
         }))
     }
 
-    /// Also fills in the grade's `length` and `passes_in`.
+    /// The distance from where the last path's legal moves ended, if it can be proven.
+    fn distance_left(&self, goal: &Goal, state: &mut GraderState) -> Option<u64> {
+        if state.played == state.target {
+            return Some(0);
+        }
+        let solver = self.solver_for(state.played.shape())?;
+        let outcome = solver
+            .solve_to(&state.played, goal, &mut state.workspace)
+            .ok()?;
+        let distance = outcome
+            .lower_bound()
+            .filter(|_| outcome.status() == Status::Optimal);
+        distance.map(u64::from)
+    }
+
+    /// Also fills in what the grade says of the answer's path.
     fn judge(
         &self,
-        board: &Board,
+        Problem { board, goal }: Problem<'_>,
         truth: Option<Truth>,
         claim: Claim<'_>,
         state: &mut GraderState,
@@ -245,6 +318,9 @@ impl Grader {
     ) -> Result<(), Rejection> {
         if claim.moves.is_none() && claim.length.is_none() {
             return invalid("this input lacks the column of answers");
+        }
+        if claim.is_missing {
+            return invalid("found no answer in the text");
         }
         if claim.says_unsolvable() {
             return truth.map_or(Ok(()), |_| wrong("the board is solvable"));
@@ -257,14 +333,26 @@ impl Grader {
         let Some(text) = claim.moves else {
             return judge_length(claimed.unwrap_or_default(), board.shape(), truth);
         };
-        let Err((verdict, why)) = state.replay(text, self.notation, board, &mut grade.length)
-        else {
+        let replayed = state.replay(text, claim.notation, board, &mut grade.length);
+        if !matches!(replayed, Err((Verdict::Invalid, _))) {
+            grade.legal_length = Some(state.legal);
+            if self.extras.distance_left {
+                grade.distance_left = self.distance_left(goal, state);
+            }
+        }
+        let Err((verdict, why)) = replayed else {
             return Ok(());
         };
         if truth.is_none() {
             return Err((verdict, format!("{why}; the board is unsolvable")));
         }
-        let others = [Notation::Blank, Notation::Tile, Notation::Numbers];
+        let others = [
+            Notation::Blank,
+            Notation::Tile,
+            Notation::Numbers,
+            Notation::Cells,
+            Notation::Boards,
+        ];
         grade.passes_in = others.into_iter().find(|&other| {
             let mut length = claimed;
             state.replay(text, other, board, &mut length).is_ok()
@@ -303,9 +391,11 @@ impl Default for GraderState {
         Self {
             workspace: Workspace::new(),
             for_bounds: Workspace::new(),
+            for_reference: Workspace::new(),
             outcomes: Outcomes::default(),
             moves: Vec::new(),
             played: Board::placeholder(),
+            legal: 0,
             goal: Goal::First,
             target: Board::placeholder(),
         }
@@ -334,11 +424,12 @@ impl GraderState {
             _ => invalid(error.to_string()),
         };
         self.played.copy_from(board);
+        self.legal = 0;
         let mut real = 0;
         let mut legality = Ok(());
         let play = |moves: &[Move]| {
             if legality.is_ok() {
-                legality = self.played.play_on(real, moves, |_| {});
+                legality = self.played.play_on(real, moves, |_| self.legal += 1);
             }
             real += moves.len() as u64;
         };

@@ -3,8 +3,10 @@
 //! Sums come to the same figures in any order, and so for any number of threads.
 
 mod comparison;
+mod extract;
 mod grade;
 mod histogram;
+mod leaderboard;
 mod method;
 mod statistics;
 mod sums;
@@ -13,8 +15,10 @@ mod trial;
 
 pub(crate) use self::{
     comparison::{Comparison, Coverage, Group, Grouping, Series},
-    grade::{Claim, Grade, Grader, GraderState, Verdict, most_cells_to_prove},
+    extract::{Extracted, final_answer},
+    grade::{Claim, Extras, Grade, Grader, GraderState, Verdict, most_cells_to_prove},
     histogram::Histogram,
+    leaderboard::Standing,
     method::Method,
     statistics::{Cohort, Quantity, Role, STATISTICS, Statistic},
     sums::Sums,

@@ -117,6 +117,8 @@ pub struct GradeTally {
     verdicts: [u64; Verdict::ALL.len()],
     /// The moves beyond the shortest, over the answers that pass.
     pub excess: u64,
+    /// The replies in which no answer was found.
+    pub missing: u64,
     /// How many failed answers would pass in each notation.
     passes_in: [u64; Notation::ALL.len()],
     pub first_trouble: FirstTrouble,
@@ -137,6 +139,7 @@ impl GradeTally {
             add_each(&mut sum.verdicts, &tally.verdicts);
             add_each(&mut sum.passes_in, &tally.passes_in);
             sum.excess += tally.excess;
+            sum.missing += tally.missing;
             sum.first_trouble.merge(&tally.first_trouble);
         }
         sum
@@ -149,7 +152,7 @@ impl GradeTally {
     /// The notation in which most failed answers would pass, and how many.
     pub fn notation_probably_meant(&self) -> Option<(Notation, u64)> {
         let passes = Notation::ALL.map(|notation| (notation, self.passes_in[notation as usize]));
-        let best = passes.into_iter().max_by_key(|(_, count)| *count);
+        let best = passes.into_iter().rev().max_by_key(|(_, count)| *count);
         best.filter(|(_, count)| *count > 0)
     }
 }

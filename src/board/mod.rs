@@ -3,12 +3,14 @@
 mod cost;
 mod frame;
 mod goal;
+mod identity;
 mod metric;
 mod moves;
 mod notation;
 mod parse;
 mod puzzle;
 mod respell;
+mod routes;
 mod shape;
 mod symmetry;
 mod tokens;

@@ -51,6 +51,10 @@ impl Move {
         b"ulrd"[self as usize]
     }
 
+    pub(crate) fn word(self) -> &'static str {
+        ["up", "left", "right", "down"][self as usize]
+    }
+
     /// Reads a letter of either case.
     pub(crate) fn from_letter(letter: u8) -> Option<Self> {
         // A table, because a `match` would mispredict on nearly every letter of a path.

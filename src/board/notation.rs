@@ -1,8 +1,8 @@
-//! The four ways to write a path.
+//! The ways to write a path.
 
 use std::{fmt, str::FromStr};
 
-use super::{Board, Move, Tile, push_decimal};
+use super::{Board, Move, Tile, push_decimal, routes};
 use crate::error::{Error, excerpt};
 
 /// A way to write a path.
@@ -29,13 +29,40 @@ pub enum Notation {
     Compact,
     /// The tiles that move: `4 7 8`.
     Numbers,
+    /// The direction of the blank, in words: `down, right, right`.
+    Words,
+    /// The boards from the start to the end: `1 2/0 3 -> 1 2/3 0`.
+    Boards,
+    /// The cells that the blank goes to, counted from 0: `6 7 8`.
+    Cells,
 }
 
 impl Notation {
-    pub(crate) const NAMES: [&str; 4] = ["blank", "tile", "compact", "numbers"];
-    pub(crate) const ALL: [Self; 4] = [Self::Blank, Self::Tile, Self::Compact, Self::Numbers];
+    pub(crate) const NAMES: [&str; 7] = [
+        "blank", "tile", "compact", "numbers", "words", "boards", "cells",
+    ];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Blank,
+        Self::Tile,
+        Self::Compact,
+        Self::Numbers,
+        Self::Words,
+        Self::Boards,
+        Self::Cells,
+    ];
 
-    /// Writes a path that starts at `board`. Fails only for `Numbers`, on a move that leaves the board.
+    /// What stands between two moves.
+    pub(crate) fn separator(self) -> &'static str {
+        match self {
+            Self::Blank | Self::Tile | Self::Compact => "",
+            Self::Numbers | Self::Cells => " ",
+            Self::Words => ", ",
+            Self::Boards => " -> ",
+        }
+    }
+
+    /// Writes a path that starts at `board`. Fails only for `Numbers`, `Boards` and `Cells`, on a
+    /// move that leaves the board.
     pub fn format(self, moves: &[Move], board: &Board) -> Result<String, Error> {
         let mut text = Vec::new();
         self.write(moves, board, &mut text)?;
@@ -81,21 +108,45 @@ impl Notation {
                     }
                 }
             }
-            Self::Numbers => {
+            Self::Words => {
+                let words: Vec<&str> = moves.iter().map(|step| step.word()).collect();
+                out.extend(words.join(self.separator()).bytes());
+            }
+            Self::Numbers | Self::Cells => {
+                let mut blank = board.blank();
+                let mut steps = moves.iter();
                 let start = out.len();
                 board.clone().play_each(moves, |tile| {
-                    if out.len() > start {
-                        out.push(b' ');
-                    }
-                    push_decimal(out, tile.into());
+                    let next = steps
+                        .next()
+                        .and_then(|&step| board.shape.neighbour(blank, step));
+                    blank = next.unwrap_or(blank);
+                    out.extend((out.len() > start).then_some(b' '));
+                    push_decimal(
+                        out,
+                        if self == Self::Cells {
+                            blank
+                        } else {
+                            tile.into()
+                        },
+                    );
                 })?;
+            }
+            Self::Boards => {
+                let mut board = board.clone();
+                board.write(out);
+                for (made, step) in (0..).zip(moves.chunks(1)) {
+                    board.play_on(made, step, |_| {})?;
+                    out.extend(self.separator().bytes());
+                    board.write(out);
+                }
             }
         }
         Ok(())
     }
 
     /// Hands `each` the moves that `text` spells, a `batch` at a time. With counts, they can be
-    /// thirty times as many as its bytes.
+    /// thirty times as many as its bytes. Those before a fault are handed over too.
     pub(crate) fn read(
         self,
         text: &[u8],
@@ -113,9 +164,11 @@ impl Notation {
         };
         batch.clear();
         // Most paths are a few plain letters.
-        if self != Self::Numbers && text.len() <= FULL {
+        let names_places = matches!(self, Self::Numbers | Self::Boards | Self::Cells);
+        if !names_places && text.len() <= FULL {
             batch.extend(text.iter().map_while(|&letter| Move::from_letter(letter)));
         }
+        let mut read = Ok(());
         if batch.len() < text.len() {
             batch.clear();
             let mut add = |step, count| {
@@ -124,13 +177,15 @@ impl Notation {
                     hand_over(batch);
                 }
             };
-            match self {
-                Self::Numbers => read_numbers(text, board, add)?,
-                _ => words(text).try_for_each(|word| read_directions(word, &mut add))?,
-            }
+            read = match self {
+                Self::Numbers => routes::read_tiles(text, board, add),
+                Self::Cells => routes::read_cells(text, board, add),
+                Self::Boards => routes::read_boards(text, board, add),
+                _ => words(text).try_for_each(|word| read_directions(word, &mut add)),
+            };
         }
         hand_over(batch);
-        Ok(())
+        read
     }
 }
 
@@ -145,12 +200,12 @@ fn letters(moves: &[Move]) -> [u8; 16] {
     letters
 }
 
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| byte.is_ascii_whitespace() || b",;[]()'\"->".contains(byte))
         .filter(|word| !word.is_empty())
 }
 
-fn not_a(what: &str, word: &[u8]) -> Error {
+pub(super) fn not_a(what: &str, word: &[u8]) -> Error {
     Error::Syntax(format!(
         "'{}' is not {what}",
         excerpt(&String::from_utf8_lossy(word), 20)
@@ -161,7 +216,7 @@ fn not_a(what: &str, word: &[u8]) -> Error {
 fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<(), Error> {
     while let Some(&letter) = rest.first() {
         let step = Move::from_letter(letter).ok_or_else(|| not_a("a move", rest))?;
-        let name = ["up", "left", "right", "down"][step as usize].as_bytes();
+        let name = step.word().as_bytes();
         let spelt_out = rest
             .get(..name.len())
             .is_some_and(|word| word.eq_ignore_ascii_case(name));
@@ -180,28 +235,8 @@ fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<
     Ok(())
 }
 
-fn number(word: &[u8]) -> Option<Tile> {
+pub(super) fn number(word: &[u8]) -> Option<Tile> {
     std::str::from_utf8(word).ok()?.parse().ok()
-}
-
-fn read_numbers(text: &[u8], board: &Board, mut add: impl FnMut(Move, usize)) -> Result<(), Error> {
-    let (mut tiles, mut blank) = (board.tiles.clone(), board.blank());
-    for (made, word) in words(text).enumerate() {
-        let tile = number(word).ok_or_else(|| not_a("a tile", word))?;
-        let (step, cell) = (Move::ALL.into_iter())
-            .filter_map(|step| Some((step, board.shape.neighbour(blank, step)?)))
-            .find(|&(_, cell)| tiles[cell] == tile)
-            .ok_or_else(|| {
-                Error::IllegalMove(format!(
-                    "move {}: tile {tile} is not next to the blank",
-                    made + 1
-                ))
-            })?;
-        tiles.swap(blank, cell);
-        blank = cell;
-        add(step, 1);
-    }
-    Ok(())
 }
 
 impl fmt::Display for Notation {

@@ -27,11 +27,10 @@ const MOST_DEPTH: usize = 1000;
 /// How often a climb may fall back before it gives up.
 const MOST_FALLS: u64 = 20_000;
 
-pub(crate) struct AtDepth {
+pub(crate) struct AtDepth<'a> {
     depth: usize,
-    layer: Layer,
-    solver: Solver,
-    workspace: Workspace,
+    layer: &'a Layer,
+    solver: &'a Solver,
 }
 
 fn neighbours(board: &Board) -> impl Iterator<Item = Board> {
@@ -52,7 +51,7 @@ fn too_deep(shape: Shape, depth: usize, most: usize) -> Error {
 }
 
 /// Refuses a depth that a climb would search for without end.
-fn check_is_within_reach(shape: Shape, depth: usize) -> Result<(), Error> {
+pub(super) fn check_is_within_reach(shape: Shape, depth: usize) -> Result<(), Error> {
     /// Up to this many cells every layer is listed, which shows the greatest distance itself.
     const MOST_CELLS_LISTED: usize = 10;
     let mut sides = [shape.rows(), shape.cols()];
@@ -74,20 +73,24 @@ fn check_is_within_reach(shape: Shape, depth: usize) -> Result<(), Error> {
     Ok(())
 }
 
-impl AtDepth {
-    /// `solver` must find shortest paths to `goal`.
-    pub fn new(goal: Board, depth: usize, solver: Solver) -> Result<Self, Error> {
+impl<'a> AtDepth<'a> {
+    /// The layer from which boards at `depth` are drawn, or climbed to.
+    pub fn layer_for(goal: &Board, depth: usize, solver: &Solver) -> Result<Layer, Error> {
         check_is_within_reach(goal.shape(), depth)?;
-        let layer = Layer::towards(&goal, depth, solver.budget())?;
+        let layer = Layer::towards(goal, depth, solver.budget())?;
         if layer.depth < depth && layer.is_small() {
             return Err(too_deep(goal.shape(), depth, layer.depth));
         }
-        Ok(Self {
+        Ok(layer)
+    }
+
+    /// `solver` must find shortest paths to the layer's goal.
+    pub fn above(layer: &'a Layer, depth: usize, solver: &'a Solver) -> Self {
+        Self {
             depth,
             layer,
             solver,
-            workspace: Workspace::new(),
-        })
+        }
     }
 
     /// Whether a draw has to search, and so may take any time.
@@ -95,13 +98,17 @@ impl AtDepth {
         self.layer.depth < self.depth
     }
 
-    pub fn draw(&mut self, generator: &mut Generator) -> Result<Board, Error> {
+    pub fn draw(
+        &self,
+        generator: &mut Generator,
+        workspace: &mut Workspace,
+    ) -> Result<Board, Error> {
         let mut board = self
             .layer
             .board(generator.below(self.layer.len() as u64) as usize);
         let (mut distance, mut falls) = (self.layer.depth, 0);
         while distance < self.depth {
-            if let Some(farther) = self.neighbour_at(&board, distance + 1, generator)? {
+            if let Some(farther) = self.neighbour_at(&board, distance + 1, generator, workspace)? {
                 (board, distance) = (farther, distance + 1);
                 continue;
             }
@@ -115,7 +122,7 @@ impl AtDepth {
             }
             for _ in 0..=generator.below(distance.min(16) as u64) {
                 board = self
-                    .neighbour_at(&board, distance - 1, generator)?
+                    .neighbour_at(&board, distance - 1, generator, workspace)?
                     .expect("a shortest path has a first move");
                 distance -= 1;
             }
@@ -125,15 +132,16 @@ impl AtDepth {
 
     /// A random one of the neighbours that are `distance` from the goal.
     fn neighbour_at(
-        &mut self,
+        &self,
         board: &Board,
         distance: usize,
         generator: &mut Generator,
+        workspace: &mut Workspace,
     ) -> Result<Option<Board>, Error> {
         let mut untried: Vec<Board> = neighbours(board).collect();
         while !untried.is_empty() {
             let next = untried.remove(generator.below(untried.len() as u64) as usize);
-            let outcome = self.solver.solve(&next, &mut self.workspace)?;
+            let outcome = self.solver.solve(&next, workspace)?;
             let moves = outcome
                 .moves()
                 .ok_or_else(|| Error::Options(outcome.reason().unwrap_or_default().into()))?;

@@ -15,7 +15,7 @@ use crate::{
 const MOST_TILES: usize = 2_000_000;
 
 /// The boards stand in the order in which they were found. A seed's boards depend on that too.
-pub(super) struct Layer {
+pub(crate) struct Layer {
     shape: Shape,
     pub depth: usize,
     /// One board after another.

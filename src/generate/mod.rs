@@ -4,13 +4,15 @@
 mod all;
 mod depth;
 mod layers;
+mod sieve;
+mod strata;
 
 use rand_chacha::{
     ChaCha8Rng,
     rand_core::{RngCore, SeedableRng},
 };
 
-pub(crate) use self::{all::all_solvable, depth::AtDepth};
+pub(crate) use self::{all::all_solvable, depth::AtDepth, sieve::Sieve, strata::Strata};
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
     error::Error,
@@ -83,6 +85,16 @@ impl Generator {
             if draw < whole_rounds {
                 return draw % bound;
             }
+        }
+    }
+
+    /// Another generator, seeded by this one.
+    fn offshoot(&mut self) -> Self {
+        let mut key = [0; 32];
+        self.random.fill_bytes(&mut key);
+        Self {
+            random: ChaCha8Rng::from_seed(key),
+            ..self.clone()
         }
     }
 

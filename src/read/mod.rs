@@ -68,6 +68,7 @@ pub use self::{
     format::input_formats,
     input::Chunk,
     layout::Origin,
+    limits::LONGEST_RECORD,
     options::ReadOptions,
     parser::{ParsedRecord, Parser, advice},
     reader::Reader,

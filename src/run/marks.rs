@@ -3,7 +3,11 @@
 //! The run record gets a [`Mark`] for the end of each piece, before the piece is written. So a slow
 //! board's row has a mark of its own, and a torn write costs only rows that took milliseconds.
 
-use std::io::{self, BufRead};
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader},
+    path::Path,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +34,21 @@ pub(super) enum Agreement {
 }
 
 impl Mark {
+    /// The end of a whole file.
+    pub fn of_file(path: &Path, rows: u64) -> io::Result<Self> {
+        let mut file = BufReader::new(File::open(path)?);
+        let mut mark = Self {
+            rows,
+            ..Self::default()
+        };
+        while let block @ [_, ..] = file.fill_buf()? {
+            mark = mark.after(block, 0);
+            let length = block.len();
+            file.consume(length);
+        }
+        Ok(mark)
+    }
+
     #[must_use]
     pub fn after(self, text: &[u8], rows: u64) -> Self {
         let mut crc = crc32fast::Hasher::new_with_initial(self.crc);

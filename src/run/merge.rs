@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs::File,
-    io,
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -13,12 +13,14 @@ use super::{Identity, RunRecord, Shard, marks::Mark};
 use crate::{
     cancel::CancelToken,
     read::Source,
-    write::{Blocks, Destination, Format, RowReader},
+    write::{Blocks, CellReader, Destination, Format, RowReader},
 };
 
 /// The shards of one run, checked against each other.
 pub struct Shards {
-    format: Format,
+    pub format: Format,
+    /// Set if a record has a row for each step of its path.
+    steps: Option<CellReader>,
     /// By index.
     files: Vec<ShardFile>,
     pub rows: u64,
@@ -48,8 +50,33 @@ impl Shards {
         self.files.len()
     }
 
-    /// Takes a row from each shard in turn.
     pub fn write(&mut self, out: &mut Destination, cancel: &CancelToken) -> Result<()> {
+        let Some(packing) = self.format.packing() else {
+            return self.write_lines(out, cancel);
+        };
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        for (index, file) in self.files.iter_mut().enumerate() {
+            cancel.check()?;
+            let name = file.path.display().to_string();
+            let found =
+                Mark::of_file(&file.path, 0).with_context(|| format!("cannot read {name}"))?;
+            ensure!(
+                file.crc.take() == Some(found.crc),
+                "{name} has changed since its run"
+            );
+            let packed = File::open(&file.path)?;
+            file.path = folder.path().join(index.to_string());
+            let mut lines = BufWriter::new(File::create(&file.path)?);
+            let unpacked = (packing.unpack)(packed, &mut lines).and_then(|()| Ok(lines.flush()?));
+            unpacked.with_context(|| format!("cannot unpack {name}"))?;
+        }
+        let mut spool = Destination::spool()?;
+        self.write_lines(&mut spool, cancel)?;
+        spool.pack(packing, out)
+    }
+
+    /// Takes a record's rows from each shard in turn.
+    fn write_lines(&mut self, out: &mut Destination, cancel: &CancelToken) -> Result<()> {
         /// For all the shards' buffers together.
         const BUFFERS: usize = 4 << 20;
         let block = (BUFFERS / self.files.len()).clamp(1 << 10, 256 << 10);
@@ -71,6 +98,15 @@ impl Shards {
         for turn in (0..readers.len()).cycle().take(self.rows as usize) {
             let row = readers[turn].next().with_context(|| unreadable(turn))?;
             text.extend_from_slice(row.with_context(|| changed(turn))?);
+            if let Some(steps) = &mut self.steps {
+                let mut is_later = |row: &[u8]| matches!(steps.first_byte(row), Some(b'1'..=b'9'));
+                while let Some(row) = readers[turn]
+                    .next_if(&mut is_later)
+                    .with_context(|| unreadable(turn))?
+                {
+                    text.extend_from_slice(row);
+                }
+            }
             if text.len() >= Destination::WORTH_WRITING {
                 cancel.check()?;
                 out.write(&text)?;
@@ -182,8 +218,16 @@ impl Shards {
                 "{name} does not have its share of the rows"
             );
         }
+        let Identity {
+            format,
+            columns,
+            settings,
+            ..
+        } = &first.identity;
+        let steps = CellReader::new(*format, columns, "step");
         Ok(Self {
-            format: first.identity.format,
+            format: *format,
+            steps: steps.filter(|_| settings.contains_key("each-state")),
             files: found.into_values().collect(),
             rows,
             has_trouble,

@@ -39,7 +39,7 @@ pub use self::{
     sink::RowSink,
     solve::{SolveJob, SolveWorker},
     trace::TraceFile,
-    verify::{AnswerColumns, VerifyJob},
+    verify::{Answers, Extract, Groups, VerifyJob},
 };
 use crate::{
     batch::{self, BatchError, BatchProgress, Capacity, Halt},

@@ -183,6 +183,21 @@ fn replace(
     writing(path, renamed.map_err(io::Error::from))
 }
 
+/// Replaces a file whose lock this process holds.
+pub(super) fn replace_own(
+    path: &Path,
+    fill: impl FnOnce(&mut Destination) -> Result<()>,
+) -> Result<()> {
+    let (file, scratch) = writing(path, scratch_beside(path))?.into_parts();
+    let mut out = Destination::file(path, Arc::new(LockedFile::unshared(file)), None);
+    fill(&mut out).and_then(|()| out.finish())?;
+    drop(out);
+    writing(
+        path,
+        scratch.persist(followed(path)).map_err(io::Error::from),
+    )
+}
+
 /// Fails unless the file, if there is one, may be replaced. It does not keep the lock, because SMB
 /// renames nothing over an open file.
 fn lock_to_replace(path: &Path, force: bool) -> Result<Option<EarlierResult>> {

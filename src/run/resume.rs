@@ -14,7 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     Finished, Identity, Outputs, RecordFeed, RowSink, RunRecord,
     marks::{Agreement, Mark, Marks},
-    outputs::{earlier_result, writing},
+    outputs::{earlier_result, replace_own, writing},
     record::{End, Journal},
 };
 use crate::{
@@ -38,9 +38,10 @@ pub struct RunFile {
 }
 
 pub struct RunOptions {
+    pub format: Format,
     pub header: Vec<u8>,
-    /// A comparison has a row for each method.
-    pub rows_per_place: usize,
+    /// A comparison has a row for each method. `None` if the number varies.
+    pub rows_per_place: Option<usize>,
     pub is_ordered: bool,
     /// Whether the record stays after a normal end.
     pub keeps_record: bool,
@@ -69,7 +70,8 @@ pub enum Refusal {
 impl RunFile {
     /// Opens and locks the file, and changes nothing in it.
     pub fn lock(outputs: &mut Outputs<'_>, path: &Path, options: RunOptions) -> Result<Self> {
-        let (locked, was_there) = outputs.run(path, options.resume)?;
+        let (locked, was_there) =
+            outputs.run(path, options.resume || options.format.packing().is_some())?;
         Ok(Self {
             path: path.to_owned(),
             locked: Arc::new(locked),
@@ -173,12 +175,10 @@ impl RunFile {
                 "{path} is torn after {rows} rows; the rest is solved again"
             ));
         }
-        feed.recalled = recalled(
-            &record.held,
-            identity.format,
-            self.options.rows_per_place,
-            rows,
-        );
+        // Rows that cannot be told apart by their number are solved again.
+        if let Some(per_place) = self.options.rows_per_place {
+            feed.recalled = recalled(&record.held, identity.format, per_place, rows);
+        }
         marks.cut_to(kept);
         record.marks = Some(marks);
         self.cut_to(kept.bytes)?;
@@ -232,24 +232,40 @@ impl RunFile {
         Ok((marks, Agreement::UpTo(end)))
     }
 
-    /// Marks the run as finished, or removes its record. After a failed input it stays unfinished.
+    /// Packs the rows if the format is not lines, and marks the run as finished or removes its record.
+    /// After a failed input it stays unfinished.
     pub fn finish<W>(&self, finished: &Finished<W>) -> Result<()> {
         let Some(mut record) = RunRecord::load(&self.path, u64::MAX)? else {
-            return Ok(());
+            return self.pack().map(drop);
         };
         if finished.findings.failures > 0
             && (self.options.keeps_record || record.identity.has_a_stream())
         {
             Ok(())
         } else if self.options.keeps_record {
-            record.end = Some(End {
-                rows: finished.rows,
-                bytes: self.length()?,
-            });
+            let mut bytes = self.length()?;
+            if self.pack()? {
+                let whole = writing(&self.path, Mark::of_file(&self.path, finished.rows))?;
+                record.marks.insert(Marks::default()).push(whole);
+                bytes = whole.bytes;
+            }
+            let rows = finished.rows;
+            record.end = Some(End { rows, bytes });
             record.save(&self.path).map(drop)
         } else {
+            self.pack()?;
             fs::remove_file(RunRecord::path_for(&self.path)).context("cannot remove the run record")
         }
+    }
+
+    /// Returns whether the format needs it. The lines stay until their replacement is complete.
+    fn pack(&self) -> Result<bool> {
+        let Some(packing) = self.options.format.packing() else {
+            return Ok(false);
+        };
+        let pack =
+            |out: &mut Destination| out.write_with(|out| (packing.pack)(&self.locked.file, out));
+        replace_own(&self.path, pack).map(|()| true)
     }
 
     fn open(

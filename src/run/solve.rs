@@ -12,9 +12,9 @@ use crate::{
     board::{Goal, Notation, Shape},
     error::Error,
     observer::Observer,
-    read::ParsedRecord,
+    read::{LONGEST_RECORD, ParsedRecord},
     solver::{Labels, Outcome, Problem, Solver, Status, Workspace},
-    write::{Carried, RowWriter, SolveColumn, SolveRow},
+    write::{Carried, PathStep, RowWriter, SolveColumn, SolveRow},
 };
 
 pub struct SolveJob {
@@ -23,6 +23,10 @@ pub struct SolveJob {
     /// The solver's tracer, which must be told whose search it hears of.
     pub trace: Option<Arc<TraceFile>>,
     pub notation: Notation,
+    /// Whether each board along a path gets a row.
+    pub each_state: bool,
+    /// How many cells `tiles` is spread over, if it is.
+    pub tile_columns: Option<usize>,
     pub writer: RowWriter<SolveColumn>,
     pub carried: Carried,
     /// Whether the columns are the default ones, which promise all of the input's.
@@ -99,6 +103,7 @@ impl RecordJob for SolveJob {
     ) -> bool {
         let why;
         let result = match index.and_then(|index| worker.outcomes.get(index)) {
+            Ok(outcome) if self.spells_boards() && is_too_long(outcome, problem) => Err(TOO_LONG),
             Ok(outcome) => Ok(outcome),
             Err(fault) => {
                 why = (self.explain)(fault);
@@ -108,7 +113,7 @@ impl RecordJob for SolveJob {
         let is_labelled = |it: &&Outcome| worker.needs_labels && it.status() != Status::Unsolvable;
         let labelled = result.ok().filter(is_labelled);
         let labels =
-            labelled.and_then(|outcome| self.labels(problem, outcome, &mut worker.workspace));
+            labelled.and_then(|outcome| self.labels(problem, (outcome, 0), &mut worker.workspace));
         let row = SolveRow {
             parsed,
             goal: problem.goal,
@@ -117,9 +122,21 @@ impl RecordJob for SolveJob {
             labels: labels.as_ref(),
             method: &self.method,
             optimal_length: None,
+            step: None,
+            tile_columns: self.tile_columns.unwrap_or(1),
         };
         let fields = worker.carried.fields(parsed);
         self.writer.write(&row, parsed, fields, out);
+        if let Some(outcome) = result.ok().filter(|_| self.each_state) {
+            let workspace = worker.needs_labels.then_some(&mut worker.workspace);
+            self.write_later_steps(&row, outcome, fields, workspace, out);
+        }
+        if self
+            .tile_columns
+            .is_some_and(|width| problem.board.tiles().len() > width && result.is_ok())
+        {
+            self.warn_once("a board has more tiles than the first, so its tile columns are empty");
+        }
         if self.carries_all && worker.carried.leaves_out_part_of(parsed) {
             self.warn_of_a_later_column(parsed);
         }
@@ -147,17 +164,64 @@ pub(super) fn count(tally: &mut OutcomeTally, row: &SolveRow<'_>) -> bool {
     trouble.is_none()
 }
 
+const TOO_LONG: &str = "the boards along its path would take more than 64 MiB";
+
+/// Whether a path's boards, and with each the moves that are left, may not fit in a record.
+#[cold]
+fn is_too_long(outcome: &Outcome, problem: Problem<'_>) -> bool {
+    let moves = outcome.moves().map_or(0, <[_]>::len);
+    let cells = problem.board.tiles().len();
+    let board_bytes = cells * (2 + cells.ilog10() as usize);
+    moves.saturating_mul(board_bytes + moves / 2) > LONGEST_RECORD
+}
+
 impl SolveJob {
+    #[inline(always)]
+    fn spells_boards(&self) -> bool {
+        self.each_state || self.notation == Notation::Boards
+    }
+
+    /// The rows that follow a path's `first`. Labels are worked out if there is a workspace for them.
+    #[inline(never)]
+    fn write_later_steps(
+        &self,
+        first: &SolveRow<'_>,
+        outcome: &Outcome,
+        fields: &[Option<usize>],
+        mut workspace: Option<&mut Workspace>,
+        out: &mut Vec<u8>,
+    ) {
+        let mut board = first.parsed.item.board.clone();
+        let path = outcome.moves().unwrap_or_default();
+        for (number, step) in (1..).zip(path.chunks(1)) {
+            board.play(step).expect("the solver's moves are legal");
+            let problem = Problem {
+                board: &board,
+                goal: first.goal,
+            };
+            let labels = workspace
+                .as_mut()
+                .and_then(|workspace| self.labels(problem, (outcome, number), workspace));
+            let row = SolveRow {
+                step: Some(PathStep {
+                    number,
+                    board: &board,
+                }),
+                labels: labels.as_ref(),
+                ..*first
+            };
+            self.writer.write(&row, first.parsed, fields, out);
+        }
+    }
+
     fn labels(
         &self,
         problem: Problem<'_>,
-        outcome: &Outcome,
+        step: (&Outcome, usize),
         workspace: &mut Workspace,
     ) -> Option<Labels> {
         let wants_count = self.writer.has(SolveColumn::solution_count);
-        let labels = self
-            .solver
-            .labels(problem, (outcome, 0), wants_count, workspace);
+        let labels = self.solver.labels(problem, step, wants_count, workspace);
         labels.inspect_err(|why| self.warn_once(why)).ok()
     }
 

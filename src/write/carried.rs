@@ -39,6 +39,23 @@ impl Carried {
         )
     }
 
+    /// Those, and any that only some records have or that is part of another, if it is `asked` for.
+    pub fn with_asked(origin: Option<&Origin>, asked: &[String]) -> Self {
+        let is_asked = |name: &String| {
+            asked
+                .iter()
+                .any(|it| it.trim_start_matches('+').eq_ignore_ascii_case(name))
+        };
+        let on_request = origin
+            .iter()
+            .flat_map(|origin| origin.layout.carried_on_request());
+        let mut carried = Self::all_of(origin);
+        carried
+            .names
+            .extend(on_request.map(|(_, name)| name).filter(is_asked));
+        carried
+    }
+
     /// The column that a user means by a name in any case, or by a number from 1.
     pub fn find(origin: &Origin, given: &str) -> Result<String, Error> {
         let mut columns = origin.layout.carried();

@@ -2,7 +2,7 @@
 
 use super::format::RowFormat;
 use crate::{
-    board::{Board, Goal, Move, Notation},
+    board::{Board, Goal, Move, Notation, Tile},
     read::{FieldType, Origin, ParsedRecord},
 };
 
@@ -25,15 +25,40 @@ impl<F: RowFormat> Cell<'_, F> {
     fn plain(self, write: impl FnOnce(&mut Vec<u8>)) {
         self.format.plain(self.out, write);
     }
+
+    /// Text of our own making that may have a comma in it.
+    #[cold]
+    fn quoted(self, write: impl FnOnce(&mut Vec<u8>)) {
+        let mut text = Vec::new();
+        write(&mut text);
+        self.format.text(self.out, &text, FieldType::String);
+    }
+}
+
+/// A column's type, for a format that has types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueType {
+    Integer,
+    /// A cost, which is whole unless the run has a `--cost`.
+    Amount,
+    Text,
+    Tiles,
+    /// Only its values can tell.
+    Any,
 }
 
 pub trait CellValue {
+    const TYPE: ValueType = ValueType::Text;
+
     fn write(self, cell: Cell<'_, impl RowFormat>);
 }
 
 macro_rules! whole_numbers {
     ($($type:ty),*) => {$(
         impl CellValue for $type {
+            const TYPE: ValueType =
+                if size_of::<$type>() <= size_of::<i64>() { ValueType::Integer } else { ValueType::Any };
+
             #[inline(always)]
             fn write(self, Cell { out, .. }: Cell<'_, impl RowFormat>) {
                 match u8::try_from(self) {
@@ -52,6 +77,8 @@ whole_numbers!(u32, u64, u128, usize);
 
 /// It must be finite.
 impl CellValue for f64 {
+    const TYPE: ValueType = ValueType::Any;
+
     fn write(self, cell: Cell<'_, impl RowFormat>) {
         cell.out.extend_from_slice(self.to_string().as_bytes());
     }
@@ -61,6 +88,8 @@ impl CellValue for f64 {
 pub struct Amount(pub f64);
 
 impl CellValue for Amount {
+    const TYPE: ValueType = ValueType::Amount;
+
     #[inline(always)]
     fn write(self, cell: Cell<'_, impl RowFormat>) {
         match self.0 as u32 {
@@ -142,16 +171,37 @@ impl CellValue for &Origin {
     }
 }
 
-/// A record's board, or the start of the text that should have been one.
-pub struct BoardOf<'a>(pub &'a ParsedRecord<'a>);
+/// A board that was made of a record, or else the start of the text that should have been one.
+pub struct BoardOf<'a>(pub &'a ParsedRecord<'a>, pub &'a Board);
 
 impl CellValue for BoardOf<'_> {
     #[inline(always)]
     fn write(self, cell: Cell<'_, impl RowFormat>) {
         match self.0.item.fault {
-            None => CellValue::write(&self.0.item.board, cell),
+            None => CellValue::write(self.1, cell),
             Some(_) => self.0.board_text().as_str().write(cell),
         }
+    }
+}
+
+/// A board as a flat list. A format that has no lists gives it `width` cells, even if it is null.
+pub struct Tiles<'a> {
+    pub tiles: Option<&'a [Tile]>,
+    pub width: usize,
+}
+
+impl CellValue for Tiles<'_> {
+    const TYPE: ValueType = ValueType::Tiles;
+
+    fn write(self, cell: Cell<'_, impl RowFormat>) {
+        cell.format.tiles(cell.out, self.tiles, self.width);
+    }
+}
+
+pub fn push_numbers(out: &mut Vec<u8>, numbers: &[Tile], separator: u8) {
+    for (index, &number) in numbers.iter().enumerate() {
+        out.extend((index > 0).then_some(separator));
+        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 }
 
@@ -178,6 +228,9 @@ impl CellValue for Moves<'_> {
         if self.moves.is_empty() {
             return cell.format.null(cell.out);
         }
+        if self.notation == Notation::Words {
+            return cell.quoted(|out| self.spell(out));
+        }
         cell.plain(
             #[inline(always)]
             |out| self.spell(out),
@@ -194,13 +247,20 @@ impl CellValue for Alternatives<'_> {
         if all.moves.is_empty() {
             return cell.format.null(cell.out);
         }
-        cell.plain(|out| {
+        let separator = match all.notation {
+            Notation::Boards => "; ",
+            other => other.separator(),
+        };
+        let spell = |out: &mut Vec<u8>| {
             for (index, moves) in all.moves.chunks(1).enumerate() {
-                if index > 0 && all.notation == Notation::Numbers {
-                    out.push(b' ');
-                }
+                out.extend(separator.bytes().filter(|_| index > 0));
                 Moves { moves, ..all }.spell(out);
             }
-        });
+        };
+        if all.notation == Notation::Words {
+            cell.quoted(spell)
+        } else {
+            cell.plain(spell)
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! One description of a column, from which its name, its help and its cell in every format follow.
 
-use super::{cell::Cell, format::RowFormat};
+use super::{
+    cell::{Cell, ValueType},
+    format::RowFormat,
+};
 
 /// The columns of one kind of row. Made by [`columns!`].
 pub trait Column: Copy + PartialEq + 'static {
@@ -20,8 +23,12 @@ pub trait Column: Copy + PartialEq + 'static {
     }
 
     fn name(self) -> &'static str {
+        self.info().name
+    }
+
+    fn info(self) -> &'static ColumnInfo<Self> {
         let info = Self::ALL.iter().find(|info| info.column == self);
-        info.expect("every column is listed").name
+        info.expect("every column is listed")
     }
 }
 
@@ -31,6 +38,7 @@ pub struct ColumnInfo<C> {
     /// The column's line in the manual, which a test holds to it.
     #[cfg(test)]
     pub help: &'static str,
+    pub value_type: ValueType,
     pub is_default: bool,
     /// Whether its name means the input's column, if there is one.
     pub yields_to_input: bool,
@@ -75,6 +83,7 @@ macro_rules! columns {
                     name: stringify!($name),
                     #[cfg(test)]
                     help: concat!($($help),+),
+                    value_type: <$type as $crate::write::cell::CellValue>::TYPE,
                     is_default: columns!(@is_default $when),
                     yields_to_input: columns!(@yields $when),
                 },
@@ -118,6 +127,6 @@ mod tests {
     #[test]
     fn the_manual_gives_each_column_its_help() {
         assert_listed::<SolveColumn>(include_str!("../../docs/solve.md"));
-        assert_listed::<VerifyColumn>(include_str!("../../docs/compare.md"));
+        assert_listed::<VerifyColumn>(include_str!("../../docs/grading.md"));
     }
 }

@@ -2,14 +2,15 @@
 
 use std::{
     fs::{self, File},
-    io::{self, IsTerminal, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf},
     sync::Arc,
     time::Instant,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::{Format, packed::Packing};
 use crate::system::{LockedFile, close};
 
 /// A terminal that something else draws on too.
@@ -26,6 +27,8 @@ pub struct Destination {
     earlier: Option<EarlierResult>,
     opened: Instant,
     written: u64,
+    /// Set if this is a spool: how its lines are packed at the end, and where they go.
+    packed_into: Option<Box<(Packing, Destination)>>,
 }
 
 enum Outlet {
@@ -53,6 +56,7 @@ impl Destination {
             earlier: None,
             opened: Instant::now(),
             written: 0,
+            packed_into: None,
         }
     }
 
@@ -79,6 +83,49 @@ impl Destination {
 
     pub fn nowhere() -> Self {
         Self::new("", Outlet::Nowhere)
+    }
+
+    /// Takes the lines of `format`. If its files are not lines, they wait in a temporary file.
+    pub fn packing(self, format: Format) -> Result<Self> {
+        let Some(packing) = format.packing() else {
+            return Ok(self);
+        };
+        let name = format.name();
+        ensure!(
+            !(packing.is_binary && self.is_terminal()),
+            "{name} is no text; give -o, or pipe it"
+        );
+        let mut spool = Self::spool()?;
+        spool.packed_into = Some(Box::new((packing, self)));
+        Ok(spool)
+    }
+
+    /// A temporary file, which [`Self::pack`] can read.
+    pub fn spool() -> Result<Self> {
+        let file = tempfile::tempfile().context("cannot make a temporary file")?;
+        Ok(Self::new("a temporary file", Outlet::Stream(file)))
+    }
+
+    /// Packs the lines that a spool has been given.
+    pub fn pack(&self, packing: Packing, out: &mut Self) -> Result<()> {
+        match &self.outlet {
+            Outlet::Stream(lines) => out.write_with(|out| (packing.pack)(lines, out)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Lets `fill` write in small pieces. A failed write is reported as itself.
+    pub fn write_with(
+        &mut self,
+        fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+    ) -> Result<()> {
+        let adapter = Adapter {
+            out: self,
+            failure: None,
+        };
+        let mut buffered = BufWriter::with_capacity(Self::WORTH_WRITING, adapter);
+        let filled = fill(&mut buffered).and_then(|()| Ok(buffered.flush()?));
+        buffered.into_parts().0.failure.map_or(filled, Err)
     }
 
     /// Whether a person may be watching.
@@ -124,6 +171,10 @@ impl Destination {
     pub fn finish(&mut self) -> Result<()> {
         /// What came faster than this is cheaper to make again than to wait for the disk.
         const BYTES_A_SECOND: f64 = 4e6;
+        if let Some(packed_into) = self.packed_into.take() {
+            let (packing, mut out) = *packed_into;
+            return self.pack(packing, &mut out).and_then(|()| out.finish());
+        }
         self.check_is_ours()?;
         self.wipe_the_earlier_result()?;
         if self.written as f64 <= BYTES_A_SECOND * (1.0 + self.opened.elapsed().as_secs_f64()) {
@@ -165,6 +216,25 @@ impl Destination {
 
     fn writing<T>(&self, result: io::Result<T>) -> Result<T> {
         result.with_context(|| format!("cannot write {}", self.name))
+    }
+}
+
+struct Adapter<'a> {
+    out: &'a mut Destination,
+    failure: Option<anyhow::Error>,
+}
+
+impl Write for Adapter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.failure = self.failure.take().or_else(|| self.out.write(bytes).err());
+        match self.failure {
+            Some(_) => Err(io::ErrorKind::Other.into()),
+            None => Ok(bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -10,6 +10,8 @@ mod column;
 mod destination;
 mod escape;
 mod format;
+mod generate_columns;
+mod packed;
 pub mod paths;
 mod reread;
 mod row_writer;
@@ -22,8 +24,10 @@ pub use self::{
     destination::{Destination, EarlierResult, Screen, stdout_as_a_file, sync},
     escape::{guarded, printable, unguarded},
     format::Format,
-    reread::{Blocks, RowEnds, RowReader},
-    row_writer::RowWriter,
-    solve_columns::{SolveColumn, SolveRow},
+    generate_columns::{GenerateColumn, GenerateRow},
+    packed::npy,
+    reread::{Blocks, CellReader, RowEnds, RowReader},
+    row_writer::{Defaults, RowWriter},
+    solve_columns::{PathStep, SolveColumn, SolveRow},
     verify_columns::{VerifyColumn, VerifyRow},
 };

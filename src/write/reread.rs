@@ -1,13 +1,16 @@
-//! Reads a result file back as whole rows, without looking inside them.
+//! Reads a result file back as whole rows.
 
 use std::{
+    collections::HashMap,
     fs::File,
     io::{self, Read, Seek, SeekFrom},
 };
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
-use super::Format;
+use serde_json::value::RawValue;
+
+use super::{Format, format::spool};
 
 /// Finds where the rows of one format end.
 pub struct RowEnds {
@@ -55,6 +58,48 @@ fn first_record(csv: &mut csv_core::Reader, text: &[u8]) -> Option<usize> {
         }
     }
     None
+}
+
+/// Looks at one column of whole rows.
+pub struct CellReader {
+    ends: RowEnds,
+    format: Format,
+    place: usize,
+    name: String,
+}
+
+impl CellReader {
+    /// `None` if there is no such column.
+    pub fn new(format: Format, names: &[String], name: &str) -> Option<Self> {
+        let place = names
+            .iter()
+            .position(|own| own.eq_ignore_ascii_case(name))?;
+        Some(Self {
+            ends: RowEnds::new(format),
+            format,
+            place,
+            name: names[place].clone(),
+        })
+    }
+
+    /// The first byte of the row's cell.
+    pub fn first_byte(&mut self, row: &[u8]) -> Option<u8> {
+        if self.format == Format::Parquet {
+            return spool::cells(row).nth(self.place)?.first().copied();
+        }
+        let Some(csv) = &mut self.ends.csv else {
+            let members: HashMap<String, &RawValue> = serde_json::from_slice(row).ok()?;
+            return members.get(&self.name)?.get().bytes().next();
+        };
+        csv.reset();
+        let (mut at, mut cells) = (0, 0);
+        while cells < self.place && at < row.len() {
+            let (result, read, _) = csv.read_field(&row[at..], &mut [0; 256]);
+            cells += usize::from(matches!(result, ReadFieldResult::Field { .. }));
+            at += read;
+        }
+        row.get(at).copied()
+    }
 }
 
 /// Where a [`RowReader`] gets its bytes.
@@ -105,6 +150,20 @@ impl<B: Blocks> RowReader<B> {
                 return Ok(None);
             }
         }
+    }
+
+    /// The next row if `is_wanted` holds for it. Otherwise it stays the next.
+    pub fn next_if(&mut self, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Option<&[u8]>> {
+        let Some(row) = self.next()? else {
+            return Ok(None);
+        };
+        let length = row.len();
+        if is_wanted(row) {
+            return Ok(Some(&self.buffer[self.at - length..self.at]));
+        }
+        self.at -= length;
+        self.offset -= length as u64;
+        Ok(None)
     }
 
     fn refill(&mut self) -> io::Result<usize> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{
     Column, Format,
-    cell::Cell,
+    cell::{Cell, ValueType},
     format::{RowFormat, UsesFormat},
 };
 use crate::{
@@ -20,9 +20,21 @@ enum Chosen<C> {
     Carried(usize),
 }
 
+/// What the default columns are, beside those that a kind of row always has.
+#[derive(Clone, Copy)]
+pub struct Defaults<C> {
+    /// One that an option brings.
+    pub extra: Option<C>,
+    pub has_carried: bool,
+    /// One that comes after the input's.
+    pub last: Option<C>,
+}
+
 pub struct RowWriter<C> {
     format: Format,
     on_terminal: bool,
+    /// Whether an amount may have a fraction.
+    pub has_costs: bool,
     chosen: AlignedVec<Chosen<C>>,
     names: Vec<String>,
     /// Each name as the format puts it before a value.
@@ -30,22 +42,73 @@ pub struct RowWriter<C> {
 }
 
 impl<C: Column> RowWriter<C> {
-    /// The columns that are `asked` for, else the default ones and then the input's `carried` ones.
+    /// The columns that are `asked` for, else the default ones. A `+` before the first name
+    /// means both.
     pub fn new(
+        defaults: Defaults<C>,
         asked: Option<&[String]>,
         carried: &[String],
         format: Format,
         on_terminal: bool,
     ) -> Result<Self, Error> {
-        let defaults = with_carried(&Vec::from_iter(C::defaults()), carried, &[]);
-        let columns = match asked {
-            Some(names) => names
-                .iter()
-                .map(|name| Ok((name.clone(), find(name, &defaults, carried)?)))
-                .collect::<Result<_, Error>>()?,
-            None => defaults,
+        let own = Vec::from_iter(C::defaults().chain(defaults.extra));
+        let known = with_carried(&own, carried, &[]);
+        let has_defaults = asked
+            .and_then(<[_]>::first)
+            .is_none_or(|it| it.starts_with('+'));
+        let shown = if defaults.has_carried { carried } else { &[] };
+        let mut columns = match has_defaults {
+            true => with_carried(&own, shown, defaults.last.as_slice()),
+            false => Vec::new(),
         };
+        for name in asked.unwrap_or_default() {
+            let name = name
+                .strip_prefix('+')
+                .filter(|_| has_defaults)
+                .unwrap_or(name);
+            let is_extra = |extra: &C| extra.name().eq_ignore_ascii_case(name);
+            let chosen = match defaults.extra.filter(is_extra) {
+                Some(extra) => Chosen::Own(extra),
+                None => find(name, &known, carried)?,
+            };
+            if !(has_defaults && columns.iter().any(|(_, other)| *other == chosen)) {
+                columns.push((name.to_owned(), chosen));
+            }
+        }
         Ok(Self::of(columns, format, on_terminal))
+    }
+
+    /// In a format that has no lists, names the `width` cells of a list `tile_0`, `tile_1` and so on.
+    pub fn spreading_tiles(mut self, width: usize) -> Self {
+        if self.format.csv_delimiter().is_some() {
+            let spread = |(name, own): (&String, ValueType)| match own {
+                ValueType::Tiles => (0..width).map(|cell| format!("tile_{cell}")).collect(),
+                _ => vec![name.clone()],
+            };
+            self.names = self
+                .names
+                .iter()
+                .zip(self.types())
+                .flat_map(spread)
+                .collect();
+        }
+        self
+    }
+
+    pub fn spreads_tiles(&self) -> bool {
+        self.names.len() > self.chosen.len()
+    }
+
+    fn types(&self) -> Vec<ValueType> {
+        let type_of = |chosen: &Chosen<C>| match chosen {
+            Chosen::Own(column) => match column.info().value_type {
+                ValueType::Amount if self.has_costs => ValueType::Any,
+                ValueType::Amount => ValueType::Integer,
+                own => own,
+            },
+            Chosen::Carried(_) => ValueType::Any,
+        };
+        self.chosen.iter().map(type_of).collect()
     }
 
     /// The input's `carried` columns, between some of our own.
@@ -64,6 +127,7 @@ impl<C: Column> RowWriter<C> {
         Self {
             format,
             on_terminal,
+            has_costs: false,
             chosen: aligned(chosen),
             keys: format.apply(on_terminal, Keys(&names)),
             names,
@@ -80,7 +144,8 @@ impl<C: Column> RowWriter<C> {
 
     /// Empty in a format that has none.
     pub fn header(&self) -> Vec<u8> {
-        self.format.apply(self.on_terminal, Header(&self.names))
+        self.format
+            .apply(self.on_terminal, Header(&self.names, &self.types()))
     }
 
     /// Appends a row. `fields` says where the record has each of the carried columns.
@@ -95,8 +160,20 @@ impl<C: Column> RowWriter<C> {
         let append = AppendRow {
             writer: self,
             row,
-            parsed,
+            parsed: Some(parsed),
             fields,
+            out,
+        };
+        self.format.apply(self.on_terminal, append);
+    }
+
+    /// Appends a row that comes of no record.
+    pub fn write_own(&self, row: &C::Row<'_>, out: &mut Vec<u8>) {
+        let append = AppendRow {
+            writer: self,
+            row,
+            parsed: None,
+            fields: &[],
             out,
         };
         self.format.apply(self.on_terminal, append);
@@ -163,20 +240,20 @@ impl UsesFormat for Keys<'_> {
     }
 }
 
-struct Header<'a>(&'a [String]);
+struct Header<'a>(&'a [String], &'a [ValueType]);
 
 impl UsesFormat for Header<'_> {
     type Output = Vec<u8>;
 
     fn with(self, format: impl RowFormat) -> Vec<u8> {
-        format.header(self.0)
+        format.header(self.0, self.1)
     }
 }
 
 struct AppendRow<'a, 'row, C: Column> {
     writer: &'a RowWriter<C>,
     row: &'a C::Row<'row>,
-    parsed: &'a ParsedRecord<'a>,
+    parsed: Option<&'a ParsedRecord<'a>>,
     fields: &'a [Option<usize>],
     out: &'a mut Vec<u8>,
 }
@@ -197,8 +274,10 @@ impl<C: Column> UsesFormat for AppendRow<'_, '_, C> {
             match *chosen {
                 Chosen::Own(column) => column.write(self.row, cell),
                 Chosen::Carried(place) => {
-                    let field: Option<(&[u8], FieldType)> =
-                        self.fields[place].map(|field| self.parsed.item.field(field));
+                    let field: Option<(&[u8], FieldType)> = self
+                        .parsed
+                        .zip(self.fields[place])
+                        .map(|(it, field)| it.item.field(field));
                     cell.fill(field);
                 }
             }

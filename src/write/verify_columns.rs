@@ -4,11 +4,15 @@ use super::{
     cell::{BoardOf, Word},
     column::columns,
 };
-use crate::{analysis::Grade, read::ParsedRecord};
+use crate::{
+    analysis::Grade,
+    read::{Origin, ParsedRecord},
+};
 
 pub struct VerifyRow<'a> {
     pub parsed: &'a ParsedRecord<'a>,
     pub grade: &'a Grade,
+    pub extracted: Option<&'a str>,
 }
 
 columns! {
@@ -17,7 +21,7 @@ columns! {
     /// Counts from 1 over all inputs
     by_default row: u64 = |row| Some(row.parsed.record.row);
     /// The board, or the start of an invalid record
-    by_default board: BoardOf = |row| Some(BoardOf(row.parsed));
+    by_default board: BoardOf = |row| Some(BoardOf(row.parsed, &row.parsed.item.board));
     /// `optimal`, `correct`, `wrong` or `invalid`
     by_default verdict: Word = |row| Some(Word(row.grade.verdict.name()));
     /// The length of the answer's path, or the length that it claims
@@ -28,4 +32,19 @@ columns! {
     by_default excess: u64 = |row| row.grade.excess();
     /// Why the answer is `wrong` or `invalid`
     by_default error: &str = |row| Some(&row.grade.why);
+
+    /// What was graded. By default with `--extract`
+    unless_input extracted: &str = |row| row.extracted;
+    /// The moves before the first illegal one
+    unless_input legal_length: u64 = |row| row.grade.legal_length;
+    /// The shortest length from where those end
+    unless_input distance_left: u64 = |row| row.grade.distance_left;
+    /// No path is shorter
+    unless_input lower_bound: u64 = |row| row.grade.lower_bound;
+    /// The length of the path that `solve` finds
+    unless_input reference_length: u64 = |row| row.grade.reference_length;
+    /// The input that holds the record
+    unless_input source: &Origin = |row| Some(row.parsed.origin);
+    /// The line where the record starts
+    unless_input line: u64 = |row| Some(row.parsed.record.line);
 }

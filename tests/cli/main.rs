@@ -1,9 +1,11 @@
 //! The binary, from outside: a file of tests for each command.
 
 mod compare;
+mod datasets;
 #[cfg(target_os = "linux")]
 mod disks;
 mod generate;
+mod grading;
 mod inputs;
 mod judge;
 mod labels;

@@ -33,7 +33,7 @@ impl Merge {
         let out = self
             .output
             .among(&sources, console)
-            .whole(self.output.path()?)?;
+            .whole(self.output.path_for(shards.format.name())?)?;
         signals::let_it_save(|| out.write_with(|out| shards.write(out, signals::token())))?;
         console.note(&format!(
             "merged {} from {}",

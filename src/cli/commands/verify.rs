@@ -1,9 +1,9 @@
-//! `tilesolve verify`: a verdict on every answer.
+//! `tilesolve verify`: a verdict on every answer, or a line for each group of them.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
-use anyhow::{Context, Result};
-use clap::Args;
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, ValueEnum, builder::PossibleValuesParser};
 
 use super::{
     Ending,
@@ -11,16 +11,17 @@ use super::{
     pipeline::{self, Pipeline},
 };
 use crate::{
-    analysis::{GradeTally, Grader, most_cells_to_prove},
+    analysis::{Extras, GradeTally, Grader, most_cells_to_prove},
     board::Notation,
     cli::{
         console::Console,
-        report::{summarise_grades, summarise_inputs},
+        report::{TableFormat, leaderboard, summarise_grades, summarise_inputs},
     },
     read::{Origin, advice},
-    run::{AnswerColumns, RowSink, Shard, VerifyJob},
+    run::{Answers, Extract, Groups, RowSink, Shard, VerifyJob},
     solver::Algorithm,
-    write::{Carried, Format, RowWriter},
+    tables::Store,
+    write::{Carried, Column, Defaults, Destination, Format, RowWriter, VerifyColumn},
 };
 
 #[derive(Args)]
@@ -29,8 +30,8 @@ An answer is a path or a length; 'unsolvable' or -1 claims that there is no path
 
 Examples:
   tilesolve verify answers.csv
-  tilesolve verify model.jsonl --moves-column output --notation tile
-  tilesolve verify labels.csv --length-column cost")]
+  tilesolve verify labels.csv --length-column cost
+  tilesolve verify replies.jsonl --moves-column reply --extract auto --by model")]
 pub struct Verify {
     /// The column of paths [default: moves]
     #[arg(long, value_name = "COLUMN", help_heading = "Answers")]
@@ -38,9 +39,18 @@ pub struct Verify {
     /// The column of claimed lengths
     #[arg(long, value_name = "COLUMN", help_heading = "Answers")]
     length_column: Option<String>,
+    /// The answer for --board
+    #[arg(long, value_name = "TEXT", requires = "boards", conflicts_with_all = ["paths", "moves_column"], allow_hyphen_values = true, help_heading = "Answers")]
+    moves: Option<String>,
     /// How the paths are written
     #[arg(long, value_name = "NAME", default_value_t, value_parser = options::notations(), help_heading = "Answers")]
     notation: Notation,
+    /// Find the path in prose: 'auto', or the last match of an expression
+    #[arg(long, value_name = "auto|REGEX", value_parser = extract, help_heading = "Answers")]
+    extract: Option<Extract>,
+    /// Trust this column for the shortest lengths
+    #[arg(long, value_name = "COLUMN", help_heading = "Answers")]
+    known: Option<String>,
     /// Work out shortest lengths beyond 16 cells too
     #[arg(long, help_heading = "Answers")]
     optimal: bool,
@@ -50,73 +60,184 @@ pub struct Verify {
     limits: LimitFlags,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFile,
-    /// The default follows the name given to -o, else csv
-    #[arg(long)]
-    format: Option<Format>,
+    /// The default follows the name given to -o, else csv, or with --by a table
+    #[arg(long, value_parser = formats())]
+    format: Option<String>,
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = columns_help())]
+    columns: Option<Vec<String>>,
+    /// In place of the rows, a line for each value of these columns
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        conflicts_with = "columns"
+    )]
+    by: Option<Vec<String>>,
+}
+
+fn extract(text: &str) -> Result<Extract, regex_lite::Error> {
+    match text {
+        "auto" => Ok(Extract::Auto),
+        _ => options::pattern(text).map(Extract::Pattern),
+    }
+}
+
+fn formats() -> PossibleValuesParser {
+    let of_rows = Format::ALL.iter().map(|format| format.name());
+    PossibleValuesParser::new(of_rows.chain(["table", "markdown", "latex"]))
+}
+
+fn columns_help() -> String {
+    let names: Vec<&str> = VerifyColumn::names().collect();
+    format!(
+        "Exactly these, or after a + the defaults and these: any of the input's own, and {}",
+        names.join(", ")
+    )
 }
 
 impl Verify {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let (capacity, store) = self.limits.machine.share(console);
         let goal = self.input.goal()?;
-        let builder = self.limits.builder().optimal(true).timed(false);
-        let by_lookup = builder.clone().algorithm(Algorithm::Lookup);
-        let grader = Grader {
-            small: by_lookup.build_on(Arc::clone(&store))?,
-            bounding: Grader::bounding_search().build_on(Arc::clone(&store))?,
-            large: builder.build_on(store)?,
-            most_cells: most_cells_to_prove(self.optimal),
-            notation: self.notation,
-        };
-        let path = self.output.path()?;
+        let mut grader = self.grader(&store)?;
+        let (format, path) = self.row_format(console)?;
+        let table_format = self
+            .by
+            .as_ref()
+            .map(|_| self.table_format(path))
+            .transpose()?;
         let sources = pipeline::sources(&self.input, "verify")?;
         let Some(mut pipeline) = Pipeline::open(&sources, &self.input, Shard::WHOLE, console)
         else {
             return Ok(Ending::Failed);
         };
         let answers = match pipeline.feed.reader.peek() {
-            Some(chunk) => self.answer_columns(&chunk.origin)?,
-            None => AnswerColumns::default(),
+            Some(chunk) => self.answers(&chunk.origin)?,
+            None => Answers::default(),
         };
 
-        let format = self.output.format(self.format);
-        let out = self.output.among(&sources, console).rows(path)?;
-        let writer = RowWriter::new(None, &[], format, out.is_terminal())?;
+        let asked = self.by.as_ref().or(self.columns.as_ref());
+        let asked: Option<Vec<String>> =
+            asked.map(|names| names.iter().map(|it| it.trim().into()).collect());
+        let origin = pipeline.feed.reader.first_origin();
+        let carried = Carried::with_asked(origin.as_deref(), asked.as_deref().unwrap_or_default());
+        let defaults = Defaults {
+            extra: self.extract.as_ref().map(|_| VerifyColumn::extracted),
+            has_carried: self.extract.is_some(),
+            last: None,
+        };
+        let mut outputs = self.output.among(&sources, console);
+        let (table, out) = match table_format {
+            Some(format) => (Some((format, outputs.whole(path)?)), Destination::nowhere()),
+            None => (None, outputs.rows(path)?.packing(format)?),
+        };
+        let writer = RowWriter::new(
+            defaults,
+            asked.as_deref(),
+            &carried.names,
+            format,
+            out.is_terminal(),
+        )?;
+        let by = writer.names().to_vec();
+        grader.extras = self.extras(&writer, store)?;
         let sink = RowSink::new(out, writer.header(), true);
         let job = VerifyJob {
             grader,
             goal,
             answers,
             writer,
+            carried,
+            is_grouped: table.is_some(),
             explain: advice,
         };
         let finished = pipeline.run(job, sink, capacity)?;
 
+        if let Some((format, out)) = table {
+            let mut groups = Groups::default();
+            for (key, standing) in finished.workers.iter().flat_map(|worker| &worker.groups) {
+                groups.entry(key.clone()).or_default().add(standing);
+            }
+            let table = leaderboard(&by, groups)?;
+            out.write(table.render(format, usize::MAX)?)?;
+            let unwritten = table.notes.iter().filter(|_| format == TableFormat::Csv);
+            unwritten.for_each(|note| console.note(note));
+        }
         summarise_inputs(&finished.findings, console);
         let tally = GradeTally::sum(finished.workers.iter().map(|worker| &worker.tally));
         summarise_grades(&tally, finished.elapsed, console);
         Ok(Ending::of(&finished))
     }
 
-    fn answer_columns(&self, origin: &Origin) -> Result<AnswerColumns> {
+    fn grader(&self, store: &Arc<Store>) -> Result<Grader> {
+        let builder = self.limits.builder().optimal(true).timed(false);
+        let by_lookup = builder.clone().algorithm(Algorithm::Lookup);
+        Ok(Grader {
+            small: by_lookup.build_on(Arc::clone(store))?,
+            bounding: Grader::bounding_search().build_on(Arc::clone(store))?,
+            large: builder.build_on(Arc::clone(store))?,
+            most_cells: most_cells_to_prove(self.optimal),
+            extras: Extras::default(),
+        })
+    }
+
+    fn extras(&self, writer: &RowWriter<VerifyColumn>, store: Arc<Store>) -> Result<Extras> {
+        let needs_a_reference =
+            writer.has(VerifyColumn::lower_bound) || writer.has(VerifyColumn::reference_length);
+        let reference =
+            needs_a_reference.then(|| self.limits.builder().timed(false).build_on(store));
+        Ok(Extras {
+            distance_left: self.by.is_some() || writer.has(VerifyColumn::distance_left),
+            reference: reference.transpose()?,
+        })
+    }
+
+    /// With `--by`, a row only names its group, and does so in JSON.
+    fn row_format(&self, console: &Console) -> Result<(Format, Option<&Path>)> {
+        if self.by.is_some() {
+            return Ok((Format::Jsonl, self.output.path()?));
+        }
+        let of_rows =
+            |name| Format::from_str(name, false).map_err(|_| anyhow!("--format {name} needs --by"));
+        self.output
+            .rows(self.format.as_deref().map(of_rows).transpose()?, console)
+    }
+
+    fn table_format(&self, path: Option<&Path>) -> Result<TableFormat> {
+        let refusal = |_| anyhow!("with --by, --format is table, markdown, latex or csv");
+        let given = self
+            .format
+            .as_deref()
+            .map(|name| TableFormat::from_str(name, false).map_err(refusal));
+        given.unwrap_or(Ok(TableFormat::of(path)))
+    }
+
+    fn answers(&self, origin: &Origin) -> Result<Answers> {
         let named = |given: &Option<String>, flag| {
             let find = |given| Carried::find(origin, given).context(flag);
             given.as_deref().map(find).transpose()
         };
         let mut moves = named(&self.moves_column, "--moves-column")?;
         let length = named(&self.length_column, "--length-column")?;
-        if moves.is_none() && length.is_none() {
-            let advice = || format!("{}: give --moves-column or --length-column", origin.name);
+        if moves.is_none() && self.moves.is_none() && (length.is_none() || self.extract.is_some()) {
+            let flags = if self.input.boards.is_empty() {
+                "--moves-column or --length-column"
+            } else {
+                "--moves"
+            };
+            let advice = || format!("{}: give {flags}", origin.name);
             moves = Some(match &Carried::all_of(Some(origin)).names[..] {
                 [only] if only == "input_1" => only.clone(),
                 _ => Carried::find(origin, "moves").with_context(advice)?,
             });
         }
-        let status = Carried::find(origin, "status").ok();
-        Ok(AnswerColumns {
+        Ok(Answers {
             moves,
             length,
-            status,
+            status: Carried::find(origin, "status").ok(),
+            known: named(&self.known, "--known")?,
+            given: self.moves.as_deref().map(|moves| moves.trim().into()),
+            notation: self.notation,
+            extract: self.extract.clone(),
         })
     }
 }

@@ -4,6 +4,7 @@ mod animation;
 mod chart;
 mod comparison_table;
 mod labels;
+mod leaderboard;
 mod markup;
 mod page;
 mod plots;
@@ -17,6 +18,7 @@ pub use self::{
     animation::Animation,
     comparison_table::TableLayout,
     labels::caveats,
+    leaderboard::leaderboard,
     page::page,
     plots::PlotKind,
     steps::{Step, side_by_side, steps},

@@ -30,9 +30,15 @@ pub fn steps<'a>(
         let mut board = before.board.clone();
         let mut moved = None;
         board.play_each(step, |tile| moved = Some(tile)).ok()?;
+        // The picture is the board, so a caption need not be.
+        let notation = if notation == Notation::Boards {
+            Notation::Blank
+        } else {
+            notation
+        };
         let written = notation.format(step, &before.board).ok()?;
         // Two numbers side by side would read as one.
-        let mark = if notation == Notation::Numbers {
+        let mark = if matches!(notation, Notation::Numbers | Notation::Cells) {
             ":"
         } else {
             ""

@@ -48,6 +48,10 @@ pub fn summarise_grades(tally: &GradeTally, elapsed: Duration, console: &Console
         let moves = counted(tally.excess, "move");
         console.note(&format!("  {moves} more than the shortest, in all"));
     }
+    if tally.missing > 0 {
+        let missing = counted(tally.missing, "answer");
+        console.note(&format!("  {missing} could not be found in the text"));
+    }
     name_the_first(&tally.first_trouble, console);
     if let Some((notation, count)) = tally.notation_probably_meant() {
         console.hint(&format!(

@@ -1,5 +1,7 @@
 //! A table of typed columns, in each format.
 
+use std::path::Path;
+
 use anyhow::Result;
 use clap::ValueEnum;
 
@@ -16,6 +18,19 @@ pub enum TableFormat {
     Markdown,
     Csv,
     Latex,
+}
+
+impl TableFormat {
+    /// The format that a file's name asks for.
+    pub fn of(path: Option<&Path>) -> Self {
+        let extension = path.and_then(Path::extension).unwrap_or_default();
+        match extension.to_ascii_lowercase().to_str() {
+            Some("csv") => Self::Csv,
+            Some("md") => Self::Markdown,
+            Some("tex") => Self::Latex,
+            _ => Self::Table,
+        }
+    }
 }
 
 pub struct Table {

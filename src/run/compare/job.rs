@@ -145,6 +145,8 @@ impl RecordJob for CompareJob {
                 parsed,
                 goal: problem.goal,
                 notation: Notation::Blank,
+                step: None,
+                tile_columns: 1,
                 result: result.as_ref().copied().map_err(String::as_str),
                 labels: None,
                 method,

@@ -4,7 +4,9 @@ use csv_core::WriterBuilder;
 
 use super::RowFormat;
 use crate::{
+    board::Tile,
     read::FieldType,
+    write::cell::{ValueType, push_numbers},
     write::escape::{guarded, may_start_a_formula, printable},
 };
 
@@ -20,7 +22,7 @@ impl<const DELIMITER: u8> RowFormat for Delimited<DELIMITER> {
         Self { on_terminal }
     }
 
-    fn header(&self, names: &[String]) -> Vec<u8> {
+    fn header(&self, names: &[String], _types: &[ValueType]) -> Vec<u8> {
         let mut header = Vec::new();
         for name in names {
             self.text(&mut header, name.as_bytes(), FieldType::String);
@@ -45,6 +47,14 @@ impl<const DELIMITER: u8> RowFormat for Delimited<DELIMITER> {
         } else {
             self.escape(out, &String::from_utf8_lossy(text));
         }
+    }
+
+    fn tiles(&self, out: &mut Vec<u8>, tiles: Option<&[Tile]>, width: usize) {
+        let tiles = tiles
+            .filter(|tiles| tiles.len() <= width)
+            .unwrap_or_default();
+        push_numbers(out, tiles, DELIMITER);
+        out.resize(out.len() + width - tiles.len().max(1), DELIMITER);
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::RowFormat;
-use crate::read::FieldType;
+use crate::{board::Tile, read::FieldType, write::cell::push_numbers};
 
 pub struct JsonLines;
 
@@ -43,12 +43,11 @@ impl RowFormat for JsonLines {
     fn text(&self, out: &mut Vec<u8>, text: &[u8], kind: FieldType) {
         let text = &*String::from_utf8_lossy(text);
         let is_json = || serde_json::from_str::<&RawValue>(text).is_ok();
-        let may_be_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
         match kind {
             FieldType::Json if matches!(text, "True" | "False") => {
                 out.extend(text.bytes().map(|byte| byte.to_ascii_lowercase()));
             }
-            FieldType::Untyped if may_be_number && is_json() && survives_as_a_double(text) => {
+            FieldType::Untyped if is_safe_number(text) => {
                 out.extend_from_slice(text.trim().as_bytes());
             }
             // Valid JSON has line breaks only between its tokens.
@@ -57,6 +56,15 @@ impl RowFormat for JsonLines {
             }
             _ => push_string(out, text),
         }
+    }
+
+    fn tiles(&self, out: &mut Vec<u8>, tiles: Option<&[Tile]>, _width: usize) {
+        let Some(tiles) = tiles else {
+            return self.null(out);
+        };
+        out.push(b'[');
+        push_numbers(out, tiles, b',');
+        out.push(b']');
     }
 
     #[inline(always)]
@@ -69,6 +77,13 @@ impl RowFormat for JsonLines {
         out.pop();
         out.extend_from_slice(b"}\n");
     }
+}
+
+/// Whether a text is a number as JSON spells it, which stays the same when it is read.
+pub(super) fn is_safe_number(text: &str) -> bool {
+    text.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+        && serde_json::from_str::<&RawValue>(text).is_ok()
+        && survives_as_a_double(text)
 }
 
 /// Readers hold numbers as doubles, and would turn the id `12e999` into infinity and round one of

@@ -2,12 +2,14 @@
 
 mod delimited;
 mod jsonl;
+pub mod spool;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::read::FieldType;
+use super::cell::ValueType;
+use crate::{board::Tile, read::FieldType};
 
 /// How a format spells each type of value, and what it puts between them.
 pub trait RowFormat {
@@ -15,9 +17,11 @@ pub trait RowFormat {
     /// is a header. In any other format, each line is a row.
     const CSV_DELIMITER: Option<u8> = None;
 
+    const HAS_HEADER: bool = Self::CSV_DELIMITER.is_some();
+
     fn new(on_terminal: bool) -> Self;
 
-    fn header(&self, _names: &[String]) -> Vec<u8> {
+    fn header(&self, _names: &[String], _types: &[ValueType]) -> Vec<u8> {
         Vec::new()
     }
 
@@ -36,6 +40,9 @@ pub trait RowFormat {
 
     /// Any text but the empty one.
     fn text(&self, out: &mut Vec<u8>, text: &[u8], kind: FieldType);
+
+    /// A list, or null. A format that has no lists fills `width` cells.
+    fn tiles(&self, out: &mut Vec<u8>, tiles: Option<&[Tile]>, width: usize);
 
     fn end_cell(&self, out: &mut Vec<u8>);
 
@@ -79,6 +86,12 @@ macro_rules! formats {
                 }
             }
 
+            pub fn has_header(self) -> bool {
+                match self {
+                    $(Self::$variant => <$type>::HAS_HEADER,)+
+                }
+            }
+
             #[inline(always)]
             pub(super) fn apply<U: UsesFormat>(self, on_terminal: bool, user: U) -> U::Output {
                 match self {
@@ -93,6 +106,8 @@ formats! {
     Csv("csv", ["csv"]) => delimited::Delimited<b','>,
     Tsv("tsv", ["tsv", "tab"]) => delimited::Delimited<b'\t'>,
     Jsonl("jsonl", ["jsonl", "ndjson", "json"]) => jsonl::JsonLines,
+    Json("json", []) => jsonl::JsonLines,
+    Parquet("parquet", ["parquet"]) => spool::Spool,
 }
 
 impl Format {
@@ -104,9 +119,5 @@ impl Format {
         formats
             .find(|format| format.extensions().contains(&&*extension))
             .unwrap_or(Self::Csv)
-    }
-
-    pub fn has_header(self) -> bool {
-        self.csv_delimiter().is_some()
     }
 }

@@ -87,7 +87,7 @@ impl ResultFlags {
             plots,
             report: report.transpose()?,
             table: open(path, "-o writes text")?,
-            format: self.format.unwrap_or_else(|| format_of(path)),
+            format: self.format.unwrap_or_else(|| TableFormat::of(path)),
             width: terminal.map_or(USUAL_WIDTH, |(_, columns)| columns.into()),
             layout,
         })
@@ -133,15 +133,6 @@ impl Results {
 
 fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_str()?.to_ascii_lowercase())
-}
-
-fn format_of(path: Option<&Path>) -> TableFormat {
-    match path.and_then(extension).as_deref() {
-        Some("csv") => TableFormat::Csv,
-        Some("md") => TableFormat::Markdown,
-        Some("tex") => TableFormat::Latex,
-        _ => TableFormat::Table,
-    }
 }
 
 /// Refuses a name that promises a kind of picture which is never written.

@@ -130,6 +130,7 @@ impl Compare {
         let Some(path) = self.rows.as_deref() else {
             return Ok((None, ready(Destination::nowhere(), Vec::new())));
         };
+        super::super::options::check_name(path, "text")?;
         let format = Format::of(Some(path));
         let kind = RowsKind {
             has_searches: !self.methods.no_search,
@@ -156,7 +157,8 @@ impl Compare {
         };
         let options = RunOptions {
             header: writer.header(),
-            rows_per_place: job.methods.len(),
+            format,
+            rows_per_place: Some(job.methods.len()),
             is_ordered: true,
             keeps_record: true,
             resume: true,

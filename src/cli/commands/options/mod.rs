@@ -8,10 +8,10 @@ mod output;
 mod values;
 
 pub use self::{
-    input::InputFlags,
+    input::{InputFlags, pattern},
     limits::{CacheDir, LimitFlags, MachineFlags},
     method::{MethodFlags, TuningFlags, beam_width},
     names::{algorithms, costs, heuristics, notations},
-    output::OutputFile,
+    output::{OutputFile, check_name},
     values::{count_up_to, delay},
 };

@@ -27,24 +27,61 @@ impl OutputFile {
         Outputs::new(inputs, console.clone(), self.force)
     }
 
-    /// `None` for standard output.
-    pub fn path(&self) -> Result<Option<&Path>> {
-        let path = self
-            .output
+    /// The file as it was given. `None` for standard output.
+    pub fn named(&self) -> Option<&Path> {
+        self.output
             .as_deref()
-            .filter(|path| *path != Path::new("-"));
-        match path.and_then(Path::extension).and_then(OsStr::to_str) {
-            Some("gz" | "zst") => {
-                bail!(
-                    "the output is never compressed; leave out -o, and pipe it through gzip or zstd"
-                )
-            }
-            _ => Ok(path),
+            .filter(|path| *path != Path::new("-"))
+    }
+
+    /// The file for an output that is text.
+    pub fn path(&self) -> Result<Option<&Path>> {
+        self.path_for("text")
+    }
+
+    /// The file for an output in this format.
+    pub fn path_for(&self, format: &str) -> Result<Option<&Path>> {
+        self.named()
+            .map(|path| check_name(path, format).map(|()| path))
+            .transpose()
+    }
+
+    /// The format of rows, and their file.
+    pub fn rows(
+        &self,
+        given: Option<Format>,
+        console: &Console,
+    ) -> Result<(Format, Option<&Path>)> {
+        let format = self.format(given);
+        let path = self.path_for(format.name())?;
+        let is_json = |extension: &OsStr| extension.eq_ignore_ascii_case("json");
+        if given.is_none() && path.and_then(Path::extension).is_some_and(is_json) {
+            console.hint("this is JSON lines; for one JSON array, give --format json");
         }
+        Ok((format, path))
     }
 
     pub fn format(&self, given: Option<Format>) -> Format {
         given.unwrap_or_else(|| Format::of(self.output.as_deref()))
+    }
+}
+
+/// Refuses a name that promises a binary format other than the one that would be written.
+pub fn check_name(path: &Path, format: &str) -> Result<()> {
+    const BINARY: [&str; 14] = [
+        "parquet", "npy", "npz", "xlsx", "xls", "ods", "pkl", "pickle", "feather", "arrow", "h5",
+        "hdf5", "pt", "zip",
+    ];
+    let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
+    match &*extension.to_ascii_lowercase() {
+        "gz" | "zst" => {
+            bail!("the output is never compressed; leave out -o, and pipe it through gzip or zstd")
+        }
+        promised if promised != format && BINARY.contains(&promised) => bail!(
+            "{} would hold {format}, not {promised}; choose another name, or see --format",
+            path.display()
+        ),
+        _ => Ok(()),
     }
 }
 

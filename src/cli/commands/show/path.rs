@@ -23,12 +23,10 @@ impl Drawing {
     pub fn of_text(text: &str, notation: Notation, board: &Board, goal: &Board) -> Result<Self> {
         let mut moves = Vec::new();
         let keep = |batch: &[Move]| moves.extend_from_slice(batch);
-        let mut unfinished = Vec::new();
-        let misread = match notation.read(text.as_bytes(), board, &mut unfinished, keep) {
+        let misread = match notation.read(text.as_bytes(), board, &mut Vec::new(), keep) {
             Err(illegal @ Error::IllegalMove(_)) => Some(illegal),
             other => other.map(|()| None).context("--moves")?,
         };
-        moves.append(&mut unfinished);
         let mut end = board.clone();
         let mut legal = 0;
         let illegal = end.play_each(&moves, |_| legal += 1).err().or(misread);

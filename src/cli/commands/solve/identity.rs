@@ -21,6 +21,7 @@ impl Solve {
             input,
             notation,
             unordered,
+            each_state,
             output,
             format,
             // The solver has checked these into its own settings.
@@ -37,6 +38,9 @@ impl Solve {
         settings.extend(input.options().settings());
         if *notation != Notation::Blank {
             settings.push(("notation", notation.to_string()));
+        }
+        if *each_state {
+            settings.push(("each-state", String::new()));
         }
         if *unordered {
             settings.push(("unordered", String::new()));

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     analysis::{Method, OutcomeTally},
-    board::Notation,
+    board::{Notation, Shape},
     cli::{
         console::Console,
         figures::counted,
@@ -30,7 +30,7 @@ use crate::{
         Finished, RowSink, RunFile, RunOptions, RunStart, Shard, SolveJob, SolveWorker, TraceFile,
     },
     solver::{Algorithm, SolverBuilder, Takes, Watch},
-    write::{Carried, Column, Format, RowWriter, SolveColumn, paths::is_own_file},
+    write::{Carried, Column, Defaults, Format, RowWriter, SolveColumn, paths::is_own_file},
 };
 
 const EXAMPLES: &str = "\
@@ -58,6 +58,9 @@ pub struct Solve {
     /// How moves are written
     #[arg(long, value_name = "NAME", default_value_t, value_parser = options::notations())]
     notation: Notation,
+    /// A row for each board along the path, with its step
+    #[arg(long, conflicts_with = "cost")]
+    each_state: bool,
     /// Write rows as they finish, not in input order
     #[arg(long)]
     unordered: bool,
@@ -75,7 +78,7 @@ pub struct Solve {
 fn columns_help() -> String {
     let names: Vec<&str> = SolveColumn::names().collect();
     format!(
-        "Exactly these: any of the input's own, and {}",
+        "Exactly these, or after a + the defaults and these: any of the input's own, and {}",
         names.join(", ")
     )
 }
@@ -88,7 +91,7 @@ impl Solve {
         // The options are checked before any file is touched.
         let mut solver = builder.clone().build_on(Arc::clone(&store))?;
 
-        let path = self.output.path()?;
+        let (format, path) = self.output.rows(self.format, console)?;
         let recorded = path.filter(|path| is_own_file(path));
         ensure!(
             recorded.is_some() || !self.resume,
@@ -107,20 +110,13 @@ impl Solve {
             asked.as_ref().is_none_or(|names| !names.is_empty()),
             "--columns names no column"
         );
-        let carried = Carried::all_of(pipeline.feed.reader.first_origin().as_deref());
-        let format = self.output.format(self.format);
-        let writer_for = |is_terminal| match (&asked, self.method.cost) {
-            (None, Some(_)) => {
-                let defaults: Vec<_> = SolveColumn::defaults().collect();
-                Ok(RowWriter::around(
-                    &defaults,
-                    &carried.names,
-                    &[SolveColumn::path_cost],
-                    format,
-                    is_terminal,
-                ))
-            }
-            _ => RowWriter::new(asked.as_deref(), &carried.names, format, is_terminal),
+        let reader = &mut pipeline.feed.reader;
+        let origin = reader.first_origin();
+        let carried = Carried::with_asked(origin.as_deref(), asked.as_deref().unwrap_or_default());
+        let cells = reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE).cells();
+        let writer_for = |is_terminal| {
+            let writer = self.writer(asked.as_deref(), &carried.names, format, is_terminal)?;
+            anyhow::Ok(writer.spreading_tiles(cells))
         };
         let mut outputs = self.output.among(&sources, console);
         let mut trace = None;
@@ -135,7 +131,11 @@ impl Solve {
         let (writer, run_file, sink) = if let Some(path) = recorded {
             let writer = writer_for(false)?;
             let identity = self.identity(&solver, writer.names(), &sources);
-            let file = RunFile::lock(&mut outputs, path, self.run_options(writer.header()))?;
+            let file = RunFile::lock(
+                &mut outputs,
+                path,
+                self.run_options(format, writer.header()),
+            )?;
             let start = file.begin(identity, &mut pipeline.feed, &**console);
             match start.map_err(with_a_way_round)? {
                 RunStart::Ready(sink) => (writer, Some(file), *sink),
@@ -145,7 +145,7 @@ impl Solve {
                 }
             }
         } else {
-            let out = outputs.rows(path)?;
+            let out = outputs.rows(path)?.packing(format)?;
             let writer = writer_for(out.is_terminal())?;
             let sink = RowSink::new(out, writer.header(), !self.unordered);
             (writer, None, sink)
@@ -156,9 +156,11 @@ impl Solve {
             solver,
             trace: trace.clone(),
             notation: self.notation,
+            each_state: self.each_state,
+            tile_columns: writer.spreads_tiles().then_some(cells),
             writer,
             carried,
-            carries_all: asked.is_none(),
+            carries_all: asked.as_ref().is_none_or(|names| names[0].starts_with('+')),
             explain: advice,
             observer: console.clone(),
             warned: Once::new(),
@@ -204,28 +206,41 @@ impl Solve {
         Ok(self.method.apply(builder))
     }
 
+    fn writer(
+        &self,
+        asked: Option<&[String]>,
+        carried: &[String],
+        format: Format,
+        is_terminal: bool,
+    ) -> Result<RowWriter<SolveColumn>> {
+        let defaults = Defaults {
+            extra: self.each_state.then_some(SolveColumn::step),
+            has_carried: true,
+            last: self.method.cost.map(|_| SolveColumn::path_cost),
+        };
+        let mut writer = RowWriter::new(defaults, asked, carried, format, is_terminal)?;
+        writer.has_costs = self.method.cost.is_some();
+        ensure!(
+            !self.each_state || self.shard.is_none() || writer.has(SolveColumn::step),
+            "--each-state with --shard needs the column step, by which merge tells the paths apart"
+        );
+        Ok(writer)
+    }
+
     fn asked_columns(&self) -> Option<Vec<String>> {
         let names = self.columns.as_ref()?;
-        let mut names: Vec<String> = names.iter().map(|name| name.trim().into()).collect();
-        let has_defaults = names.first().is_some_and(|first| first.starts_with('+'));
-        let is_cost = |name: &String| {
-            name.trim_start_matches('+')
-                .eq_ignore_ascii_case("path_cost")
-        };
-        if has_defaults && self.method.cost.is_some() && !names.iter().any(is_cost) {
-            names.push("path_cost".into());
-        }
-        Some(names)
+        Some(names.iter().map(|name| name.trim().into()).collect())
     }
 
     fn shard(&self) -> Shard {
         self.shard.unwrap_or(Shard::WHOLE)
     }
 
-    fn run_options(&self, header: Vec<u8>) -> RunOptions {
+    fn run_options(&self, format: Format, header: Vec<u8>) -> RunOptions {
         RunOptions {
             header,
-            rows_per_place: 1,
+            format,
+            rows_per_place: (!self.each_state).then_some(1),
             is_ordered: !self.unordered,
             keeps_record: self.resume || self.shard.is_some(),
             resume: self.resume,

@@ -78,17 +78,21 @@ fn opening(sample: &Sample<'_>) -> Option<Opening> {
 /// Whether most of the first lines are each a value, or what is left of one.
 fn is_line_wise(sample: &Sample<'_>) -> bool {
     let is_bracketed = |line: &[u8]| line.first().is_some_and(|byte| b"[{(".contains(byte));
+    // What is left of an object that has lost its start.
+    let is_a_tail =
+        |line: &[u8]| line.len() > 2 && line.ends_with(b"}") && !line[0].is_ascii_whitespace();
     let lines = sample.content().map(|(_, line, _)| line);
     let lines: Vec<&[u8]> = lines
-        .skip_while(|line| !is_bracketed(line))
+        .skip_while(|line| !is_bracketed(line) && !is_a_tail(line))
         .take(TELLING_LINES)
         .collect();
     let is_whole = |line: &&[u8]| {
         is_bracketed(line)
             && closed_value(line).is_some_and(|it| it.len() == line.trim_ascii().len())
     };
-    let is_torn =
-        |line: &&[u8]| is_bracketed(line) && line.trim_ascii().len() > 1 && !is_whole(line);
+    let is_torn = |line: &&[u8]| {
+        (is_bracketed(line) || is_a_tail(line)) && line.trim_ascii().len() > 1 && !is_whole(line)
+    };
     let whole = lines.iter().copied().filter(is_whole).count();
     // In a list only the last item is whole, and the lines before it end in a comma.
     let goes_on = |line: &&&[u8]| {
@@ -222,7 +226,10 @@ fn readings(
                 let mut table = Table::new(sample, layout, start, least)?;
                 let names = vec![String::new(); table.usual_width()];
                 table.layout = table.layout.with_names(names);
-                table.reading(0, start)
+                // A list that is all board is no list of fields.
+                table
+                    .reading(0, start)
+                    .filter(|it| it.layout.width > it.layout.board.len())
             }
         }
     };

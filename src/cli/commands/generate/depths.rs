@@ -1,0 +1,47 @@
+//! The value of `--depth`.
+
+use std::{collections::BTreeSet, slice, str::FromStr};
+
+/// No range goes further. Each shape has a lower limit of its own.
+const LAST_IN_A_RANGE: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Depths {
+    One(usize),
+    /// In rising order, each once.
+    Several(Vec<usize>),
+}
+
+impl Depths {
+    pub fn all(&self) -> &[usize] {
+        match self {
+            Self::One(depth) => slice::from_ref(depth),
+            Self::Several(depths) => depths,
+        }
+    }
+}
+
+impl FromStr for Depths {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if let Ok(depth) = text.parse() {
+            return Ok(Self::One(depth));
+        }
+        let mut depths = BTreeSet::new();
+        for part in text.split(',') {
+            let (first, last) = part.split_once('-').unwrap_or((part, part));
+            match (first.trim().parse::<usize>(), last.trim().parse()) {
+                (Ok(first), Ok(last)) if first <= last && last <= LAST_IN_A_RANGE => {
+                    depths.extend(first..=last)
+                }
+                _ => {
+                    return Err(format!(
+                        "give a depth, a range such as 10-60 or a list such as 4,8,12, up to {LAST_IN_A_RANGE}"
+                    ));
+                }
+            }
+        }
+        Ok(Self::Several(depths.into_iter().collect()))
+    }
+}

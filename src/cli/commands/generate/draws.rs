@@ -1,0 +1,61 @@
+//! Where the solvable boards of `generate` come from.
+
+use crate::{
+    board::Board,
+    error::Error,
+    generate::{AtDepth, Generator, Sieve, Strata},
+    solver::Workspace,
+};
+
+/// A walk of this many moves takes far longer than writing its board does.
+const SLOW_WALK: usize = 10_000;
+
+pub enum Draws<'a> {
+    Uniform,
+    Walks(usize),
+    Listed(Box<dyn Iterator<Item = Board>>),
+    /// One depth, drawn as it was when it was released.
+    Climbed(AtDepth<'a>, Box<Workspace>),
+    Strata(Box<Strata<'a>>),
+}
+
+impl Draws<'_> {
+    pub fn begin(&mut self, depth: Option<usize>) -> Result<(), Error> {
+        match (self, depth) {
+            (Self::Strata(strata), Some(depth)) => strata.begin(depth),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether each board is worth writing at once.
+    pub fn are_slow(&self) -> bool {
+        match self {
+            Self::Uniform | Self::Listed(_) => false,
+            Self::Walks(moves) => *moves >= SLOW_WALK,
+            Self::Climbed(at_depth, _) => at_depth.climbs(),
+            Self::Strata(strata) => strata.searches(),
+        }
+    }
+
+    /// `None` if there are no more that pass the sieve.
+    pub fn next(
+        &mut self,
+        generator: &mut Generator,
+        sieve: &mut Sieve,
+    ) -> Result<Option<Board>, Error> {
+        match self {
+            Self::Uniform => sieve.sift(|| Ok(generator.solvable())),
+            Self::Walks(moves) => sieve.sift(|| Ok(generator.walk(*moves))),
+            Self::Listed(boards) => {
+                for board in boards {
+                    if sieve.passes(&board)? {
+                        return Ok(Some(board));
+                    }
+                }
+                Ok(None)
+            }
+            Self::Climbed(at_depth, workspace) => at_depth.draw(generator, workspace).map(Some),
+            Self::Strata(strata) => strata.draw(generator, sieve),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Boards at each of several depths, in rising order.
+//!
+//! A depth whose whole [`Layer`] can be listed is drawn from that, uniformly. For a deeper one,
+//! batches of candidates are solved in parallel, and each is kept for whichever depth it turns out
+//! to have. They are random walks, which grow until they reach the depth as often as not; and once
+//! that takes a walk that has forgotten its start, uniform boards. Only a depth that even those
+//! seldom have is climbed to. Every choice rests on true distances alone, so the boards are the
+//! same for any number of threads and any search.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rayon::prelude::*;
+
+use super::{AtDepth, Generator, Sieve, depth::check_is_within_reach, layers::Layer};
+use crate::{
+    batch::Batch,
+    board::Board,
+    error::Error,
+    solver::{Outcome, Solver, Workspace},
+};
+
+const LARGEST_BATCH: u64 = 256;
+
+/// After so many moves for each cell, a walk is taken to have forgotten its start.
+const MIXING_MOVES: usize = 8;
+
+/// If so many uniform boards in a row miss a depth, climbing to it is the quicker way.
+const MOST_MISSES: u64 = 1000;
+
+/// The tiles of all the boards that are kept for later depths.
+const MOST_SPARE_TILES: usize = 4 << 20;
+
+pub(crate) struct Strata<'a> {
+    solver: &'a Solver,
+    goal: Board,
+    /// How many boards each depth wants.
+    count: u64,
+    /// For each depth that is not done, the boards that have been found and passed.
+    found: BTreeMap<usize, VecDeque<Board>>,
+    depth: usize,
+    /// How many have been given out at that depth.
+    given: u64,
+    layer: Layer,
+    /// The places in the layer that have yet to be tried.
+    untried: Vec<u32>,
+    walk: usize,
+    /// Candidates in a row that had another depth, and that had this one but did not pass.
+    misses: u64,
+    repeats: u64,
+}
+
+impl<'a> Strata<'a> {
+    /// `solver` must find shortest paths to `goal`.
+    pub fn new(
+        goal: Board,
+        depths: &[usize],
+        count: u64,
+        solver: &'a Solver,
+    ) -> Result<Self, Error> {
+        for &depth in depths {
+            check_is_within_reach(goal.shape(), depth)?;
+        }
+        Ok(Self {
+            solver,
+            layer: Layer::towards(&goal, 0, solver.budget())?,
+            goal,
+            count,
+            found: depths
+                .iter()
+                .map(|&depth| (depth, VecDeque::new()))
+                .collect(),
+            depth: 0,
+            given: 0,
+            untried: Vec::new(),
+            walk: 0,
+            misses: 0,
+            repeats: 0,
+        })
+    }
+
+    /// Turns to the next depth.
+    pub fn begin(&mut self, depth: usize) -> Result<(), Error> {
+        self.found = self.found.split_off(&depth);
+        if self.layer.is_small() {
+            self.layer = Layer::towards(&self.goal, depth, self.solver.budget())?;
+        }
+        let listed = if self.layer.depth == depth {
+            self.layer.len()
+        } else {
+            0
+        };
+        self.untried = (0..listed as u32).collect();
+        self.depth = depth;
+        self.walk = self.walk.max(depth);
+        (self.given, self.misses, self.repeats) = (0, 0, 0);
+        Ok(())
+    }
+
+    /// Whether a draw at this depth has to search, and so may take any time.
+    pub fn searches(&self) -> bool {
+        self.layer.depth < self.depth && !self.layer.is_small()
+    }
+
+    /// `None` if the depth has no more boards that pass.
+    pub fn draw(
+        &mut self,
+        generator: &mut Generator,
+        sieve: &mut Sieve,
+    ) -> Result<Option<Board>, Error> {
+        if !self.searches() {
+            return self.draw_from_the_layer(generator, sieve);
+        }
+        loop {
+            if let Some(board) = self
+                .found
+                .get_mut(&self.depth)
+                .and_then(VecDeque::pop_front)
+            {
+                self.given += 1;
+                return Ok(Some(board));
+            }
+            if self.repeats > Sieve::patience(self.given) {
+                return Ok(None);
+            }
+            let wanted = self.count.saturating_sub(self.given).max(1);
+            let measured = match self.misses {
+                ..MOST_MISSES => self.try_walks((4 * wanted).min(LARGEST_BATCH), generator)?,
+                _ => self.climb(wanted.min(LARGEST_BATCH / 8), generator)?,
+            };
+            for (board, depth) in measured {
+                self.keep(board, depth, sieve)?;
+            }
+        }
+    }
+
+    fn draw_from_the_layer(
+        &mut self,
+        generator: &mut Generator,
+        sieve: &mut Sieve,
+    ) -> Result<Option<Board>, Error> {
+        while !self.untried.is_empty() {
+            let place = generator.below(self.untried.len() as u64) as usize;
+            let board = self.layer.board(self.untried[place] as usize);
+            let passes = sieve.passes(&board)?;
+            if !passes || sieve.is_unique() {
+                self.untried.swap_remove(place);
+            }
+            if passes {
+                return Ok(Some(board));
+            }
+        }
+        Ok(None)
+    }
+
+    fn keep(&mut self, board: Board, depth: usize, sieve: &mut Sieve) -> Result<(), Error> {
+        let most_spare = MOST_SPARE_TILES / board.shape().cells() / self.found.len();
+        let is_due = depth == self.depth;
+        let has_room = |kept: &&mut VecDeque<Board>| {
+            is_due || kept.len() < most_spare.min(self.count as usize)
+        };
+        let Some(kept) = self.found.get_mut(&depth).filter(has_room) else {
+            return Ok(());
+        };
+        let passes = sieve.passes(&board)?;
+        kept.extend(passes.then_some(board));
+        if is_due {
+            self.repeats = if passes { 0 } else { self.repeats + 1 };
+        }
+        Ok(())
+    }
+
+    fn is_mixed(&self) -> bool {
+        self.walk >= (MIXING_MOVES * self.goal.shape().cells()).max(3 * self.depth)
+    }
+
+    /// Some candidates, each with its depth.
+    fn try_walks(
+        &mut self,
+        count: u64,
+        generator: &mut Generator,
+    ) -> Result<Vec<(Board, usize)>, Error> {
+        // A walk and a shortest path have the same parity, and so has the Manhattan distance.
+        let moves = self.walk + (self.walk + self.depth) % 2;
+        let has_the_parity =
+            |board: &Board| (board.manhattan_distance(&self.goal) + self.depth).is_multiple_of(2);
+        let draws = std::iter::repeat_with(|| match self.is_mixed() {
+            true => generator.solvable(),
+            false => generator.walk(moves),
+        });
+        let candidates: Vec<Board> = draws.filter(has_the_parity).take(count as usize).collect();
+        let depths = self.depths_of(&candidates)?;
+
+        if self.is_mixed() {
+            let is_hit = depths.contains(&self.depth);
+            self.misses = if is_hit { 0 } else { self.misses + count };
+        } else {
+            let mean = depths.iter().sum::<usize>().div_ceil(depths.len());
+            self.walk = (self.walk + 2 * self.depth)
+                .saturating_sub(2 * mean)
+                .max(self.depth);
+        }
+        Ok(candidates.into_iter().zip(depths).collect())
+    }
+
+    fn depths_of(&self, boards: &[Board]) -> Result<Vec<usize>, Error> {
+        let mut depths = Vec::new();
+        let depth = |outcome: Outcome| {
+            let reason = || Error::Options(outcome.reason().unwrap_or_default().into());
+            outcome.moves().map(<[_]>::len).ok_or_else(reason)
+        };
+        let keep =
+            |_: &Board, outcome: Result<Outcome, Error>| depths.push(outcome.and_then(depth));
+        let run = Batch::new(self.solver).run(boards.iter().cloned(), keep);
+        run.map_err(|why| Error::Options(why.to_string()))?;
+        depths.into_iter().collect()
+    }
+
+    /// Each climb has a generator of its own, so that they can go on side by side.
+    fn climb(&self, count: u64, generator: &mut Generator) -> Result<Vec<(Board, usize)>, Error> {
+        let at_depth = AtDepth::above(&self.layer, self.depth, self.solver);
+        let generators: Vec<Generator> = (0..count).map(|_| generator.offshoot()).collect();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.solver.threads());
+        let pool = pool
+            .build()
+            .map_err(|why| Error::Options(format!("cannot start a thread: {why}")))?;
+        let draw = |workspace: &mut Workspace, mut generator: Generator| {
+            Ok((at_depth.draw(&mut generator, workspace)?, self.depth))
+        };
+        pool.install(|| {
+            generators
+                .into_par_iter()
+                .map_init(Workspace::new, draw)
+                .collect()
+        })
+    }
+}
