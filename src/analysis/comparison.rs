@@ -7,6 +7,7 @@
 use std::{cmp::Ordering, collections::BTreeMap};
 
 use super::{Contest, Method, Sums, Trials, histogram::Histogram};
+use crate::board::Cost;
 
 /// One method, with the spreads that are only drawn.
 pub struct Series {
@@ -15,7 +16,8 @@ pub struct Series {
     pub all_times: Histogram,
     /// Of each board that every method solved.
     pub times: Histogram,
-    pub lengths: Histogram,
+    /// Of the same boards, in ticks.
+    costs: Histogram,
     /// These follow from the method, and are asked of every board.
     is_search: bool,
     is_scored: bool,
@@ -45,7 +47,7 @@ pub struct Coverage {
     pub solved: u64,
     /// Those that every heuristic and column has an estimate for.
     pub estimated: u64,
-    /// Those whose shortest length is known.
+    /// Those whose true distance is known.
     pub measured: u64,
     pub unsolvable: u64,
     pub invalid: u64,
@@ -56,6 +58,8 @@ pub struct Coverage {
 pub struct Comparison {
     pub series: Vec<Series>,
     pub grouping: Grouping,
+    /// That of every series.
+    pub cost: Cost,
     /// Whether weights or beam widths were given, so that all lines say theirs.
     pub is_sweep: bool,
     pub coverage: Coverage,
@@ -79,8 +83,13 @@ impl Series {
             method,
             all_times: Histogram::coarse(),
             times: Histogram::coarse(),
-            lengths: Histogram::default(),
+            costs: Histogram::default(),
         }
+    }
+
+    /// Of its paths on the boards that every method solved.
+    pub fn cost_quantile(&self, share: f64) -> Option<f64> {
+        Some(self.costs.quantile(share)? / f64::from(self.method.cost.ticks()))
     }
 
     /// For a method that saved rows reveal only bit by bit.
@@ -92,10 +101,11 @@ impl Series {
 }
 
 impl Comparison {
-    pub fn new(methods: Vec<Method>, grouping: Grouping, is_sweep: bool) -> Self {
+    pub fn new(methods: Vec<Method>, grouping: Grouping, cost: Cost, is_sweep: bool) -> Self {
         Self {
             series: methods.into_iter().map(Series::new).collect(),
             grouping,
+            cost,
             is_sweep,
             ..Self::default()
         }
@@ -121,28 +131,32 @@ impl Comparison {
         self.coverage.boards += 1;
         self.coverage.solved += u64::from(standing.is_solved);
         self.coverage.estimated += u64::from(standing.is_estimated);
-        self.coverage.measured += u64::from(trials.depth.is_some());
+        self.coverage.measured += u64::from(trials.distance.is_some());
 
         for (series, trial) in self.series.iter_mut().zip(&trials.each) {
             let Some(path) = &trial.path else { continue };
             series.all_times.add(trial.time_ns, 1);
             if standing.is_solved {
                 series.times.add(trial.time_ns, 1);
-                series.lengths.add(path.length, 1);
+                let ticks = path.cost * f64::from(self.cost.ticks());
+                series.costs.add(ticks as u64, 1);
             }
         }
-        add_to(
-            self.by_depth.entry(trials.depth).or_default(),
-            &trials,
-            standing,
-        );
+        let at_its_depth = self.by_depth.entry(trials.depth()).or_default();
+        add_to(at_its_depth, &trials, standing, self.cost);
         if !self.grouping.columns.is_empty() {
             let group = Group {
                 values: std::mem::take(&mut trials.group),
-                depth: trials.depth.filter(|_| self.grouping.by_depth),
+                depth: trials.depth().filter(|_| self.grouping.by_depth),
             };
-            add_to(self.by_group.entry(group).or_default(), &trials, standing);
+            let in_its_group = self.by_group.entry(group).or_default();
+            add_to(in_its_group, &trials, standing, self.cost);
         }
+    }
+
+    /// Whether every move costs 1.
+    pub fn counts_moves(&self) -> bool {
+        self.cost == Cost::Unit
     }
 
     pub fn has_searches(&self) -> bool {
@@ -176,7 +190,7 @@ impl Comparison {
         overall
     }
 
-    /// By the shortest length, which is `None` where it is unknown.
+    /// By the true distance, rounded down, which is `None` where it is unknown.
     pub fn depths(&self) -> impl Iterator<Item = (Option<u32>, &[Sums])> {
         (self.by_depth.iter()).map(|(depth, sums)| (*depth, &sums[..]))
     }
@@ -214,17 +228,21 @@ impl Comparison {
     }
 }
 
-fn add_to(all_sums: &mut Vec<Sums>, trials: &Trials, standing: Standing) {
+fn add_to(all_sums: &mut Vec<Sums>, trials: &Trials, standing: Standing, cost: Cost) {
     all_sums.resize_with(trials.each.len(), Sums::default);
     for (sums, trial) in all_sums.iter_mut().zip(&trials.each) {
         sums.boards += 1;
         sums.solved += u64::from(trial.path.is_some());
         sums.total_time_ns = sums.total_time_ns.saturating_add(trial.time_ns);
+        if let Some(distance) = trials.distance {
+            sums.distance.add(distance);
+        }
         if let Some(path) = trial.path.as_ref().filter(|_| standing.is_solved) {
-            sums.search.add(path, trial.time_ns, trials.depth);
+            sums.search.add(path, trial.time_ns, trials.distance);
         }
         if let Some(estimate) = trial.estimate.filter(|_| standing.is_estimated) {
-            sums.accuracy.add(estimate, trials.depth, trials.row);
+            sums.accuracy
+                .add(estimate, trials.distance, cost, trials.row);
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::solver::{Algorithm, Solver, Takes};
+use crate::{
+    board::Cost,
+    solver::{Algorithm, Solver, Takes, TieBreak},
+};
 
 /// A search with its options, or else a source of estimates, which has no algorithm.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +15,8 @@ pub struct Method {
     /// 1 if the algorithm takes a weight and was given none.
     pub weight: Option<f64>,
     pub beam_width: Option<usize>,
+    pub cost: Cost,
+    pub tie_break: Option<TieBreak>,
     /// The other options that differ from their defaults, as names and values of flags.
     pub others: Vec<(String, String)>,
 }
@@ -20,13 +25,15 @@ impl Method {
     pub fn of(solver: &Solver) -> Self {
         let settings = solver.settings();
         let settings = settings.iter().map(|(name, value)| (*name, &**value));
-        Self::from_settings(settings.filter(|(name, _)| *name != "goal"))
+        let method = Self::from_settings(settings.filter(|(name, _)| *name != "goal"));
+        method.expect("a solver's settings can be read")
     }
 
     /// A heuristic that guides no search, or a column of the input.
-    pub fn of_estimates(name: &str) -> Self {
+    pub fn of_estimates(name: &str, cost: Cost) -> Self {
         Self {
             heuristic: Some(name.to_owned()),
+            cost,
             ..Self::default()
         }
     }
@@ -34,11 +41,11 @@ impl Method {
     /// Reads what `Display` writes. `None` for other text.
     pub fn parse(text: &str) -> Option<Self> {
         let settings = text.split("; ").map(|setting| setting.split_once('='));
-        let method = Self::from_settings(settings.collect::<Option<Vec<_>>>()?);
+        let method = Self::from_settings(settings.collect::<Option<Vec<_>>>()?)?;
         (method.algorithm.is_some() || method.heuristic.is_some()).then_some(method)
     }
 
-    fn from_settings<'a>(settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+    fn from_settings<'a>(settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<Self> {
         let mut this = Self::default();
         for (name, value) in settings {
             match name {
@@ -46,13 +53,15 @@ impl Method {
                 "heuristic" => this.heuristic = Some(value.into()),
                 "weight" => this.weight = value.parse().ok(),
                 "beam-width" => this.beam_width = value.parse().ok(),
+                "cost" => this.cost = value.parse().ok()?,
+                "tie-break" => this.tie_break = Some(value.parse().ok()?),
                 _ => this.others.push((name.into(), value.into())),
             }
         }
         if this.takes(Takes::Weight) {
             this.weight.get_or_insert(1.0);
         }
-        this
+        Some(this)
     }
 
     /// The names and values of its flags.
@@ -63,6 +72,8 @@ impl Method {
             ("heuristic", self.heuristic.clone()),
             ("weight", weight.map(|weight| weight.to_string())),
             ("beam-width", self.beam_width.map(|width| width.to_string())),
+            ("cost", self.named_cost()),
+            ("tie-break", self.tie_break.map(|rule| rule.to_string())),
         ];
         let given = |(name, value): (&str, Option<String>)| Some((name.to_owned(), value?));
         let own = own.into_iter().filter_map(given);
@@ -71,7 +82,12 @@ impl Method {
 
     /// Whether every move costs 1.
     pub fn counts_moves(&self) -> bool {
-        self.others.iter().all(|(name, _)| name != "cost")
+        self.cost == Cost::Unit
+    }
+
+    /// The name of its cost, unless that is the default.
+    pub fn named_cost(&self) -> Option<String> {
+        (!self.counts_moves()).then(|| self.cost.to_string())
     }
 
     pub fn is_search(&self) -> bool {

@@ -35,6 +35,8 @@ enum Given {
     Always,
     InASweep,
     WithoutSearch,
+    UnderACost,
+    WithATieBreak,
     OnRequest,
 }
 
@@ -78,7 +80,7 @@ const fn figure(
 /// Errors are shown only beside a heuristic that guides no search, or a column of estimates.
 const WITH_ESTIMATES: Shown = Shown::If(|it| !it.method.is_search());
 
-/// Those that are always given stand in their released order, before all others.
+/// In the order that people get. Those that are always given keep their released order.
 #[rustfmt::skip]
 pub const STATISTICS: &[Statistic] = &[
     figure("algorithm", "algorithm", |it| it.method.algorithm.clone().map(Name)).role(Role::Label),
@@ -88,8 +90,13 @@ pub const STATISTICS: &[Statistic] = &[
     figure("limits", "limits", |it| it.of_a_search(Count(it.sums.boards - it.sums.solved)))
         .shown(Shown::If(|it| it.method.is_search() && it.sums.solved < it.sums.boards)),
     figure("mean_length", "mean length", |it| it.sums.search.length.get().map(Real)),
-    figure("length_ratio", "of shortest", |it| it.sums.search.stretch.get().map(Share))
-        .shown(Shown::If(|it| it.sums.search.stretch.get().is_some_and(|ratio| ratio != 1.0))),
+    figure("length_ratio", "of shortest", |it| it.stretch().filter(|_| it.method.counts_moves()))
+        .shown(Shown::If(|it| it.is_stretched())),
+    figure("mean_cost", "mean cost", |it| it.sums.search.cost.get().map(Real))
+        .given(Given::UnderACost),
+    figure("cost_ratio", "of cheapest", |it| it.stretch())
+        .given(Given::UnderACost)
+        .shown(Shown::If(|it| it.is_stretched() && !it.method.counts_moves())),
     figure("mean_initial_h", "mean h", |it| it.sums.accuracy.estimate.get().map(Real)),
     figure("h_share", "h/true", |it| it.sums.accuracy.share.get().map(Share)),
     figure("mean_error", "mean error", |it| it.sums.accuracy.error.get().map(Real))
@@ -120,6 +127,10 @@ pub const STATISTICS: &[Statistic] = &[
         .role(Role::Label).given(Given::InASweep),
     figure("beam_width", "beam width", |it| it.method.beam_width.map(|width| Count(width as u64)))
         .role(Role::Label).given(Given::InASweep),
+    figure("tie_break", "tie break", |it| it.method.tie_break.map(|rule| Name(rule.to_string())))
+        .role(Role::Label).given(Given::WithATieBreak),
+    figure("cost", "cost", |it| Some(Name(it.method.cost.to_string())))
+        .role(Role::Label).given(Given::UnderACost),
     figure("mean_bias", "mean bias", |it| it.sums.accuracy.bias.get().map(Real))
         .given(Given::WithoutSearch),
     figure("rms_error", "rms error", |it| it.sums.accuracy.rms_error().map(Real))
@@ -137,6 +148,14 @@ pub const STATISTICS: &[Statistic] = &[
 impl Cohort<'_> {
     fn of_a_search(&self, quantity: Quantity) -> Option<Quantity> {
         self.method.is_search().then_some(quantity)
+    }
+
+    fn stretch(&self) -> Option<Quantity> {
+        self.sums.search.stretch.get().map(Share)
+    }
+
+    fn is_stretched(&self) -> bool {
+        self.stretch().is_some_and(|ratio| ratio != Share(1.0))
     }
 
     /// The boards that its figures of search cover.
@@ -165,12 +184,20 @@ impl Statistic {
         Self { shown, ..self }
     }
 
+    pub fn is_always_given(&self) -> bool {
+        matches!(self.given, Given::Always)
+    }
+
     /// Whether a program gets it without asking.
     pub fn is_given(&self, comparison: &Comparison) -> bool {
         match self.given {
             Given::Always => true,
             Given::InASweep => comparison.is_sweep,
             Given::WithoutSearch => !comparison.has_searches(),
+            Given::UnderACost => !comparison.counts_moves(),
+            Given::WithATieBreak => {
+                (comparison.series.iter()).any(|it| it.method.tie_break.is_some())
+            }
             Given::OnRequest => false,
         }
     }

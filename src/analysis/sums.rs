@@ -3,6 +3,7 @@
 //! They are whole numbers, so the figures are the same in whatever order the boards come.
 
 use super::{histogram::Histogram, trial::FoundPath};
+use crate::board::Cost;
 
 /// Fractions are summed in these units.
 const UNIT: f64 = (1 << 24) as f64;
@@ -18,6 +19,8 @@ pub struct Sums {
     pub boards: u64,
     pub solved: u64,
     pub total_time_ns: u64,
+    /// Over the boards whose true distance is known.
+    pub distance: Mean,
     pub search: SearchSums,
     pub accuracy: AccuracySums,
 }
@@ -26,7 +29,8 @@ pub struct Sums {
 #[derive(Clone, Default)]
 pub struct SearchSums {
     pub length: Mean,
-    /// The length over the shortest.
+    pub cost: Mean,
+    /// The cost over the true distance.
     pub stretch: Mean,
     pub expanded: Mean,
     pub generated: Mean,
@@ -54,7 +58,7 @@ pub struct AccuracySums {
 
 impl Mean {
     #[inline]
-    fn add(&mut self, value: f64) {
+    pub(super) fn add(&mut self, value: f64) {
         let units = value * UNIT;
         // The wide conversion is a slow call, and only the square of a wild estimate needs it.
         let sum = match units.abs() < i64::MAX as f64 {
@@ -71,7 +75,7 @@ impl Mean {
     }
 
     #[inline]
-    fn merge(&mut self, other: Self) {
+    pub(super) fn merge(&mut self, other: Self) {
         self.sum = self.sum.saturating_add(other.sum);
         self.count += other.count;
     }
@@ -90,6 +94,7 @@ impl Sums {
         self.boards += other.boards;
         self.solved += other.solved;
         self.total_time_ns = self.total_time_ns.saturating_add(other.total_time_ns);
+        self.distance.merge(other.distance);
         self.search.merge(&other.search);
         self.accuracy.merge(&other.accuracy);
     }
@@ -100,15 +105,16 @@ impl Sums {
 }
 
 impl SearchSums {
-    pub(super) fn add(&mut self, path: &FoundPath, time_ns: u64, depth: Option<u32>) {
+    pub(super) fn add(&mut self, path: &FoundPath, time_ns: u64, distance: Option<f64>) {
         self.length.add_whole(path.length);
+        self.cost.add(path.cost);
         self.expanded.add_whole(path.expanded);
         self.generated.add_whole(path.generated);
         self.time_ns.add_whole(time_ns);
         self.spread.add(path.expanded, 1);
         self.most_expanded = self.most_expanded.max(Some(path.expanded));
-        if let Some(depth @ 1..) = depth {
-            self.stretch.add(path.length as f64 / f64::from(depth));
+        if let Some(distance) = distance.filter(|&distance| distance > 0.0) {
+            self.stretch.add(path.cost / distance);
         }
         if let Some(factor) = path.branching {
             self.branching.add(factor);
@@ -117,6 +123,7 @@ impl SearchSums {
 
     fn merge(&mut self, other: &Self) {
         self.length.merge(other.length);
+        self.cost.merge(other.cost);
         self.stretch.merge(other.stretch);
         self.expanded.merge(other.expanded);
         self.generated.merge(other.generated);
@@ -128,19 +135,19 @@ impl SearchSums {
 }
 
 impl AccuracySums {
-    pub(super) fn add(&mut self, estimate: f64, depth: Option<u32>, row: u64) {
+    pub(super) fn add(&mut self, estimate: f64, distance: Option<f64>, cost: Cost, row: u64) {
         self.estimate.add(estimate);
-        let Some(depth) = depth.map(f64::from) else {
+        let Some(distance) = distance else {
             return;
         };
-        if depth > 0.0 {
-            self.share.add(estimate / depth);
+        if distance > 0.0 {
+            self.share.add(estimate / distance);
         }
-        let error = estimate - depth;
+        let error = estimate - distance;
         self.bias.add(error);
         self.error.add(error.abs());
         self.squared_error.add(error * error);
-        self.overestimates += u64::from(error > 0.0);
+        self.overestimates += u64::from(cost.exceeds(estimate, distance));
         self.note_worst((error, row));
     }
 

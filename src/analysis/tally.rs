@@ -1,6 +1,6 @@
 //! The counts behind the closing summary of a run.
 
-use super::{Grade, Verdict};
+use super::{Grade, Verdict, sums::Mean};
 use crate::{
     board::{Board, Goal, Notation},
     search::lookup,
@@ -40,6 +40,8 @@ pub struct OutcomeTally {
     statuses: [u64; 4],
     pub invalid: u64,
     moves: u64,
+    /// Of the paths that were found under a cost other than 1.
+    cost: Mean,
     pub expanded: u64,
     /// Boards that a table could have answered.
     pub small_boards: u64,
@@ -61,6 +63,13 @@ impl OutcomeTally {
     }
 
     #[cold]
+    pub fn add_cost(&mut self, outcome: &Outcome) {
+        if let Some(cost) = outcome.path_cost() {
+            self.cost.add(cost);
+        }
+    }
+
+    #[cold]
     fn try_other_goals(&mut self, board: &Board, has_own_goal: bool) {
         /// After so many boards, chance has had its say.
         const SAMPLED: u64 = 1000;
@@ -77,6 +86,7 @@ impl OutcomeTally {
             add_each(&mut sum.statuses, &tally.statuses);
             sum.invalid += tally.invalid;
             sum.moves += tally.moves;
+            sum.cost.merge(tally.cost);
             sum.expanded += tally.expanded;
             sum.small_boards += tally.small_boards;
             sum.first_trouble.merge(&tally.first_trouble);
@@ -94,6 +104,10 @@ impl OutcomeTally {
     pub fn mean_length(&self) -> Option<f64> {
         let paths = self.count(Status::Optimal) + self.count(Status::Solved);
         (paths > 0).then(|| self.moves as f64 / paths as f64)
+    }
+
+    pub fn mean_cost(&self) -> Option<f64> {
+        self.cost.get()
     }
 
     /// If every board was unsolvable, the names of the goals that they could all reach.

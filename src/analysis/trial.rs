@@ -2,7 +2,10 @@
 
 use std::sync::OnceLock;
 
-use crate::solver::{Outcome, Status};
+use crate::{
+    board::Cost,
+    solver::{Outcome, Status},
+};
 
 /// One record of the input, under every method.
 pub enum Contest {
@@ -13,8 +16,8 @@ pub enum Contest {
 
 pub struct Trials {
     pub row: u64,
-    /// The shortest length, if it is known.
-    pub depth: Option<u32>,
+    /// What a cheapest path costs, if that is known. By default it is the shortest length.
+    pub distance: Option<f64>,
     /// The values of the columns that the comparison is grouped by.
     pub group: Vec<String>,
     /// One for each series.
@@ -33,6 +36,7 @@ pub struct Trial {
 #[derive(Clone, Copy)]
 pub struct FoundPath {
     pub(super) length: u64,
+    pub(super) cost: f64,
     is_proven: bool,
     pub(super) expanded: u64,
     pub(super) generated: u64,
@@ -40,15 +44,24 @@ pub struct FoundPath {
     pub(super) branching: Option<f64>,
 }
 
+impl Trials {
+    /// The distance, rounded down so that boards share a depth under any cost.
+    pub(super) fn depth(&self) -> Option<u32> {
+        self.distance.map(|distance| distance as u32)
+    }
+}
+
 impl Trial {
-    pub fn of(outcome: &Outcome) -> Self {
+    pub fn of(outcome: &Outcome, kind: Cost) -> Self {
         let is_proven = outcome.status() == Status::Optimal;
         let nodes = [outcome.nodes_expanded(), outcome.nodes_generated()];
-        let found = |moves: &[_]| FoundPath::new(moves.len() as u64, is_proven, nodes);
+        let found = |(moves, cost): (&[_], f64)| {
+            FoundPath::new(moves.len() as u64, (cost, kind), is_proven, nodes)
+        };
         Self {
-            path: outcome.moves().map(found),
+            path: outcome.moves().zip(outcome.path_cost()).map(found),
             time_ns: outcome.elapsed().as_nanos() as u64,
-            estimate: outcome.initial_h().map(f64::from),
+            estimate: outcome.initial_estimate(),
         }
     }
 
@@ -59,24 +72,35 @@ impl Trial {
         }
     }
 
-    pub fn proven_length(&self) -> Option<u32> {
+    pub fn proven_distance(&self) -> Option<f64> {
         let path = self.path.filter(|path| path.is_proven)?;
-        path.length.try_into().ok()
+        Some(path.cost)
     }
 }
 
 impl FoundPath {
-    pub fn new(length: u64, is_proven: bool, [expanded, generated]: [u64; 2]) -> Self {
-        let branching = || match generated > length {
-            true => branching_factor(generated, length as usize),
+    pub fn new(
+        length: u64,
+        (cost, kind): (f64, Cost),
+        is_proven: bool,
+        [expanded, generated]: [u64; 2],
+    ) -> Self {
+        // Under `mtm` a level of the search's tree slides a whole line.
+        let levels = match kind {
+            Cost::MultiTile => cost as u64,
+            _ => length,
+        };
+        let branching = || match generated > levels {
+            true => branching_factor(generated, levels as usize),
             false => 1.0,
         };
         Self {
             length,
+            cost,
             is_proven,
             expanded,
             generated,
-            branching: (length > 0).then(branching),
+            branching: (levels > 0).then(branching),
         }
     }
 }

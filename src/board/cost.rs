@@ -52,6 +52,18 @@ impl Cost {
         matches!(self, Self::Heavy | Self::Inverse | Self::Sqrt)
     }
 
+    pub(crate) fn has_fractions(self) -> bool {
+        self.ticks() > 1
+    }
+
+    /// Whether one amount is more than another, and not just through their rounding.
+    pub(crate) fn exceeds(self, amount: f64, other: f64) -> bool {
+        match self.has_fractions() {
+            true => amount - other > 1.5 / MILLIONTHS,
+            false => amount > other,
+        }
+    }
+
     /// Searches count in whole *ticks*, so that sums are exact. This many make a cost of 1.
     pub(crate) fn ticks(self) -> u32 {
         match self {

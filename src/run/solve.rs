@@ -121,7 +121,7 @@ impl RecordJob for SolveJob {
             result,
             labels: labels.as_ref(),
             method: &self.method,
-            optimal_length: None,
+            distance: None,
             step: None,
             tile_columns: self.tile_columns.unwrap_or(1),
         };
@@ -151,6 +151,9 @@ pub(super) fn count(tally: &mut OutcomeTally, row: &SolveRow<'_>) -> bool {
     let trouble = match row.result {
         Ok(outcome) => {
             tally.add(outcome, &item.board, item.goal.is_some());
+            if !row.method.counts_moves() {
+                tally.add_cost(outcome);
+            }
             outcome.reason()
         }
         Err(why) => {

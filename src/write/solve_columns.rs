@@ -22,8 +22,8 @@ pub struct SolveRow<'a> {
     /// Worked out only for the columns that need them.
     pub labels: Option<&'a Labels>,
     pub method: &'a Method,
-    /// If it is known in another way than by this row's own proof.
-    pub optimal_length: Option<u32>,
+    /// What a cheapest path costs, if that is known in another way than by this row's own proof.
+    pub distance: Option<f64>,
     /// Set if the row describes a board along the path, and not the record's own.
     pub step: Option<PathStep<'a>>,
     /// How many cells `tiles` takes in a format that has no lists.
@@ -106,7 +106,9 @@ columns! {
     /// Every option that shaped the search: `algorithm=astar; heuristic=manhattan; weight=2`
     unless_input method: String = |row| Some(row.method.to_string());
     /// The shortest length, where it is proven
-    unless_input optimal_length: u32 = |row| row.optimal_length.or_else(|| row.proven_length());
+    unless_input optimal_length: Amount = |row| row.cheapest().filter(|_| row.method.counts_moves());
+    /// The cost of a cheapest path, where it is proven
+    unless_input optimal_cost: Amount = |row| row.cheapest();
     /// The moves made so far. By default with `--each-state`
     unless_input step: usize = |row| row.path().map(|_| row.moves_made());
     /// From 0 to 99: a hash of the board and its goal, equal for mirror images
@@ -161,12 +163,10 @@ impl<'a> SolveRow<'a> {
             .map_or("invalid", |outcome| outcome.status().name())
     }
 
-    fn proven_length(&self) -> Option<u32> {
+    fn cheapest(&self) -> Option<Amount> {
         let proof = self.outcome().filter(|it| it.status() == Status::Optimal);
-        let length = proof
-            .filter(|_| self.method.counts_moves())?
-            .lower_bound()?;
-        Some(length - self.moves_made() as u32)
+        let proven = || Some(proof?.path_cost()? - self.moves_made() as f64);
+        self.distance.or_else(proven).map(Amount)
     }
 
     fn valid_board(&self) -> Option<&'a Board> {

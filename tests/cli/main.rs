@@ -1,6 +1,7 @@
 //! The binary, from outside: a file of tests for each command.
 
 mod compare;
+mod compare_costs;
 mod datasets;
 #[cfg(target_os = "linux")]
 mod disks;

@@ -1,7 +1,7 @@
 //! Which lines and columns a comparison's table has.
 
 use super::{
-    labels::{caveats, label_parts, settings_note},
+    labels::{caveats, depth_note, label_parts, settings_note},
     table::{Table, TableColumn},
 };
 use crate::{
@@ -78,7 +78,8 @@ impl TableLayout {
             columns
         };
         let notes = settings_note(comparison).into_iter();
-        let notes = notes.chain(caveats(comparison.coverage)).collect();
+        let notes = notes.chain(depth_note(comparison).filter(|_| self.has_depths(comparison)));
+        let notes = notes.chain(caveats(comparison)).collect();
         Table { columns, notes }
     }
 
@@ -134,6 +135,9 @@ impl TableLayout {
         statistics.retain(|statistic| is_default(statistic));
         if is_for_people {
             statistics.sort_by_key(|statistic| statistic.role as u8);
+        } else {
+            // A program finds the released columns in their places.
+            statistics.sort_by_key(|statistic| !statistic.is_always_given());
         }
         for chosen in &self.chosen {
             if statistics.iter().all(|known| known.name != chosen.name) {

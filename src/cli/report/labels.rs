@@ -7,9 +7,19 @@ use crate::{
 
 /// The options that tell a method from the others: `astar`, `manhattan`, `weight 2`.
 pub(super) fn label_parts(method: &Method, comparison: &Comparison) -> Vec<String> {
-    let names = [&method.algorithm, &method.heuristic];
-    let names = names.into_iter().flatten().cloned();
-    names.chain(swept_setting(method, comparison)).collect()
+    let parts = family_parts(method);
+    parts.chain(swept_setting(method, comparison)).collect()
+}
+
+/// The part of a label that the methods of one sweep share.
+pub(super) fn family_parts(method: &Method) -> impl Iterator<Item = String> {
+    let parts = [
+        method.algorithm.clone(),
+        method.heuristic.clone(),
+        method.tie_break.map(|rule| format!("ties {rule}")),
+        method.named_cost().map(|cost| format!("cost {cost}")),
+    ];
+    parts.into_iter().flatten()
 }
 
 pub(super) fn swept_setting(method: &Method, comparison: &Comparison) -> Option<String> {
@@ -45,19 +55,33 @@ pub(super) fn accuracy_caveat(coverage: Coverage) -> Option<String> {
     ))
 }
 
-pub(super) fn depth_caveat(coverage: Coverage) -> Option<String> {
-    let part = part_of(coverage.measured, coverage.boards)?;
-    Some(format!("The shortest length is known for {part}."))
+pub(super) fn depth_caveat(comparison: &Comparison) -> Option<String> {
+    let part = part_of(comparison.coverage.measured, comparison.coverage.boards)?;
+    let distance = match comparison.counts_moves() {
+        true => "shortest length",
+        false => "cheapest cost",
+    };
+    Some(format!("The {distance} is known for {part}."))
+}
+
+/// What a depth is, unless it is the shortest length.
+pub(super) fn depth_note(comparison: &Comparison) -> Option<String> {
+    let rounding = match comparison.cost.has_fractions() {
+        true => ", rounded down",
+        false => "",
+    };
+    (!comparison.counts_moves()).then(|| format!("A depth is the cheapest cost{rounding}."))
 }
 
 /// What the figures of a table do not cover.
-pub fn caveats(coverage: Coverage) -> Vec<String> {
+pub fn caveats(comparison: &Comparison) -> Vec<String> {
+    let coverage = comparison.coverage;
     let left_out =
         |count, noun| (count > 0).then(|| format!("Left out: {}.", counted(count, noun)));
     let caveats = [
         search_caveat(coverage),
         accuracy_caveat(coverage),
-        depth_caveat(coverage),
+        depth_caveat(comparison),
         left_out(coverage.unsolvable, "unsolvable board"),
         left_out(coverage.invalid, "invalid record"),
     ];

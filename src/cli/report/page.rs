@@ -18,7 +18,7 @@ pub fn page(comparison: &Comparison, layout: &TableLayout, command: &str) -> Str
         );
     }
     let figure = |kind: &PlotKind| {
-        let (title, plot) = (kind.title(), kind.draw(comparison)?);
+        let (title, plot) = (kind.title(comparison), kind.draw(comparison)?);
         Some(format!("<section>\n<h2>{title}</h2>\n{plot}</section>\n"))
     };
     let figures: String = PlotKind::value_variants()

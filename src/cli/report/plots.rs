@@ -5,7 +5,8 @@ use clap::ValueEnum;
 use super::{
     chart::{Axis, LineChart, Point, Scale, Spread, Trace, boxes, nothing_to_draw},
     labels::{
-        accuracy_caveat, depth_caveat, label_parts, search_caveat, settings_note, swept_setting,
+        accuracy_caveat, depth_caveat, family_parts, label_parts, search_caveat, settings_note,
+        swept_setting,
     },
 };
 use crate::{
@@ -27,13 +28,14 @@ pub enum PlotKind {
 }
 
 impl PlotKind {
-    pub(super) fn title(self) -> &'static str {
+    pub(super) fn title(self, comparison: &Comparison) -> &'static str {
         match self {
             Self::Nodes => "Nodes expanded against depth",
             Self::Spread => "The spread of nodes expanded",
             Self::Accuracy => "The estimate against the true distance",
             Self::Time => "Boards solved against time",
-            Self::Tradeoff => "Path length against time",
+            Self::Tradeoff if comparison.counts_moves() => "Path length against time",
+            Self::Tradeoff => "Path cost against time",
         }
     }
 
@@ -44,16 +46,16 @@ impl PlotKind {
             Self::Spread => spread_of_nodes,
             Self::Accuracy => estimates_by_depth,
             Self::Time => solved_by_time,
-            Self::Tradeoff => length_by_time,
+            Self::Tradeoff => cost_by_time,
         };
-        draw(comparison, self.title())
+        draw(comparison, self.title(comparison))
     }
 
     /// A picture in any case, and whether it has anything on it.
     pub fn picture(self, comparison: &Comparison) -> (String, bool) {
         match self.draw(comparison) {
             Some(plot) => (plot, true),
-            None => (nothing_to_draw(self.title()), false),
+            None => (nothing_to_draw(self.title(comparison)), false),
         }
     }
 }
@@ -72,10 +74,10 @@ fn nodes_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
         comparison,
         "Means, shaded from the 10th to the 90th percentile",
     );
-    notes.extend(depth_caveat(comparison.coverage));
+    notes.extend(depth_caveat(comparison));
     let chart = LineChart {
         title,
-        x: depth_axis(),
+        x: distance_axis(comparison),
         y: axis("Nodes expanded", Scale::Log),
         traces: traces(comparison, |place| Some(by_depth(comparison, place, point))),
         spread: Spread::Band,
@@ -128,14 +130,14 @@ fn estimates_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
         counted(scored, "board")
     )];
     notes.extend(
-        [accuracy_caveat(coverage), depth_caveat(coverage)]
+        [accuracy_caveat(coverage), depth_caveat(comparison)]
             .into_iter()
             .flatten(),
     );
     let chart = LineChart {
         title,
-        x: depth_axis(),
-        y: axis("Estimate (moves)", Scale::Whole),
+        x: distance_axis(comparison),
+        y: amount_axis("Estimate", comparison),
         traces: methods.iter().enumerate().filter_map(trace).collect(),
         spread: Spread::Band,
         has_diagonal: true,
@@ -175,7 +177,7 @@ fn solved_by_time(comparison: &Comparison, title: &str) -> Option<String> {
 }
 
 /// The methods of one sweep lie on one line, in the order of their settings.
-fn length_by_time(comparison: &Comparison, title: &str) -> Option<String> {
+fn cost_by_time(comparison: &Comparison, title: &str) -> Option<String> {
     let overall = comparison.overall();
     let unit = TimeUnit::for_all(overall.iter().filter_map(|sums| sums.search.time_ns.get()))?;
     let setting = |method: &Method| (method.weight, method.beam_width);
@@ -184,19 +186,15 @@ fn length_by_time(comparison: &Comparison, title: &str) -> Option<String> {
         let [a, b] = [a, b].map(|place| setting(&comparison.series[place].method));
         a.partial_cmp(&b).unwrap_or(std::cmp::Ordering::Equal)
     });
-    let family = |place: usize| {
-        let method = &comparison.series[place].method;
-        let names = [&method.algorithm, &method.heuristic].into_iter().flatten();
-        joined(names.cloned())
-    };
+    let family = |place: usize| joined(family_parts(&comparison.series[place].method));
     let point = |place: usize| {
         let (series, sums) = (&comparison.series[place], &overall[place].search);
         let times = quantiles(&series.times, [0.25, 0.75])?;
         Some(Point {
             x: unit.count(sums.time_ns.get()?),
-            y: sums.length.get()?,
+            y: sums.cost.get()?,
             x_spread: Some(times.map(|time| unit.count(time))),
-            y_spread: quantiles(&series.lengths, [0.25, 0.75]),
+            y_spread: Some([series.cost_quantile(0.25)?, series.cost_quantile(0.75)?]),
             tag: swept_setting(&series.method, comparison),
         })
     };
@@ -215,7 +213,10 @@ fn length_by_time(comparison: &Comparison, title: &str) -> Option<String> {
             &format!("Time for each board ({})", unit.symbol),
             Scale::Log,
         ),
-        y: axis("Path length (moves)", Scale::Linear),
+        y: match comparison.counts_moves() {
+            true => axis("Path length (moves)", Scale::Linear),
+            false => axis(&format!("Path cost ({})", comparison.cost), Scale::Linear),
+        },
         traces,
         spread: Spread::Bars,
         has_diagonal: false,
@@ -229,8 +230,20 @@ fn axis(name: &str, scale: Scale) -> Axis {
     Axis { name, scale }
 }
 
-fn depth_axis() -> Axis {
-    axis("Shortest path (moves)", Scale::Whole)
+fn distance_axis(comparison: &Comparison) -> Axis {
+    match comparison.counts_moves() {
+        true => amount_axis("Shortest path", comparison),
+        false => amount_axis("Cheapest path", comparison),
+    }
+}
+
+/// In moves, or in the comparison's cost.
+fn amount_axis(name: &str, comparison: &Comparison) -> Axis {
+    let unit = match comparison.counts_moves() {
+        true => "moves".into(),
+        false => format!("{} cost", comparison.cost),
+    };
+    axis(&format!("{name} ({unit})"), Scale::Whole)
 }
 
 fn quantiles<const N: usize>(values: &Histogram, shares: [f64; N]) -> Option<[f64; N]> {
@@ -256,12 +269,13 @@ fn traces<T>(comparison: &Comparison, data: impl Fn(usize) -> Option<T>) -> Vec<
     (0..comparison.series.len()).filter_map(trace).collect()
 }
 
+/// A point stands at the mean distance of its boards, since a depth holds all fractions above it.
 fn by_depth(
     comparison: &Comparison,
     place: usize,
     point: impl Fn(f64, &Sums) -> Option<Point>,
 ) -> Vec<Point> {
-    let point = |(depth, sums): (Option<u32>, &[Sums])| point(depth?.into(), &sums[place]);
+    let point = |(_, sums): (_, &[Sums])| point(sums[place].distance.get()?, &sums[place]);
     comparison.depths().filter_map(point).collect()
 }
 

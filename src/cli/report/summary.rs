@@ -24,7 +24,11 @@ pub fn summarise_outcomes(tally: &OutcomeTally, elapsed: Duration, console: &Con
     summarise_counts("board", counts, elapsed, console);
     if let Some(mean) = tally.mean_length() {
         let nodes = counted(tally.expanded, "node");
-        console.note(&format!("  mean length {mean:.2}, {nodes} expanded"));
+        let cost = tally
+            .mean_cost()
+            .map(|cost| format!(", mean cost {cost:.2}"));
+        let cost = cost.unwrap_or_default();
+        console.note(&format!("  mean length {mean:.2}{cost}, {nodes} expanded"));
     }
     point_to_trouble(tally, console);
 }

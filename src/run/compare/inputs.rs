@@ -2,6 +2,7 @@
 
 use crate::{
     analysis::{Trial, Trials},
+    board::Cost,
     error::excerpt,
 };
 
@@ -10,7 +11,7 @@ use crate::{
 pub struct InputColumns {
     /// Each is scored, as a series after the methods.
     pub estimates: Vec<String>,
-    /// Holds shortest lengths that are taken on trust.
+    /// Holds true distances that are taken on trust.
     pub known: Option<String>,
     pub groups: Vec<String>,
 }
@@ -26,6 +27,7 @@ impl InputColumns {
     pub(super) fn read<'a>(
         &self,
         mut cells: impl Iterator<Item = &'a [u8]>,
+        cost: Cost,
         trials: &mut Trials,
         mut on_fault: impl FnMut(String),
     ) {
@@ -35,8 +37,8 @@ impl InputColumns {
             trials.each.push(Trial::of_estimate(estimate.ok()));
         }
         if self.known.is_some() {
-            match parse_length(&next()) {
-                Ok(known) => trials.depth = known.or(trials.depth),
+            match parse_distance(&next(), cost) {
+                Ok(known) => trials.distance = known.or(trials.distance),
                 Err(why) => on_fault(why),
             }
         }
@@ -58,13 +60,19 @@ fn parse_estimate(text: &str) -> Result<f64, String> {
 }
 
 /// An empty cell claims nothing. pandas writes a column that has such gaps as `57.0`.
-fn parse_length(text: &str) -> Result<Option<u32>, String> {
-    match text.strip_suffix(".0").unwrap_or(text).parse() {
-        Ok(length) => Ok(Some(length)),
-        Err(_) if text.is_empty() => Ok(None),
-        Err(_) => Err(format!(
-            "the known length '{}' is not a whole number",
-            excerpt(text, 20)
-        )),
+fn parse_distance(text: &str, cost: Cost) -> Result<Option<f64>, String> {
+    if text.is_empty() {
+        return Ok(None);
     }
+    let (distance, wanted) = if cost.has_fractions() {
+        let is_in_range = |distance: &f64| (0.0..=u32::MAX.into()).contains(distance);
+        let distance = parse_estimate(text).ok().filter(is_in_range);
+        (distance, "a number from 0 to 4,294,967,295")
+    } else {
+        let distance = text.strip_suffix(".0").unwrap_or(text).parse::<u32>();
+        (distance.ok().map(f64::from), "a whole number")
+    };
+    let noun = if cost == Cost::Unit { "length" } else { "cost" };
+    let fault = || format!("the known {noun} '{}' is not {wanted}", excerpt(text, 20));
+    distance.map(Some).ok_or_else(fault)
 }

@@ -6,7 +6,7 @@ use super::{Collector, InputColumns, Referee};
 use crate::{
     analysis::{Contest, Method, OutcomeTally, Trial, Trials},
     batch::Outcomes,
-    board::{Goal, Notation, Shape},
+    board::{Cost, Goal, Notation, Shape},
     error::Error,
     read::ParsedRecord,
     run::{
@@ -25,6 +25,7 @@ pub struct CompareJob {
     pub methods: Vec<(Solver, Method)>,
     pub referee: Referee,
     pub goal: Goal,
+    pub cost: Cost,
     pub columns: InputColumns,
     /// Set if each method's row for each board is kept.
     pub writer: Option<RowWriter<SolveColumn>>,
@@ -52,6 +53,8 @@ pub struct RowsKind {
     pub is_sweep: bool,
     /// Whether they hold all that a comparison needs, or only the default columns of `solve`.
     pub is_complete: bool,
+    /// If one was asked for.
+    pub cost: Option<Cost>,
 }
 
 impl RowsKind {
@@ -78,10 +81,24 @@ impl RowsKind {
         if self.is_sweep {
             last.extend([C::weight, C::beam_width]);
         }
-        if self.is_complete {
-            last.extend([C::method, C::initial_h, C::optimal_length]);
+        if self.cost.is_some() && self.has_searches {
+            last.push(C::path_cost);
         }
-        RowWriter::around(&first, &carried.names, &last, format, on_terminal)
+        if self.is_complete {
+            let distance = distance_column(self.cost.unwrap_or_default());
+            last.extend([C::method, C::initial_h, distance]);
+        }
+        let mut writer = RowWriter::around(&first, &carried.names, &last, format, on_terminal);
+        writer.has_costs = self.cost.is_some();
+        writer
+    }
+}
+
+/// Where saved rows have the true distance.
+pub(super) fn distance_column(cost: Cost) -> SolveColumn {
+    match cost {
+        Cost::Unit => SolveColumn::optimal_length,
+        _ => SolveColumn::optimal_cost,
     }
 }
 
@@ -134,8 +151,8 @@ impl RecordJob for CompareJob {
                 Contest::Held(self.trials(worker, parsed, problem, index, &mut is_good))
             }
         };
-        let optimal_length = match &contest {
-            Contest::Held(trials) => trials.depth,
+        let distance = match &contest {
+            Contest::Held(trials) => trials.distance,
             _ => None,
         };
         for ((_, method), outcomes) in self.methods.iter().zip(&worker.outcomes) {
@@ -150,7 +167,7 @@ impl RecordJob for CompareJob {
                 result: result.as_ref().copied().map_err(String::as_str),
                 labels: None,
                 method,
-                optimal_length,
+                distance,
             };
             is_good &= count(&mut worker.tally, &row);
             if let Some(writer) = &self.writer {
@@ -173,21 +190,21 @@ impl CompareJob {
     ) -> Trials {
         let mut each = Vec::with_capacity(self.methods.len() + self.columns.estimates.len());
         let outcomes = worker.outcomes.iter().flat_map(|all| all.get(index));
-        each.extend(outcomes.map(Trial::of));
+        each.extend(outcomes.map(|outcome| Trial::of(outcome, self.cost)));
         let mut trials = Trials {
             row: parsed.record.row,
-            depth: each.iter().find_map(Trial::proven_length),
+            distance: each.iter().find_map(Trial::proven_distance),
             group: Vec::new(),
             each,
         };
         let cell = |field: &Option<usize>| field.map_or(&[][..], |it| parsed.item.field(it).0);
         let cells = worker.columns.fields(parsed).iter().map(cell);
-        self.columns.read(cells, &mut trials, |why| {
+        self.columns.read(cells, self.cost, &mut trials, |why| {
             note_trouble(&mut worker.tally.first_trouble, parsed, &why);
             *is_good = false;
         });
-        let ask = || (self.referee).shortest_length(problem, &mut worker.for_the_referee);
-        trials.depth = trials.depth.or_else(ask);
+        let ask = || self.referee.distance(problem, &mut worker.for_the_referee);
+        trials.distance = trials.distance.or_else(ask);
         trials
     }
 

@@ -1,11 +1,12 @@
-//! Finds the shortest length of a board that no method has proved.
+//! Finds the true distance of a board that no method has proved.
 
 use std::sync::Arc;
 
 use crate::{
-    analysis::{Trial, most_cells_to_prove},
+    analysis::most_cells_to_prove,
+    board::Cost,
     error::Error,
-    solver::{Algorithm, Problem, Solver, SolverBuilder, Workspace},
+    solver::{Algorithm, Problem, Solver, SolverBuilder, Status, Workspace},
     tables::{PathTable, Store},
 };
 
@@ -19,9 +20,14 @@ pub struct Referee {
 impl Referee {
     /// The methods' `limits` hold for it only beyond 16 cells, where a proof may take for ever.
     /// Below, they would leave just the hard boards without a true distance.
-    pub fn new(limits: SolverBuilder, any_size: bool, store: &Arc<Store>) -> Result<Self, Error> {
+    pub fn new(
+        limits: SolverBuilder,
+        cost: Cost,
+        any_size: bool,
+        store: &Arc<Store>,
+    ) -> Result<Self, Error> {
         let build = |builder: SolverBuilder| {
-            let proving = builder.optimal(true).timed(false);
+            let proving = builder.cost(cost).optimal(true).timed(false);
             proving.build_on(Arc::clone(store))
         };
         Ok(Self {
@@ -31,16 +37,18 @@ impl Referee {
         })
     }
 
-    pub(super) fn shortest_length(
+    pub(super) fn distance(
         &self,
         Problem { board, goal }: Problem<'_>,
         workspace: &mut Workspace,
-    ) -> Option<u32> {
+    ) -> Option<f64> {
         let solver = match board.shape().cells() {
             ..=PathTable::MAX_CELLS => &self.small,
             cells if cells <= most_cells_to_prove(false) => &self.large,
             _ => self.huge.as_ref()?,
         };
-        Trial::of(&solver.solve_to(board, goal, workspace).ok()?).proven_length()
+        let outcome = solver.solve_to(board, goal, workspace).ok()?;
+        let is_proven = outcome.status() == Status::Optimal;
+        outcome.path_cost().filter(|_| is_proven)
     }
 }

@@ -10,14 +10,16 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
     Collector, InputColumns, Referee,
+    job::distance_column,
     saved_file::{SavedFile, SavedRow},
 };
 use crate::{
     analysis::{Contest, FoundPath, Method, Series, Trial, Trials},
-    board::{Board, Goal},
+    board::{Board, Cost, Goal},
     error::Error,
     solver::{Algorithm, Problem, Solver, Status, Workspace},
     tables::Store,
+    write::Column,
 };
 
 pub struct SavedRows<'a> {
@@ -36,6 +38,9 @@ struct OwnColumns {
     goal: Option<usize>,
     status: Option<usize>,
     length: Option<usize>,
+    /// Under a cost other than 1.
+    path_cost: Option<usize>,
+    bound: Option<usize>,
     nodes: [Option<usize>; 2],
     time: Option<usize>,
     algorithm: Option<usize>,
@@ -50,7 +55,9 @@ struct OwnColumns {
 struct CompleteColumns {
     method: usize,
     initial_h: usize,
-    optimal_length: usize,
+    distance: usize,
+    /// That of the first row's method.
+    cost: Cost,
 }
 
 /// Works out what rows with only the default columns lack.
@@ -77,6 +84,10 @@ impl<'a> SavedRows<'a> {
 
     pub fn is_sweep(&self) -> bool {
         self.at.sweep.is_some()
+    }
+
+    pub fn cost(&self) -> Cost {
+        self.at.cost()
     }
 
     /// The column that a user means by a name in any case. One of the input's comes before one of
@@ -122,7 +133,7 @@ impl<'a> SavedRows<'a> {
             let mut contest = self.contest(&rows)?;
             if let Contest::Held(trials) = &mut contest {
                 let cells = places.iter().map(|&place| first.cell(place));
-                columns.read(cells, trials, |why| on_fault(first.line, why));
+                columns.read(cells, self.cost(), trials, |why| on_fault(first.line, why));
                 if self.at.complete.is_none() {
                     let supplied = supplier.supply(&rows, &self.at, trials);
                     supplied.with_context(|| format!("line {}", first.line))?;
@@ -176,7 +187,15 @@ impl<'a> SavedRows<'a> {
                     Some(complete) if is_first => {
                         let method = row.text(Some(complete.method)).and_then(Method::parse);
                         let fault = || anyhow!("line {}: it names no method", row.line);
-                        series.rename(method.ok_or_else(fault)?);
+                        let method = method.ok_or_else(fault)?;
+                        ensure!(
+                            method.cost == complete.cost,
+                            "line {}: its cost is {}, but the first row's is {}",
+                            row.line,
+                            method.cost,
+                            complete.cost
+                        );
+                        series.rename(method);
                     }
                     Some(_) => {}
                     None => series.rename(self.at.method_so_far(&series.method, row)?),
@@ -202,10 +221,10 @@ impl<'a> SavedRows<'a> {
         if is_unsolvable {
             return Ok(Contest::Unsolvable);
         }
-        let saved_depth = first.number(at.complete.map(|it| it.optimal_length))?;
+        let saved_distance = at.amount(first, at.complete.map(|it| it.distance))?;
         Ok(Contest::Held(Trials {
             row: first.number(at.row)?.unwrap_or_default(),
-            depth: saved_depth.or_else(|| each.iter().find_map(Trial::proven_length)),
+            distance: saved_distance.or_else(|| each.iter().find_map(Trial::proven_distance)),
             group: Vec::new(),
             each,
         }))
@@ -215,17 +234,18 @@ impl<'a> SavedRows<'a> {
 impl OwnColumns {
     fn find(file: &SavedFile<'_>, first: Option<&SavedRow>) -> Result<Self> {
         let complete = || {
-            let columns = CompleteColumns {
-                method: file.column("method")?,
+            let method = file.column("method")?;
+            // Unless a row names a method there, these are columns of the input.
+            let cost = match first {
+                Some(row) => Method::parse(row.text(Some(method))?)?.cost,
+                None => Cost::Unit,
+            };
+            Some(CompleteColumns {
+                method,
                 initial_h: file.column("initial_h")?,
-                optimal_length: file.column("optimal_length")?,
-            };
-            // Otherwise these are columns of the input.
-            let names_one = |row: &SavedRow| {
-                let text = row.text(Some(columns.method));
-                text.and_then(Method::parse).is_some()
-            };
-            first.is_none_or(names_one).then_some(columns)
+                distance: file.column(distance_column(cost).name())?,
+                cost,
+            })
         };
         let complete = complete();
         let needed = |name: &str| {
@@ -247,6 +267,11 @@ impl OwnColumns {
             error: needed("error")?,
             status: of_searches("status")?,
             length: of_searches("path_length")?,
+            path_cost: match complete {
+                Some(it) if it.cost != Cost::Unit => of_searches("path_cost")?,
+                _ => None,
+            },
+            bound: file.column("lower_bound"),
             nodes: [
                 of_searches("nodes_expanded")?,
                 of_searches("nodes_generated")?,
@@ -258,16 +283,37 @@ impl OwnColumns {
         })
     }
 
+    fn cost(&self) -> Cost {
+        self.complete.map_or(Cost::Unit, |it| it.cost)
+    }
+
+    fn amount(&self, row: &SavedRow, column: Option<usize>) -> Result<Option<f64>> {
+        match self.cost() {
+            Cost::Unit => Ok(row.number::<u32>(column)?.map(f64::from)),
+            _ => row.amount(column),
+        }
+    }
+
     fn trial(&self, row: &SavedRow) -> Result<Trial> {
         let is_proven = row.text(self.status) == Some(Status::Optimal.name());
         let count = |column| row.number(column).map(Option::unwrap_or_default);
         let nodes = [count(self.nodes[0])?, count(self.nodes[1])?];
         let length: Option<u32> = row.number(self.length)?;
-        let initial_h: Option<u32> = row.number(self.complete.map(|it| it.initial_h))?;
+        let cost = self.amount(row, self.path_cost.or(self.length))?;
+        // `solve --cost` writes such rows, and their lengths are not the shortest.
+        let bound = row.amount(self.bound.filter(|_| is_proven))?;
+        ensure!(
+            bound.is_none() || bound == cost,
+            "line {}: it is optimal under a cost that it does not name; compare --cost --rows writes what is needed",
+            row.line
+        );
+        let found = |(length, cost): (u32, f64)| {
+            FoundPath::new(length.into(), (cost, self.cost()), is_proven, nodes)
+        };
         Ok(Trial {
-            path: length.map(|length| FoundPath::new(length.into(), is_proven, nodes)),
+            path: length.zip(cost).map(found),
             time_ns: count(self.time)?,
-            estimate: initial_h.map(f64::from),
+            estimate: self.amount(row, self.complete.map(|it| it.initial_h))?,
         })
     }
 
@@ -288,7 +334,7 @@ impl OwnColumns {
             heuristic: first(&known.heuristic, row.text(self.heuristic)),
             weight: row.number(weight)?,
             beam_width,
-            others: Vec::new(),
+            ..Method::default()
         })
     }
 }
@@ -308,8 +354,8 @@ impl Supplier<'_> {
             let heuristic = row.text(at.heuristic);
             trial.estimate = heuristic.and_then(|name| self.estimate(name, problem));
         }
-        let ask = || self.referee.shortest_length(problem, &mut self.workspace);
-        trials.depth = trials.depth.or_else(ask);
+        let ask = || self.referee.distance(problem, &mut self.workspace);
+        trials.distance = trials.distance.or_else(ask);
         Ok(())
     }
 

@@ -142,6 +142,21 @@ impl SavedRow {
         Some(text).filter(|text| !text.is_empty())
     }
 
+    /// A cost, which may be a fraction.
+    pub fn amount(&self, column: Option<usize>) -> Result<Option<f64>> {
+        /// No path on any board costs as much.
+        const TOO_MUCH: f64 = 1e15;
+        let parse = |text: &str| match text.parse() {
+            Ok(amount @ 0.0..TOO_MUCH) => Ok(amount),
+            _ => Err(anyhow!(
+                "line {}: '{}' is not a cost",
+                self.line,
+                excerpt(text, 20)
+            )),
+        };
+        self.text(column).map(parse).transpose()
+    }
+
     pub fn number<T: FromStr>(&self, column: Option<usize>) -> Result<Option<T>> {
         let parse = |text: &str| {
             let fault = || anyhow!("line {}: '{}' is not a count", self.line, excerpt(text, 20));

@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     analysis::{Comparison, Grouping, Method},
+    board::Cost,
     cli::console::Console,
     error::Error,
     run::InputColumns,
@@ -27,6 +28,7 @@ Examples:
   tilesolve compare boards.txt
   tilesolve compare boards.txt --heuristics misplaced,manhattan --by-depth --wide -o nodes.tex
   tilesolve compare boards.txt -a astar --weight 1,2,5 --plot cost.svg --plot-kind tradeoff
+  tilesolve compare boards.txt --cost heavy -a astar,mm,bae
   tilesolve compare predictions.csv --no-search --estimates predicted --report report.html
   tilesolve compare boards.txt --rows rows.csv --resume
   tilesolve compare --from rows.csv --by-depth --columns median_expanded";
@@ -90,6 +92,7 @@ impl Compare {
     fn prepare(
         &self,
         mut methods: Vec<Method>,
+        cost: Cost,
         is_sweep: bool,
         find: impl Fn(&str) -> Result<String, Error>,
     ) -> Result<(InputColumns, Comparison)> {
@@ -101,7 +104,7 @@ impl Compare {
         };
         for given in &self.estimates {
             let found = find(given).context("--estimates")?;
-            methods.push(Method::of_estimates(&title(&found, given)));
+            methods.push(Method::of_estimates(&title(&found, given), cost));
             columns.estimates.push(found);
         }
         columns.known = (self.known.as_deref().map(&find).transpose()).context("--known")?;
@@ -109,9 +112,11 @@ impl Compare {
             columns: Vec::new(),
             by_depth: self.results.by_depth,
         };
+        let means_depth =
+            |name: &str| name == "depth" || name == "optimal_length" && cost == Cost::Unit;
         for given in &self.results.by {
             match find(given) {
-                Err(_) if ["depth", "optimal_length"].contains(&&**given) => {
+                Err(_) if means_depth(given) => {
                     grouping.by_depth = true;
                 }
                 found => {
@@ -121,6 +126,6 @@ impl Compare {
                 }
             }
         }
-        Ok((columns, Comparison::new(methods, grouping, is_sweep)))
+        Ok((columns, Comparison::new(methods, grouping, cost, is_sweep)))
     }
 }

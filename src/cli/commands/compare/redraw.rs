@@ -42,9 +42,10 @@ impl Compare {
         let unreadable = || format!("cannot compare from {name}");
         let file = File::open(path).with_context(unreadable)?;
         let rows = SavedRows::new(&file).with_context(unreadable)?;
-        let (columns, empty) = self.prepare(Vec::new(), rows.is_sweep(), |it| rows.find(it))?;
+        let (columns, empty) =
+            self.prepare(Vec::new(), rows.cost(), rows.is_sweep(), |it| rows.find(it))?;
         let collector = Collector::new(empty, &store.budget);
-        let referee = Referee::new(self.limits.builder(), self.optimal, store)?;
+        let referee = Referee::new(self.limits.builder(), rows.cost(), self.optimal, store)?;
         let mut trouble = FirstTrouble::default();
         let on_fault = |line, why| trouble.note(line, || format!("{name}, line {line}: {why}"));
         let is_torn = rows.collect(&columns, &referee, store, &collector, on_fault);

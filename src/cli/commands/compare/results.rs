@@ -32,7 +32,7 @@ pub struct ResultFlags {
     /// These figures, such as mean_length,mean_expanded; or after +, these too
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     columns: Vec<String>,
-    /// A line for each method and shortest length
+    /// A line for each method and true distance
     #[arg(long)]
     pub by_depth: bool,
     /// A line for each method and value of these columns of the input
@@ -123,7 +123,7 @@ impl Results {
             files.map(|(file, text)| file.write(text)).collect()
         });
         if !is_for_people {
-            for caveat in caveats(comparison.coverage) {
+            for caveat in caveats(comparison) {
                 console.warn(&caveat);
             }
         }

@@ -104,11 +104,13 @@ impl Compare {
         }
         let labels = methods.iter().map(|(_, method)| method.clone()).collect();
         let find = |given: &str| Carried::find(&origin, given);
-        let (columns, empty) = self.prepare(labels, self.methods.is_sweep(), find)?;
+        let cost = self.methods.cost();
+        let (columns, empty) = self.prepare(labels, cost, self.methods.is_sweep(), find)?;
         let job = CompareJob {
             methods,
-            referee: Referee::new(self.limits.builder(), self.optimal, &store)?,
+            referee: Referee::new(self.limits.builder(), cost, self.optimal, &store)?,
             goal: self.input.goal()?,
+            cost,
             columns,
             writer: None,
             carried: Carried::all_of(Some(&origin)),
@@ -135,7 +137,8 @@ impl Compare {
         let kind = RowsKind {
             has_searches: !self.methods.no_search,
             is_sweep: self.methods.is_sweep(),
-            is_complete: self.resume || self.methods.no_search,
+            is_complete: self.resume || self.methods.need_complete_rows(),
+            cost: self.methods.cost,
         };
         if !self.resume {
             let out = outputs.rows(Some(path))?;

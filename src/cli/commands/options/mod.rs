@@ -11,7 +11,7 @@ pub use self::{
     input::{InputFlags, pattern},
     limits::{CacheDir, LimitFlags, MachineFlags},
     method::{MethodFlags, TuningFlags, beam_width},
-    names::{algorithms, costs, heuristics, notations},
+    names::{algorithms, costs, heuristics, notations, tie_breaks},
     output::{OutputFile, check_name},
     values::{count_up_to, delay},
 };

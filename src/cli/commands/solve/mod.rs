@@ -262,7 +262,9 @@ impl Solve {
         let tally = OutcomeTally::sum(finished.workers.iter().map(|worker| &worker.tally));
         summarise_outcomes(&tally, finished.elapsed, console);
         let chose_a_method = self.method.algorithm.is_some() || self.method.heuristic.is_some();
-        if !chose_a_method && tally.small_boards >= WORTH_A_LOOKUP {
+        // Under other costs, a lookup serves fewer boards.
+        let counts_moves = tally.mean_cost().is_none();
+        if !chose_a_method && counts_moves && tally.small_boards >= WORTH_A_LOOKUP {
             console
                 .hint("-a lookup answers boards of up to 12 cells from a table, many times faster");
         }
