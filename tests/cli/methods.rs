@@ -117,3 +117,69 @@ fn depth_first_search_has_the_figures_of_a_plain_stack() {
         format!("{length},{expanded},{widest},{deepest}")
     );
 }
+
+#[test]
+fn show_and_the_summary_speak_of_the_cost() {
+    let folder = Folder::new();
+    let verdict = |flags: &str| {
+        let run = folder.run(&format!("show --board 123456078 {flags}"), 0);
+        run.out.lines().last().unwrap().to_owned()
+    };
+    assert_eq!(verdict(""), "2 moves, the fewest possible: rr");
+    assert_eq!(
+        verdict("--cost heavy"),
+        "2 moves at a cost of 15, the cheapest possible: rr"
+    );
+    assert_eq!(
+        verdict("--cost mtm --moves rlrr"),
+        "4 moves at a cost of 3, reaching the goal: rlrr"
+    );
+    assert!(verdict("--cost heavy -a dfs").contains("and no path costs less than 15"));
+
+    let summary = |flags: &str| {
+        folder
+            .pipe("123456078\n123456708\n", &format!("solve {flags}"), 0)
+            .err
+    };
+    assert!(summary("--cost heavy").contains("mean length 1.50, mean cost 11.50,"));
+    assert!(!summary("").contains("mean cost"));
+}
+
+#[test]
+fn a_trace_is_in_costs() {
+    let command = "solve --board 123456078 --cost heavy -a astar --trace - -o rows.csv";
+    let run = Folder::new().run(command, 0);
+    assert_eq!(run.column("g"), ["0", "7"]);
+    assert_eq!(run.column("h"), ["15", "8"]);
+    assert_eq!(run.column("f"), ["15", "15"]);
+}
+
+#[test]
+fn a_run_is_resumed_only_under_its_own_cost() {
+    let folder = Folder::new();
+    folder.write("in.txt", "123456078\n");
+    let solve = "solve in.txt -o out.csv --resume";
+    folder.run(&format!("{solve} --cost heavy"), 0);
+    folder.refuses(
+        &format!("{solve} --cost mtm"),
+        "with --cost heavy, not with --cost mtm",
+    );
+    folder.refuses(solve, "with --cost heavy, not without --cost");
+}
+
+#[test]
+fn the_tables_of_a_cost_are_kept_like_any_others() {
+    let folder = Folder::new();
+    for (cost, mark) in [("heavy", "-prices"), ("mtm", "-mtm")] {
+        folder.run(&format!("tables build --size 2x5 --cost {cost}"), 0);
+        let listed = folder.run("tables list", 0).out;
+        assert!(listed.contains(mark), "{listed}");
+        let solve = format!("solve --board '1 2 3 4 5/6 7 0 8 9' --cost {cost} --heuristic pdb");
+        assert_eq!(folder.run(&solve, 0).column("status"), ["optimal"]);
+        assert_eq!(folder.run("tables list", 0).out, listed);
+        let checked = folder.run("tables check", 0).out;
+        assert_eq!(checked.matches(": ok").count(), listed.lines().count());
+        folder.run("tables remove 2x5", 0);
+        assert_eq!(folder.run("tables list", 0).out, "");
+    }
+}

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use console::Term;
 
-use self::path::Drawing;
+use self::path::{Drawing, Wording};
 use super::{
     Ending,
     options::{self, InputFlags, LimitFlags, MethodFlags, OutputFile},
@@ -102,9 +102,13 @@ impl Show {
         out: WholeOutput,
         console: &Console,
     ) -> Result<Ending> {
+        let wording = Wording {
+            notation: self.notation,
+            cost: self.method.cost.unwrap_or_default(),
+        };
         let draw = |board: &Board, goal: &Board| match &self.moves {
-            Some(text) => Drawing::of_text(text, self.notation, board, goal),
-            None => Drawing::solved(solver, self.notation, board, goal),
+            Some(text) => Drawing::of_text(text, wording, board, goal),
+            None => Drawing::solved(solver, wording, board, goal),
         };
         let conclude = |drawing: Drawing| match drawing.illegal {
             Some(illegal) => Err(illegal).context("--moves"),

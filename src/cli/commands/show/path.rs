@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::{
-    board::{Board, Goal, Move, Notation, Shape},
+    board::{Board, Cost, Goal, Move, Notation, Shape},
     cli::{commands::Ending, figures::counted, signals},
     error::{Error, excerpt},
     solver::{Solver, Status, Workspace},
@@ -18,12 +18,22 @@ pub struct Drawing {
     pub illegal: Option<Error>,
 }
 
+/// How a path is spelt and measured.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    pub notation: Notation,
+    pub cost: Cost,
+}
+
 impl Drawing {
     /// As far as the path is legal.
-    pub fn of_text(text: &str, notation: Notation, board: &Board, goal: &Board) -> Result<Self> {
+    pub fn of_text(text: &str, wording: Wording, board: &Board, goal: &Board) -> Result<Self> {
         let mut moves = Vec::new();
         let keep = |batch: &[Move]| moves.extend_from_slice(batch);
-        let misread = match notation.read(text.as_bytes(), board, &mut Vec::new(), keep) {
+        let misread = match wording
+            .notation
+            .read(text.as_bytes(), board, &mut Vec::new(), keep)
+        {
             Err(illegal @ Error::IllegalMove(_)) => Some(illegal),
             other => other.map(|()| None).context("--moves")?,
         };
@@ -37,28 +47,27 @@ impl Drawing {
             None => "not reaching the goal",
         };
         Ok(Self {
-            verdict: describe(&moves, remark, notation, board),
+            verdict: wording.describe(&moves, remark, board),
             moves,
             ending: Ending::Answered,
             illegal,
         })
     }
 
-    pub fn solved(
-        solver: &Solver,
-        notation: Notation,
-        board: &Board,
-        goal: &Board,
-    ) -> Result<Self> {
+    pub fn solved(solver: &Solver, wording: Wording, board: &Board, goal: &Board) -> Result<Self> {
         let outcome = solver.solve_to(board, &Goal::Board(goal.clone()), &mut Workspace::new())?;
         signals::yield_to_a_stop();
         let moves = outcome.moves().unwrap_or_default().to_vec();
+        let (best, better) = match wording.cost {
+            Cost::Unit => ("the fewest possible", "has fewer"),
+            _ => ("the cheapest possible", "costs less"),
+        };
         let verdict = match outcome.status() {
-            Status::Optimal => describe(&moves, "the fewest possible", notation, board),
+            Status::Optimal => wording.describe(&moves, best, board),
             Status::Solved => {
-                let bound = outcome.lower_bound().unwrap_or(0);
-                let remark = format!("and no path has fewer than {bound}");
-                describe(&moves, &remark, notation, board)
+                let bound = outcome.cost_bound().unwrap_or_default();
+                let remark = format!("and no path {better} than {bound}");
+                wording.describe(&moves, &remark, board)
             }
             Status::Unsolvable => "unsolvable".into(),
             Status::Limit => format!("no path: {}", outcome.reason().unwrap_or_default()),
@@ -72,14 +81,19 @@ impl Drawing {
     }
 }
 
-fn describe(moves: &[Move], remark: &str, notation: Notation, board: &Board) -> String {
-    const MOST_CHARACTERS: usize = 400;
-    // In any notation, so many moves are more than the excerpt shows.
-    let start = &moves[..moves.len().min(MOST_CHARACTERS * Shape::MAX_SIDE)];
-    let written = notation.format(start, board).unwrap_or_default();
-    let count = counted(moves.len() as u64, "move");
-    match moves {
-        [] => format!("{count}, {remark}"),
-        _ => format!("{count}, {remark}: {}", excerpt(&written, MOST_CHARACTERS)),
+impl Wording {
+    fn describe(self, moves: &[Move], remark: &str, board: &Board) -> String {
+        const MOST_CHARACTERS: usize = 400;
+        // In any notation, so many moves are more than the excerpt shows.
+        let start = &moves[..moves.len().min(MOST_CHARACTERS * Shape::MAX_SIDE)];
+        let written = self.notation.format(start, board).unwrap_or_default();
+        let mut count = counted(moves.len() as u64, "move");
+        if self.cost != Cost::Unit {
+            count += &format!(" at a cost of {}", self.cost.of_path(board, moves));
+        }
+        match moves {
+            [] => format!("{count}, {remark}"),
+            _ => format!("{count}, {remark}: {}", excerpt(&written, MOST_CHARACTERS)),
+        }
     }
 }
