@@ -43,10 +43,12 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     loop {
         let first = [FORWARDS, BACKWARDS].map(|side| open[side].first(&ends.graphs[side]));
         let [Some(forwards), Some(backwards)] = first else {
-            ends.is_done(u64::MAX, task);
+            ends.finish(task);
             return Ok(());
         };
-        if ends.is_done((forwards.1 + backwards.1).div_ceil(2), task) {
+        let least_b = [forwards, backwards].map(|(_, b)| b);
+        let bound = (least_b[FORWARDS] + least_b[BACKWARDS]).div_ceil(2);
+        if ends.is_done(bound, task) {
             return Ok(());
         }
         let (best, b) = [forwards, backwards][side];

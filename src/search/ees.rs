@@ -33,26 +33,29 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     let estimator = task.evaluator()?.as_dyn();
     let mut graph = Graph::new(task, estimator, task.tiles);
     task.begin_graph_search(graph[Graph::ROOT].h);
-    // Where tiles have prices, h says little about the number of moves.
-    let manhattan = task
-        .tables
-        .metric
-        .cost
-        .has_prices()
-        .then(|| Manhattan::new(&task.tables.puzzle));
+    // The paper's d. Where tiles have prices, h says little about the number of moves.
+    let has_prices = task.tables.metric.cost.has_prices();
+    let manhattan = has_prices.then(|| Manhattan::new(&task.tables.puzzle));
+    let edges_left = |graph: &Graph<'_>, id: Id| match &manhattan {
+        Some(manhattan) => evaluate(manhattan, graph.tiles(id)),
+        None => graph[id].h,
+    };
+    let root_d = edges_left(&graph, Graph::ROOT);
     let mut by_f = Queue::new(TieBreak::Deep);
     let mut guesses = Guesses::default();
     let mut children = vec![Graph::ROOT];
     loop {
         for child in children {
             by_f.push(&graph, child, graph[child].f());
-            guesses.insert(child, Guess::new(&graph, child, manhattan.as_ref()));
+            let d = edges_left(&graph, child);
+            guesses.insert(child, Guess::new(&graph, child, d.into(), root_d.into()));
         }
         let (best_f, least_f) = by_f.first(&graph).expect("a solvable board has a path");
         task.meter.prove_ticks(least_f);
         task.note_waiting(graph.waiting());
 
         let (nearest, cheapest) = guesses.best(weight);
+        // A guess is never below f, so a goal that passes this test is within the weight.
         let is_safe = |&id: &Id| guesses.of(id).cost <= weight.inflate_ticks(least_f);
         let chosen = [nearest, cheapest]
             .into_iter()
@@ -75,17 +78,15 @@ struct Guess {
 }
 
 impl Guess {
-    fn new(graph: &Graph<'_>, id: Id, manhattan: Option<&Manhattan>) -> Self {
+    fn new(graph: &Graph<'_>, id: Id, d: f64, root_d: f64) -> Self {
         /// At an error of 1 for each step, the goal would never come nearer.
         const MOST_ERROR: f64 = 0.95;
-        let d =
-            |id: Id| f64::from(manhattan.map_or(graph[id].h, |it| evaluate(it, graph.tiles(id))));
         let node = &graph[id];
         let depth = f64::from(node.depth);
         // Summed along a path, the errors of single steps leave only those of its ends.
-        let d_error = (depth + d(id) - d(Graph::ROOT)) / depth.max(1.0);
+        let d_error = (depth + d - root_d) / depth.max(1.0);
         let h_error = node.f().saturating_sub(graph[Graph::ROOT].f()) as f64 / depth.max(1.0);
-        let distance = d(id) / (1.0 - d_error.clamp(0.0, MOST_ERROR));
+        let distance = d / (1.0 - d_error.clamp(0.0, MOST_ERROR));
         Self {
             cost: node.f() + (distance * h_error) as u64,
             distance: (16.0 * distance) as u64,

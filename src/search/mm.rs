@@ -31,7 +31,7 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     loop {
         let least = [FORWARDS, BACKWARDS].map(|side| open[side].least(&ends.graphs[side]));
         let [Some(forwards), Some(backwards)] = least else {
-            ends.is_done(u64::MAX, task);
+            ends.finish(task);
             return Ok(());
         };
         let (side, best) = if forwards.priority <= backwards.priority {

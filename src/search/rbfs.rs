@@ -31,6 +31,7 @@ fn rbfs(
     stored: u64,
     bound: u64,
 ) -> Result<Option<u64>, Stop> {
+    // No branch has a lower stored value, and one of them holds a cheapest path.
     task.meter.prove_ticks(stored);
     cursor.visit(task);
     if cursor.is_goal() {

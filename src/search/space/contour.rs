@@ -31,7 +31,9 @@ impl Contour {
     #[inline(always)]
     pub fn admits(&mut self, f: u64) -> bool {
         let is_within = f <= self.bound;
-        self.least_beyond = self.least_beyond.min(if is_within { u64::MAX } else { f });
+        if !is_within {
+            self.least_beyond = self.least_beyond.min(f);
+        }
         is_within
     }
 

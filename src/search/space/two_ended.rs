@@ -63,6 +63,12 @@ impl<'a> TwoEnded<'a> {
         }
     }
 
+    /// Leaves the path in the task, once one side has no open board left.
+    pub fn finish(&self, task: &mut Task<'_>) {
+        let has_met = self.is_done(u64::MAX, task);
+        debug_assert!(has_met, "that side has met the other's root");
+    }
+
     /// Takes a bound on every path that has yet to be found. Returns true, with the path in the
     /// task, once none of those could be cheaper.
     pub fn is_done(&self, bound: u64, task: &mut Task<'_>) -> bool {
