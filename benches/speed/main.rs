@@ -18,6 +18,7 @@ const GROUPS: [Group; 9] = [
     ("fifteen", fifteen),
     ("one-board", one_board),
     ("twenty-four", twenty_four),
+    ("costs", costs),
     ("large", large),
     ("improve", improve),
     ("input", input),
@@ -224,6 +225,39 @@ fn twenty_four(bench: &Bench) {
         ("`pdb-6-6-6-6`", classic),
     );
     instruction_sets(bench, "solve walks.txt -j1 --optimal");
+}
+
+fn costs(bench: &Bench) {
+    bench.run("tables remove --all");
+    let unit_tables = bench.once("tables build --size 4x4 -j1");
+    bench.run("generate --size 4x4 --count 10 --seed 1 -o random.txt");
+    let searching = |arguments: &str| {
+        let [nanoseconds] = bench.totals(&format!("solve {arguments} -j1 --columns time_ns"));
+        nanoseconds / 1e9
+    };
+    let unit_search = searching("random.txt");
+    // Without tables, random boards would take hours.
+    bench.run("generate --size 4x4 --walk 30 --count 20 --seed 1 -o walks.txt");
+    for cost in ["mtm", "heavy"] {
+        compare(
+            &format!("Building the tables for `{cost}`"),
+            bench.once(&format!("tables build --size 4x4 --cost {cost} -j1")),
+            ("those for `unit`", unit_tables),
+        );
+        compare(
+            &format!("10 random boards under `{cost}`, search only"),
+            searching(&format!("random.txt --cost {cost}")),
+            ("under `unit`", unit_search),
+        );
+        let [with_tables, without] = ["pdb", "linear-conflict"].map(|heuristic| {
+            searching(&format!("walks.txt --cost {cost} --heuristic {heuristic}"))
+        });
+        compare(
+            &format!("20 walks of 30 moves under `{cost}`, search only"),
+            with_tables,
+            ("`linear-conflict`", without),
+        );
+    }
 }
 
 fn large(bench: &Bench) {
