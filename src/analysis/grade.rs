@@ -2,7 +2,7 @@
 
 use crate::{
     batch::Outcomes,
-    board::{Board, Goal, Move, Notation, Shape},
+    board::{Bill, Board, Cost, Goal, Move, Notation, Shape},
     error::{Error, excerpt},
     solver::{Algorithm, Problem, Solver, SolverBuilder, Status, Workspace},
     tables::PathTable,
@@ -37,21 +37,26 @@ pub struct Claim<'a> {
     pub is_missing: bool,
     pub length: Option<&'a [u8]>,
     pub status: Option<&'a [u8]>,
-    /// The shortest length, which is trusted.
+    /// The true distance, which is trusted.
     pub known: Option<&'a [u8]>,
 }
 
+/// Lengths count single moves. Distances and bounds are costs, which by default is the same.
 pub struct Grade {
     pub verdict: Verdict,
+    pub cost: Cost,
     pub length: Option<u64>,
-    pub shortest: Option<u64>,
-    /// No path is shorter.
-    pub lower_bound: Option<u64>,
-    /// The length of the path that `solve` finds.
+    /// Of a path whose moves are all legal.
+    pub path_cost: Option<f64>,
+    /// What a cheapest path costs.
+    pub distance: Option<f64>,
+    pub lower_bound: Option<f64>,
+    /// Of the path that `solve` finds.
     pub reference_length: Option<u64>,
+    pub reference_cost: Option<f64>,
     /// The moves before the first illegal one, and the distance from where they end.
     pub legal_length: Option<u64>,
-    pub distance_left: Option<u64>,
+    pub distance_left: Option<f64>,
     pub why: String,
     /// Another notation, in which a failed path would reach the goal.
     pub passes_in: Option<Notation>,
@@ -65,6 +70,8 @@ pub struct Grader {
     pub bounding: Solver,
     /// Beyond this, the shortest length is not worked out.
     pub most_cells: usize,
+    /// That of all solvers but `bounding`. Only under the default can a bare length be judged.
+    pub cost: Cost,
     pub extras: Extras,
 }
 
@@ -95,6 +102,8 @@ pub struct GraderState {
     /// Where the legal moves of the last path ended, and how many they were.
     played: Board,
     legal: u64,
+    /// What that path costs, if it was legal to its end.
+    paid: Option<f64>,
     /// The last goal, and the board that it means.
     goal: Goal,
     target: Board,
@@ -103,9 +112,11 @@ pub struct GraderState {
 /// What is known of a solvable board's distance.
 #[derive(Clone, Copy)]
 struct Truth {
-    /// It has the parity of every path.
-    at_least: u64,
+    /// If every move costs 1, it has the parity of every path.
+    at_least: f64,
     is_exact: bool,
+    /// Of a path that costs just that.
+    length: Option<u64>,
 }
 
 /// Over a hundred times the path that construction finds on the largest board.
@@ -136,9 +147,10 @@ impl Claim<'_> {
         self.moves.unwrap_or_default().is_empty() && self.length.unwrap_or_default().is_empty()
     }
 
-    fn known_length(self) -> Option<u64> {
-        let length: f64 = str::from_utf8(self.known?).ok()?.parse().ok()?;
-        (length >= 0.0 && length.fract() == 0.0).then_some(length as u64)
+    fn known_distance(self, cost: Cost) -> Option<f64> {
+        let distance: f64 = str::from_utf8(self.known?).ok()?.parse().ok()?;
+        let is_possible = cost.has_fractions() || distance.fract() == 0.0;
+        (is_possible && (0.0..f64::INFINITY).contains(&distance)).then_some(distance)
     }
 
     fn length(self) -> Result<Option<u64>, Rejection> {
@@ -163,10 +175,13 @@ impl Grade {
     pub fn invalid(why: String) -> Self {
         Self {
             verdict: Verdict::Invalid,
+            cost: Cost::Unit,
             length: None,
-            shortest: None,
+            path_cost: None,
+            distance: None,
             lower_bound: None,
             reference_length: None,
+            reference_cost: None,
             legal_length: None,
             distance_left: None,
             why,
@@ -179,13 +194,21 @@ impl Grade {
         if self.verdict.passes() || self.legal_length.is_none() || self.lower_bound.is_none() {
             return Some(f64::from(u8::from(self.verdict.passes())));
         }
-        let covered = self.shortest?.saturating_sub(self.distance_left?);
-        Some(covered as f64 / self.shortest?.max(1) as f64)
+        let (distance, left) = (self.distance?, self.distance_left?);
+        Some(if left < distance {
+            (distance - left) / distance
+        } else {
+            0.0
+        })
     }
 
-    pub fn excess(&self) -> Option<u64> {
-        let excess = self.length?.checked_sub(self.shortest?);
-        excess.filter(|_| self.verdict.passes())
+    pub fn excess(&self) -> Option<f64> {
+        let excess = self.path_cost? - self.distance?;
+        match self.verdict {
+            Verdict::Optimal => Some(0.0),
+            Verdict::Correct if excess > 0.0 => Some(Cost::rounded(excess)),
+            _ => None,
+        }
     }
 }
 
@@ -227,36 +250,47 @@ impl Grader {
         claim: Claim<'_>,
         state: &mut GraderState,
     ) -> Result<Grade, Error> {
-        let mut truth = self.truth(problem, index, claim.known_length(), state)?;
+        let known = claim.known_distance(self.cost);
+        let mut truth = self.truth(problem, index, known, state)?;
         // A path is its own proof, but a bare length has only the bound to answer to.
         if let Some(truth) = truth
             .as_mut()
-            .filter(|it| !it.is_exact && claim.moves.is_none())
+            .filter(|it| !it.is_exact && claim.moves.is_none() && self.cost == Cost::Unit)
         {
             let Problem { board, goal } = problem;
             let outcome = self.bounding.solve_to(board, goal, &mut state.for_bounds)?;
             truth.at_least = (truth.at_least).max(outcome.lower_bound().unwrap_or(0).into());
         }
         let exact = truth.filter(|truth| truth.is_exact);
-        let shortest = exact.map(|truth| truth.at_least);
+        let distance = exact.map(|truth| truth.at_least);
         let mut grade = Grade {
             verdict: Verdict::Correct,
-            shortest,
+            cost: self.cost,
+            distance,
             lower_bound: truth.map(|truth| truth.at_least),
-            reference_length: shortest,
+            reference_length: exact.and_then(|truth| truth.length),
+            reference_cost: distance,
             ..Grade::invalid(String::new())
         };
         if let Err(rejection) = self.judge(problem, truth, claim, state, &mut grade) {
             (grade.verdict, grade.why) = rejection;
-        } else if grade.length.is_some() && grade.length == grade.shortest {
-            grade.verdict = Verdict::Optimal;
-        } else if grade.length.is_some() && grade.length < grade.shortest {
-            grade.why = "the path is shorter than the known length".into();
+        } else if let Some((paid, least)) = grade.path_cost.zip(distance) {
+            // A search rounds its prices, so a path may undercut its result by a few millionths.
+            if known.is_some() && self.cost.exceeds(least, paid) {
+                grade.why = match self.cost {
+                    Cost::Unit => "the path is shorter than the known length".into(),
+                    _ => "the path is cheaper than the known cost".into(),
+                };
+            } else if !self.cost.exceeds(paid, least) {
+                grade.verdict = Verdict::Optimal;
+            }
         }
-        let needs_a_reference = truth.is_some() && shortest.is_none();
+        let needs_a_reference = truth.is_some() && distance.is_none();
         if let Some(solver) = self.extras.reference.as_ref().filter(|_| needs_a_reference) {
             let outcome = solver.solve_to(problem.board, problem.goal, &mut state.for_reference)?;
-            grade.lower_bound = grade.lower_bound.max(outcome.lower_bound().map(u64::from));
+            let bounds = grade.lower_bound.into_iter().chain(outcome.cost_bound());
+            grade.lower_bound = bounds.reduce(f64::max);
+            grade.reference_cost = outcome.path_cost();
             grade.reference_length = outcome.moves().map(|path| path.len() as u64);
         }
         Ok(grade)
@@ -267,16 +301,22 @@ impl Grader {
         &self,
         problem: Problem<'_>,
         index: Option<usize>,
-        known: Option<u64>,
+        known: Option<f64>,
         state: &mut GraderState,
     ) -> Result<Option<Truth>, Error> {
         let Problem { board, goal } = problem;
         state.aim_at(goal, board.shape())?;
         if known.is_some() || self.solver_for(board.shape()).is_none() {
-            let at_least = known.unwrap_or_else(|| board.manhattan_distance(&state.target) as u64);
+            let counts_moves = self.cost == Cost::Unit;
+            let at_least = known.unwrap_or_else(|| match counts_moves {
+                true => board.manhattan_distance(&state.target) as f64,
+                false => 0.0,
+            });
+            let is_goal = *board == state.target;
             return Ok(board.can_reach(&state.target).then_some(Truth {
                 at_least,
-                is_exact: known.is_some() || at_least == 0,
+                is_exact: known.is_some() || is_goal,
+                length: (counts_moves || is_goal).then_some(at_least as u64),
             }));
         }
         if index.is_none() {
@@ -286,25 +326,25 @@ impl Grader {
             .outcomes
             .get(index.unwrap_or(0))
             .map_err(Error::clone)?;
-        Ok(outcome.lower_bound().map(|bound| Truth {
-            at_least: bound.into(),
+        Ok(outcome.cost_bound().map(|at_least| Truth {
+            at_least,
+            length: outcome.moves().map(|path| path.len() as u64),
             is_exact: outcome.status() == Status::Optimal,
         }))
     }
 
     /// The distance from where the last path's legal moves ended, if it can be proven.
-    fn distance_left(&self, goal: &Goal, state: &mut GraderState) -> Option<u64> {
+    fn distance_left(&self, goal: &Goal, state: &mut GraderState) -> Option<f64> {
         if state.played == state.target {
-            return Some(0);
+            return Some(0.0);
         }
         let solver = self.solver_for(state.played.shape())?;
         let outcome = solver
             .solve_to(&state.played, goal, &mut state.workspace)
             .ok()?;
-        let distance = outcome
-            .lower_bound()
-            .filter(|_| outcome.status() == Status::Optimal);
-        distance.map(u64::from)
+        outcome
+            .path_cost()
+            .filter(|_| outcome.status() == Status::Optimal)
     }
 
     /// Also fills in what the grade says of the answer's path.
@@ -316,7 +356,7 @@ impl Grader {
         state: &mut GraderState,
         grade: &mut Grade,
     ) -> Result<(), Rejection> {
-        if claim.moves.is_none() && claim.length.is_none() {
+        if claim.moves.is_none() && (claim.length.is_none() || self.cost != Cost::Unit) {
             return invalid("this input lacks the column of answers");
         }
         if claim.is_missing {
@@ -325,15 +365,17 @@ impl Grader {
         if claim.says_unsolvable() {
             return truth.map_or(Ok(()), |_| wrong("the board is solvable"));
         }
-        if claim.is_empty() && truth.is_none_or(|truth| truth.at_least > 0) {
+        if claim.is_empty() && truth.is_none_or(|truth| truth.at_least > 0.0 || !truth.is_exact) {
             return wrong("there is no answer");
         }
         let claimed = claim.length()?;
         grade.length = claimed;
         let Some(text) = claim.moves else {
+            grade.path_cost = claimed.map(|length| length as f64);
             return judge_length(claimed.unwrap_or_default(), board.shape(), truth);
         };
-        let replayed = state.replay(text, claim.notation, board, &mut grade.length);
+        let replayed = state.replay(text, claim.notation, board, self.cost, &mut grade.length);
+        grade.path_cost = state.paid;
         if !matches!(replayed, Err((Verdict::Invalid, _))) {
             grade.legal_length = Some(state.legal);
             if self.extras.distance_left {
@@ -355,7 +397,9 @@ impl Grader {
         ];
         grade.passes_in = others.into_iter().find(|&other| {
             let mut length = claimed;
-            state.replay(text, other, board, &mut length).is_ok()
+            state
+                .replay(text, other, board, self.cost, &mut length)
+                .is_ok()
         });
         Err((verdict, why))
     }
@@ -366,6 +410,7 @@ fn judge_length(length: u64, shape: Shape, truth: Option<Truth>) -> Result<(), R
     let Some(Truth { at_least, .. }) = truth else {
         return wrong("the board is unsolvable");
     };
+    let at_least = at_least as u64;
     if length < at_least {
         return wrong(format!("no path is shorter than {at_least}"));
     }
@@ -396,6 +441,7 @@ impl Default for GraderState {
             moves: Vec::new(),
             played: Board::placeholder(),
             legal: 0,
+            paid: None,
             goal: Goal::First,
             target: Board::placeholder(),
         }
@@ -417,6 +463,7 @@ impl GraderState {
         text: &[u8],
         notation: Notation,
         board: &Board,
+        cost: Cost,
         length: &mut Option<u64>,
     ) -> Result<(), Rejection> {
         let reject = |error: Error| match error {
@@ -425,11 +472,16 @@ impl GraderState {
         };
         self.played.copy_from(board);
         self.legal = 0;
+        self.paid = None;
+        let mut bill = Bill::new(cost);
         let mut real = 0;
         let mut legality = Ok(());
         let play = |moves: &[Move]| {
             if legality.is_ok() {
-                legality = self.played.play_on(real, moves, |_| self.legal += 1);
+                legality = self.played.play_on(real, moves, |tile| {
+                    bill.add(moves[(self.legal - real) as usize], tile);
+                    self.legal += 1;
+                });
             }
             real += moves.len() as u64;
         };
@@ -437,6 +489,7 @@ impl GraderState {
         read.or_else(reject)?;
         let claimed = length.replace(real);
         legality.or_else(reject)?;
+        self.paid = Some(bill.total());
         if self.played != self.target {
             let end = excerpt(&self.played.to_string(), 200);
             return wrong(format!("the path ends at {end}"));

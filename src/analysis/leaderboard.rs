@@ -1,6 +1,6 @@
 //! The figures of a group of graded answers.
 
-use super::{Grade, Quantity, Verdict};
+use super::{Grade, Quantity, Verdict, sums::Mean};
 
 /// Progress is summed in whole parts, so that the order of the sum does not matter.
 const PARTS: f64 = (1u64 << 24) as f64;
@@ -10,7 +10,7 @@ pub struct Standing {
     answers: u64,
     solved: u64,
     optimal: u64,
-    excess: Sum,
+    excess: Mean,
     progress: Sum,
 }
 
@@ -60,7 +60,7 @@ impl Standing {
         },
         Figure {
             name: "mean_excess",
-            of: |it| it.excess.mean().map(Quantity::Real),
+            of: |it| it.excess.get().map(Quantity::Real),
         },
         Figure {
             name: "mean_progress",
@@ -73,11 +73,15 @@ impl Standing {
     ];
 
     pub fn of(grade: &Grade) -> Self {
+        let mut excess = Mean::default();
+        if let Some(amount) = grade.excess() {
+            excess.add(amount);
+        }
         Self {
             answers: 1,
             solved: grade.verdict.passes().into(),
             optimal: (grade.verdict == Verdict::Optimal).into(),
-            excess: Sum::of(grade.excess()),
+            excess,
             progress: Sum::of(grade.progress().map(|share| (share * PARTS).round() as u64)),
         }
     }
@@ -86,7 +90,7 @@ impl Standing {
         self.answers += other.answers;
         self.solved += other.solved;
         self.optimal += other.optimal;
-        self.excess.add(other.excess);
+        self.excess.merge(other.excess);
         self.progress.add(other.progress);
     }
 

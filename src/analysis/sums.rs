@@ -80,12 +80,16 @@ impl Mean {
         self.count += other.count;
     }
 
+    pub fn total(self) -> f64 {
+        self.sum as f64 / UNIT
+    }
+
     pub fn count(self) -> u64 {
         self.count
     }
 
     pub fn get(self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum as f64 / UNIT / self.count as f64)
+        (self.count > 0).then(|| self.total() / self.count as f64)
     }
 }
 

@@ -129,8 +129,8 @@ impl OutcomeTally {
 #[derive(Default)]
 pub struct GradeTally {
     verdicts: [u64; Verdict::ALL.len()],
-    /// The moves beyond the shortest, over the answers that pass.
-    pub excess: u64,
+    /// The cost beyond the cheapest, over the answers that pass.
+    pub excess: Mean,
     /// The replies in which no answer was found.
     pub missing: u64,
     /// How many failed answers would pass in each notation.
@@ -141,7 +141,9 @@ pub struct GradeTally {
 impl GradeTally {
     pub fn add(&mut self, grade: &Grade) {
         self.verdicts[grade.verdict as usize] += 1;
-        self.excess += grade.excess().unwrap_or(0);
+        if let Some(excess) = grade.excess() {
+            self.excess.add(excess);
+        }
         if let Some(notation) = grade.passes_in {
             self.passes_in[notation as usize] += 1;
         }
@@ -152,7 +154,7 @@ impl GradeTally {
         for tally in tallies {
             add_each(&mut sum.verdicts, &tally.verdicts);
             add_each(&mut sum.passes_in, &tally.passes_in);
-            sum.excess += tally.excess;
+            sum.excess.merge(tally.excess);
             sum.missing += tally.missing;
             sum.first_trouble.merge(&tally.first_trouble);
         }

@@ -95,16 +95,53 @@ impl Cost {
     pub(crate) fn of_path(self, board: &Board, moves: &[Move]) -> f64 {
         match self {
             Self::Unit => moves.len() as f64,
-            Self::MultiTile => moves.chunk_by(Move::eq).count() as f64,
             _ => {
-                let mut total = 0.0;
-                let played = board
-                    .clone()
-                    .play_on(0, moves, |tile| total += self.price(tile, 1.0));
+                let mut bill = Bill::new(self);
+                let mut made = 0;
+                let played = board.clone().play_on(0, moves, |tile| {
+                    bill.add(moves[made], tile);
+                    made += 1;
+                });
                 debug_assert!(played.is_ok());
-                (total * MILLIONTHS).round() / MILLIONTHS
+                bill.total()
             }
         }
+    }
+
+    /// To the six decimals that costs are given in.
+    pub(crate) fn rounded(amount: f64) -> f64 {
+        (amount * MILLIONTHS).round() / MILLIONTHS
+    }
+}
+
+/// The cost of a path that comes a move at a time.
+pub(crate) struct Bill {
+    cost: Cost,
+    sum: f64,
+    last: Option<Move>,
+}
+
+impl Bill {
+    pub fn new(cost: Cost) -> Self {
+        Self {
+            cost,
+            sum: 0.0,
+            last: None,
+        }
+    }
+
+    /// Adds a move, which slides this tile.
+    #[inline]
+    pub fn add(&mut self, step: Move, tile: Tile) {
+        let extends_a_line = self.cost == Cost::MultiTile && self.last == Some(step);
+        if !extends_a_line {
+            self.sum += self.cost.price(tile, 1.0);
+        }
+        self.last = Some(step);
+    }
+
+    pub fn total(&self) -> f64 {
+        Cost::rounded(self.sum)
     }
 }
 

@@ -17,8 +17,8 @@ mod tokens;
 
 use std::{fmt, str::FromStr};
 
-pub use self::{cost::Cost, goal::Goal, moves::Move, notation::Notation, shape::Shape};
 pub(crate) use self::{
+    cost::Bill,
     frame::Frame,
     metric::{Edge, Metric},
     parse::{BoardReader, Spelling},
@@ -26,6 +26,7 @@ pub(crate) use self::{
     symmetry::Symmetry,
     tokens::Tokens,
 };
+pub use self::{cost::Cost, goal::Goal, moves::Move, notation::Notation, shape::Shape};
 use crate::error::Error;
 
 pub(crate) type Tile = u16;

@@ -21,10 +21,10 @@ enum Chosen<C> {
 }
 
 /// What the default columns are, beside those that a kind of row always has.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Defaults<C> {
-    /// One that an option brings.
-    pub extra: Option<C>,
+    /// Those that options bring.
+    pub extra: Vec<C>,
     pub has_carried: bool,
     /// One that comes after the input's.
     pub last: Option<C>,
@@ -51,7 +51,7 @@ impl<C: Column> RowWriter<C> {
         format: Format,
         on_terminal: bool,
     ) -> Result<Self, Error> {
-        let own = Vec::from_iter(C::defaults().chain(defaults.extra));
+        let own = Vec::from_iter(C::defaults().chain(defaults.extra.iter().copied()));
         let known = with_carried(&own, carried, &[]);
         let has_defaults = asked
             .and_then(<[_]>::first)
@@ -67,7 +67,7 @@ impl<C: Column> RowWriter<C> {
                 .filter(|_| has_defaults)
                 .unwrap_or(name);
             let is_extra = |extra: &C| extra.name().eq_ignore_ascii_case(name);
-            let chosen = match defaults.extra.filter(is_extra) {
+            let chosen = match defaults.extra.iter().copied().find(is_extra) {
                 Some(extra) => Chosen::Own(extra),
                 None => find(name, &known, carried)?,
             };

@@ -1,11 +1,12 @@
 //! The row that `verify` writes for an answer.
 
 use super::{
-    cell::{BoardOf, Word},
+    cell::{Amount, BoardOf, Word},
     column::columns,
 };
 use crate::{
     analysis::Grade,
+    board::Cost,
     read::{Origin, ParsedRecord},
 };
 
@@ -27,9 +28,10 @@ columns! {
     /// The length of the answer's path, or the length that it claims
     by_default path_length: u64 = |row| row.grade.length;
     /// The shortest length, where it is worked out
-    by_default optimal_length: u64 = |row| row.grade.shortest;
-    /// How many moves more than that an answer that passes has
-    by_default excess: u64 = |row| row.grade.excess();
+    by_default optimal_length: Amount =
+        |row| row.grade.distance.filter(|_| row.grade.cost == Cost::Unit).map(Amount);
+    /// How many moves more than that an answer that passes has, or under `--cost` how much more it costs
+    by_default excess: Amount = |row| row.grade.excess().map(Amount);
     /// Why the answer is `wrong` or `invalid`
     by_default error: &str = |row| Some(&row.grade.why);
 
@@ -37,12 +39,18 @@ columns! {
     unless_input extracted: &str = |row| row.extracted;
     /// The moves before the first illegal one
     unless_input legal_length: u64 = |row| row.grade.legal_length;
-    /// The shortest length from where those end
-    unless_input distance_left: u64 = |row| row.grade.distance_left;
-    /// No path is shorter
-    unless_input lower_bound: u64 = |row| row.grade.lower_bound;
+    /// The shortest length, or cheapest cost, from where those end
+    unless_input distance_left: Amount = |row| row.grade.distance_left.map(Amount);
+    /// No path is shorter, or under `--cost` cheaper
+    unless_input lower_bound: Amount = |row| row.grade.lower_bound.map(Amount);
     /// The length of the path that `solve` finds
     unless_input reference_length: u64 = |row| row.grade.reference_length;
+    /// The cost of that path
+    unless_input reference_cost: Amount = |row| row.grade.reference_cost.map(Amount);
+    /// What the answer's path costs, if it is legal. By default with `--cost`
+    unless_input path_cost: Amount = |row| row.grade.path_cost.map(Amount);
+    /// The cost of a cheapest path, where it is worked out. Likewise
+    unless_input optimal_cost: Amount = |row| row.grade.distance.map(Amount);
     /// The input that holds the record
     unless_input source: &Origin = |row| Some(row.parsed.origin);
     /// The line where the record starts

@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, ValueEnum, builder::PossibleValuesParser};
 
 use super::{
@@ -12,14 +12,14 @@ use super::{
 };
 use crate::{
     analysis::{Extras, GradeTally, Grader, most_cells_to_prove},
-    board::Notation,
+    board::{Cost, Notation},
     cli::{
         console::Console,
         report::{TableFormat, leaderboard, summarise_grades, summarise_inputs},
     },
     read::{Origin, advice},
     run::{Answers, Extract, Groups, RowSink, Shard, VerifyJob},
-    solver::Algorithm,
+    solver::{Algorithm, SolverBuilder},
     tables::Store,
     write::{Carried, Column, Defaults, Destination, Format, RowWriter, VerifyColumn},
 };
@@ -48,7 +48,10 @@ pub struct Verify {
     /// Find the path in prose: 'auto', or the last match of an expression
     #[arg(long, value_name = "auto|REGEX", value_parser = extract, help_heading = "Answers")]
     extract: Option<Extract>,
-    /// Trust this column for the shortest lengths
+    /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
+    #[arg(long, value_name = "NAME", value_parser = options::costs(), help_heading = "Answers")]
+    cost: Option<Cost>,
+    /// Trust this column for the shortest lengths, or cheapest costs
     #[arg(long, value_name = "COLUMN", help_heading = "Answers")]
     known: Option<String>,
     /// Work out shortest lengths beyond 16 cells too
@@ -121,8 +124,12 @@ impl Verify {
             asked.map(|names| names.iter().map(|it| it.trim().into()).collect());
         let origin = pipeline.feed.reader.first_origin();
         let carried = Carried::with_asked(origin.as_deref(), asked.as_deref().unwrap_or_default());
+        let mut extra = Vec::from_iter(self.extract.as_ref().map(|_| VerifyColumn::extracted));
+        if self.cost.is_some() {
+            extra.extend([VerifyColumn::path_cost, VerifyColumn::optimal_cost]);
+        }
         let defaults = Defaults {
-            extra: self.extract.as_ref().map(|_| VerifyColumn::extracted),
+            extra,
             has_carried: self.extract.is_some(),
             last: None,
         };
@@ -131,13 +138,14 @@ impl Verify {
             Some(format) => (Some((format, outputs.whole(path)?)), Destination::nowhere()),
             None => (None, outputs.rows(path)?.packing(format)?),
         };
-        let writer = RowWriter::new(
+        let mut writer = RowWriter::new(
             defaults,
             asked.as_deref(),
             &carried.names,
             format,
             out.is_terminal(),
         )?;
+        writer.has_costs = self.cost() != Cost::Unit;
         let by = writer.names().to_vec();
         grader.extras = self.extras(&writer, store)?;
         let sink = RowSink::new(out, writer.header(), true);
@@ -164,27 +172,39 @@ impl Verify {
         }
         summarise_inputs(&finished.findings, console);
         let tally = GradeTally::sum(finished.workers.iter().map(|worker| &worker.tally));
-        summarise_grades(&tally, finished.elapsed, console);
+        summarise_grades(&tally, self.cost(), finished.elapsed, console);
         Ok(Ending::of(&finished))
     }
 
+    fn cost(&self) -> Cost {
+        self.cost.unwrap_or_default()
+    }
+
+    fn builder(&self) -> SolverBuilder {
+        self.limits.builder().cost(self.cost()).timed(false)
+    }
+
     fn grader(&self, store: &Arc<Store>) -> Result<Grader> {
-        let builder = self.limits.builder().optimal(true).timed(false);
+        let builder = self.builder().optimal(true);
         let by_lookup = builder.clone().algorithm(Algorithm::Lookup);
         Ok(Grader {
             small: by_lookup.build_on(Arc::clone(store))?,
             bounding: Grader::bounding_search().build_on(Arc::clone(store))?,
             large: builder.build_on(Arc::clone(store))?,
             most_cells: most_cells_to_prove(self.optimal),
+            cost: self.cost(),
             extras: Extras::default(),
         })
     }
 
     fn extras(&self, writer: &RowWriter<VerifyColumn>, store: Arc<Store>) -> Result<Extras> {
-        let needs_a_reference =
-            writer.has(VerifyColumn::lower_bound) || writer.has(VerifyColumn::reference_length);
-        let reference =
-            needs_a_reference.then(|| self.limits.builder().timed(false).build_on(store));
+        let of_a_reference = [
+            VerifyColumn::lower_bound,
+            VerifyColumn::reference_length,
+            VerifyColumn::reference_cost,
+        ];
+        let needs_a_reference = of_a_reference.into_iter().any(|column| writer.has(column));
+        let reference = needs_a_reference.then(|| self.builder().build_on(store));
         Ok(Extras {
             distance_left: self.by.is_some() || writer.has(VerifyColumn::distance_left),
             reference: reference.transpose()?,
@@ -230,6 +250,11 @@ impl Verify {
                 _ => Carried::find(origin, "moves").with_context(advice)?,
             });
         }
+        ensure!(
+            moves.is_some() || self.moves.is_some() || self.cost() == Cost::Unit,
+            "a length alone cannot be graded under --cost {}; give --moves-column too",
+            self.cost()
+        );
         Ok(Answers {
             moves,
             length,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::{
     analysis::{FirstTrouble, GradeTally, OutcomeTally, Verdict},
+    board::Cost,
     cli::{
         console::Console,
         figures::{counted, duration, grouped, rounded},
@@ -45,12 +46,21 @@ pub fn point_to_trouble(tally: &OutcomeTally, console: &Console) {
     }
 }
 
-pub fn summarise_grades(tally: &GradeTally, elapsed: Duration, console: &Console) {
+pub fn summarise_grades(tally: &GradeTally, cost: Cost, elapsed: Duration, console: &Console) {
     let counts = Verdict::ALL.map(|verdict| (verdict.name(), tally.count(verdict)));
     summarise_counts("answer", counts.into_iter(), elapsed, console);
-    if tally.excess > 0 {
-        let moves = counted(tally.excess, "move");
-        console.note(&format!("  {moves} more than the shortest, in all"));
+    let excess = tally.excess.total();
+    if excess > 0.0 {
+        console.note(&match cost {
+            Cost::Unit => format!(
+                "  {} more than the shortest, in all",
+                counted(excess as u64, "move")
+            ),
+            _ => format!(
+                "  a cost of {} more than the cheapest, in all",
+                rounded(excess)
+            ),
+        });
     }
     if tally.missing > 0 {
         let missing = counted(tally.missing, "answer");

@@ -214,7 +214,7 @@ impl Solve {
         is_terminal: bool,
     ) -> Result<RowWriter<SolveColumn>> {
         let defaults = Defaults {
-            extra: self.each_state.then_some(SolveColumn::step),
+            extra: Vec::from_iter(self.each_state.then_some(SolveColumn::step)),
             has_carried: true,
             last: self.method.cost.map(|_| SolveColumn::path_cost),
         };
