@@ -14,9 +14,9 @@
 //! # Ok::<(), tilesolve::Error>(())
 //! ```
 //!
-//! A [`Batch`] solves many boards in parallel.
+//! A [`Batch`] solves many boards in parallel. A `Call` runs a whole command on columns in memory.
 //!
-//! The default `cli` feature builds the command-line tool. The library alone needs
+//! The default `cli` feature builds the command-line tool and `Call`. The library alone needs
 //! `default-features = false`.
 
 // The command line uses more of the crate than the public names do.
@@ -76,4 +76,9 @@ pub use crate::{
     observer::Observer,
     search::{Algorithm, TieBreak},
     solver::{Outcome, Solver, SolverBuilder, Status, Workspace},
+};
+#[cfg(feature = "cli")]
+pub use crate::{
+    cli::{Call, CallError, Event, Session, run_command_line},
+    write::{ResultColumn, Values},
 };

@@ -101,6 +101,7 @@ impl<'a> Batch<'a> {
         let cancel = self.solver.cancel_token();
         let capacity = Capacity {
             threads: self.solver.threads(),
+            turns: None,
             waiting_bytes: Capacity::MOST_WAITING_BYTES,
         };
         let mut feed = BoardFeed {

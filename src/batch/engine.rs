@@ -3,7 +3,7 @@
 use std::{
     any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Mutex, mpsc},
+    sync::{Arc, Mutex, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -13,7 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::{Feed, Job, Next, Sink, order::Order, queue::Queue};
 use crate::{
     cancel::CancelToken,
-    system::{CacheAligned, lock},
+    system::{CacheAligned, Turns, lock},
 };
 
 /// The longest that the calling thread goes without a look at the token.
@@ -23,9 +23,11 @@ const LAST_ROWS: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(100);
 
 /// The share of the machine that a run may use.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Capacity {
     pub threads: usize,
+    /// Set if there are more threads than cores, so that searches can wait for a guide together.
+    pub turns: Option<Arc<Turns>>,
     /// How many bytes of finished rows may wait for an earlier one.
     pub waiting_bytes: usize,
 }
@@ -57,6 +59,7 @@ pub enum Halt<E> {
 pub(super) struct Engine<'a, J: Job, S: Sink> {
     pub job: &'a J,
     pub cancel: &'a CancelToken,
+    pub turns: Option<&'a Arc<Turns>>,
     pub queue: CacheAligned<Queue<J::Block>>,
     pub order: CacheAligned<Mutex<Order<'a, S>>>,
     first_halt: Mutex<Option<Halt<S::Error>>>,
@@ -83,7 +86,8 @@ where
     let engine = Engine {
         job,
         cancel,
-        queue: CacheAligned(Queue::new(capacity)),
+        turns: capacity.turns.as_ref(),
+        queue: CacheAligned(Queue::new(capacity.clone())),
         order: CacheAligned(Mutex::new(Order::new(sink))),
         first_halt: Mutex::new(None),
     };

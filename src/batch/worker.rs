@@ -20,7 +20,11 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
         while let Some(mut work) = self.queue.take(at_once, || lock(&self.order).flush())? {
             piece.rows.clear();
             let started = Instant::now();
-            let were_quick = self.fill(&mut piece.rows, &mut work, &mut worker, started);
+            let mut fill = || self.fill(&mut piece.rows, &mut work, &mut worker, started);
+            let were_quick = match self.turns {
+                Some(turns) => turns.take(fill),
+                None => fill(),
+            };
             // Any search behind these rows may have been cut short.
             if self.cancel.is_cancelled() && !self.job.outlasts_cancellation(&worker) {
                 break;

@@ -247,7 +247,8 @@ fn check_count(shape: Shape, found: usize) -> Result<(), Error> {
 }
 
 /// Checks that `tiles` holds each of 0, 1, 2, ... once.
-fn check_tiles(tiles: &[Tile]) -> Result<(), Error> {
+#[inline(always)]
+pub(crate) fn check_tiles(tiles: &[Tile]) -> Result<(), Error> {
     if tiles.len() < 63
         && tiles
             .iter()
@@ -256,6 +257,10 @@ fn check_tiles(tiles: &[Tile]) -> Result<(), Error> {
     {
         return Ok(());
     }
+    find_faults(tiles)
+}
+
+fn find_faults(tiles: &[Tile]) -> Result<(), Error> {
     let mut counts = vec![0u32; tiles.len()];
     let mut faults = Vec::new();
     for &tile in tiles {

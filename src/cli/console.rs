@@ -1,4 +1,4 @@
-//! Standard error: the bars, warnings and the closing summary.
+//! Standard error: the bars, warnings and the closing summary. For a [`Guest`] they go to the caller.
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -12,12 +12,16 @@ use std::{
 use console::Style;
 use indicatif::{MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 
-use super::figures::{counted, duration, grouped, pace};
+use super::{
+    figures::{counted, duration, grouped, pace},
+    guest::{Guest, Request},
+};
 use crate::{
+    cancel::CancelToken,
     observer::Observer,
     read::Listener,
     system::lock,
-    write::{Screen, printable},
+    write::{Catcher, Screen, printable},
 };
 
 /// A search's bound goes above this many bits of its node count, so that one atomic holds both.
@@ -31,6 +35,8 @@ pub struct Console {
     deepest_search: AtomicU64,
     /// Of the board that `--improve` last spoke of, or 0.
     best_length: AtomicU64,
+    token: CancelToken,
+    guest: Option<Arc<Guest>>,
 }
 
 #[derive(Default)]
@@ -64,7 +70,28 @@ impl Console {
             shown: Mutex::default(),
             deepest_search: 0.into(),
             best_length: 0.into(),
+            token: CancelToken::new(),
+            guest: None,
         }
+    }
+
+    pub fn for_guest(guest: Arc<Guest>) -> Self {
+        Self {
+            quiet: false,
+            token: guest.host.token.clone(),
+            guest: Some(guest),
+            ..Self::new(true)
+        }
+    }
+
+    /// Set if the command runs inside another program.
+    pub fn guest(&self) -> Option<&Guest> {
+        self.guest.as_deref()
+    }
+
+    /// The token of every solver and batch of this command.
+    pub fn token(&self) -> &CancelToken {
+        &self.token
     }
 
     /// Takes the bars off the screen while `write` uses it.
@@ -76,6 +103,9 @@ impl Console {
     }
 
     fn line(&self, label: &str, colour: Style, text: &str) {
+        if let Some(guest) = &self.guest {
+            return guest.host.messenger.send(Request::Note(text.to_owned()));
+        }
         let line = format!(
             "{}{}\n",
             colour.bold().for_stderr().apply_to(label),
@@ -86,6 +116,9 @@ impl Console {
     }
 
     pub fn error(&self, error: &anyhow::Error) {
+        if let Some(guest) = &self.guest {
+            return guest.note_failure(error);
+        }
         self.line("error: ", Style::new().red(), &format!("{error:#}"));
     }
 
@@ -108,6 +141,9 @@ impl Console {
 
     /// Shows a bar if the `total` is known, and a spinner if not.
     pub fn progress(&self, done: u64, total: Option<u64>) {
+        if let Some(guest) = &self.guest {
+            return guest.note_progress(done, total);
+        }
         let Some(bars) = &self.bars else {
             return;
         };
@@ -167,6 +203,11 @@ impl Screen for Console {
     fn make_way(&self, write: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
         self.aside(write)
     }
+
+    fn catcher(&self) -> Option<Catcher> {
+        let guest = self.guest.clone()?;
+        Some(Box::new(move |bytes| guest.write(bytes)))
+    }
 }
 
 impl Observer for Console {
@@ -217,7 +258,9 @@ impl Observer for Console {
     }
 
     fn warn(&self, message: &str) {
-        if !self.quiet {
+        if let Some(guest) = &self.guest {
+            guest.host.messenger.warn(message);
+        } else if !self.quiet {
             self.line("warning: ", Style::new().yellow(), message);
         }
     }

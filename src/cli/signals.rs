@@ -1,6 +1,6 @@
 //! Ctrl-C and SIGTERM.
 //!
-//! The handler cancels the process's one token, so that a batch saves what is finished and joins
+//! The handler cancels the console's token, so that a batch saves what is finished and joins
 //! its workers. A thread of its own then ends the process, because the main one may be in a call
 //! that no token can interrupt, such as a write to a pipe that nobody reads.
 
@@ -8,7 +8,7 @@ use std::{
     ffi::c_int,
     mem, process,
     sync::{
-        Arc, LazyLock, Mutex,
+        Arc, Mutex,
         atomic::{AtomicBool, AtomicI32, Ordering::SeqCst, fence},
         mpsc,
     },
@@ -19,7 +19,7 @@ use std::{
 use libc::{SIGINT, SIGTERM};
 
 use super::console::Console;
-use crate::{cancel::CancelToken, system::lock};
+use crate::system::lock;
 
 const POLL: Duration = Duration::from_millis(25);
 /// GNU `timeout` signals the process and then its group. A second signal this soon is the same one.
@@ -27,7 +27,8 @@ const ECHO: Duration = Duration::from_millis(200);
 const TIME_TO_SAVE: Duration = Duration::from_millis(600);
 const TIME_TO_SPEAK: Duration = Duration::from_millis(100);
 
-static TOKEN: LazyLock<CancelToken> = LazyLock::new(CancelToken::new);
+/// False in a program that only calls commands, whose signals are its own.
+static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 /// 0 until a signal has come.
 static EXIT_STATUS: AtomicI32 = AtomicI32::new(0);
 static WAS_TYPED: AtomicBool = AtomicBool::new(false);
@@ -35,11 +36,6 @@ static IS_PAST_THE_ECHO: AtomicBool = AtomicBool::new(false);
 /// Held while there may be finished rows to save.
 static UNSAVED: Mutex<()> = Mutex::new(());
 static ADVICE: Mutex<Option<String>> = Mutex::new(None);
-
-/// The token of every solver and batch in this process.
-pub fn token() -> &'static CancelToken {
-    &TOKEN
-}
 
 /// Handles the first signal gently. A second one ends the process at once.
 pub fn watch(console: Arc<Console>) {
@@ -49,12 +45,14 @@ pub fn watch(console: Arc<Console>) {
     unsafe {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
+    IS_WATCHING.store(true, SeqCst);
+    let token = console.token().clone();
     // If any of this fails, the signal keeps its default effect, which `--resume` also survives.
     if thread::Builder::new().spawn(|| stop(console)).is_err() {
         return;
     }
-    let token = token();
     for signal in [SIGINT, SIGTERM] {
+        let token = token.clone();
         handle(signal, move |was_typed| {
             WAS_TYPED.fetch_or(was_typed, SeqCst);
             if IS_PAST_THE_ECHO.load(SeqCst) {
@@ -153,7 +151,7 @@ fn allow(time: Duration, work: impl FnOnce() + Send + 'static) {
 
 /// Runs work that notices the token, and that a stop should wait for. Never returns after a signal.
 pub fn let_it_save<T>(work: impl FnOnce() -> T) -> T {
-    let unsaved = lock(&UNSAVED);
+    let unsaved = IS_WATCHING.load(SeqCst).then(|| lock(&UNSAVED));
     let result = work();
     drop(unsaved);
     yield_to_a_stop();
@@ -162,7 +160,9 @@ pub fn let_it_save<T>(work: impl FnOnce() -> T) -> T {
 
 /// Sets what to say on stopping.
 pub fn advise(advice: String) {
-    *lock(&ADVICE) = Some(advice);
+    if IS_WATCHING.load(SeqCst) {
+        *lock(&ADVICE) = Some(advice);
+    }
 }
 
 /// Never returns if a signal has come, so that what it cut short is not reported as a result.

@@ -15,6 +15,7 @@ use rand_chacha::{
 pub(crate) use self::{all::all_solvable, depth::AtDepth, sieve::Sieve, strata::Strata};
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
+    cancel::CancelToken,
     error::Error,
 };
 
@@ -59,9 +60,14 @@ impl Generator {
 
     /// The goal after this many random moves, none of them straight back.
     pub fn walk(&mut self, moves: usize) -> Board {
+        self.walk_until(moves, &CancelToken::new())
+    }
+
+    /// A walk that ends early if it is cancelled.
+    pub(crate) fn walk_until(&mut self, moves: usize, cancel: &CancelToken) -> Board {
         let (shape, mut tiles) = (self.solved.shape(), self.solved.tiles().to_vec());
         let (mut blank, mut previous) = (self.solved.blank(), None);
-        for _ in 0..moves {
+        for _ in (0..moves).take_while(|_| !cancel.is_cancelled()) {
             let onward = || {
                 Move::ALL
                     .into_iter()

@@ -7,6 +7,7 @@ mod custom;
 mod estimator;
 mod gaschnig;
 mod groups;
+mod guide;
 mod linear_conflict;
 mod manhattan;
 mod max;
@@ -23,6 +24,7 @@ use std::{fmt, str::FromStr, sync::Arc};
 pub(crate) use self::{
     cost_pdb::{CostPdb, Keys},
     estimator::{Estimator, Parent, evaluate},
+    guide::{Estimates, Guide},
     linear_conflict::LinearConflict,
     manhattan::Manhattan,
     pdb::{Pdb, View},
@@ -103,6 +105,7 @@ enum Kind {
     Pdb(Groups),
     Max(Vec<Heuristic>),
     Custom(Closure),
+    Guide(Arc<Guide>),
 }
 
 /// A heuristic made ready for one puzzle. Those that must be fastest have searches of their own.
@@ -152,6 +155,29 @@ impl Heuristic {
         }
     }
 
+    pub(crate) fn of_guide(name: &str, guide: Guide) -> Self {
+        Self {
+            name: name.into(),
+            kind: Kind::Guide(Arc::new(guide)),
+        }
+    }
+
+    /// The same, as results are to call it.
+    pub(crate) fn labelled(self, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..self
+        }
+    }
+
+    /// The guide that it is, with its name.
+    pub(crate) fn guide(&self) -> Option<(&Guide, &str)> {
+        match &self.kind {
+            Kind::Guide(guide) => Some((guide, &self.name)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn default_for(cells: usize, cost: Cost) -> Self {
         let most_cells = match cost {
             Cost::Unit => Pattern::MAX_CELLS,
@@ -175,6 +201,7 @@ impl Heuristic {
             Kind::Pdb(groups) => groups.follows_costs(),
             Kind::Max(parts) => parts.iter().all(Self::follows_costs),
             Kind::Custom(_) => false,
+            Kind::Guide(_) => true,
         }
     }
 
@@ -183,7 +210,7 @@ impl Heuristic {
         match &self.kind {
             Kind::Plain(..) => true,
             Kind::Max(parts) => parts.iter().all(Self::aims_at_any_board),
-            Kind::Pdb(_) | Kind::Custom(_) => false,
+            Kind::Pdb(_) | Kind::Custom(_) | Kind::Guide(_) => false,
         }
     }
 
@@ -211,7 +238,7 @@ impl Heuristic {
         match &self.kind {
             Kind::Custom(_) | Kind::Pdb(Groups::Own(_)) => true,
             Kind::Max(parts) => parts.iter().any(Self::depends_on_goal),
-            Kind::Plain(..) | Kind::Pdb(_) => false,
+            Kind::Plain(..) | Kind::Pdb(_) | Kind::Guide(_) => false,
         }
     }
 
@@ -245,6 +272,7 @@ impl Heuristic {
                     .map(|part| part.prepare(context).map(|(evaluator, _)| evaluator));
                 Evaluator::other(max::Max(evaluators.collect::<Result<_, _>>()?))
             }
+            Kind::Guide(_) => return Err(format!("{name} can guide only astar")),
             Kind::Custom(closure) => Evaluator::other(custom::Custom {
                 closure: Arc::clone(closure),
                 frame: context.frame.clone(),

@@ -13,8 +13,6 @@ mod limits;
 
 mod options;
 
-mod source;
-
 mod findings;
 
 mod bytes;
@@ -51,6 +49,10 @@ mod input;
 
 mod arguments;
 
+mod given;
+
+mod source;
+
 mod reader;
 
 #[cfg(any(test, fuzzing))]
@@ -66,6 +68,7 @@ pub use self::{
     fields::FieldType,
     findings::{Findings, Listener},
     format::input_formats,
+    given::{Given, GivenRecords},
     input::Chunk,
     layout::Origin,
     limits::LONGEST_RECORD,

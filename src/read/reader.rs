@@ -147,6 +147,15 @@ impl Reader {
             self.findings.notes.extend(blank_note(&chunk.origin));
             return Ok(Some(chunk));
         }
+        if let Source::Given(given) = source {
+            let origin = Arc::new(Origin::new(source.name(), given.layout(&self.options)?));
+            let origin = self.first_origin.get_or_insert(origin);
+            let (chunk, has_more) = given.next_chunk(origin).unzip();
+            if has_more == Some(true) {
+                self.sources.push_front(source.clone());
+            }
+            return Ok(chunk);
+        }
         let unopened = Unopened {
             name: source.name(),
             bytes: Box::new(Counted(source.open()?, Arc::clone(&self.bytes_read))),

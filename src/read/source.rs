@@ -4,11 +4,14 @@ use std::{
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result};
 use same_file::Handle;
 use walkdir::WalkDir;
+
+use super::given::Given;
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -19,6 +22,7 @@ pub enum Source {
     },
     Stdin,
     Arguments(Vec<String>),
+    Given(Arc<Given>),
 }
 
 impl Source {
@@ -73,7 +77,7 @@ impl Source {
         match self {
             Self::File { path, .. } => path.display().to_string(),
             Self::Stdin => "stdin".into(),
-            Self::Arguments(_) => "argument".into(),
+            Self::Arguments(_) | Self::Given(_) => "argument".into(),
         }
     }
 
@@ -82,7 +86,7 @@ impl Source {
         match self {
             Self::File { bytes, .. } => *bytes,
             Self::Stdin => None,
-            Self::Arguments(_) => Some(0),
+            Self::Arguments(_) | Self::Given(_) => Some(0),
         }
     }
 
@@ -90,7 +94,7 @@ impl Source {
     pub fn regular_file(&self) -> Option<&Path> {
         match self {
             Self::File { path, bytes } => bytes.map(|_| &**path),
-            Self::Stdin | Self::Arguments(_) => None,
+            Self::Stdin | Self::Arguments(_) | Self::Given(_) => None,
         }
     }
 
@@ -99,6 +103,7 @@ impl Source {
             Self::File { path, .. } => Box::new(File::open(path)?),
             Self::Stdin => Box::new(io::stdin()),
             Self::Arguments(boards) => Box::new(io::Cursor::new(boards.join("\0"))),
+            Self::Given(_) => return Err(io::ErrorKind::Unsupported.into()),
         })
     }
 
@@ -110,7 +115,7 @@ impl Source {
                 path.is_file() && Handle::from_path(path).is_ok_and(|own| own == *file)
             }
             Self::Stdin => Handle::stdin().is_ok_and(|own| own == *file),
-            Self::Arguments(_) => false,
+            Self::Arguments(_) | Self::Given(_) => false,
         }
     }
 }

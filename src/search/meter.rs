@@ -95,6 +95,13 @@ impl<'a> Meter<'a> {
         result
     }
 
+    /// Counts a part of the time spent [`Self::off_the_clock`] as this board's after all.
+    pub fn charge(&mut self, time: Duration) {
+        let time = time.min(self.waited);
+        self.waited -= time;
+        self.deadline = self.deadline.map(|deadline| deadline - time);
+    }
+
     /// The time spent [`Self::off_the_clock`].
     pub fn waited(&self) -> Duration {
         self.waited

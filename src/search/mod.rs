@@ -26,6 +26,7 @@ mod dfs;
 mod ees;
 pub(crate) mod fast_idastar;
 mod greedy;
+mod guided;
 mod idastar;
 mod idastar_cr;
 mod iddfs;

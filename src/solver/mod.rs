@@ -30,7 +30,7 @@ use crate::{
     cancel::CancelToken,
     error::Error,
     system::Budget,
-    tables::Store,
+    tables::{Names, PathTable, Store},
 };
 
 /// Solves boards. It owns the tables, never changes its options, and may be shared between threads.
@@ -99,6 +99,13 @@ impl Solver {
     #[inline]
     pub(crate) fn is_quick(&self, shape: Shape) -> bool {
         self.plan.is_quick(shape)
+    }
+
+    /// The table from which it reads every path of this shape, if that is its method.
+    pub(crate) fn stored_paths(&self, shape: Shape) -> Option<(Arc<PathTable>, Names)> {
+        let mut last = None;
+        let setup = self.setups.get(&self.plan, shape, self.goal(), &mut last);
+        setup.ok()?.paths.clone()
     }
 
     pub(crate) fn goal(&self) -> &Goal {

@@ -92,6 +92,19 @@ impl Plan {
         if optimal && weight != Weight::ONE {
             return refuse("a weight above 1 gives up the proof that a path is optimal".into());
         }
+        let guide = heuristic.as_ref().and_then(Heuristic::guide);
+        let algorithm = algorithm.or((guide.is_some() && searches).then_some(Algorithm::AStar));
+        if let Some((guide, _)) = guide {
+            if let Some(other) = algorithm.filter(|&it| it != Algorithm::AStar) {
+                return refuse(format!("a function can guide only astar, not {other}"));
+            }
+            if optimal && !guide.is_admissible {
+                return refuse("a function proves no path optimal unless it is admissible".into());
+            }
+            if watch.as_ref().is_some_and(|watch| watch.tracer.is_some()) {
+                return refuse("a search that a function guides cannot be traced".into());
+            }
+        }
         if tie_break.is_some() && algorithm.is_none() {
             return refuse(format!(
                 "a tie-break needs an algorithm; {} take one",
@@ -248,9 +261,11 @@ impl Plan {
             ("improve", improve.map(seconds)),
             ("goal", (*goal != Goal::Last).then(|| goal.to_string())),
         ];
+        let guide = heuristic.iter().filter_map(Heuristic::guide);
         settings
             .into_iter()
             .filter_map(|(name, value)| Some((name, value?)))
+            .chain(guide.flat_map(|(guide, _)| guide.settings()))
             .collect()
     }
 }

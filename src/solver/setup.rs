@@ -134,3 +134,12 @@ impl Setups {
         tables
     }
 }
+
+/// No other solver can find these tables, and the store may go on to serve thousands of others.
+impl Drop for Setups {
+    fn drop(&mut self) {
+        for tables in lock(&self.tables).values().filter_map(Weak::upgrade) {
+            self.budget.shelf.remove(&tables);
+        }
+    }
+}

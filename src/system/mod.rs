@@ -10,6 +10,7 @@ mod file_lock;
 pub(crate) mod lanes;
 mod libc_calls;
 mod shelf;
+mod turns;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -21,6 +22,7 @@ pub(crate) use self::{
     cores::Cores,
     file_lock::LockedFile,
     libc_calls::{close, make_allocator_thrifty},
+    turns::{Sleeper, Turn, Turns, rest},
     words::Words,
 };
 

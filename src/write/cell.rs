@@ -205,7 +205,7 @@ pub fn push_numbers(out: &mut Vec<u8>, numbers: &[Tile], separator: u8) {
     }
 }
 
-/// Legal moves from a board, made one after another. No moves at all are null.
+/// Legal moves from a board, made one after another.
 #[derive(Clone, Copy)]
 pub struct Moves<'a> {
     pub moves: &'a [Move],
@@ -226,7 +226,7 @@ impl CellValue for Moves<'_> {
     #[inline(always)]
     fn write(self, cell: Cell<'_, impl RowFormat>) {
         if self.moves.is_empty() {
-            return cell.format.null(cell.out);
+            return cell.format.no_moves(cell.out);
         }
         if self.notation == Notation::Words {
             return cell.quoted(|out| self.spell(out));
@@ -245,7 +245,7 @@ impl CellValue for Alternatives<'_> {
     fn write(self, cell: Cell<'_, impl RowFormat>) {
         let Self(all) = self;
         if all.moves.is_empty() {
-            return cell.format.null(cell.out);
+            return cell.format.no_moves(cell.out);
         }
         let separator = match all.notation {
             Notation::Boards => "; ",

@@ -17,7 +17,13 @@ use crate::system::{LockedFile, close};
 pub trait Screen: Send + Sync {
     /// Takes its own drawing away while `write` runs.
     fn make_way(&self, write: &dyn Fn() -> io::Result<()>) -> io::Result<()>;
+
+    /// What stands in for standard output, if the command runs inside another program.
+    fn catcher(&self) -> Option<Catcher>;
 }
+
+/// Is given whole rows.
+pub type Catcher = Box<dyn Fn(&[u8]) -> Result<()> + Send + Sync>;
 
 pub struct Destination {
     name: String,
@@ -36,6 +42,7 @@ enum Outlet {
     /// A pipe, a device, or another name for a standard stream.
     Stream(File),
     File(Arc<LockedFile>),
+    Caught(Catcher),
     Nowhere,
 }
 
@@ -61,6 +68,9 @@ impl Destination {
     }
 
     pub fn stdout(screen: Arc<dyn Screen>) -> Self {
+        if let Some(catcher) = screen.catcher() {
+            return Self::new("the result", Outlet::Caught(catcher));
+        }
         Self {
             screen: io::stdout().is_terminal().then_some(screen),
             ..Self::new("standard output", Outlet::Stdout)
@@ -185,7 +195,7 @@ impl Destination {
             Outlet::File(locked) => Some(locked.file.try_clone()),
             Outlet::Stream(stream) => is_regular(stream).then(|| stream.try_clone()),
             Outlet::Stdout => stdout_as_a_file().map(|out| out.as_file().try_clone()),
-            Outlet::Nowhere => None,
+            Outlet::Caught(_) | Outlet::Nowhere => None,
         };
         self.writing(second_handle.map_or(Ok(()), |handle| handle.and_then(close)))
     }
@@ -247,6 +257,7 @@ impl Outlet {
             }
             Self::Stream(stream) => (&*stream).write_all(bytes),
             Self::File(locked) => (&locked.file).write_all(bytes),
+            Self::Caught(catch) => catch(bytes).map_err(io::Error::other),
             Self::Nowhere => Ok(()),
         }
     }

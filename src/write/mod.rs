@@ -11,8 +11,10 @@ mod destination;
 mod escape;
 mod format;
 mod generate_columns;
+mod memory;
 mod packed;
 pub mod paths;
+mod read_columns;
 mod reread;
 mod row_writer;
 mod solve_columns;
@@ -20,12 +22,15 @@ mod verify_columns;
 
 pub use self::{
     carried::Carried,
+    cell::ValueType,
     column::Column,
-    destination::{Destination, EarlierResult, Screen, stdout_as_a_file, sync},
+    destination::{Catcher, Destination, EarlierResult, Screen, stdout_as_a_file, sync},
     escape::{guarded, printable, unguarded},
-    format::Format,
+    format::{Format, RowFormat, spool::TypedLines},
     generate_columns::{GenerateColumn, GenerateRow},
+    memory::{MemoryOutput, ResultColumn, Values},
     packed::npy,
+    read_columns::{ReadColumn, ReadRow},
     reread::{Blocks, CellReader, RowEnds, RowReader},
     row_writer::{Defaults, RowWriter},
     solve_columns::{PathStep, SolveColumn, SolveRow},

@@ -228,3 +228,66 @@ fn heuristics_keep_their_names() {
         assert_eq!(name.parse::<Heuristic>().unwrap().to_string(), name);
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_call_keeps_its_names() {
+    use std::{ffi::OsString, io, ops::ControlFlow};
+
+    use tilesolve::{Call, CallError, Event, ResultColumn, Session, Values, run_command_line};
+
+    const _: &[fn()] = &[
+        shared::<(ResultColumn, Session, Values)>,
+        defaulted::<Session>,
+        copied::<Event<'static>>,
+        failure::<CallError>,
+        plain::<CallError>,
+    ];
+    let _: fn(Vec<OsString>) -> u8 = run_command_line;
+    let _: fn(&ResultColumn) -> &str = ResultColumn::name;
+    let _: fn(&ResultColumn) -> Option<&[bool]> = ResultColumn::missing;
+    let _: fn(ResultColumn) -> Values = ResultColumn::into_values;
+    let _ = [
+        Values::Integers(vec![1i64]),
+        Values::Reals(vec![1f64]),
+        Values::Texts(Box::new(std::iter::once(String::new()))),
+        Values::Json(Box::new(std::iter::once(String::new()))),
+        Values::Boards(Shape::new(2, 2).unwrap(), vec![1u16, 2, 3, 0]),
+    ];
+    let _ = [
+        CallError::UnknownOption(String::new()),
+        CallError::Io(io::ErrorKind::NotFound, String::new()),
+        CallError::Stopped,
+        CallError::Failed(String::new()),
+    ];
+
+    let listen = |event: Event<'_>| {
+        let _: (u64, Option<u64>, Option<(&str, f64)>) = match event {
+            Event::Progress {
+                done,
+                total,
+                building,
+                ..
+            } => (done, total, building),
+            Event::Note(text) | Event::Warning(text) => (0, None, Some((text, 0.0))),
+            _ => (0, None, None),
+        };
+        ControlFlow::Continue(())
+    };
+    let with_columns_and_a_path = Call::new("compare")
+        .option("by", [OsString::from("id")])
+        .flag("wide", true)
+        .path(PathBuf::new())
+        .column("id", vec![String::new()])
+        .array("board", &[1u8, 2, 3, 0], &[2, 2])
+        .heuristic("built-in", "zero")
+        .function(
+            "mine",
+            1usize,
+            false,
+            |_: Shape, _: &[u16]| None::<Vec<f64>>,
+        )
+        .on_event(listen);
+    let result: Result<Vec<ResultColumn>, _> = with_columns_and_a_path.run(&mut Session::new());
+    assert!(matches!(result, Err(CallError::Refused(_))));
+}

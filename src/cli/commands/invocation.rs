@@ -1,4 +1,17 @@
-//! This process's own command line, for a person to run again.
+//! The command line that is running, for a person to run again.
+
+use std::{cell::RefCell, ffi::OsString};
+
+thread_local! {
+    /// Not the process's own, since a program may run several commands at once.
+    static ARGUMENTS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Comes first on the thread that runs a command.
+pub fn remember_arguments(arguments: &[OsString]) {
+    let as_text = |argument: &OsString| argument.to_string_lossy().into_owned();
+    ARGUMENTS.set(arguments.iter().map(as_text).collect());
+}
 
 /// The same command with `--resume`.
 pub fn resume_command() -> String {
@@ -17,9 +30,7 @@ pub fn portable_command() -> String {
 }
 
 fn arguments() -> Vec<String> {
-    std::env::args_os()
-        .map(|argument| argument.to_string_lossy().into_owned())
-        .collect()
+    ARGUMENTS.with_borrow(Vec::clone)
 }
 
 /// A command as a shell would take it.

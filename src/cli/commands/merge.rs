@@ -34,7 +34,7 @@ impl Merge {
             .output
             .among(&sources, console)
             .whole(self.output.path_for(shards.format.name())?)?;
-        signals::let_it_save(|| out.write_with(|out| shards.write(out, signals::token())))?;
+        signals::let_it_save(|| out.write_with(|out| shards.write(out, console.token())))?;
         console.note(&format!(
             "merged {} from {}",
             counted(shards.rows, "row"),

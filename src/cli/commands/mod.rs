@@ -9,6 +9,7 @@ mod judge;
 mod merge;
 mod options;
 mod pipeline;
+mod read;
 mod show;
 mod solve;
 mod tables;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use clap::{Parser, Subcommand};
 
+pub use self::{invocation::remember_arguments, read::Read};
 use super::console::Console;
 use crate::run::{Finished, Refusal};
 

@@ -20,7 +20,10 @@ use crate::{
 
 /// The inputs. If there would be nothing but a terminal to wait on, prints the usage of `command`
 /// instead.
-pub fn sources(input: &InputFlags, command: &str) -> Result<Vec<Source>> {
+pub fn sources(input: &InputFlags, command: &str, console: &Console) -> Result<Vec<Source>> {
+    if let Some(given) = console.guest().and_then(|guest| guest.input.clone()) {
+        return Ok(vec![given]);
+    }
     if input.paths.is_empty() && input.boards.is_empty() && io::stdin().is_terminal() {
         let mut cli = super::Cli::command();
         cli.build();
@@ -40,8 +43,9 @@ pub fn sources_beside_a_run(
     input: &InputFlags,
     command: &str,
     run: Option<&Path>,
+    console: &Console,
 ) -> Result<Vec<Source>> {
-    let mut sources = sources(input, command)?;
+    let mut sources = sources(input, command, console)?;
     let has_begun =
         |run: &&Path| run.is_file() && matches!(RunRecord::load(run, u64::MAX), Ok(Some(_)));
     if let Some(run) = run.filter(has_begun) {
@@ -114,7 +118,7 @@ impl<'a> Pipeline<'a> {
             }
         };
         let finished = signals::let_it_save(|| {
-            run::write_rows(job, self.feed, sink, capacity, signals::token(), watch)
+            run::write_rows(job, self.feed, sink, capacity, self.console.token(), watch)
         })?;
         self.console.clear();
         Ok(finished)

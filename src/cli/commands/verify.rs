@@ -107,9 +107,9 @@ impl Verify {
         let table_format = self
             .by
             .as_ref()
-            .map(|_| self.table_format(path))
+            .map(|_| self.table_format(path).map(|format| format.on(console)))
             .transpose()?;
-        let sources = pipeline::sources(&self.input, "verify")?;
+        let sources = pipeline::sources(&self.input, "verify", console)?;
         let Some(mut pipeline) = Pipeline::open(&sources, &self.input, Shard::WHOLE, console)
         else {
             return Ok(Ending::Failed);
@@ -167,7 +167,7 @@ impl Verify {
             }
             let table = leaderboard(&by, groups)?;
             out.write(table.render(format, usize::MAX)?)?;
-            let unwritten = table.notes.iter().filter(|_| format == TableFormat::Csv);
+            let unwritten = table.notes.iter().filter(|_| !format.is_for_people());
             unwritten.for_each(|note| console.note(note));
         }
         summarise_inputs(&finished.findings, console);

@@ -13,6 +13,7 @@ mod still;
 mod summary;
 mod table;
 mod text_table;
+mod typed_table;
 
 pub use self::{
     animation::Animation,

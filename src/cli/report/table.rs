@@ -8,7 +8,10 @@ use clap::ValueEnum;
 use super::text_table::{TextColumn, TextTable, wrapped};
 use crate::{
     analysis::Quantity,
-    cli::figures::{TimeUnit, decimals_for, fixed, grouped},
+    cli::{
+        console::Console,
+        figures::{TimeUnit, decimals_for, fixed, grouped},
+    },
     write::{guarded, printable},
 };
 
@@ -18,9 +21,21 @@ pub enum TableFormat {
     Markdown,
     Csv,
     Latex,
+    /// For a call.
+    #[value(skip)]
+    Typed,
 }
 
 impl TableFormat {
+    /// Itself, unless the table is for a call.
+    pub fn on(self, console: &Console) -> Self {
+        console.guest().map_or(self, |_| Self::Typed)
+    }
+
+    pub fn is_for_people(self) -> bool {
+        !matches!(self, Self::Csv | Self::Typed)
+    }
+
     /// The format that a file's name asks for.
     pub fn of(path: Option<&Path>) -> Self {
         let extension = path.and_then(Path::extension).unwrap_or_default();
@@ -57,6 +72,7 @@ impl Table {
         let notes = self.notes.iter().map(|note| printable(note));
         let (table, notes): (String, Vec<String>) = match format {
             TableFormat::Csv => return self.csv(),
+            TableFormat::Typed => return Ok(String::from_utf8(self.typed())?),
             TableFormat::Table => (
                 self.text().for_a_terminal(width),
                 notes.flat_map(|note| wrapped(&note, width)).collect(),

@@ -35,6 +35,12 @@ pub trait RowFormat {
 
     fn null(&self, out: &mut Vec<u8>);
 
+    /// A path of no moves, which a file does not tell from no path.
+    #[inline(always)]
+    fn no_moves(&self, out: &mut Vec<u8>) {
+        self.null(out);
+    }
+
     /// Text of our own making, which never needs quoting or guarding.
     fn plain(&self, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>));
 
@@ -66,7 +72,7 @@ macro_rules! formats {
         }
 
         impl Format {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            const LISTED: &[Self] = &[$(Self::$variant),+];
 
             pub fn name(self) -> &'static str {
                 match self {
@@ -107,10 +113,14 @@ formats! {
     Tsv("tsv", ["tsv", "tab"]) => delimited::Delimited<b'\t'>,
     Jsonl("jsonl", ["jsonl", "ndjson", "json"]) => jsonl::JsonLines,
     Json("json", []) => jsonl::JsonLines,
-    Parquet("parquet", ["parquet"]) => spool::Spool,
+    Parquet("parquet", ["parquet"]) => spool::Spool<false>,
+    Typed("typed", []) => spool::TypedLines,
 }
 
 impl Format {
+    /// Those that a user can ask for. The last that is listed is for a call.
+    pub const ALL: &[Self] = Self::LISTED.split_last().unwrap().1;
+
     /// The format that a file's name asks for, else CSV.
     pub fn of(path: Option<&Path>) -> Self {
         let extension = path.and_then(Path::extension).unwrap_or_default();

@@ -8,6 +8,10 @@
 //! | Anything else | A number or a truth value, as JSON spells it |
 //!
 //! The header has each column's name, behind a letter for its type.
+//!
+//! A call gets its rows so too, but with every list and member of JSON bare, as JSON spells it.
+
+use serde_json::value::RawValue;
 
 use super::{RowFormat, jsonl::is_safe_number};
 use crate::{
@@ -16,7 +20,9 @@ use crate::{
     write::cell::{ValueType, push_numbers},
 };
 
-pub struct Spool;
+pub struct Spool<const FOR_A_CALL: bool>;
+
+pub type TypedLines = Spool<true>;
 
 const TYPE_LETTERS: [(u8, ValueType); 4] = [
     (b'i', ValueType::Integer),
@@ -27,7 +33,7 @@ const TYPE_LETTERS: [(u8, ValueType); 4] = [
 
 const ESCAPES: [(u8, u8); 4] = [(b'\t', b't'), (b'\n', b'n'), (0, b'0'), (b'\\', b'\\')];
 
-impl RowFormat for Spool {
+impl<const FOR_A_CALL: bool> RowFormat for Spool<FOR_A_CALL> {
     const HAS_HEADER: bool = true;
 
     #[inline(always)]
@@ -51,6 +57,11 @@ impl RowFormat for Spool {
     fn null(&self, _out: &mut Vec<u8>) {}
 
     #[inline(always)]
+    fn no_moves(&self, out: &mut Vec<u8>) {
+        out.extend(FOR_A_CALL.then_some(b'"'));
+    }
+
+    #[inline(always)]
     fn plain(&self, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
         out.push(b'"');
         write(out);
@@ -59,6 +70,7 @@ impl RowFormat for Spool {
     fn text(&self, out: &mut Vec<u8>, text: &[u8], kind: FieldType) {
         let is_bare = match kind {
             FieldType::String => false,
+            FieldType::Json if FOR_A_CALL => serde_json::from_slice::<&RawValue>(text).is_ok(),
             FieldType::Json if matches!(text, b"true" | b"false") => true,
             _ => text.trim_ascii() == text && str::from_utf8(text).is_ok_and(is_safe_number),
         };
@@ -69,7 +81,8 @@ impl RowFormat for Spool {
     fn tiles(&self, out: &mut Vec<u8>, tiles: Option<&[Tile]>, _width: usize) {
         if let Some(tiles) = tiles {
             out.push(b'[');
-            push_numbers(out, tiles, b' ');
+            push_numbers(out, tiles, if FOR_A_CALL { b',' } else { b' ' });
+            out.extend(FOR_A_CALL.then_some(b']'));
         }
     }
 

@@ -33,7 +33,7 @@ impl Format {
                 unpack: |_, _| anyhow::bail!("this build has no Parquet"),
                 is_binary: true,
             }),
-            Self::Csv | Self::Tsv | Self::Jsonl => None,
+            Self::Csv | Self::Tsv | Self::Jsonl | Self::Typed => None,
         }
     }
 }

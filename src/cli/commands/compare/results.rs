@@ -101,7 +101,8 @@ impl ResultFlags {
 impl Results {
     /// One output that fails does not cost the others.
     pub fn write(self, comparison: &Comparison, console: &Console) -> Result<()> {
-        let is_for_people = self.format != TableFormat::Csv;
+        let format = self.format.on(console);
+        let is_for_people = format.is_for_people();
         let table = self.layout.table(comparison, is_for_people);
         let mut files = Vec::new();
         for (file, kind) in self.plots {
@@ -117,7 +118,7 @@ impl Results {
         }
         let command = invocation::portable_command();
         files.extend((self.report).map(|file| (file, page(comparison, &self.layout, &command))));
-        files.push((self.table, table.render(self.format, self.width)?));
+        files.push((self.table, table.render(format, self.width)?));
         let written: Vec<_> = signals::let_it_save(|| {
             let files = files.into_iter();
             files.map(|(file, text)| file.write(text)).collect()

@@ -35,7 +35,7 @@ impl Compare {
             resumed.is_none_or(is_own_file),
             "--resume needs --rows with a regular file"
         );
-        let sources = pipeline::sources_beside_a_run(&self.input, "compare", resumed)?;
+        let sources = pipeline::sources_beside_a_run(&self.input, "compare", resumed, console)?;
         let mut outputs = self.results.output.among(&sources, console);
         let results = self.results.open(&mut outputs)?;
         let Some(mut pipeline) = Pipeline::open(&sources, &self.input, Shard::WHOLE, console)

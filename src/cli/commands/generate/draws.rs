@@ -2,6 +2,7 @@
 
 use crate::{
     board::Board,
+    cancel::CancelToken,
     error::Error,
     generate::{AtDepth, Generator, Sieve, Strata},
     solver::Workspace,
@@ -42,10 +43,11 @@ impl Draws<'_> {
         &mut self,
         generator: &mut Generator,
         sieve: &mut Sieve,
+        cancel: &CancelToken,
     ) -> Result<Option<Board>, Error> {
         match self {
             Self::Uniform => sieve.sift(|| Ok(generator.solvable())),
-            Self::Walks(moves) => sieve.sift(|| Ok(generator.walk(*moves))),
+            Self::Walks(moves) => sieve.sift(|| Ok(generator.walk_until(*moves, cancel))),
             Self::Listed(boards) => {
                 for board in boards {
                     if sieve.passes(&board)? {

@@ -192,6 +192,7 @@ impl Generate {
         let mut parser = Parser::default();
         let (mut faults, mut first_fault) = (0, None);
         while let Some(chunk) = reader.next_chunk() {
+            console.token().check()?;
             for record in &chunk.records {
                 let item = parser.parse(record.of(&chunk.text), &chunk.origin.layout);
                 let Some(fault) = &item.fault else {
@@ -266,10 +267,10 @@ impl Generate {
                 unsolvable -= u64::from(is_unsolvable);
                 let board: Result<Option<Board>, _> = match is_unsolvable {
                     true => sieve.sift(|| Ok(generator.unsolvable())),
-                    false => draws.next(generator, sieve),
+                    false => draws.next(generator, sieve, console.token()),
                 };
                 // A search that was cut short may have gone wrong.
-                signals::token().check()?;
+                console.token().check()?;
                 let Some(board) = board? else {
                     if !self.all {
                         let place = depth

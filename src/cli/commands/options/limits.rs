@@ -7,10 +7,10 @@ use clap::Args;
 use super::values::{bytes, count, count_from_1_to, time};
 use crate::{
     batch::Capacity,
-    cli::{console::Console, signals},
+    cli::{console::Console, guest::Machine},
     solver::{Solver, SolverBuilder},
     system::{Cores, make_allocator_thrifty, memory_limit},
-    tables::Store,
+    tables::{Cache, Store},
 };
 
 #[derive(Args)]
@@ -72,25 +72,31 @@ impl MachineFlags {
         let memory = memory_limit(self.memory);
         let per_thread = PER_THREAD + solvers as u64 * PER_WORKSPACE;
         let wanted = Cores::new(self.threads).total() as u64;
-        let threads = wanted.min(memory / 3 / per_thread).max(1);
-        if memory / threads < PLENTY {
+        let most_threads = (memory / 3 / per_thread).max(1);
+        let cores = wanted.min(most_threads);
+        let guest = console.guest();
+        if memory / cores < PLENTY && guest.is_none() {
             make_allocator_thrifty();
         }
+        let searches = guest.and_then(|guest| guest.guided_searches);
+        let threads = searches.unwrap_or(0).clamp(cores, most_threads);
         let waiting_bytes = (memory / 32).min(Capacity::MOST_WAITING_BYTES as u64);
-        let store = Solver::builder()
-            .memory(memory)
-            .reserve(BASE + threads * per_thread + waiting_bytes)
-            .threads(threads as usize)
-            .maybe(SolverBuilder::cache_dir, self.cache.cache_dir.as_ref())
-            .observer(console.clone())
-            .cancel_token(signals::token().clone())
-            .store();
-        (
-            Capacity {
-                threads: threads as usize,
-                waiting_bytes: waiting_bytes as usize,
-            },
-            store,
-        )
+        let machine = Machine {
+            memory,
+            reserved: BASE + threads * per_thread + waiting_bytes,
+            cores: cores as usize,
+            cache: Cache::new(self.cache.cache_dir.clone()).folder().into(),
+        };
+        let capacity = Capacity {
+            threads: threads as usize,
+            turns: (guest.filter(|_| searches.is_some()))
+                .map(|guest| guest.host.messenger.turns(machine.cores)),
+            waiting_bytes: waiting_bytes as usize,
+        };
+        let store = match guest {
+            Some(guest) => guest.host.store(machine),
+            None => machine.store(console.clone(), console.token()),
+        };
+        (capacity, store)
     }
 }

@@ -52,7 +52,7 @@ impl OutputFile {
         given: Option<Format>,
         console: &Console,
     ) -> Result<(Format, Option<&Path>)> {
-        let format = self.format(given);
+        let format = self.format(console.guest().map(|_| Format::Typed).or(given));
         let path = self.path_for(format.name())?;
         let is_json = |extension: &OsStr| extension.eq_ignore_ascii_case("json");
         if given.is_none() && path.and_then(Path::extension).is_some_and(is_json) {

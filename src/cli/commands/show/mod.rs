@@ -75,7 +75,7 @@ impl Show {
             file.is_none_or(is_svg),
             "-o writes a picture, so its name must end in .svg"
         );
-        let sources = pipeline::sources(&self.input, "show")?;
+        let sources = pipeline::sources(&self.input, "show", console)?;
         let out = self.output.among(&sources, console).whole(file)?;
         let builder = self.method.apply(self.limits.builder());
         let solver = builder.build_on(self.limits.machine.share(console).1)?;
@@ -118,7 +118,7 @@ impl Show {
         if self.still || self.output.path()?.is_some() {
             let (board, goal) = first?;
             let drawing = draw(&board, &goal)?;
-            self.write_picture(&board, &goal, &drawing, out)?;
+            self.write_picture(&board, &goal, &drawing, out, console)?;
             console.note(&drawing.verdict);
             if puzzles.next().is_some() {
                 console.warn("a picture holds one board, so only the first is drawn");
@@ -157,13 +157,14 @@ impl Show {
         goal: &Board,
         Drawing { moves, .. }: &Drawing,
         out: WholeOutput,
+        console: &Console,
     ) -> Result<()> {
         if self.still {
             let picture = still(steps(board, moves, self.notation), moves.len(), goal)?;
             return signals::let_it_save(|| out.write(picture));
         }
         let animation = Animation::new(board, goal, moves, self.delay(moves.len()));
-        signals::let_it_save(|| out.write_with(|out| animation.write(out, signals::token())))
+        signals::let_it_save(|| out.write_with(|out| animation.write(out, console.token())))
     }
 
     fn write_steps(

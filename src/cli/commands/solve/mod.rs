@@ -97,7 +97,7 @@ impl Solve {
             recorded.is_some() || !self.resume,
             "--resume needs -o with a regular file"
         );
-        let sources = pipeline::sources_beside_a_run(&self.input, "solve", path)?;
+        let sources = pipeline::sources_beside_a_run(&self.input, "solve", path, console)?;
         if recorded.is_some() {
             signals::advise(format!("to go on, run: {}", invocation::resume_command()));
         }

@@ -31,6 +31,8 @@ use crate::{
     },
 };
 
+const SPOOL: Spool<false> = Spool;
+
 pub const PACKING: Packing = Packing {
     pack,
     unpack,
@@ -151,7 +153,7 @@ fn unpack(file: File, out: &mut dyn Write) -> Result<()> {
         for (_, value) in row?.get_column_iter() {
             match value {
                 Field::Null => {}
-                Field::Str(text) => Spool.text(&mut line, text.as_bytes(), FieldType::String),
+                Field::Str(text) => SPOOL.text(&mut line, text.as_bytes(), FieldType::String),
                 Field::Long(_) | Field::Bool(_) => write!(line, "{value}")?,
                 // Another shard may make this column text, in which `7` must not become `7.0`.
                 Field::Double(number) if number.abs() < 1e15 => write!(line, "{number}")?,
@@ -163,9 +165,9 @@ fn unpack(file: File, out: &mut dyn Write) -> Result<()> {
                 }
                 _ => bail!("tilesolve did not write it"),
             }
-            Spool.end_cell(&mut line);
+            SPOOL.end_cell(&mut line);
         }
-        Spool.end_row(&mut line, 0);
+        SPOOL.end_row(&mut line, 0);
         out.write_all(&line)?;
     }
     Ok(())
