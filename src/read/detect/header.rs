@@ -78,13 +78,15 @@ pub fn reading(mut table: Table<'_>, parting: Parting) -> Option<Reading> {
     table.layout.has_headings = header.is_none() && table.sample.has_title_above(start);
     table.layout = table.layout.with_names(names);
     let goal_row =
-        (first..table.rows.len()).find(|&row| header.is_none() && says_goal(&table.rows[row]));
+        (first..table.rows.len()).find(|&row| header_row.is_none() && says_goal(&table.rows[row]));
     let goal_line = goal_row.map(|row| table.records[row].line);
     let mut reading = table.reading(first, start)?;
     if let Some(line) = goal_line.filter(|_| reading.layout.goal.is_none()) {
         let warning =
             format!("line {line} speaks of a goal, but is read as a start; see --pairs and --goal");
         reading.warnings.push(warning);
+        // A comment that happens to speak of boards must not outrank the labels.
+        reading.is_named = false;
     }
     // A lone word above a column of boards may as well be a label.
     reading.is_named &= reading.layout.width > 1;
