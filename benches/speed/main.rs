@@ -13,7 +13,7 @@ const LEAN: &str = "-a lookup --columns board,path_length,moves";
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 9] = [
+const GROUPS: [Group; 11] = [
     ("eight", eight),
     ("fifteen", fifteen),
     ("one-board", one_board),

@@ -114,7 +114,7 @@ fn steps_merge_and_resume_in_every_format() {
     let formats = ["csv", "jsonl", "json", "parquet"];
     for format in &formats[..3 + usize::from(cfg!(feature = "parquet"))] {
         let folder = Folder::new();
-        folder.write("in.csv", "note,board\n\"a,\n\tb\",123406758\n7,213456780\n,867254301\n1.50,123456780\nx,123456078\n");
+        folder.write("in.csv", "note,board\n\"a,\n\tb\",123406758\n7,213456780\n,867254301\n1.5,123456780\nx,123456078\n");
         let solve = format!(
             "solve in.csv --each-state --columns note,tiles,step,board,moves --format {format}"
         );
@@ -132,11 +132,7 @@ fn steps_merge_and_resume_in_every_format() {
                 .rows()
         };
         assert_eq!(steps("whole").len(), 3 + 1 + 32 + 1 + 3, "{format}");
-        assert_eq!(
-            folder.read("merged").replace("1.50", "1.5"),
-            folder.read("whole").replace("1.50", "1.5"),
-            "{format}"
-        );
+        assert_eq!(folder.read("merged"), folder.read("whole"), "{format}");
         assert_eq!(steps("merged")[0]["note"], "a,\n\tb");
     }
 }
