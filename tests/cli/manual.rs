@@ -1,8 +1,8 @@
-//! The manual's examples, run.
+//! The manual and the help, held against the product.
 
 use std::{fs, path::Path};
 
-use crate::{Folder, ROOT, files};
+use crate::{Folder, ROOT, files, promises::FLAGS};
 
 /// A pipeline's status is its last command's, which would hide a death earlier in it.
 const NOTE_STATUSES: &str = r#": > .statuses
@@ -84,6 +84,37 @@ fn every_layout_in_the_manual_holds_the_same_two_boards() {
             Folder::new().pipe(&example, "solve", 0).column("board"),
             ["1 2 3/4 0 6/7 5 8", "8 6 7/2 5 4/3 0 1"],
             "{example}"
+        );
+    }
+}
+
+#[test]
+fn the_manual_names_every_flag() {
+    let pages = files(&Path::new(ROOT).join("docs"));
+    let manual: String = pages.iter().flat_map(fs::read_to_string).collect();
+    let words: Vec<&str> = manual
+        .split(|letter: char| letter != '-' && !letter.is_alphanumeric())
+        .collect();
+    let folder = Folder::new();
+    for (command, _) in FLAGS {
+        let help = folder.run(&format!("{command} --help"), 0).out;
+        let flags = help
+            .split_whitespace()
+            .filter(|word| word.starts_with("--"));
+        for flag in flags.map(|flag| flag.trim_end_matches(|end: char| !end.is_alphabetic())) {
+            assert!(words.contains(&flag), "{command} {flag}");
+        }
+    }
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_points_to_the_rest() {
+    let folder = Folder::new();
+    for command in ["solve", "compare", "verify", "generate", "show"] {
+        let help = folder.run(&format!("{command} -h"), 0).out;
+        assert!(
+            help.lines().count() <= 36 && help.contains("--help"),
+            "{help}"
         );
     }
 }

@@ -4,85 +4,149 @@ use std::{fs, path::Path};
 
 use crate::{Folder, files};
 
-const INPUT: &str =
-    "board size goal input-format board-column goal-column delimiter header no-header";
-const METHOD: &str = "algorithm heuristic optimal weight beam-width move-order";
+const BOARDS: &str = "board size goal input-format board-column goal-column delimiter header \
+                      no-header pairs positions no-positions blank pattern sheet encoding";
+const METHOD: &str = "algorithm heuristic optimal weight beam-width move-order cost tie-break \
+                      improve";
 const LIMITS: &str = "max-nodes timeout memory threads cache-dir";
+
+pub const FLAGS: [(&str, &[&str]); 12] = [
+    (
+        "solve",
+        &[
+            BOARDS,
+            METHOD,
+            LIMITS,
+            "output format columns notation unordered resume shard force",
+            "each-state trace",
+        ],
+    ),
+    ("judge", &[]),
+    (
+        "compare",
+        &[
+            BOARDS,
+            LIMITS,
+            "heuristics algorithms estimates optimal weight beam-width move-order",
+            "output format by-depth rows plot report",
+            "cost tie-break no-search known force columns by wide plot-kind resume from",
+        ],
+    ),
+    (
+        "verify",
+        &[
+            BOARDS,
+            LIMITS,
+            "moves-column length-column notation optimal output format",
+            "moves extract cost known force columns by",
+        ],
+    ),
+    (
+        "generate",
+        &[
+            "size goal count seed unsolvable output walk depth all memory threads cache-dir",
+            "unique exclude mirrors force format",
+        ],
+    ),
+    (
+        "show",
+        &[
+            BOARDS,
+            METHOD,
+            LIMITS,
+            "moves notation play delay output still force",
+        ],
+    ),
+    (
+        "tables build",
+        &["size goal heuristic algorithm memory threads cache-dir cost"],
+    ),
+    ("tables list", &["cache-dir"]),
+    ("tables check", &["cache-dir"]),
+    ("tables remove", &["all cache-dir"]),
+    ("merge", &["output force"]),
+    ("completions", &["man"]),
+];
 
 #[test]
 fn commands_keep_their_flags_and_their_help_has_examples() {
-    let commands: [(&str, &[&str]); 12] = [
-        (
-            "solve",
-            &[
-                INPUT,
-                METHOD,
-                LIMITS,
-                "output format columns notation unordered resume shard force",
-            ],
-        ),
-        ("judge", &[]),
-        (
-            "compare",
-            &[
-                INPUT,
-                LIMITS,
-                "heuristics algorithms estimates optimal weight beam-width move-order output format by-depth rows plot report",
-            ],
-        ),
-        (
-            "verify",
-            &[
-                INPUT,
-                LIMITS,
-                "moves-column length-column notation optimal output format",
-            ],
-        ),
-        (
-            "generate",
-            &["size goal count seed unsolvable output walk depth all memory threads cache-dir"],
-        ),
-        (
-            "show",
-            &[
-                METHOD,
-                LIMITS,
-                "board size goal moves notation play delay output",
-            ],
-        ),
-        (
-            "tables build",
-            &["size goal heuristic algorithm memory threads cache-dir"],
-        ),
-        ("tables list", &["cache-dir"]),
-        ("tables check", &["cache-dir"]),
-        ("tables remove", &["all cache-dir"]),
-        ("merge", &["output force"]),
-        ("completions", &["man"]),
-    ];
     let folder = Folder::new();
     let completions = folder.run("completions bash", 0).out;
     let man = folder.run("completions --man", 0).out;
-    for (command, flags) in commands {
-        let help = folder
-            .run(&format!("{command} --help"), 0)
-            .out
-            .replace('\n', " ");
+    for (command, flags) in FLAGS {
+        let help = folder.run(&format!("{command} --help"), 0).out;
+        let help = help.replace('\n', " ");
         assert!(
             help.contains("Examples:") && man.contains(&command.to_uppercase()),
             "{command}"
         );
-        for flag in flags
-            .iter()
-            .flat_map(|flags| flags.split(' '))
-            .chain(["quiet"])
-            .map(|flag| format!("--{flag} "))
-        {
+        let names = flags.iter().flat_map(|flags| flags.split(' '));
+        for flag in names.chain(["quiet"]).map(|name| format!("--{name} ")) {
             assert!(
                 help.contains(&flag) && completions.contains(&flag),
                 "{command} {flag}"
             );
         }
+    }
+}
+
+#[test]
+fn values_of_flags_keep_their_names() {
+    let folder = Folder::new();
+    for (flag, values) in [
+        ("-a", "dfs iddfs ucs rbfs mm bae ees"),
+        ("--heuristic", "hamming"),
+        ("--cost", "unit heavy inverse sqrt mtm"),
+        ("-a astar --tie-break", "deep shallow fifo lifo"),
+        (
+            "--notation",
+            "blank tile compact numbers words boards cells",
+        ),
+    ] {
+        for value in values.split(' ') {
+            let run = folder.run(&format!("solve --board 1,2/0,3 {flag} {value}"), 0);
+            assert_eq!(run.rows().len(), 1, "{flag} {value}");
+        }
+    }
+}
+
+#[test]
+fn columns_on_request_keep_their_names() {
+    let folder = Folder::new();
+    for (command, columns) in [
+        (
+            "solve",
+            "initial_h,iterations,multi_tile_length,rank,inversion_rank,best_moves,\
+             solution_count,path_cost,max_frontier,max_depth,weight,beam_width,method,\
+             optimal_length,optimal_cost,step,fold,start_fold",
+        ),
+        (
+            "verify",
+            "extracted,legal_length,distance_left,lower_bound,reference_length,reference_cost,\
+             path_cost,optimal_cost,source,line",
+        ),
+        (
+            "compare --format csv",
+            "algorithm,heuristic,weight,beam_width,tie_break,cost,mean_cost,cost_ratio,mean_bias,\
+             rms_error,compared,scored,method",
+        ),
+    ] {
+        let command = format!("{command} --columns {columns}");
+        let out = folder.pipe("board,moves\n123456708,r\n", &command, 0).out;
+        assert_eq!(out.lines().next(), Some(columns));
+    }
+}
+
+#[test]
+fn boards_keep_their_folds() {
+    for (options, fold) in [
+        ("867254301", "35"),
+        ("867254301 --goal first", "30"),
+        ("'1 2 3/4 0 5'", "65"),
+        ("'3 8 2 7/6 12 1 11/5 14 13 4/9 0 10 15' -a construct", "72"),
+    ] {
+        let run = Folder::new().run(&format!("solve --board {options} --columns fold"), 0);
+        assert_eq!(run.column("fold"), [fold], "{options}");
     }
 }
 
@@ -223,16 +287,4 @@ fn runs_of_format_2_are_resumed_and_merged() {
     assert!(resumed.err.contains("kept 2 rows"), "{}", resumed.err);
     let merged = folder.run("merge torn.csv finished.csv", 1).out;
     assert_eq!(merged, folder.read("whole.csv"));
-}
-
-#[test]
-fn the_short_help_fits_a_screen_and_points_to_the_rest() {
-    let folder = Folder::new();
-    for command in ["solve", "compare", "verify", "generate", "show"] {
-        let help = folder.run(&format!("{command} -h"), 0).out;
-        assert!(
-            help.lines().count() <= 36 && help.contains("--help"),
-            "{help}"
-        );
-    }
 }
