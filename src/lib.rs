@@ -66,6 +66,10 @@ pub mod cli;
 #[cfg(test)]
 mod testing;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+mod manual {}
+
 pub use crate::{
     batch::{Batch, BatchError},
     board::{Board, Cost, Goal, Move, Notation, Shape},
