@@ -2,7 +2,7 @@
 
 /// Is told at once, on the reader's thread.
 pub trait Listener: Send {
-    /// An input has been opened, and is the first with this layout.
+    /// An input has been opened, and is the first with this layout, which is more than plain lines.
     fn announce(&self, input: &str, layout: &str);
 
     /// An input cannot be read, or not to its end. That does not stop the others.

@@ -16,6 +16,7 @@ use super::{
     bytes::Bytes,
     cursor::Record,
     findings::{Findings, Listener},
+    format::lines,
     input::{Chunk, Input, Unopened, blank_note},
     layout::Origin,
     options::ReadOptions,
@@ -163,10 +164,11 @@ impl Reader {
             is_stream: source.bytes().is_none(),
         };
         let input = Input::open(unopened, &self.options)?;
-        if self
+        let is_new = self
             .findings
-            .count_layout(&input.description, &input.origin.name)
-        {
+            .count_layout(&input.description, &input.origin.name);
+        // Plain lines leave nothing to guess, and `solve | head` should be silent.
+        if is_new && input.description != lines::DESCRIPTION {
             self.listener
                 .announce(&input.origin.name, &input.description);
         }

@@ -76,8 +76,7 @@ fn a_signal_stops_a_blocked_write() {
     // The rows are far more than the pipe holds.
     let out = solver.0.stdout.as_mut().unwrap();
     out.read_exact(&mut [0; 1000]).unwrap();
-    let layout = "boards.txt: a board to a line\n".to_owned();
-    assert_eq!(solver.stop("INT"), (Some(130), layout));
+    assert_eq!(solver.stop("INT"), (Some(130), String::new()));
 }
 
 #[test]

@@ -190,7 +190,7 @@ fn a_closed_pipe_ends_a_run_whose_input_is_silent() {
     let mut lines = BufReader::new(solver.0.stdout.take().unwrap()).lines();
     assert_eq!(lines.nth(1).unwrap().unwrap(), "r");
     drop(lines);
-    assert_eq!(solver.end(), (Some(0), "stdin: a board to a line\n".into()));
+    assert_eq!(solver.end(), (Some(0), String::new()));
 }
 
 #[test]

@@ -22,11 +22,13 @@ pub const FORMAT: Format = Format {
     propose: |sample| Vec::from_iter(reading(sample)),
 };
 
+pub const DESCRIPTION: &str = "a board to a line";
+
 pub struct Lines;
 
 impl Syntax for Lines {
     fn name(&self) -> String {
-        "a board to a line".into()
+        DESCRIPTION.into()
     }
 
     fn cut(&self, cursor: &mut Cursor<'_>, layout: &Layout) -> Result<(), String> {
