@@ -7,6 +7,7 @@ use super::{
     cursor::Cursor,
     fields::Fields,
     limits::{MOST_FIELDS, too_many_fields},
+    stated_shape::StatedShape,
 };
 use crate::{
     board::{Goal, Shape},
@@ -70,6 +71,7 @@ pub struct Layout {
     pub is_paired: bool,
 
     pub shape: Option<Shape>,
+    pub stated_shape: Option<StatedShape>,
     pub blank: Blank,
     /// Whether the nth number is the cell of tile n.
     pub lists_positions: bool,
@@ -110,6 +112,7 @@ impl Layout {
             shared_goal: None,
             is_paired: false,
             shape: None,
+            stated_shape: None,
             blank: Blank::Usual,
             lists_positions: false,
         }

@@ -52,6 +52,7 @@ mod arguments;
 mod given;
 
 mod source;
+mod stated_shape;
 
 mod reader;
 

@@ -184,10 +184,11 @@ impl Parser {
             }
             (own, wanted) => own.or(wanted),
         };
-        if layout.board.len() > 1 && layout.fielding == Fielding::Ordered {
-            self.read_tile_fields(layout, shape)?;
-        } else {
-            self.read_board(layout, shape, 0)?;
+        let stated = layout.stated_shape.filter(|_| shape.is_none());
+        let stated = stated.and_then(|stated| stated.of(&self.item.fields));
+        // A stated shape that the tiles do not fit is taken to speak of something else.
+        if stated.is_none() || self.read_tiles(layout, stated).is_err() {
+            self.read_tiles(layout, shape)?;
         }
         let [board_order, goal_order] = &layout.tile_orders;
         if let Some(order) = board_order {
@@ -206,6 +207,15 @@ impl Parser {
             *goal = reordered(goal, order).map_err(of_the_goal)?;
         }
         Ok(())
+    }
+
+    #[inline]
+    fn read_tiles(&mut self, layout: &Layout, shape: Option<Shape>) -> Result<(), Error> {
+        if layout.board.len() > 1 && layout.fielding == Fielding::Ordered {
+            self.read_tile_fields(layout, shape)
+        } else {
+            self.read_board(layout, shape, 0)
+        }
     }
 
     #[inline]

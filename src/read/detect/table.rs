@@ -5,7 +5,10 @@ use super::{
     sample::{Reading, Sample},
     spans::{Span, Spans},
 };
-use crate::read::{cursor::Record, fields::Fields, layout::Layout, limits::LONGEST_BOARD};
+use crate::read::{
+    cursor::Record, fields::Fields, layout::Layout, limits::LONGEST_BOARD,
+    stated_shape::StatedShape,
+};
 
 pub struct Table<'a> {
     pub sample: &'a Sample<'a>,
@@ -76,6 +79,7 @@ impl<'a> Table<'a> {
         }
         let width = layout.names.len().max(layout.width);
         layout.names.resize(width, String::new());
+        layout.stated_shape = StatedShape::among(&layout.names);
 
         let spans = [Some(&layout.board), layout.goal.as_ref()];
         layout.tile_orders = spans.map(|span| roles::tile_order(&layout.names, span?));

@@ -5,6 +5,7 @@
 //! reading wins, is decided for all formats alike.
 
 mod aligned;
+mod arrows;
 mod delimited;
 mod grid;
 mod grids;
@@ -32,6 +33,7 @@ pub struct Format {
 pub const FORMATS: &[Format] = &[
     json::FORMAT,
     lines::FORMAT,
+    arrows::FORMAT,
     delimited::FORMAT,
     aligned::FORMAT,
     pair_lines::FORMAT,
