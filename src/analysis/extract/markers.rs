@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::mentions::leads_to_choices;
+
 /// Only so many of the last are looked at, which keeps the work linear in the text.
 const MOST_MARKERS: usize = 16;
 
@@ -91,6 +93,7 @@ pub fn last_markers(text: &str) -> Vec<Marker> {
         for (start, from) in labelled.take(MOST_MARKERS) {
             let before = text[..start].trim_end_matches([' ', '_']);
             let kind = match () {
+                _ if leads_to_choices(before) => continue,
                 _ if before.ends_with("final") => Kind::FinalLine,
                 _ if before.ends_with("correct") => Kind::Correction,
                 _ => kind,

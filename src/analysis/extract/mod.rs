@@ -6,6 +6,7 @@
 
 mod lists;
 mod markers;
+mod mentions;
 mod runs;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ mod words;
 
 use self::{
     markers::{Kind, Marker, last_markers},
+    mentions::is_only_mentioned,
     runs::{Run, Runs},
     verdicts::{Claim, last_claim},
 };
@@ -155,8 +157,15 @@ impl Passage<'_> {
                 .filter(|_| is_a_cue && !first_line.contains("1. "));
             return self.part(0..sentence.unwrap_or(first_line.len()));
         }
-        let start = self.text.len() - self.text[first_line.len()..].trim_start().len();
-        let below = &self.text[start..];
+        let mut below = self.text[first_line.len()..].trim_start();
+        // A line such as `The optimal sequence is:` only leads on.
+        if let Some((line, rest)) = below.split_once('\n')
+            && line.trim_end_matches([' ', '*']).ends_with(':')
+            && lists::leading_list(line).is_none()
+        {
+            below = rest.trim_start();
+        }
+        let start = self.text.len() - below.len();
         let length = lists::leading_list(below).or_else(|| below.find("\n\n"));
         self.part(start..start + length.unwrap_or(below.len()))
     }
@@ -228,6 +237,7 @@ impl Passage<'_> {
     /// between them, within one paragraph.
     fn last_run<'a>(self, mut runs: Vec<Run<'a>>) -> Option<Run<'a>> {
         runs.retain(|run| run.names_its_mover() || run.moves() > 1 && !run.is_a_word());
+        runs.retain(|run| !is_only_mentioned(self.lower, run.end));
         let last = runs.last()?;
         let paragraph = self.text[..last.end].rfind("\n\n").unwrap_or(0);
         let belongs = |run: &&Run<'_>| run.names_its_mover() && run.end > paragraph;

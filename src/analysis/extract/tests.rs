@@ -3,7 +3,13 @@
 use super::*;
 
 /// Each means that the blank goes right, down and right.
-const RIGHT_DOWN_RIGHT: [&str; 44] = [
+const RIGHT_DOWN_RIGHT: [&str; 50] = [
+    "### Final Answer\n\nThe optimal sequence is:\n\n1. **Right**\n2. **Down**\n3. **Right**",
+    "Final answer:\n\nThe optimal sequence is:\n\nR, D, R",
+    "Right, down, right solves it. (Down, right, right would not work.)",
+    "Using U, D, L, R for the blank:\n\nR D R\n\nwhere the letters mean up, down, left, right.",
+    "Possible moves: up, down, right.\nThe best is right. Then down. Then right. Done.",
+    "I checked RDR. Note that DRR doesn't reach the goal.",
     "Going up leads nowhere, and so does left.\nR D R",
     "It is no use to go left. RDR",
     "RDR",
@@ -121,6 +127,11 @@ fn the_notation_decides_only_what_the_words_leave_open() {
             "1. Move tile 4\n2. Move tile 5",
             Notation::Numbers,
             "numbers 4 5",
+        ),
+        (
+            "Swap the blank with 4, then swap it with 5, and finally swap it with 8.",
+            Notation::Numbers,
+            "numbers 4 5 8",
         ),
         ("\\boxed{4 → 7 → 8}", Notation::Cells, "cells 4 7 8"),
         (

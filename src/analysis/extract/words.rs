@@ -31,7 +31,7 @@ pub enum Word<'a> {
 const FILLERS: &[&str] = &[
     "then", "and", "finally", "lastly", "next", "first", "now", "again", "once", "more",
     "followed", "by", "move", "slide", "push", "shift", "go", "swap", "with", "step", "the", "to",
-    "space", "text", "textbf", "texttt", "mathrm", "mathbf", "quad", "implies",
+    "it", "space", "text", "textbf", "texttt", "mathrm", "mathbf", "quad", "implies",
 ];
 
 const DIRECTIONS: [(&str, Move); 4] = [
@@ -158,7 +158,7 @@ fn meaning(word: &str) -> Word<'_> {
         }
         _ if is_one_of(FILLERS) => Word::Filler,
         _ if is_one_of(&["blank", "empty", "gap", "hole", "zero"]) => Word::Blank,
-        _ if is_one_of(&["tile"]) => Word::Tile,
+        _ if is_one_of(&["tile", "tiles"]) => Word::Tile,
         _ if is_one_of(&["twice"]) => Word::Times(2),
         _ if is_one_of(&["or"]) => Word::Or,
         _ => Word::Other(word),
