@@ -62,12 +62,11 @@ impl Work {
     }
 }
 
-/// Always leaves a path in the task. Returns which method took the board first, and why the beam
+/// Always leaves a path in the task. Returns the method that the row is to name, and why the beam
 /// had to stop early, if it had to.
 pub(super) fn search(task: &mut Task<'_>) -> (Algorithm, Result<(), Stop>) {
     const NARROWING: usize = 64;
     *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
-    let constructed = task.moves.len();
     let (work, narrow) = match task.parameters.beam_width {
         Some(width) => (Work::Width(width), Work::Width(width.div_ceil(NARROWING))),
         None => (Work::Times(1.0), Work::Times(1.0 / NARROWING as f64)),
@@ -84,7 +83,7 @@ pub(super) fn search(task: &mut Task<'_>) -> (Algorithm, Result<(), Stop>) {
     let result = tries.try_for_each(|work| {
         let (moves, result) = attempt(task, work);
         if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
-            is_the_beams = moves.len() < constructed || shape.cells() <= MAX_CELLS;
+            is_the_beams = shape.cells() <= MAX_CELLS;
             *task.moves = moves;
         }
         result
