@@ -10,7 +10,7 @@ use std::{
 };
 
 use console::Style;
-use indicatif::{MultiProgress, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 
 use super::{
     figures::{counted, duration, grouped, pace},
@@ -58,7 +58,15 @@ fn bar_style(template: &str, done_before: u64) -> ProgressStyle {
         }
     };
     let style = ProgressStyle::with_template(template).expect("the template is fixed");
-    style.with_key("pace", pace).progress_chars("━╸─")
+    // Until a board is done, nothing tells how long the rest will take.
+    let time = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        _ = match state.len().is_some() && state.pos() > done_before {
+            true => write!(out, "{:#} left", HumanDuration(state.eta())),
+            false => write!(out, "{:#} so far", HumanDuration(state.elapsed())),
+        };
+    };
+    let style = style.with_key("pace", pace).with_key("time", time);
+    style.progress_chars("━╸─")
 }
 
 impl Console {
@@ -153,8 +161,8 @@ impl Console {
         }
         let bar = shown.boards.get_or_insert_with(|| {
             let template = match total {
-                Some(_) => "{bar:24.cyan/dim} {human_pos}/{human_len} boards{pace}, {eta} left {wide_msg:.dim}",
-                None => "{spinner:.cyan} {human_pos} boards{pace}, {elapsed} so far {wide_msg:.dim}",
+                Some(_) => "{bar:24.cyan/dim} {human_pos}/{human_len} boards{pace}, {time}  {wide_msg:.dim}",
+                None => "{spinner:.cyan} {human_pos} boards{pace}, {time}  {wide_msg:.dim}",
             };
             let bar = bars.add(ProgressBar::no_length().with_style(bar_style(template, done)).with_position(done));
             bar.reset_eta();
