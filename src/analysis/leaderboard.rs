@@ -2,49 +2,22 @@
 
 use super::{Grade, Quantity, Verdict, sums::Mean};
 
-/// Progress is summed in whole parts, so that the order of the sum does not matter.
-const PARTS: f64 = (1u64 << 24) as f64;
-
 #[derive(Clone, Copy, Default)]
-pub struct Standing {
+pub struct GroupGrades {
     answers: u64,
     solved: u64,
     optimal: u64,
     excess: Mean,
-    progress: Sum,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Sum {
-    total: u64,
-    count: u64,
-}
-
-impl Sum {
-    fn add(&mut self, other: Self) {
-        self.total += other.total;
-        self.count += other.count;
-    }
-
-    fn of(value: Option<u64>) -> Self {
-        Self {
-            total: value.unwrap_or(0),
-            count: value.is_some().into(),
-        }
-    }
-
-    fn mean(self) -> Option<f64> {
-        (self.count > 0).then(|| self.total as f64 / self.count as f64)
-    }
+    progress: Mean,
 }
 
 /// A column of the leaderboard.
 pub struct Figure {
     pub name: &'static str,
-    pub of: fn(&Standing) -> Option<Quantity>,
+    pub of: fn(&GroupGrades) -> Option<Quantity>,
 }
 
-impl Standing {
+impl GroupGrades {
     pub const FIGURES: [Figure; 5] = [
         Figure {
             name: "answers",
@@ -64,25 +37,17 @@ impl Standing {
         },
         Figure {
             name: "mean_progress",
-            of: |it| {
-                it.progress
-                    .mean()
-                    .map(|parts| Quantity::Share(parts / PARTS))
-            },
+            of: |it| it.progress.get().map(Quantity::Share),
         },
     ];
 
     pub fn of(grade: &Grade) -> Self {
-        let mut excess = Mean::default();
-        if let Some(amount) = grade.excess() {
-            excess.add(amount);
-        }
         Self {
             answers: 1,
             solved: grade.verdict.passes().into(),
             optimal: (grade.verdict == Verdict::Optimal).into(),
-            excess,
-            progress: Sum::of(grade.progress().map(|share| (share * PARTS).round() as u64)),
+            excess: Mean::of(grade.excess()),
+            progress: Mean::of(grade.progress()),
         }
     }
 
@@ -91,12 +56,12 @@ impl Standing {
         self.solved += other.solved;
         self.optimal += other.optimal;
         self.excess.merge(other.excess);
-        self.progress.add(other.progress);
+        self.progress.merge(other.progress);
     }
 
     /// The answers that `mean_progress` leaves out, since a distance is not known.
     pub fn without_progress(&self) -> u64 {
-        self.answers - self.progress.count
+        self.answers - self.progress.count()
     }
 
     fn share(&self, count: u64) -> Quantity {

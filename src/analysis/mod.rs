@@ -2,9 +2,11 @@
 //!
 //! Sums come to the same figures in any order, and so for any number of threads.
 
+mod claim;
 mod comparison;
 mod extract;
 mod grade;
+mod grader;
 mod histogram;
 mod leaderboard;
 mod method;
@@ -14,11 +16,13 @@ mod tally;
 mod trial;
 
 pub(crate) use self::{
+    claim::Claim,
     comparison::{Comparison, Coverage, Group, Grouping, Series},
     extract::{Extracted, final_answer},
-    grade::{Claim, Extras, Grade, Grader, GraderState, Verdict, most_cells_to_prove},
+    grade::{Grade, Verdict},
+    grader::{Extras, Grader, GraderState, most_cells_to_prove},
     histogram::Histogram,
-    leaderboard::Standing,
+    leaderboard::GroupGrades,
     method::Method,
     statistics::{Cohort, Quantity, Role, STATISTICS, Statistic},
     sums::Sums,

@@ -57,6 +57,13 @@ pub struct AccuracySums {
 }
 
 impl Mean {
+    /// Of one value, or of none.
+    pub(super) fn of(value: Option<f64>) -> Self {
+        let mut mean = Self::default();
+        value.into_iter().for_each(|value| mean.add(value));
+        mean
+    }
+
     #[inline]
     pub(super) fn add(&mut self, value: f64) {
         let units = value * UNIT;

@@ -133,6 +133,8 @@ pub struct GradeTally {
     pub excess: Mean,
     /// The replies in which no answer was found.
     pub missing: u64,
+    /// The cells of the known distances that hold something else.
+    pub unusable_known: u64,
     /// How many failed answers would pass in each notation.
     passes_in: [u64; Notation::ALL.len()],
     pub first_trouble: FirstTrouble,
@@ -156,6 +158,7 @@ impl GradeTally {
             add_each(&mut sum.passes_in, &tally.passes_in);
             sum.excess.merge(tally.excess);
             sum.missing += tally.missing;
+            sum.unusable_known += tally.unusable_known;
             sum.first_trouble.merge(&tally.first_trouble);
         }
         sum
@@ -163,6 +166,11 @@ impl GradeTally {
 
     pub fn count(&self, verdict: Verdict) -> u64 {
         self.verdicts[verdict as usize]
+    }
+
+    pub fn are_mostly_unreadable(&self) -> bool {
+        let has_no_other_cause = self.notation_probably_meant().is_none();
+        has_no_other_cause && 2 * self.count(Verdict::Invalid) > self.verdicts.iter().sum()
     }
 
     /// The notation in which most failed answers would pass, and how many.

@@ -19,7 +19,7 @@ use std::{
 use libc::{SIGINT, SIGTERM};
 
 use super::console::Console;
-use crate::system::lock;
+use crate::{system::lock, write::Destination};
 
 const POLL: Duration = Duration::from_millis(25);
 /// GNU `timeout` signals the process and then its group. A second signal this soon is the same one.
@@ -33,6 +33,7 @@ static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 static EXIT_STATUS: AtomicI32 = AtomicI32::new(0);
 static WAS_TYPED: AtomicBool = AtomicBool::new(false);
 static IS_PAST_THE_ECHO: AtomicBool = AtomicBool::new(false);
+static HAS_A_FILE_TO_PACK: AtomicBool = AtomicBool::new(false);
 /// Held while there may be finished rows to save.
 static UNSAVED: Mutex<()> = Mutex::new(());
 static ADVICE: Mutex<Option<String>> = Mutex::new(None);
@@ -125,8 +126,12 @@ fn stop(console: Arc<Console>) {
         thread::sleep(ECHO);
         IS_PAST_THE_ECHO.store(true, SeqCst);
     });
+    let time_to_save = match HAS_A_FILE_TO_PACK.load(SeqCst) {
+        true => Duration::MAX,
+        false => TIME_TO_SAVE,
+    };
     // The lock is never given back, so that no batch can begin to write.
-    allow(TIME_TO_SAVE, || mem::forget(lock(&UNSAVED)));
+    allow(time_to_save, || mem::forget(lock(&UNSAVED)));
     allow(TIME_TO_SPEAK, move || {
         console.clear();
         if let Some(advice) = &*lock(&ADVICE) {
@@ -156,6 +161,12 @@ pub fn let_it_save<T>(work: impl FnOnce() -> T) -> T {
     drop(unsaved);
     yield_to_a_stop();
     result
+}
+
+/// `out` will be of no use until it is packed. If it is a file, which cannot block for ever as a
+/// pipe can, a stop waits for that however long it takes.
+pub fn let_it_pack(out: &Destination) {
+    HAS_A_FILE_TO_PACK.fetch_or(out.is_a_file(), SeqCst);
 }
 
 /// Sets what to say on stopping.

@@ -3,6 +3,7 @@
 
 mod all;
 mod depth;
+mod draws;
 mod layers;
 mod sieve;
 mod strata;
@@ -12,7 +13,9 @@ use rand_chacha::{
     rand_core::{RngCore, SeedableRng},
 };
 
-pub(crate) use self::{all::all_solvable, depth::AtDepth, sieve::Sieve, strata::Strata};
+pub(crate) use self::{
+    all::all_solvable, depth::AtDepth, draws::Draws, sieve::Sieve, strata::Strata,
+};
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
     cancel::CancelToken,

@@ -38,6 +38,10 @@ impl Sieve {
         !self.is_unique && self.barred.is_empty()
     }
 
+    pub fn bars_none(&self) -> bool {
+        self.barred.is_empty()
+    }
+
     pub fn is_unique(&self) -> bool {
         self.is_unique
     }

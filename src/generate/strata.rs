@@ -44,8 +44,9 @@ pub(crate) struct Strata<'a> {
     /// The places in the layer that have yet to be tried.
     untried: Vec<u32>,
     walk: usize,
-    /// Candidates in a row that had another depth, and that had this one but did not pass.
+    /// Candidates in a row that had another depth.
     misses: u64,
+    /// Candidates in a row that had this depth, but did not pass the sieve.
     repeats: u64,
 }
 

@@ -39,7 +39,7 @@ pub use self::{
     sink::RowSink,
     solve::{SolveJob, SolveWorker},
     trace::TraceFile,
-    verify::{Answers, Extract, Groups, VerifyJob},
+    verify::{Answers, Extract, Groups, VerifyJob, all_groups},
 };
 use crate::{
     batch::{self, BatchError, BatchProgress, Capacity, Halt},

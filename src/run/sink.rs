@@ -256,7 +256,10 @@ impl Sink for RowSink {
 
     fn salvage(&mut self, waiting: &Waiting<RowText>) {
         // The run already has a reason to end, and that is the one to report.
-        let _ = self.save(waiting, Duration::ZERO);
+        let saved = self.save(waiting, Duration::ZERO);
+        if saved.is_ok() && self.out.is_packed() && self.rows > 0 && !self.has_failed {
+            let _ = self.out.finish();
+        }
     }
 }
 

@@ -1,11 +1,14 @@
 //! What a worker of `verify` does with its records.
 
+use anyhow::{Result, ensure};
 use regex_lite::Regex;
 use rustc_hash::FxHashMap;
 
 use super::job::{Explain, RecordJob, note_trouble};
 use crate::{
-    analysis::{Claim, Extracted, Grade, GradeTally, Grader, GraderState, Standing, final_answer},
+    analysis::{
+        Claim, Extracted, Grade, GradeTally, Grader, GraderState, GroupGrades, final_answer,
+    },
     board::{Goal, Notation, Shape},
     error::Error,
     read::ParsedRecord,
@@ -14,7 +17,22 @@ use crate::{
 };
 
 /// Each group of `--by`, known by its values as a JSON object.
-pub type Groups = FxHashMap<Vec<u8>, Standing>;
+pub type Groups = FxHashMap<Vec<u8>, GroupGrades>;
+
+const MOST_GROUPS: usize = 100_000;
+
+/// The groups of all workers together.
+pub fn all_groups(workers: &[VerifyWorker]) -> Result<Groups> {
+    let mut groups = Groups::default();
+    for (key, grades) in workers.iter().flat_map(|worker| &worker.groups) {
+        groups.entry(key.clone()).or_default().add(grades);
+    }
+    ensure!(
+        groups.len() <= MOST_GROUPS,
+        "--by makes more than 100,000 groups; leave it out to get a row for each answer"
+    );
+    Ok(groups)
+}
 
 pub struct VerifyJob {
     pub grader: Grader,
@@ -54,7 +72,7 @@ pub struct VerifyWorker {
     answers: Carried,
     carried: Carried,
     pub tally: GradeTally,
-    pub groups: Groups,
+    groups: Groups,
 }
 
 impl Extract {
@@ -153,11 +171,16 @@ impl RecordJob for VerifyJob {
         self.writer
             .write(&row, parsed, worker.carried.fields(parsed), out);
         if self.is_grouped {
-            let group = worker.groups.entry(out.split_off(start)).or_default();
-            group.add(&Standing::of(&grade));
+            let key = out.split_off(start);
+            // One group too many is enough for a refusal.
+            if worker.groups.len() <= MOST_GROUPS {
+                let group = worker.groups.entry(key).or_default();
+                group.add(&GroupGrades::of(&grade));
+            }
         }
         worker.tally.add(&grade);
         worker.tally.missing += u64::from(claim.is_missing);
+        worker.tally.unusable_known += u64::from(claim.has_unusable_known(grade.cost));
         if !grade.verdict.passes() {
             note_trouble(&mut worker.tally.first_trouble, parsed, &grade.why);
         }

@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use super::AskedColumns;
 use crate::{
     error::Error,
     read::{Origin, ParsedRecord},
@@ -40,12 +41,8 @@ impl Carried {
     }
 
     /// Those, and any that only some records have or that is part of another, if it is `asked` for.
-    pub fn with_asked(origin: Option<&Origin>, asked: &[String]) -> Self {
-        let is_asked = |name: &String| {
-            asked
-                .iter()
-                .any(|it| it.trim_start_matches('+').eq_ignore_ascii_case(name))
-        };
+    pub fn with_asked(origin: Option<&Origin>, asked: &AskedColumns) -> Self {
+        let is_asked = |name: &String| asked.names_the(name);
         let on_request = origin
             .iter()
             .flat_map(|origin| origin.layout.carried_on_request());

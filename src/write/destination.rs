@@ -138,6 +138,14 @@ impl Destination {
         buffered.into_parts().0.failure.map_or(filled, Err)
     }
 
+    pub fn is_packed(&self) -> bool {
+        self.packed_into.is_some()
+    }
+
+    pub fn is_a_file(&self) -> bool {
+        matches!(self.outlet, Outlet::File(_))
+    }
+
     /// Whether a person may be watching.
     pub fn is_terminal(&self) -> bool {
         self.screen.is_some()

@@ -4,6 +4,7 @@
 //! [`RowWriter`] joins the two. Workers format rows straight into their own buffers, because one
 //! shared writer would be slower than the lookups that feed it.
 
+mod asked;
 mod carried;
 mod cell;
 mod column;
@@ -21,6 +22,7 @@ mod solve_columns;
 mod verify_columns;
 
 pub use self::{
+    asked::AskedColumns,
     carried::Carried,
     cell::ValueType,
     column::Column,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    Column, Format,
+    AskedColumns, Column, Format,
     cell::{Cell, ValueType},
     format::{RowFormat, UsesFormat},
 };
@@ -42,30 +42,22 @@ pub struct RowWriter<C> {
 }
 
 impl<C: Column> RowWriter<C> {
-    /// The columns that are `asked` for, else the default ones. A `+` before the first name
-    /// means both.
     pub fn new(
         defaults: Defaults<C>,
-        asked: Option<&[String]>,
+        asked: &AskedColumns,
         carried: &[String],
         format: Format,
         on_terminal: bool,
     ) -> Result<Self, Error> {
         let own = Vec::from_iter(C::defaults().chain(defaults.extra.iter().copied()));
         let known = with_carried(&own, carried, &[]);
-        let has_defaults = asked
-            .and_then(<[_]>::first)
-            .is_none_or(|it| it.starts_with('+'));
+        let has_defaults = asked.has_defaults();
         let shown = if defaults.has_carried { carried } else { &[] };
         let mut columns = match has_defaults {
             true => with_carried(&own, shown, defaults.last.as_slice()),
             false => Vec::new(),
         };
-        for name in asked.unwrap_or_default() {
-            let name = name
-                .strip_prefix('+')
-                .filter(|_| has_defaults)
-                .unwrap_or(name);
+        for name in asked.names() {
             let is_extra = |extra: &C| extra.name().eq_ignore_ascii_case(name);
             let chosen = match defaults.extra.iter().copied().find(is_extra) {
                 Some(extra) => Chosen::Own(extra),

@@ -276,3 +276,22 @@ print(json.dumps([table.to_pylist(), [str(it) for it in table.schema.types],
     ]);
     assert_eq!(read, wanted);
 }
+
+#[test]
+fn a_table_of_boards_keeps_its_goal() {
+    let folder = Folder::new();
+    let generate = "generate --goal first --depth 5-6 --seed 2 --format csv -o boards.csv";
+    folder.run(generate, 0);
+    let lengths = folder.run("solve boards.csv", 0).column("path_length");
+    assert_eq!(lengths, ["5", "6"]);
+}
+
+#[test]
+fn a_sieve_that_cannot_work_is_mentioned() {
+    let folder = Folder::new();
+    folder.write("other.txt", "1 2 3/4 0 5\n");
+    let run = folder.run("generate --seed 1 --exclude other.txt", 0);
+    assert!(run.err.contains("excludes nothing"), "{}", run.err);
+    folder.run("generate --depth 40 --unique -o other.txt", 2);
+    assert_eq!(folder.read("other.txt"), "1 2 3/4 0 5\n");
+}

@@ -164,3 +164,19 @@ fn a_board_too_large_for_a_proof_has_a_bound_and_a_reference() {
         ["optimal"]
     );
 }
+
+#[test]
+fn groups_are_told_apart_by_their_text() {
+    let answers = "board,moves,model\n123456708,r,3.1\n123456708,l,3.10\n123456708,r,1e999\n";
+    let run = Folder::new().pipe(answers, "verify --by model --format csv", 1);
+    assert_eq!(run.column("model"), ["3.1", "3.10", "1e999"]);
+    assert_eq!(run.column("solved_share"), ["1", "0", "1"]);
+}
+
+#[test]
+fn a_known_column_that_holds_no_lengths_is_mentioned() {
+    let answers = "board,moves,model\n123456708,r,large\n";
+    let run = Folder::new().pipe(answers, "verify --known model", 0);
+    assert_eq!(run.column("verdict"), ["optimal"]);
+    assert!(run.err.contains("1 cell with no distance"), "{}", run.err);
+}

@@ -145,3 +145,17 @@ fn a_stopped_generator_keeps_whole_boards_and_names_its_seed() {
         assert!(folder.run(&again, 0).out == kept, "{kind}");
     }
 }
+
+#[test]
+fn a_signal_leaves_a_packed_file_whole() {
+    let folder = Folder::new();
+    let mut verifier = folder.spawn("verify --format json -o out.json --input-format csv");
+    let mut input = verifier.0.stdin.take().unwrap();
+    write!(input, "board,moves\n{}", "123456708,r\n".repeat(20)).unwrap();
+    wait_until(|| folder.path("out.json").exists());
+    // The rows wait in a temporary file, so nothing tells from outside that they are graded.
+    thread::sleep(Duration::from_secs(1));
+    assert_eq!(verifier.stop("INT").0, Some(130));
+    let rows: Vec<serde_json::Value> = serde_json::from_str(&folder.read("out.json")).unwrap();
+    assert_eq!(rows.len(), 20);
+}

@@ -27,7 +27,7 @@ Examples:
 pub struct Judge {}
 
 #[derive(Default)]
-struct Session {
+struct Judging {
     solver: Solver,
     workspace: Workspace,
     token: Vec<u8>,
@@ -40,7 +40,7 @@ impl Judge {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let mut input = io::stdin().lock();
         let mut out = Destination::stdout(console.clone());
-        let mut session = Session::default();
+        let mut session = Judging::default();
         loop {
             let block = input.fill_buf().context("cannot read standard input")?;
             let length = block.len();
@@ -60,7 +60,7 @@ impl Judge {
     }
 }
 
-impl Session {
+impl Judging {
     fn take(&mut self, byte: u8) -> Result<()> {
         const LONGEST_QUOTE: usize = 40;
         const DOS_END_OF_FILE: u8 = 0x1a;

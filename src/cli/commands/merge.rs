@@ -1,6 +1,9 @@
 //! `tilesolve merge`: the file that one process would have written.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use clap::Args;
@@ -10,6 +13,7 @@ use crate::{
     cli::{console::Console, figures::counted, signals},
     read::Source,
     run::Shards,
+    write::Format,
 };
 
 #[derive(Args)]
@@ -30,10 +34,12 @@ impl Merge {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let sources = Source::list(&self.paths, &[])?;
         let mut shards = Shards::check(&sources)?;
-        let out = self
-            .output
-            .among(&sources, console)
-            .whole(self.output.path_for(shards.format.name())?)?;
+        let format = shards.format.name();
+        let path = self.output.path_for(format)?;
+        if path.is_some_and(|path| promises_other_than(format, path)) {
+            console.hint(&format!("this is {format}, as the shards are"));
+        }
+        let out = self.output.among(&sources, console).whole(path)?;
         signals::let_it_save(|| out.write_with(|out| shards.write(out, console.token())))?;
         console.note(&format!(
             "merged {} from {}",
@@ -42,4 +48,10 @@ impl Merge {
         ));
         Ok(Ending::with_trouble(shards.has_trouble))
     }
+}
+
+fn promises_other_than(format: &str, path: &Path) -> bool {
+    let is_named = |other: &&Format| path.extension().is_some_and(|it| it == other.name());
+    let promised = Format::ALL.iter().find(is_named);
+    promised.is_some_and(|promised| promised.name() != format)
 }

@@ -15,7 +15,8 @@ use crate::{
     batch::{BatchProgress, Capacity},
     cli::{console::Console, signals},
     read::{Reader, Source},
-    run::{self, Finished, RecordFeed, RecordJob, Refusal, RowSink, RunRecord, Shard},
+    run::{self, Finished, Outputs, RecordFeed, RecordJob, Refusal, RowSink, RunRecord, Shard},
+    write::{Destination, Format},
 };
 
 /// The inputs. If there would be nothing but a terminal to wait on, prints the usage of `command`
@@ -61,6 +62,19 @@ pub fn sources_beside_a_run(
         sources.retain(|source| is_named(source) || !own.iter().any(|own| source.is(own)));
     }
     Ok(sources)
+}
+
+/// An output that is no run, and takes the lines of `format`.
+pub fn rows_output(
+    outputs: &mut Outputs<'_>,
+    path: Option<&Path>,
+    format: Format,
+) -> Result<Destination> {
+    let out = outputs.rows(path)?;
+    if format.packing().is_some() {
+        signals::let_it_pack(&out);
+    }
+    out.packing(format)
 }
 
 /// Tells how to overrule a refusal.

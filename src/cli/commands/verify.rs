@@ -11,17 +11,17 @@ use super::{
     pipeline::{self, Pipeline},
 };
 use crate::{
-    analysis::{Extras, GradeTally, Grader, most_cells_to_prove},
+    analysis::{Extras, GradeTally, Grader},
     board::{Cost, Notation},
     cli::{
         console::Console,
         report::{TableFormat, leaderboard, summarise_grades, summarise_inputs},
     },
     read::{Origin, advice},
-    run::{Answers, Extract, Groups, RowSink, Shard, VerifyJob},
-    solver::{Algorithm, SolverBuilder},
+    run::{Answers, Extract, RowSink, Shard, VerifyJob, all_groups},
+    solver::SolverBuilder,
     tables::Store,
-    write::{Carried, Column, Defaults, Destination, Format, RowWriter, VerifyColumn},
+    write::{AskedColumns, Carried, Defaults, Destination, Format, RowWriter, VerifyColumn},
 };
 
 #[derive(Args)]
@@ -66,7 +66,7 @@ pub struct Verify {
     /// The default follows the name given to -o, else csv, or with --by a table
     #[arg(long, value_parser = formats())]
     format: Option<String>,
-    #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = columns_help())]
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = options::columns_help::<VerifyColumn>())]
     columns: Option<Vec<String>>,
     /// In place of the rows, a line for each value of these columns
     #[arg(
@@ -90,19 +90,11 @@ fn formats() -> PossibleValuesParser {
     PossibleValuesParser::new(of_rows.chain(["table", "markdown", "latex"]))
 }
 
-fn columns_help() -> String {
-    let names: Vec<&str> = VerifyColumn::names().collect();
-    format!(
-        "Exactly these, or after a + the defaults and these: any of the input's own, and {}",
-        names.join(", ")
-    )
-}
-
 impl Verify {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let (capacity, store) = self.limits.machine.share(console);
         let goal = self.input.goal()?;
-        let mut grader = self.grader(&store)?;
+        let mut grader = Grader::new(self.builder(), self.cost(), self.optimal, &store)?;
         let (format, path) = self.row_format(console)?;
         let table_format = self
             .by
@@ -119,11 +111,13 @@ impl Verify {
             None => Answers::default(),
         };
 
-        let asked = self.by.as_ref().or(self.columns.as_ref());
-        let asked: Option<Vec<String>> =
-            asked.map(|names| names.iter().map(|it| it.trim().into()).collect());
+        let asked = AskedColumns::new(self.by.as_deref().or(self.columns.as_deref()));
+        ensure!(
+            self.by.is_none() || !asked.has_defaults(),
+            "--by takes the names of columns, with no +"
+        );
         let origin = pipeline.feed.reader.first_origin();
-        let carried = Carried::with_asked(origin.as_deref(), asked.as_deref().unwrap_or_default());
+        let carried = Carried::with_asked(origin.as_deref(), &asked);
         let mut extra = Vec::from_iter(self.extract.as_ref().map(|_| VerifyColumn::extracted));
         if self.cost.is_some() {
             extra.extend([VerifyColumn::path_cost, VerifyColumn::optimal_cost]);
@@ -136,15 +130,10 @@ impl Verify {
         let mut outputs = self.output.among(&sources, console);
         let (table, out) = match table_format {
             Some(format) => (Some((format, outputs.whole(path)?)), Destination::nowhere()),
-            None => (None, outputs.rows(path)?.packing(format)?),
+            None => (None, pipeline::rows_output(&mut outputs, path, format)?),
         };
-        let mut writer = RowWriter::new(
-            defaults,
-            asked.as_deref(),
-            &carried.names,
-            format,
-            out.is_terminal(),
-        )?;
+        let mut writer =
+            RowWriter::new(defaults, &asked, &carried.names, format, out.is_terminal())?;
         writer.has_costs = self.cost() != Cost::Unit;
         let by = writer.names().to_vec();
         grader.extras = self.extras(&writer, store)?;
@@ -161,11 +150,7 @@ impl Verify {
         let finished = pipeline.run(job, sink, capacity)?;
 
         if let Some((format, out)) = table {
-            let mut groups = Groups::default();
-            for (key, standing) in finished.workers.iter().flat_map(|worker| &worker.groups) {
-                groups.entry(key.clone()).or_default().add(standing);
-            }
-            let table = leaderboard(&by, groups)?;
+            let table = leaderboard(&by, all_groups(&finished.workers)?)?;
             out.write(table.render(format, usize::MAX)?)?;
             let unwritten = table.notes.iter().filter(|_| !format.is_for_people());
             unwritten.for_each(|note| console.note(note));
@@ -173,6 +158,9 @@ impl Verify {
         summarise_inputs(&finished.findings, console);
         let tally = GradeTally::sum(finished.workers.iter().map(|worker| &worker.tally));
         summarise_grades(&tally, self.cost(), finished.elapsed, console);
+        if self.extract.is_none() && tally.are_mostly_unreadable() {
+            console.hint("if the answers stand in prose, give --extract auto");
+        }
         Ok(Ending::of(&finished))
     }
 
@@ -182,19 +170,6 @@ impl Verify {
 
     fn builder(&self) -> SolverBuilder {
         self.limits.builder().cost(self.cost()).timed(false)
-    }
-
-    fn grader(&self, store: &Arc<Store>) -> Result<Grader> {
-        let builder = self.builder().optimal(true);
-        let by_lookup = builder.clone().algorithm(Algorithm::Lookup);
-        Ok(Grader {
-            small: by_lookup.build_on(Arc::clone(store))?,
-            bounding: Grader::bounding_search().build_on(Arc::clone(store))?,
-            large: builder.build_on(Arc::clone(store))?,
-            most_cells: most_cells_to_prove(self.optimal),
-            cost: self.cost(),
-            extras: Extras::default(),
-        })
     }
 
     fn extras(&self, writer: &RowWriter<VerifyColumn>, store: Arc<Store>) -> Result<Extras> {

@@ -1,27 +1,32 @@
 //! The table of `verify --by`.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::HashMap};
 
 use anyhow::Result;
-use serde_json::{Map, Value};
+use serde_json::value::RawValue;
 
 use super::table::{Table, TableColumn};
 use crate::{
-    analysis::{Quantity, Standing},
+    analysis::{GroupGrades, Quantity},
     cli::figures::counted,
     run::Groups,
 };
 
 /// A line for each group, in the order of the values that make it.
 pub fn leaderboard(by: &[String], groups: Groups) -> Result<Table> {
-    let mut lines = Vec::new();
-    for (key, standing) in groups {
-        let key: Map<String, Value> = serde_json::from_slice(&key)?;
-        let values: Vec<Value> = by.iter().map(|name| key[name].clone()).collect();
-        lines.push((values, standing));
+    // A value is its text, so that `1` and `"1"` are one group, and `3.1` and `3.10` are two.
+    let mut merged: HashMap<Vec<Option<String>>, GroupGrades> = HashMap::new();
+    for (key, grades) in groups {
+        let key: HashMap<String, &RawValue> = serde_json::from_slice(&key)?;
+        let values = by.iter().map(|name| text_of(key[name])).collect();
+        merged.entry(values).or_default().add(&grades);
     }
+    let mut lines = Vec::from_iter(merged);
     lines.sort_by(|(a, _), (b, _)| {
-        let mut orders = a.iter().zip(b).map(|(a, b)| order(a, b));
+        let mut orders = a
+            .iter()
+            .zip(b)
+            .map(|(a, b)| order(a.as_deref(), b.as_deref()));
         orders
             .find(|order| order.is_ne())
             .unwrap_or(Ordering::Equal)
@@ -34,17 +39,17 @@ pub fn leaderboard(by: &[String], groups: Groups) -> Result<Table> {
         figure: "",
         cells: lines
             .iter()
-            .map(|(values, _)| label(&values[place]))
+            .map(|(values, _)| values[place].as_deref().map(label))
             .collect(),
     });
-    let figures = Standing::FIGURES.iter().map(|figure| TableColumn {
+    let figures = GroupGrades::FIGURES.iter().map(|figure| TableColumn {
         name: figure.name.into(),
         title: figure.name.split('_').map(str::to_owned).collect(),
         is_label: false,
         figure: figure.name,
         cells: lines
             .iter()
-            .map(|(_, standing)| (figure.of)(standing))
+            .map(|(_, grades)| (figure.of)(grades))
             .collect(),
     });
     let unknown: u64 = lines.iter().map(|(_, it)| it.without_progress()).sum();
@@ -58,23 +63,23 @@ pub fn leaderboard(by: &[String], groups: Groups) -> Result<Table> {
     })
 }
 
-/// Numbers by their size, then text, then what is missing.
-fn order(a: &Value, b: &Value) -> Ordering {
-    let size = |value: &Value| value.as_f64().unwrap_or(f64::INFINITY);
-    let text = |value: &Value| (value.is_null(), value.to_string());
-    size(a)
-        .total_cmp(&size(b))
-        .then_with(|| text(a).cmp(&text(b)))
+/// `None` for null.
+fn text_of(value: &RawValue) -> Option<String> {
+    serde_json::from_str(value.get()).unwrap_or_else(|_| Some(value.get().to_owned()))
 }
 
-fn label(value: &Value) -> Option<Quantity> {
-    match value {
-        Value::Null => None,
-        Value::String(text) => Some(Quantity::Name(text.clone())),
-        other => Some(
-            other
-                .as_f64()
-                .map_or_else(|| Quantity::Name(other.to_string()), Quantity::Setting),
-        ),
-    }
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Numbers by their size, then text, then what is missing.
+fn order(a: Option<&str>, b: Option<&str>) -> Ordering {
+    let size = |text: Option<&str>| text.and_then(number).unwrap_or(f64::INFINITY);
+    let by_text = (a.is_none(), a).cmp(&(b.is_none(), b));
+    size(a).total_cmp(&size(b)).then(by_text)
+}
+
+fn label(text: &str) -> Quantity {
+    let spelt_alike = number(text).filter(|number| number.to_string() == text);
+    spelt_alike.map_or_else(|| Quantity::Name(text.into()), Quantity::Setting)
 }

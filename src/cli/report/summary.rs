@@ -66,6 +66,12 @@ pub fn summarise_grades(tally: &GradeTally, cost: Cost, elapsed: Duration, conso
         let missing = counted(tally.missing, "answer");
         console.note(&format!("  {missing} could not be found in the text"));
     }
+    if tally.unusable_known > 0 {
+        let cells = counted(tally.unusable_known, "cell");
+        console.note(&format!(
+            "  --known has {cells} with no distance in them, which are not used"
+        ));
+    }
     name_the_first(&tally.first_trouble, console);
     if let Some((notation, count)) = tally.notation_probably_meant() {
         console.hint(&format!(

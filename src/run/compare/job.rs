@@ -191,9 +191,10 @@ impl CompareJob {
         let mut each = Vec::with_capacity(self.methods.len() + self.columns.estimates.len());
         let outcomes = worker.outcomes.iter().flat_map(|all| all.get(index));
         each.extend(outcomes.map(|outcome| Trial::of(outcome, self.cost)));
+        let proven = each.iter().find_map(Trial::proven_distance);
         let mut trials = Trials {
             row: parsed.record.row,
-            distance: each.iter().find_map(Trial::proven_distance),
+            distance: proven,
             group: Vec::new(),
             each,
         };
@@ -203,6 +204,12 @@ impl CompareJob {
             note_trouble(&mut worker.tally.first_trouble, parsed, &why);
             *is_good = false;
         });
+        if let Some((known, proven)) = trials.distance.zip(proven)
+            && self.cost.exceeds(known.max(proven), known.min(proven))
+        {
+            let why = format!("--known gives {known}, but a search proved {proven}");
+            note_trouble(&mut worker.tally.first_trouble, parsed, &why);
+        }
         let ask = || self.referee.distance(problem, &mut worker.for_the_referee);
         trials.distance = trials.distance.or_else(ask);
         trials

@@ -1,7 +1,6 @@
 //! `tilesolve generate`: seeded boards.
 
 mod depths;
-mod draws;
 mod output;
 
 use std::{
@@ -15,7 +14,6 @@ use clap::Args;
 
 use self::{
     depths::Depths,
-    draws::Draws,
     output::{BoardFormat, BoardOutput},
 };
 use super::{
@@ -25,7 +23,7 @@ use super::{
 use crate::{
     board::{Board, Goal, Shape},
     cli::{console::Console, figures::counted, signals},
-    generate::{AtDepth, Generator, Sieve, Strata, all_solvable},
+    generate::{AtDepth, Draws, Generator, Sieve, Strata, all_solvable},
     observer::Observer,
     rank::factorial,
     read::{Parser, ReadOptions, Reader, Source, advice},
@@ -139,9 +137,11 @@ impl Generate {
                 Draws::Climbed(at_depth, Box::new(Workspace::new()))
             }
             (Some(depths), _) => {
-                // Without a sieve no depth runs dry, so one that has no boards is a mistake.
-                if let Some(&deepest) = depths.all().last().filter(|_| !is_sifted) {
-                    AtDepth::layer_for(&solved, deepest, &solver)?;
+                // A depth that has no boards is a mistake. But under a sieve depths may run dry, so
+                // there only the first must have some.
+                let all = depths.all();
+                if let Some(&depth) = if is_sifted { all.first() } else { all.last() } {
+                    AtDepth::layer_for(&solved, depth, &solver)?;
                 }
                 Draws::Strata(Box::new(Strata::new(solved, depths.all(), count, &solver)?))
             }
@@ -154,7 +154,7 @@ impl Generate {
         if is_new_seed {
             signals::advise(again.clone());
         }
-        let mut out = self.open(shape, &excluded, console)?;
+        let mut out = self.open(shape, &goal, &excluded, console)?;
         let mut generator = Generator::new(shape, &goal, seed)?;
         signals::let_it_save(|| {
             // The boards that were made before a failure or a signal are kept.
@@ -221,10 +221,21 @@ impl Generate {
                 counted(faults, "record")
             ));
         }
+        if sieve.bars_none() {
+            console.warn(&format!(
+                "--exclude has no {shape} board, and so excludes nothing"
+            ));
+        }
         Ok(sources)
     }
 
-    fn open(&self, shape: Shape, inputs: &[Source], console: &Arc<Console>) -> Result<BoardOutput> {
+    fn open(
+        &self,
+        shape: Shape,
+        goal: &Goal,
+        inputs: &[Source],
+        console: &Arc<Console>,
+    ) -> Result<BoardOutput> {
         let promised = BoardFormat::promised_by(self.output.named());
         let format = self.format.or(promised.filter(|it| it.is_binary()));
         if let Some(promised) = promised.filter(|_| format.is_none()) {
@@ -236,7 +247,10 @@ impl Generate {
         let format = format.unwrap_or(BoardFormat::Lines);
         let path = self.output.path_for(&format.name())?;
         let out = self.output.among(inputs, console).rows(path)?;
-        BoardOutput::new(out, format, shape, self.depth.is_some())
+        if format.is_packed() {
+            signals::let_it_pack(&out);
+        }
+        BoardOutput::new(out, format, shape, goal, self.depth.is_some())
     }
 
     /// Writes `count` boards, for each depth if there are depths.

@@ -5,11 +5,11 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::{
-    board::{Board, Shape},
+    board::{Board, Goal, Shape},
     write::{Destination, Format, GenerateColumn, GenerateRow, RowWriter, npy},
 };
 
@@ -36,6 +36,11 @@ impl BoardFormat {
         matches!(self, Self::Parquet | Self::Npy)
     }
 
+    /// Whether its file is written only at the end.
+    pub fn is_packed(self) -> bool {
+        self.is_binary() || self == Self::Json
+    }
+
     pub fn name(self) -> String {
         let value = self.to_possible_value();
         value.map(|it| it.get_name().to_owned()).unwrap_or_default()
@@ -44,7 +49,7 @@ impl BoardFormat {
 
 enum Spelling {
     Lines,
-    Table(RowWriter<GenerateColumn>),
+    Table(RowWriter<GenerateColumn>, Goal),
     /// The header states the count, so the tiles wait in a file until that is known.
     Array(Shape, std::fs::File),
 }
@@ -61,6 +66,7 @@ impl BoardOutput {
         mut out: Destination,
         format: BoardFormat,
         shape: Shape,
+        goal: &Goal,
         has_depths: bool,
     ) -> Result<Self> {
         let mut buffer = Vec::new();
@@ -70,15 +76,17 @@ impl BoardOutput {
         let spelling = match table {
             Some(&table) => {
                 out = out.packing(table)?;
-                let columns = [GenerateColumn::board, GenerateColumn::depth];
-                let columns = &columns[..1 + usize::from(has_depths)];
-                let writer = RowWriter::around(columns, &[], &[], table, false);
+                let mut columns = vec![GenerateColumn::board];
+                columns.extend(has_depths.then_some(GenerateColumn::depth));
+                columns.extend((*goal != Goal::Last).then_some(GenerateColumn::goal));
+                let writer = RowWriter::around(&columns, &[], &[], table, false);
                 buffer = writer.header();
-                Spelling::Table(writer)
+                Spelling::Table(writer, goal.clone())
             }
             None if format == BoardFormat::Npy => {
                 ensure!(!out.is_terminal(), "npy is no text; give -o, or pipe it");
-                Spelling::Array(shape, tempfile::tempfile()?)
+                let tiles = tempfile::tempfile().context("cannot make a temporary file")?;
+                Spelling::Array(shape, tiles)
             }
             None => Spelling::Lines,
         };
@@ -97,8 +105,8 @@ impl BoardOutput {
                 board.write(&mut self.buffer);
                 self.buffer.push(b'\n');
             }
-            Spelling::Table(writer) => {
-                writer.write_own(&GenerateRow { board, depth }, &mut self.buffer)
+            Spelling::Table(writer, goal) => {
+                writer.write_own(&GenerateRow { board, depth, goal }, &mut self.buffer)
             }
             Spelling::Array(..) => npy::push(board, &mut self.buffer),
         }

@@ -12,6 +12,6 @@ pub use self::{
     limits::{CacheDir, LimitFlags, MachineFlags},
     method::{MethodFlags, TuningFlags, beam_width},
     names::{algorithms, costs, heuristics, notations, tie_breaks},
-    output::{OutputFile, check_name},
+    output::{OutputFile, check_name, columns_help},
     values::{count_up_to, delay},
 };

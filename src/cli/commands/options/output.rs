@@ -9,7 +9,12 @@ use std::{
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, builder::PossibleValue};
 
-use crate::{cli::console::Console, read::Source, run::Outputs, write::Format};
+use crate::{
+    cli::console::Console,
+    read::Source,
+    run::Outputs,
+    write::{Column, Format},
+};
 
 #[derive(Args)]
 pub struct OutputFile {
@@ -66,23 +71,35 @@ impl OutputFile {
     }
 }
 
-/// Refuses a name that promises a binary format other than the one that would be written.
+/// Refuses a name that promises another format, if either that or the real one is binary.
 pub fn check_name(path: &Path, format: &str) -> Result<()> {
     const BINARY: [&str; 14] = [
         "parquet", "npy", "npz", "xlsx", "xls", "ods", "pkl", "pickle", "feather", "arrow", "h5",
         "hdf5", "pt", "zip",
     ];
+    const TEXT: [&str; 5] = ["csv", "tsv", "jsonl", "json", "txt"];
+    let misleads = |promised: &str| {
+        BINARY.contains(&promised) || BINARY.contains(&format) && TEXT.contains(&promised)
+    };
     let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
     match &*extension.to_ascii_lowercase() {
         "gz" | "zst" => {
             bail!("the output is never compressed; leave out -o, and pipe it through gzip or zstd")
         }
-        promised if promised != format && BINARY.contains(&promised) => bail!(
-            "{} would hold {format}, not {promised}; choose another name, or see --format",
+        promised if promised != format && misleads(promised) => bail!(
+            "{} would hold {format}, not {promised}; choose another name or format",
             path.display()
         ),
         _ => Ok(()),
     }
+}
+
+pub fn columns_help<C: Column>() -> String {
+    let names: Vec<&str> = C::names().collect();
+    format!(
+        "Exactly these, or after a + the defaults and these: any of the input's own, and {}",
+        names.join(", ")
+    )
 }
 
 impl ValueEnum for Format {

@@ -30,7 +30,7 @@ use crate::{
         Finished, RowSink, RunFile, RunOptions, RunStart, Shard, SolveJob, SolveWorker, TraceFile,
     },
     solver::{Algorithm, SolverBuilder, Takes, Watch},
-    write::{Carried, Column, Defaults, Format, RowWriter, SolveColumn, paths::is_own_file},
+    write::{AskedColumns, Carried, Defaults, Format, RowWriter, SolveColumn, paths::is_own_file},
 };
 
 const EXAMPLES: &str = "\
@@ -53,7 +53,7 @@ pub struct Solve {
     /// The default follows the name given to -o, else csv
     #[arg(long)]
     format: Option<Format>,
-    #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = columns_help())]
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = options::columns_help::<SolveColumn>())]
     columns: Option<Vec<String>>,
     /// How moves are written
     #[arg(long, value_name = "NAME", default_value_t, value_parser = options::notations())]
@@ -75,19 +75,11 @@ pub struct Solve {
     shard: Option<Shard>,
 }
 
-fn columns_help() -> String {
-    let names: Vec<&str> = SolveColumn::names().collect();
-    format!(
-        "Exactly these, or after a + the defaults and these: any of the input's own, and {}",
-        names.join(", ")
-    )
-}
-
 impl Solve {
     pub fn run(self, console: &Arc<Console>) -> Result<Ending> {
         let (mut capacity, store) = self.limits.machine.share(console);
-        let asked = self.asked_columns();
-        let builder = self.builder(asked.as_deref())?;
+        let asked = AskedColumns::new(self.columns.as_deref());
+        let builder = self.builder(&asked)?;
         // The options are checked before any file is touched.
         let mut solver = builder.clone().build_on(Arc::clone(&store))?;
 
@@ -106,23 +98,23 @@ impl Solve {
             return Ok(Ending::Failed);
         };
 
-        ensure!(
-            asked.as_ref().is_none_or(|names| !names.is_empty()),
-            "--columns names no column"
-        );
         let reader = &mut pipeline.feed.reader;
         let origin = reader.first_origin();
-        let carried = Carried::with_asked(origin.as_deref(), asked.as_deref().unwrap_or_default());
+        let carried = Carried::with_asked(origin.as_deref(), &asked);
         let cells = reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE).cells();
         let writer_for = |is_terminal| {
-            let writer = self.writer(asked.as_deref(), &carried.names, format, is_terminal)?;
+            let writer = self.writer(&asked, &carried.names, format, is_terminal)?;
             anyhow::Ok(writer.spreading_tiles(cells))
         };
         let mut outputs = self.output.among(&sources, console);
         let mut trace = None;
-        if let Some(path) = self.trace.as_deref() {
-            let path = Some(path).filter(|path| path.as_os_str() != "-");
-            let file = trace.insert(Arc::new(TraceFile::new(outputs.rows(path)?)));
+        if let Some(named) = self.trace.as_deref() {
+            let trace_path = Some(named).filter(|path| path.as_os_str() != "-");
+            ensure!(
+                trace_path.or(path).is_some(),
+                "--trace - takes standard output, so the rows need -o"
+            );
+            let file = trace.insert(Arc::new(TraceFile::new(outputs.rows(trace_path)?)));
             let tracer = Some(Arc::clone(file) as _);
             solver = builder.watch(Watch { tracer }).build_on(store)?;
             // One board's rows must not mix with another's.
@@ -145,7 +137,7 @@ impl Solve {
                 }
             }
         } else {
-            let out = outputs.rows(path)?.packing(format)?;
+            let out = pipeline::rows_output(&mut outputs, path, format)?;
             let writer = writer_for(out.is_terminal())?;
             let sink = RowSink::new(out, writer.header(), !self.unordered);
             (writer, None, sink)
@@ -160,7 +152,7 @@ impl Solve {
             tile_columns: writer.spreads_tiles().then_some(cells),
             writer,
             carried,
-            carries_all: asked.as_ref().is_none_or(|names| names[0].starts_with('+')),
+            carries_all: asked.has_defaults(),
             explain: advice,
             observer: console.clone(),
             warned: Once::new(),
@@ -181,17 +173,10 @@ impl Solve {
     }
 
     /// A solver reads the clock and watches its searches only for the columns that need it.
-    fn builder(&self, asked: Option<&[String]>) -> Result<SolverBuilder> {
-        let is_asked = |column: &str| {
-            let is_it = |name: &String| name.trim_start_matches('+').eq_ignore_ascii_case(column);
-            asked.is_some_and(|names| names.iter().any(is_it))
-        };
-        let has_defaults = asked
-            .and_then(<[_]>::first)
-            .is_none_or(|it| it.starts_with('+'));
+    fn builder(&self, asked: &AskedColumns) -> Result<SolverBuilder> {
         let mut builder = self.limits.builder().goal(self.input.goal()?);
-        builder = builder.timed(has_defaults || is_asked("time_ns"));
-        if is_asked("max_frontier") || is_asked("max_depth") {
+        builder = builder.timed(asked.has_defaults() || asked.names_the("time_ns"));
+        if asked.names_the("max_frontier") || asked.names_the("max_depth") {
             builder = builder.watch(Watch::default());
         }
         if self.trace.is_some() {
@@ -208,7 +193,7 @@ impl Solve {
 
     fn writer(
         &self,
-        asked: Option<&[String]>,
+        asked: &AskedColumns,
         carried: &[String],
         format: Format,
         is_terminal: bool,
@@ -225,11 +210,6 @@ impl Solve {
             "--each-state with --shard needs the column step, by which merge tells the paths apart"
         );
         Ok(writer)
-    }
-
-    fn asked_columns(&self) -> Option<Vec<String>> {
-        let names = self.columns.as_ref()?;
-        Some(names.iter().map(|name| name.trim().into()).collect())
     }
 
     fn shard(&self) -> Shard {

@@ -1,21 +1,16 @@
 //! Where the solvable boards of `generate` come from.
 
-use crate::{
-    board::Board,
-    cancel::CancelToken,
-    error::Error,
-    generate::{AtDepth, Generator, Sieve, Strata},
-    solver::Workspace,
-};
+use super::{AtDepth, Generator, Sieve, Strata};
+use crate::{board::Board, cancel::CancelToken, error::Error, solver::Workspace};
 
 /// A walk of this many moves takes far longer than writing its board does.
 const SLOW_WALK: usize = 10_000;
 
-pub enum Draws<'a> {
+pub(crate) enum Draws<'a> {
     Uniform,
     Walks(usize),
     Listed(Box<dyn Iterator<Item = Board>>),
-    /// One depth, drawn as it was when it was released.
+    /// One depth, by a random climb. It is slow, but a seed's boards depend on this way of drawing.
     Climbed(AtDepth<'a>, Box<Workspace>),
     Strata(Box<Strata<'a>>),
 }

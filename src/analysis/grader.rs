@@ -1,0 +1,381 @@
+//! Judges one claim about one board.
+
+use std::sync::Arc;
+
+use super::{
+    claim::Claim,
+    grade::{Grade, Rejection, Verdict, invalid, wrong},
+};
+use crate::{
+    batch::Outcomes,
+    board::{Bill, Board, Cost, Goal, Move, Notation, Shape},
+    error::{Error, excerpt},
+    solver::{Algorithm, Problem, Solver, SolverBuilder, Status, Workspace},
+    tables::{PathTable, Store},
+};
+
+pub struct Grader {
+    /// For the boards that a table of paths answers.
+    small: Solver,
+    large: Solver,
+    /// A very short search, for a lower bound where the shortest length is not known.
+    bounding: Solver,
+    /// Beyond this, the shortest length is not worked out.
+    most_cells: usize,
+    /// That of all solvers but `bounding`. Only under the default can a bare length be judged.
+    cost: Cost,
+    pub extras: Extras,
+}
+
+/// The figures that cost a search of their own, and so are worked out only if they are wanted.
+#[derive(Default)]
+pub struct Extras {
+    pub distance_left: bool,
+    /// The solver for `lower_bound` and `reference_length`, where there is no proof.
+    pub reference: Option<Solver>,
+}
+
+/// The largest board whose shortest length is worked out, only to judge another result by.
+pub fn most_cells_to_prove(however_long_it_takes: bool) -> usize {
+    if however_long_it_takes {
+        Shape::MAX_CELLS
+    } else {
+        16
+    }
+}
+
+/// One thread's scratch memory.
+pub struct GraderState {
+    workspace: Workspace,
+    for_bounds: Workspace,
+    for_reference: Workspace,
+    outcomes: Outcomes,
+    moves: Vec<Move>,
+    /// Where the legal moves of the last path ended, and how many they were.
+    played: Board,
+    legal: u64,
+    /// What that path costs, if it was legal to its end.
+    paid: Option<f64>,
+    /// The last goal, and the board that it means.
+    goal: Goal,
+    target: Board,
+}
+
+/// What is known of a solvable board's distance.
+#[derive(Clone, Copy)]
+struct Truth {
+    /// If every move costs 1, it has the parity of every path.
+    at_least: f64,
+    is_exact: bool,
+    /// Of a path that costs just that.
+    length: Option<u64>,
+}
+
+impl Grader {
+    /// `builder` has the limits and the `cost` of the searches for a proof.
+    pub fn new(
+        builder: SolverBuilder,
+        cost: Cost,
+        proves_any_size: bool,
+        store: &Arc<Store>,
+    ) -> Result<Self, Error> {
+        let build = |builder: SolverBuilder| builder.build_on(Arc::clone(store));
+        let proving = builder.optimal(true);
+        // Linear conflict, and a few microseconds of IDA* on it.
+        let bounding = Solver::builder()
+            .algorithm(Algorithm::IdaStar)
+            .heuristic("linear-conflict".parse()?)
+            .max_nodes(256)
+            .timed(false);
+        Ok(Self {
+            small: build(proving.clone().algorithm(Algorithm::Lookup))?,
+            large: build(proving)?,
+            bounding: build(bounding)?,
+            most_cells: most_cells_to_prove(proves_any_size),
+            cost,
+            extras: Extras::default(),
+        })
+    }
+
+    pub fn is_quick(shape: Shape) -> bool {
+        shape.cells() <= PathTable::MAX_CELLS
+    }
+
+    fn solver_for(&self, shape: Shape) -> Option<&Solver> {
+        if Self::is_quick(shape) {
+            Some(&self.small)
+        } else {
+            (shape.cells() <= self.most_cells).then_some(&self.large)
+        }
+    }
+
+    /// Works out the shortest lengths for a window: quick problems, or a slow one alone.
+    pub(crate) fn solve(&self, problems: &[Problem<'_>], state: &mut GraderState) {
+        if let Some(first) = problems.first()
+            && let Some(solver) = self.solver_for(first.board.shape())
+        {
+            state.outcomes.solve(solver, problems, &mut state.workspace);
+        }
+    }
+
+    /// Grades a claim about the problem that [`Self::solve`] last had at `index`, or that it has
+    /// not had. Fails if its goal has another shape.
+    pub(crate) fn grade(
+        &self,
+        problem: Problem<'_>,
+        index: Option<usize>,
+        claim: Claim<'_>,
+        state: &mut GraderState,
+    ) -> Result<Grade, Error> {
+        let known = claim.known_distance(self.cost);
+        let mut truth = self.truth(problem, index, known, state)?;
+        // A path is its own proof, but a bare length has only the bound to answer to.
+        if let Some(truth) = truth
+            .as_mut()
+            .filter(|it| !it.is_exact && claim.moves.is_none() && self.cost == Cost::Unit)
+        {
+            let Problem { board, goal } = problem;
+            let outcome = self.bounding.solve_to(board, goal, &mut state.for_bounds)?;
+            truth.at_least = (truth.at_least).max(outcome.lower_bound().unwrap_or(0).into());
+        }
+        let exact = truth.filter(|truth| truth.is_exact);
+        let distance = exact.map(|truth| truth.at_least);
+        let mut grade = Grade {
+            verdict: Verdict::Correct,
+            cost: self.cost,
+            distance,
+            lower_bound: truth.map(|truth| truth.at_least),
+            reference_length: exact.and_then(|truth| truth.length),
+            reference_cost: distance,
+            ..Grade::invalid(String::new())
+        };
+        if let Err(rejection) = self.judge(problem, truth, claim, state, &mut grade) {
+            (grade.verdict, grade.why) = rejection;
+        } else if let Some((paid, least)) = grade.path_cost.zip(distance) {
+            // A search rounds its prices, so a path may undercut its result by a few millionths.
+            if known.is_some() && self.cost.exceeds(least, paid) {
+                grade.why = match self.cost {
+                    Cost::Unit => "the path is shorter than the known length".into(),
+                    _ => "the path is cheaper than the known cost".into(),
+                };
+            } else if !self.cost.exceeds(paid, least) {
+                grade.verdict = Verdict::Optimal;
+            }
+        }
+        let needs_a_reference = truth.is_some() && distance.is_none();
+        if let Some(solver) = self.extras.reference.as_ref().filter(|_| needs_a_reference) {
+            let outcome = solver.solve_to(problem.board, problem.goal, &mut state.for_reference)?;
+            let bounds = grade.lower_bound.into_iter().chain(outcome.cost_bound());
+            grade.lower_bound = bounds.reduce(f64::max);
+            grade.reference_cost = outcome.path_cost();
+            grade.reference_length = outcome.moves().map(|path| path.len() as u64);
+        }
+        Ok(grade)
+    }
+
+    /// `None` for an unsolvable board.
+    fn truth(
+        &self,
+        problem: Problem<'_>,
+        index: Option<usize>,
+        known: Option<f64>,
+        state: &mut GraderState,
+    ) -> Result<Option<Truth>, Error> {
+        let Problem { board, goal } = problem;
+        state.aim_at(goal, board.shape())?;
+        if known.is_some() || self.solver_for(board.shape()).is_none() {
+            let counts_moves = self.cost == Cost::Unit;
+            let at_least = known.unwrap_or_else(|| match counts_moves {
+                true => board.manhattan_distance(&state.target) as f64,
+                false => 0.0,
+            });
+            let is_goal = *board == state.target;
+            return Ok(board.can_reach(&state.target).then_some(Truth {
+                at_least,
+                is_exact: known.is_some() || is_goal,
+                length: (counts_moves || is_goal).then_some(at_least as u64),
+            }));
+        }
+        if index.is_none() {
+            self.solve(&[problem], state);
+        }
+        let outcome = state
+            .outcomes
+            .get(index.unwrap_or(0))
+            .map_err(Error::clone)?;
+        Ok(outcome.cost_bound().map(|at_least| Truth {
+            at_least,
+            length: outcome.moves().map(|path| path.len() as u64),
+            is_exact: outcome.status() == Status::Optimal,
+        }))
+    }
+
+    /// The distance from where the last path's legal moves ended, if it can be proven.
+    fn distance_left(&self, goal: &Goal, state: &mut GraderState) -> Option<f64> {
+        if state.played == state.target {
+            return Some(0.0);
+        }
+        let solver = self.solver_for(state.played.shape())?;
+        let outcome = solver
+            .solve_to(&state.played, goal, &mut state.workspace)
+            .ok()?;
+        outcome
+            .path_cost()
+            .filter(|_| outcome.status() == Status::Optimal)
+    }
+
+    /// Also fills in what the grade says of the answer's path.
+    fn judge(
+        &self,
+        Problem { board, goal }: Problem<'_>,
+        truth: Option<Truth>,
+        claim: Claim<'_>,
+        state: &mut GraderState,
+        grade: &mut Grade,
+    ) -> Result<(), Rejection> {
+        if claim.moves.is_none() && (claim.length.is_none() || self.cost != Cost::Unit) {
+            return invalid("this input lacks the column of answers");
+        }
+        if claim.is_missing {
+            return invalid("found no answer in the text");
+        }
+        if claim.says_unsolvable() {
+            return truth.map_or(Ok(()), |_| wrong("the board is solvable"));
+        }
+        if claim.is_empty() && truth.is_none_or(|truth| truth.at_least > 0.0 || !truth.is_exact) {
+            return wrong("there is no answer");
+        }
+        let claimed = claim.length()?;
+        grade.length = claimed;
+        let Some(text) = claim.moves else {
+            grade.path_cost = claimed.map(|length| length as f64);
+            return judge_length(claimed.unwrap_or_default(), board.shape(), truth);
+        };
+        let replayed = state.replay(text, claim.notation, board, self.cost, &mut grade.length);
+        grade.path_cost = state.paid;
+        if !matches!(replayed, Err((Verdict::Invalid, _))) {
+            grade.legal_length = Some(state.legal);
+            if self.extras.distance_left {
+                grade.distance_left = self.distance_left(goal, state);
+            }
+        }
+        let Err((verdict, why)) = replayed else {
+            return Ok(());
+        };
+        if truth.is_none() {
+            return Err((verdict, format!("{why}; the board is unsolvable")));
+        }
+        let others = [
+            Notation::Blank,
+            Notation::Tile,
+            Notation::Numbers,
+            Notation::Cells,
+            Notation::Boards,
+        ];
+        grade.passes_in = others.into_iter().find(|&other| {
+            let mut length = claimed;
+            state
+                .replay(text, other, board, self.cost, &mut length)
+                .is_ok()
+        });
+        Err((verdict, why))
+    }
+}
+
+/// Judges a length that comes without its path.
+fn judge_length(length: u64, shape: Shape, truth: Option<Truth>) -> Result<(), Rejection> {
+    let Some(Truth { at_least, .. }) = truth else {
+        return wrong("the board is unsolvable");
+    };
+    let at_least = at_least as u64;
+    if length < at_least {
+        return wrong(format!("no path is shorter than {at_least}"));
+    }
+    // The smallest puzzles have so few boards that an honest solver may well repeat one.
+    let boards = (2..=shape.cells() as u64)
+        .take(20)
+        .fold(1, u64::saturating_mul)
+        / 2;
+    if length > boards.max(1000) {
+        return wrong(format!(
+            "a {shape} puzzle has only {boards} boards to pass through"
+        ));
+    }
+    if length % 2 != at_least % 2 {
+        let parity = ["even", "odd"][at_least as usize % 2];
+        return wrong(format!("every path from this board has an {parity} length"));
+    }
+    Ok(())
+}
+
+impl Default for GraderState {
+    fn default() -> Self {
+        Self {
+            workspace: Workspace::new(),
+            for_bounds: Workspace::new(),
+            for_reference: Workspace::new(),
+            outcomes: Outcomes::default(),
+            moves: Vec::new(),
+            played: Board::placeholder(),
+            legal: 0,
+            paid: None,
+            goal: Goal::First,
+            target: Board::placeholder(),
+        }
+    }
+}
+
+impl GraderState {
+    fn aim_at(&mut self, goal: &Goal, shape: Shape) -> Result<(), Error> {
+        if self.goal != *goal || self.target.shape() != shape {
+            self.target = goal.board(shape)?;
+            self.goal = goal.clone();
+        }
+        Ok(())
+    }
+
+    /// Plays the path. `length` comes in as the claimed one, if any, and goes out as the real one.
+    fn replay(
+        &mut self,
+        text: &[u8],
+        notation: Notation,
+        board: &Board,
+        cost: Cost,
+        length: &mut Option<u64>,
+    ) -> Result<(), Rejection> {
+        let reject = |error: Error| match error {
+            Error::IllegalMove(_) => wrong(error.to_string()),
+            _ => invalid(error.to_string()),
+        };
+        self.played.copy_from(board);
+        self.legal = 0;
+        self.paid = None;
+        let mut bill = Bill::new(cost);
+        let mut real = 0;
+        let mut legality = Ok(());
+        let play = |moves: &[Move]| {
+            if legality.is_ok() {
+                legality = self.played.play_on(real, moves, |tile| {
+                    bill.add(moves[(self.legal - real) as usize], tile);
+                    self.legal += 1;
+                });
+            }
+            real += moves.len() as u64;
+        };
+        let read = notation.read(text, board, &mut self.moves, play);
+        read.or_else(reject)?;
+        let claimed = length.replace(real);
+        legality.or_else(reject)?;
+        self.paid = Some(bill.total());
+        if self.played != self.target {
+            let end = excerpt(&self.played.to_string(), 200);
+            return wrong(format!("the path ends at {end}"));
+        }
+        match claimed {
+            Some(claimed) if claimed != real => {
+                wrong(format!("the path has {real} moves, not {claimed}"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
