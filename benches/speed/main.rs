@@ -286,8 +286,7 @@ fn improve(bench: &Bench) {
         "--beam-width 1000",
         "--beam-width 10000",
         "-q",
-        "--improve 10s",
-        "--improve 30s",
+        "--improve 15s",
     ] {
         let [length, time] = bench.totals(&format!(
             "solve sevens.txt -j1 {effort} --columns path_length,time_ns"

@@ -4,12 +4,27 @@
 //! tiles decide how long a path is. Neighbours pay for not being neighbours in the goal, since
 //! tiles that travel together share the blank's trips. Two tiles reversed in their own line pay
 //! as in linear conflict.
+//!
+//! The terms' [`Scores`] come from the formulas of [`weights`](super::weights), or are
+//! [`learned`](super::learned).
 
-use super::weights::Weights;
+use super::learned::Network;
 use crate::board::{Move, Puzzle, Shape};
 
-/// Scores are whole numbers of this fraction.
-const UNIT: f64 = 32.0;
+/// What each term counts, for one puzzle.
+pub(super) trait Scores {
+    fn placement(&self, tile: usize, cell: usize) -> i32;
+    /// For `second` below `first` if `axis` is 0, and to its right if it is 1.
+    fn company(&self, axis: usize, first: usize, second: usize) -> i16;
+    fn conflict(&self) -> i32;
+    fn blank(&self, cell: usize) -> i32;
+    /// How far a board competes only with those whose blank is in the same cell.
+    fn percent_local(&self) -> i64;
+
+    fn network(&self) -> Option<Network> {
+        None
+    }
+}
 
 /// `N` is a power of two, and no less than the number of cells. Masking an index by it replaces a check.
 pub(super) struct Guide<const N: usize> {
@@ -24,6 +39,7 @@ pub(super) struct Guide<const N: usize> {
     pub percent_local: i64,
     /// A part of the score that depends on the blank's cell alone, and is kept apart.
     pub blank_bias: Vec<i32>,
+    pub network: Option<Network>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,20 +73,6 @@ struct Crossing {
     first_cell: u16,
 }
 
-/// By an offset of rows and columns. The powers are taken once for each, not for each pair of cells.
-fn by_offset(puzzle: &Puzzle, value: impl Fn(f64, f64) -> f64) -> impl Fn(usize, usize) -> f64 {
-    let (rows, cols) = (puzzle.shape.rows() as i32, puzzle.shape.cols() as i32);
-    let offsets = (-rows..rows).flat_map(|down| (-cols..cols).map(move |right| (down, right)));
-    let values: Vec<f64> = offsets
-        .map(|(down, right)| value(down.into(), right.into()))
-        .collect();
-    move |from, to| {
-        let [down, right] = [0, 1]
-            .map(|axis| i32::from(puzzle.place(to)[axis]) - i32::from(puzzle.place(from)[axis]));
-        values[((down + rows) * 2 * cols + right + cols) as usize]
-    }
-}
-
 impl Link {
     fn new(shape: Shape, blank: usize, step: Move) -> Option<Self> {
         let from = shape.neighbour(blank, step)?;
@@ -101,62 +103,50 @@ impl Link {
 }
 
 impl<const N: usize> Guide<N> {
-    pub fn bytes(cells: usize) -> usize {
-        (cells * cells + N) * size_of::<Terms>()
+    pub fn bytes(&self) -> usize {
+        let network = self.network.as_ref().map(|_| Network::bytes(self.cells));
+        self.terms.len() * size_of::<Terms>() + network.unwrap_or(0)
     }
 
-    pub fn new(puzzle: &Puzzle, weights: &Weights) -> Self {
+    pub fn new(puzzle: &Puzzle, scores: &dyn Scores) -> Self {
         let (shape, cells, home) = (puzzle.shape, puzzle.cells(), usize::from(puzzle.home));
-        let edges: Vec<f64> = (0..cells)
-            .map(|cell| (4 - puzzle.exits(cell).count()) as f64)
-            .collect();
-        let reach = by_offset(puzzle, |down, right| weights.reach(down, right));
-        let in_column = by_offset(puzzle, |down, right| weights.strangeness(down, right));
-        let in_row = by_offset(puzzle, |down, right| weights.strangeness(right, down));
         let mut terms = vec![Terms::default(); cells * cells + N];
         for tile in (0..cells).filter(|&tile| tile != home) {
-            let farness =
-                f64::from(puzzle.distance(tile, home)) / (shape.rows() + shape.cols() - 2) as f64;
-            let weight =
-                1.0 + weights.far_home * (farness - 0.5) + weights.edge_home * edges[tile].min(1.0);
-            for other in (0..cells).filter(|&other| other != tile) {
-                let terms = &mut terms[tile * cells + other];
-                terms.placement =
-                    (UNIT * (weight * reach(tile, other) + weights.on_edge * edges[other])) as i32;
-                if other != home {
-                    let company = [
-                        in_column(other, tile),
-                        in_row(other, tile),
-                        in_row(tile, other),
-                        in_column(tile, other),
-                    ];
-                    terms.company = company.map(|score| (UNIT * score) as i16);
-                    let [same_row, same_column] =
-                        [0, 1].map(|axis| puzzle.place(tile)[axis] == puzzle.place(other)[axis]);
-                    let is_later = other > tile;
-                    terms.reversed = [
-                        same_column && is_later,
-                        same_row && is_later,
-                        same_row && !is_later,
-                        same_column && !is_later,
-                    ]
-                    .map(u8::from);
+            for (other, terms) in terms[tile * cells..][..cells].iter_mut().enumerate() {
+                terms.placement = scores.placement(tile, other);
+                if other == home || other == tile {
+                    continue;
                 }
+                terms.company = [
+                    scores.company(0, other, tile),
+                    scores.company(1, other, tile),
+                    scores.company(1, tile, other),
+                    scores.company(0, tile, other),
+                ];
+                let [same_row, same_column] =
+                    [0, 1].map(|axis| puzzle.place(tile)[axis] == puzzle.place(other)[axis]);
+                let is_later = other > tile;
+                terms.reversed = [
+                    same_column && is_later,
+                    same_row && is_later,
+                    same_row && !is_later,
+                    same_column && !is_later,
+                ]
+                .map(u8::from);
             }
         }
         let links = |blank: usize| {
             Move::ALL.map(|step| Link::new(shape, blank % cells, step).unwrap_or_default())
         };
-        let bias =
-            |cell| (UNIT * weights.blank_away * f64::from(puzzle.distance(cell, home))) as i32;
         Self {
             cells,
             terms,
             links: Box::new(std::array::from_fn(links)),
             homes: Box::new(std::array::from_fn(|tile| puzzle.place(tile % cells))),
-            conflict: (UNIT * weights.conflict) as i32,
-            percent_local: Weights::percent_local(shape),
-            blank_bias: (0..cells).map(bias).collect(),
+            conflict: scores.conflict(),
+            percent_local: scores.percent_local(),
+            blank_bias: (0..cells).map(|cell| scores.blank(cell)).collect(),
+            network: scores.network(),
         }
     }
 

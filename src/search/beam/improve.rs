@@ -3,7 +3,7 @@
 //! | Cells | Where the time goes |
 //! | --- | --- |
 //! | up to 25 | A proof, after a few [`stretch`](super::stretch)es |
-//! | up to 64 | Stretches |
+//! | up to 64 | About half to a wider beam if its guide is learned, and the rest to stretches |
 //! | more | About half to a wider beam over the whole board, and the rest to stretches |
 //!
 //! Every idle core tries stretches of the best path so far, each with a seed of its own.
@@ -16,7 +16,8 @@ use std::{
 
 use super::{
     MAX_CELLS,
-    reduce::{self, MOST_CELLS_FOR_BOTH, USUAL_SWEEP_NODES, Work},
+    learned::Learned,
+    reduce::{self, SMALL_CORE, USUAL_SWEEP_NODES, Work},
     stretch::{Shortcut, Stretches},
 };
 use crate::{
@@ -51,8 +52,10 @@ pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers
     let nodes = NODES_PER_SECOND * polishing.as_secs_f64();
     let began = Instant::now();
     task.meter.end_by(began.checked_add(polishing));
-    if cells > MOST_CELLS_FOR_BOTH {
+    if cells > SMALL_CORE {
         widen(task, nodes / 2.0);
+    } else if Learned::serves(task.puzzle) {
+        widen(task, nodes / 3.0);
     }
     polish(task, (nodes / TRIES).clamp(1e5, 3e7) as u64);
     if can_prove {

@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{BeamResult, MAX_CELLS, expected_depth, guide::Guide, trail::Trail, weights::Weights};
+use super::{
+    BeamResult, MAX_CELLS, expected_depth,
+    guide::{Guide, Scores},
+    learned::Sums,
+    trail::Trail,
+};
 use crate::{
     board::{Move, Puzzle, Tile},
     search::{Meter, Stop},
@@ -12,13 +17,19 @@ use crate::{
 #[derive(Clone, Copy)]
 struct Candidate {
     hash: u64,
+    /// The guide's terms that add up move by move, and those with its network's outlook.
+    terms: i32,
     score: i32,
     /// The parent's index, above the move from it.
     link: u32,
-    blank: usize,
+    blank: u32,
 }
 
 impl Candidate {
+    fn blank(&self) -> usize {
+        self.blank as usize
+    }
+
     fn parent(&self) -> usize {
         self.link as usize >> 2
     }
@@ -39,47 +50,53 @@ struct Beam<'a, T, const N: usize> {
     children: Vec<Candidate>,
     /// The tiles of each board of the layer, and room for the next layer's. `N` more pad the end.
     tiles: [Vec<T>; 2],
+    /// Likewise for the guide's network, if it has one.
+    sums: [Vec<Sums>; 2],
     /// Fingerprints of recent boards. Forgetting one costs only a little width.
     seen: Words,
     trail: Trail,
     memory: Lease,
 }
 
-pub(super) struct Effort {
-    pub weights: Weights,
+pub(super) struct Effort<'a> {
+    pub scores: &'a dyn Scores,
     /// It is cut down to what the budget allows.
     pub width: usize,
     /// A longer path would be of no use.
     pub most_moves: usize,
 }
+
+const NO_ROOM: BeamResult = BeamResult {
+    moves: Vec::new(),
+    is_goal: Err(Stop::Memory),
+};
+
 pub(super) fn search(
     puzzle: &Puzzle,
     tiles: &[Tile],
-    &Effort {
-        ref weights,
-        width,
-        most_moves,
-    }: &Effort,
+    effort: &Effort<'_>,
     meter: &mut Meter<'_>,
     budget: &Arc<Budget>,
 ) -> BeamResult {
-    let no_room = BeamResult {
-        moves: Vec::new(),
-        is_goal: Err(Stop::Memory),
-    };
     if puzzle.cells() <= 256 {
-        Beam::<u8, 256>::new(
-            puzzle,
-            tiles.iter().map(|&tile| tile as u8).collect(),
-            weights,
-            width,
-            budget,
-        )
-        .map_or(no_room, |beam| beam.run(most_moves, meter))
-    } else {
-        Beam::<Tile, MAX_CELLS>::new(puzzle, tiles.to_vec(), weights, width, budget)
-            .map_or(no_room, |beam| beam.run(most_moves, meter))
+        return watched(puzzle, tiles, effort, meter, budget, |_| {});
     }
+    Beam::<Tile, MAX_CELLS>::new(puzzle, tiles.to_vec(), effort, budget)
+        .map_or(NO_ROOM, |beam| beam.run(effort.most_moves, meter, |_| {}))
+}
+
+/// The same on up to 256 cells. `watch` sees the tiles of each new layer.
+pub(super) fn watched(
+    puzzle: &Puzzle,
+    tiles: &[Tile],
+    effort: &Effort<'_>,
+    meter: &mut Meter<'_>,
+    budget: &Arc<Budget>,
+    watch: impl FnMut(&[u8]),
+) -> BeamResult {
+    let tiles = tiles.iter().map(|&tile| tile as u8).collect();
+    Beam::<u8, 256>::new(puzzle, tiles, effort, budget)
+        .map_or(NO_ROOM, |beam| beam.run(effort.most_moves, meter, watch))
 }
 
 impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
@@ -88,38 +105,43 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
     fn new(
         puzzle: &'a Puzzle,
         mut tiles: Vec<T>,
-        weights: &Weights,
-        width: usize,
+        effort: &Effort<'_>,
         budget: &Arc<Budget>,
     ) -> Option<Self> {
+        let guide = Guide::new(puzzle, effort.scores);
         let mut memory = budget.lease();
         let depth = 2 * expected_depth(puzzle.shape);
-        let mut widths = std::iter::successors(Some(width.min(Self::MAX_WIDTH)), |width| {
+        let mut widths = std::iter::successors(Some(effort.width.min(Self::MAX_WIDTH)), |width| {
             Some(width * 3 / 4).filter(|width| *width > 0)
         });
         let width = widths.find(|&width| {
-            memory.resize(Self::bytes(puzzle, width) + (depth * (width / 2 + 16)) as u64)
+            memory.resize(Self::bytes(puzzle, &guide, width) + (depth * (width / 2 + 16)) as u64)
         })?;
         let key = |index: usize| xxhash_rust::xxh3::xxh3_64(&(index as u64).to_le_bytes());
         let blank = tiles
             .iter()
             .position(|&tile| tile.into() == usize::from(puzzle.home))?;
+        let network = guide.network.as_ref();
+        let sums = network.map(|network| network.sums(tiles.iter().map(|&tile| tile.into())));
+        let outlook = network.zip(sums).map(|(it, sums)| it.outlook(&sums, blank));
         tiles.resize(tiles.len() + N, T::default());
         Some(Self {
             puzzle,
-            guide: Guide::new(puzzle, weights),
+            guide,
             width,
             keys: Box::new(std::array::from_fn(|index| {
                 [key(2 * index), key(2 * index + 1)]
             })),
             layer: vec![Candidate {
                 hash: 0,
+                terms: -outlook.unwrap_or(0),
                 score: 0,
                 link: 0,
-                blank,
+                blank: blank as u32,
             }],
             children: Vec::new(),
             tiles: [tiles, Vec::new()],
+            sums: [Vec::from_iter(sums), Vec::new()],
             seen: Words::zeroed(Self::fingerprints(width) / 2).ok()?,
             trail: Trail::default(),
             memory,
@@ -134,11 +156,10 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
     }
 
     /// All but the trail.
-    fn bytes(puzzle: &Puzzle, width: usize) -> u64 {
-        let per_board = 2 * (puzzle.cells() * size_of::<T>() + 3 * size_of::<Candidate>());
-        ((width + width / 8) * per_board
-            + 4 * Self::fingerprints(width)
-            + Guide::<N>::bytes(puzzle.cells())) as u64
+    fn bytes(puzzle: &Puzzle, guide: &Guide<N>, width: usize) -> u64 {
+        let sums = guide.network.as_ref().map_or(0, |_| size_of::<Sums>());
+        let per_board = 2 * (puzzle.cells() * size_of::<T>() + sums + 3 * size_of::<Candidate>());
+        ((width + width / 8) * per_board + 4 * Self::fingerprints(width) + guide.bytes()) as u64
     }
 
     /// Scores and hashes are counted from the start's, so the goal is known by its hash.
@@ -159,7 +180,12 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         )
     }
 
-    fn run(mut self, most_moves: usize, meter: &mut Meter<'_>) -> BeamResult {
+    fn run(
+        mut self,
+        most_moves: usize,
+        meter: &mut Meter<'_>,
+        mut watch: impl FnMut(&[T]),
+    ) -> BeamResult {
         let (goal_hash, patience) = (self.goal_hash(), 60 + 2 * self.puzzle.cells());
         // The lowest score so far, with its board's depth and index.
         let mut best = (0, 0, 0);
@@ -176,6 +202,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
             if let Err(stop) = self.advance(meter, goal_hash) {
                 break Err(stop);
             }
+            watch(&self.tiles[0][..self.layer.len() * self.puzzle.cells()]);
             for (index, entry) in self.layer.iter().enumerate() {
                 if entry.score < best.0 {
                     best = (entry.score, self.trail.depth(), index);
@@ -210,7 +237,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         if !self.memory.resize(
             self.memory
                 .bytes()
-                .max(Self::bytes(self.puzzle, self.width) + self.trail.bytes()),
+                .max(Self::bytes(self.puzzle, &self.guide, self.width) + self.trail.bytes()),
         ) {
             return Err(Stop::Memory);
         }
@@ -235,7 +262,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         children.clear();
         for (index, parent) in self.layer.iter().enumerate() {
             let (blank, tiles) = (
-                parent.blank,
+                parent.blank(),
                 self.tiles[0][index * cells..]
                     .first_chunk()
                     .expect("the end is padded"),
@@ -244,14 +271,21 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
                 .puzzle
                 .exits_after(blank, parent.step() as usize + has_moved)
             {
-                let score = parent.score + self.guide.change(tiles, blank, step, from);
+                let tile = tiles[from % N].into();
+                let terms = parent.terms + self.guide.change(tiles, blank, step, from);
+                let mut score = terms;
+                if let Some(network) = &self.guide.network {
+                    let sums = network.after(&self.sums[0][index], tile, from, blank);
+                    score += network.outlook(&sums, from);
+                }
                 lowest[from % N] = lowest[from % N].min(score);
-                let hash = self.rehash(parent.hash, tiles[from % N].into(), from, blank);
+                let hash = self.rehash(parent.hash, tile, from, blank);
                 children.push(Candidate {
                     hash,
+                    terms,
                     score,
                     link: (index as u32) << 2 | step as u32,
-                    blank: from,
+                    blank: from as u32,
                 });
             }
         }
@@ -277,7 +311,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         let handicaps: Vec<i64> = lowest_by_blank.iter().enumerate().map(handicap).collect();
         // The hash breaks ties.
         let rank = |child: &Candidate| {
-            (i64::from(child.score) + handicaps[child.blank]) << 16 | (child.hash >> 48) as i64
+            (i64::from(child.score) + handicaps[child.blank()]) << 16 | (child.hash >> 48) as i64
         };
         let mut sample: Vec<i64> = self
             .children
@@ -314,10 +348,19 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         let (cells, [parents, boards]) = (self.puzzle.cells(), &mut self.tiles);
         boards.resize(self.children.len() * cells + N, T::default());
         for (child, board) in self.children.iter().zip(boards.chunks_exact_mut(cells)) {
-            let (parent, from) = (&parents[child.parent() * cells..][..cells], child.blank);
-            let to = self.layer[child.parent()].blank;
+            let parent = &parents[child.parent() * cells..][..cells];
+            let (from, to) = (child.blank(), self.layer[child.parent()].blank());
             board.copy_from_slice(parent);
             (board[from], board[to]) = (parent[to], parent[from]);
+        }
+        if let Some(network) = &self.guide.network {
+            let [parents_sums, sums] = &mut self.sums;
+            sums.resize(self.children.len(), Sums::default());
+            for (child, sums) in self.children.iter().zip(sums) {
+                let (from, to) = (child.blank(), self.layer[child.parent()].blank());
+                let tile = parents[child.parent() * cells + from].into();
+                *sums = network.after(&parents_sums[child.parent()], tile, from, to);
+            }
         }
         self.trail.push(
             self.layer.len(),
@@ -326,6 +369,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
                 .map(|child| (child.parent(), child.step())),
         );
         self.tiles.swap(0, 1);
+        self.sums.swap(0, 1);
         std::mem::swap(&mut self.layer, &mut self.children);
     }
 }

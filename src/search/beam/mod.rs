@@ -6,6 +6,7 @@
 mod guide;
 mod improve;
 mod layers;
+mod learned;
 mod reduce;
 mod stretch;
 mod sweep;
@@ -14,7 +15,7 @@ mod weights;
 use std::sync::Arc;
 
 pub(crate) use self::improve::improve;
-use self::{layers::Effort, weights::Weights};
+use self::{guide::Scores, layers::Effort, learned::Learned, weights::Formulas};
 use super::{Buffers, Meter, Spec, Stop, Takes, Task};
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
@@ -66,6 +67,14 @@ pub(crate) fn expected_depth(shape: Shape) -> usize {
     shape.cells() * (shape.rows() + shape.cols()) * 2 / 5
 }
 
+/// The learned guide if there is one, and else one of two sets of formulas.
+fn scores(puzzle: &Puzzle, variant: usize) -> Box<dyn Scores + '_> {
+    match Learned::for_puzzle(puzzle) {
+        Some(learned) => Box::new(learned),
+        None => Box::new(Formulas::new(puzzle, variant)),
+    }
+}
+
 /// `puzzle` must try its moves in the order of [`Move::ALL`].
 pub(crate) fn forwards(
     puzzle: &Puzzle,
@@ -75,16 +84,31 @@ pub(crate) fn forwards(
     budget: &Arc<Budget>,
 ) -> BeamResult {
     let effort = Effort {
-        weights: Weights::for_shape(puzzle.shape)[0],
+        scores: &*scores(puzzle, 0),
         width,
         most_moves: usize::MAX,
     };
     layers::search(puzzle, tiles, &effort, meter, budget)
 }
 
+/// The most that the time of two beams of this `width` can buy, on a small board.
+pub(crate) fn thoroughly(
+    puzzle: &Puzzle,
+    tiles: &[Tile],
+    width: usize,
+    meter: &mut Meter<'_>,
+    budget: &Arc<Budget>,
+) -> BeamResult {
+    match Learned::serves(puzzle) {
+        // It knows only the way forwards, and its nodes cost half as much again.
+        true => forwards(puzzle, tiles, width + width / 3, meter, budget),
+        false => from_both_ends(puzzle, tiles, width, meter, budget),
+    }
+}
+
 /// A beam's excess over the shortest path is largely luck. So the better of two, one from each end
 /// and with different weights, beats one beam as wide as both.
-pub(crate) fn from_both_ends(
+fn from_both_ends(
     puzzle: &Puzzle,
     tiles: &[Tile],
     width: usize,
@@ -101,7 +125,7 @@ pub(crate) fn from_both_ends(
         cells_of(tiles),
     );
     let effort = Effort {
-        weights: Weights::for_shape(puzzle.shape)[1],
+        scores: &*scores(&mirror, 1),
         width,
         most_moves: if forwards.is_goal == Ok(true) {
             forwards.moves.len().saturating_sub(2)

@@ -12,8 +12,8 @@ use crate::{
 /// The core that the beam gets of a board which is too large for it.
 const CORE_OF_A_HUGE_BOARD: usize = 256;
 
-/// Up to this many cells, a core is searched from both ends.
-pub(super) const MOST_CELLS_FOR_BOTH: usize = 64;
+/// Up to this many cells, a core is searched [`thoroughly`](beam::thoroughly).
+pub(super) const SMALL_CORE: usize = 64;
 
 /// How hard one try works.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub(super) fn usual_nodes(core: Shape, whole: Shape) -> usize {
         _ if whole.cells() > MAX_CELLS => 1_000_000,
         // Its path is twice as long as expected, and its beam gains little from width.
         cells if core.cols() == 2 => 30_000 * cells.min(200),
-        cells @ ..=MOST_CELLS_FOR_BOTH => 9 * cells.min(37).pow(4),
+        cells @ ..=SMALL_CORE => 9 * cells.min(37).pow(4),
         cells => 12_000_000 / (400 + cells) * 1_000,
     }
 }
@@ -132,8 +132,8 @@ fn descend(
     let mut thrift = 1;
     loop {
         let (core, tiles) = partial.core();
-        let search = if core.cells() <= MOST_CELLS_FOR_BOTH {
-            beam::from_both_ends
+        let search = if core.cells() <= SMALL_CORE {
+            beam::thoroughly
         } else {
             beam::forwards
         };

@@ -18,7 +18,7 @@ use rand_chacha::{
 use super::{
     MAX_CELLS,
     layers::{self, Effort},
-    weights::Weights,
+    scores,
 };
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
@@ -97,12 +97,12 @@ impl<'a> Stretches<'a> {
         };
         let names = cells_of(&to);
         let tiles: Vec<Tile> = from.iter().map(|&tile| names[usize::from(tile)]).collect();
+        let puzzle = Puzzle::new(shape, home, Move::ALL);
         let effort = Effort {
-            weights: Weights::for_shape(shape)[self.below(2)],
+            scores: &*scores(&puzzle, self.below(2)),
             width: (nodes as usize / length).max(1),
             most_moves: length,
         };
-        let puzzle = Puzzle::new(shape, home, Move::ALL);
         let mut found = layers::search(&puzzle, &tiles, &effort, meter, budget);
         if is_backwards {
             found = found.reversed();

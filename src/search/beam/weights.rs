@@ -1,27 +1,32 @@
-//! The constants of the [`guide`](super::guide). Stochastic searches chose them, on seeded boards.
+//! Formulas for the [`guide`](super::guide), which serve any puzzle. Stochastic searches chose
+//! their constants, on seeded boards.
 
-use crate::board::Shape;
+use super::guide::Scores;
+use crate::board::{Puzzle, Shape};
+
+/// Scores are whole numbers of this fraction.
+const UNIT: f64 = 32.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Weights {
-    pub distance_power: f64,
+struct Weights {
+    distance_power: f64,
     /// Between 1, which adds rows and columns, and 2, which measures as the crow flies.
-    pub norm: f64,
-    pub misplaced: f64,
+    norm: f64,
+    misplaced: f64,
     /// Tiles weigh more the farther their home is from the blank's, and if it is on the edge.
-    pub far_home: f64,
-    pub edge_home: f64,
+    far_home: f64,
+    edge_home: f64,
     /// For each edge that a misplaced tile touches.
-    pub on_edge: f64,
-    pub conflict: f64,
-    pub strangers: f64,
-    pub strangers_per_cell: f64,
-    pub strangers_power: f64,
+    on_edge: f64,
+    conflict: f64,
+    strangers: f64,
+    strangers_per_cell: f64,
+    strangers_power: f64,
     /// What a cell of offset across a pair counts, beside one along it.
-    pub across: f64,
-    pub reversed: f64,
+    across: f64,
+    reversed: f64,
     /// For each cell between the blank and its home. The blank is best spent far away first.
-    pub blank_away: f64,
+    blank_away: f64,
 }
 
 impl Weights {
@@ -76,7 +81,7 @@ impl Weights {
     };
 
     /// For a search forwards, and for one backwards.
-    pub fn for_shape(shape: Shape) -> [Self; 2] {
+    fn for_shape(shape: Shape) -> [Self; 2] {
         let is_large = shape.cols() > 2 && shape.rows() > 2 && shape.rows().max(shape.cols()) >= 14;
         if is_large {
             [Self::LARGE; 2]
@@ -85,17 +90,8 @@ impl Weights {
         }
     }
 
-    /// How far a board competes only with those whose blank is in the same cell.
-    pub fn percent_local(shape: Shape) -> i64 {
-        match shape.rows().max(shape.cols()) as i64 {
-            longest @ ..=13 => (10 * longest - 50).max(10),
-            14..=22 => 88,
-            _ => 97,
-        }
-    }
-
     /// For a tile this far from its home.
-    pub fn reach(&self, down: f64, right: f64) -> f64 {
+    fn reach(&self, down: f64, right: f64) -> f64 {
         power(
             power(down.abs(), self.norm) + power(right.abs(), self.norm),
             self.distance_power / self.norm,
@@ -103,13 +99,106 @@ impl Weights {
     }
 
     /// For a pair whose second tile belongs this far from the first.
-    pub fn strangeness(&self, along: f64, across: f64) -> f64 {
+    fn strangeness(&self, along: f64, across: f64) -> f64 {
         let apart = (along - 1.0).abs() + self.across * across.abs();
         let reversed = self.reversed * f64::from(along < 0.0 && across == 0.0);
         if apart == 0.0 {
             0.0
         } else {
             self.strangers + self.strangers_per_cell * power(apart, self.strangers_power) + reversed
+        }
+    }
+}
+
+/// A value for each offset of rows and columns, so that powers are not taken for each pair of cells.
+struct ByOffset(Vec<f64>);
+
+impl ByOffset {
+    fn new(shape: Shape, value: impl Fn(f64, f64) -> f64) -> Self {
+        let (rows, cols) = (shape.rows() as i32, shape.cols() as i32);
+        let offsets = (-rows..rows).flat_map(|down| (-cols..cols).map(move |right| (down, right)));
+        Self(
+            offsets
+                .map(|(down, right)| value(down.into(), right.into()))
+                .collect(),
+        )
+    }
+
+    fn between(&self, puzzle: &Puzzle, from: usize, to: usize) -> f64 {
+        let (rows, cols) = (puzzle.shape.rows() as i32, puzzle.shape.cols() as i32);
+        let [down, right] = [0, 1]
+            .map(|axis| i32::from(puzzle.place(to)[axis]) - i32::from(puzzle.place(from)[axis]));
+        self.0[((down + rows) * 2 * cols + right + cols) as usize]
+    }
+}
+
+/// One set of [`Weights`], made ready for a puzzle.
+pub(super) struct Formulas<'a> {
+    puzzle: &'a Puzzle,
+    weights: Weights,
+    /// How many edges each cell touches.
+    edges: Vec<f64>,
+    reach: ByOffset,
+    /// For a pair in a column, and in a row.
+    strangeness: [ByOffset; 2],
+}
+
+impl<'a> Formulas<'a> {
+    /// The two `variant`s, 0 and 1, go wrong on different boards.
+    pub fn new(puzzle: &'a Puzzle, variant: usize) -> Self {
+        let shape = puzzle.shape;
+        let weights = Weights::for_shape(shape)[variant];
+        let edges = |cell| (4 - puzzle.exits(cell).count()) as f64;
+        Self {
+            puzzle,
+            weights,
+            edges: (0..shape.cells()).map(edges).collect(),
+            reach: ByOffset::new(shape, |down, right| weights.reach(down, right)),
+            strangeness: [
+                ByOffset::new(shape, |down, right| weights.strangeness(down, right)),
+                ByOffset::new(shape, |down, right| weights.strangeness(right, down)),
+            ],
+        }
+    }
+
+    fn distance_from_the_blanks_home(&self, cell: usize) -> f64 {
+        self.puzzle.distance(cell, self.puzzle.home.into()).into()
+    }
+}
+
+impl Scores for Formulas<'_> {
+    fn placement(&self, tile: usize, cell: usize) -> i32 {
+        if tile == cell {
+            return 0;
+        }
+        let (shape, weights) = (self.puzzle.shape, &self.weights);
+        let farthest = (shape.rows() + shape.cols() - 2) as f64;
+        let farness = self.distance_from_the_blanks_home(tile) / farthest;
+        let weight = 1.0
+            + weights.far_home * (farness - 0.5)
+            + weights.edge_home * self.edges[tile].min(1.0);
+        let reach = self.reach.between(self.puzzle, tile, cell);
+        (UNIT * (weight * reach + weights.on_edge * self.edges[cell])) as i32
+    }
+
+    fn company(&self, axis: usize, first: usize, second: usize) -> i16 {
+        (UNIT * self.strangeness[axis].between(self.puzzle, first, second)) as i16
+    }
+
+    fn conflict(&self) -> i32 {
+        (UNIT * self.weights.conflict) as i32
+    }
+
+    fn blank(&self, cell: usize) -> i32 {
+        (UNIT * self.weights.blank_away * self.distance_from_the_blanks_home(cell)) as i32
+    }
+
+    fn percent_local(&self) -> i64 {
+        let shape = self.puzzle.shape;
+        match shape.rows().max(shape.cols()) as i64 {
+            longest @ ..=13 => (10 * longest - 50).max(10),
+            14..=22 => 88,
+            _ => 97,
         }
     }
 }

@@ -48,7 +48,7 @@ impl Scout {
 
     fn search(&mut self, task: &mut Task<'_>, width: usize) -> Result<(), Stop> {
         let puzzle = Puzzle::new(task.puzzle.shape, task.puzzle.home, Move::ALL);
-        let beam = beam::from_both_ends(
+        let beam = beam::thoroughly(
             &puzzle,
             task.tiles,
             width,
