@@ -15,7 +15,7 @@ use std::{
 };
 
 use super::{
-    MAX_CELLS,
+    MAX_CELLS, expected_depth,
     learned::Learned,
     reduce::{self, SMALL_CORE, USUAL_SWEEP_NODES, Work},
     stretch::{Shortcut, Stretches},
@@ -31,6 +31,9 @@ use crate::{
 const NODES_PER_SECOND: f64 = 10e6;
 /// Each try gets this share of the time, since one that the deadline cuts short is lost.
 const TRIES: f64 = 40.0;
+
+/// A stop is noticed only between layers, so one must take no more than about 50 ms.
+const MOST_WIDTH: f64 = 250_000.0;
 
 /// Replaces the task's path by any cheaper one that it finds within `time`.
 pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers) {
@@ -71,7 +74,7 @@ fn widen(task: &mut Task<'_>, nodes: f64) {
         ..=MAX_CELLS => reduce::usual_nodes(shape, shape),
         _ => USUAL_SWEEP_NODES,
     };
-    let factor = nodes / usual as f64;
+    let factor = nodes.min(MOST_WIDTH * expected_depth(shape) as f64) / usual as f64;
     if factor > 1.5 {
         let _busy = task.store.cores.occupy();
         // One that is cut short still ends in a path, though seldom a shorter one.
