@@ -49,8 +49,10 @@ pub(super) fn search<'a>(task: &mut Task<'a>, guide: &'a Guide) -> Result<(), St
     task.prove_linear_conflict();
     let mut search = Search::begin(task, guide)?;
     let result = search.run(task);
-    // A search that meets a limit may have seen the goal already.
-    match search.graph.find(&task.puzzle.goal()) {
+    // A search that meets a limit may have seen the goal already. But one that ran short of memory
+    // must say so, since it may then be run again alone.
+    let goal = search.graph.find(&task.puzzle.goal());
+    match goal.filter(|_| result != Err(Stop::Memory)) {
         Some(goal) => *task.moves = search.graph.path(goal),
         None => result?,
     }
