@@ -27,10 +27,13 @@ impl StatedShape {
     /// `None` if the values are no shape, since such names can mean other things.
     pub fn of(self, fields: &Fields) -> Option<Shape> {
         let text = |field| str::from_utf8(fields.get(field).trim_ascii()).ok();
+        // pandas writes whole numbers as floats in a column that has gaps.
+        let side = |field| {
+            let number: f64 = text(field)?.parse().ok()?;
+            (number.fract() == 0.0).then_some(number as usize)
+        };
         match self {
-            Self::Sides { rows, cols } => {
-                Shape::new(text(rows)?.parse().ok()?, text(cols)?.parse().ok()?).ok()
-            }
+            Self::Sides { rows, cols } => Shape::new(side(rows)?, side(cols)?).ok(),
             Self::Whole(field) => text(field)?.parse().ok(),
         }
     }
