@@ -63,7 +63,7 @@ impl Weights {
         blank_away: -0.13,
     };
 
-    /// Tuned on 20x20.
+    /// Tuned on 20x20. On larger boards they stall more often than the others.
     const LARGE: Self = Self {
         distance_power: 1.94,
         norm: 1.27,
@@ -82,7 +82,11 @@ impl Weights {
 
     /// For a search forwards, and for one backwards.
     fn for_shape(shape: Shape) -> [Self; 2] {
-        let is_large = shape.cols() > 2 && shape.rows() > 2 && shape.rows().max(shape.cols()) >= 14;
+        let (shortest, longest) = (
+            shape.rows().min(shape.cols()),
+            shape.rows().max(shape.cols()),
+        );
+        let is_large = shortest > 2 && (14..=20).contains(&longest);
         if is_large {
             [Self::LARGE; 2]
         } else {
