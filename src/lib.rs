@@ -49,13 +49,13 @@ mod generate;
 
 mod analysis;
 
-#[cfg(feature = "files")]
-mod read;
+#[cfg(feature = "cli")]
+mod input;
 
-#[cfg(feature = "files")]
-mod write;
+#[cfg(feature = "cli")]
+mod output;
 
-#[cfg(feature = "files")]
+#[cfg(feature = "cli")]
 mod run;
 
 // Public only so that the binary can call it. It is no part of the library's interface.
@@ -84,5 +84,5 @@ pub use crate::{
 #[cfg(feature = "cli")]
 pub use crate::{
     cli::{Call, CallError, Event, Session, run_command_line},
-    write::{ResultColumn, Values},
+    output::{ResultColumn, Values},
 };

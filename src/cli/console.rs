@@ -18,10 +18,10 @@ use super::{
 };
 use crate::{
     cancel::CancelToken,
+    input::Listener,
     observer::Observer,
-    read::Listener,
+    output::{Catcher, Screen, printable},
     system::lock,
-    write::{Catcher, Screen, printable},
 };
 
 /// A search's bound goes above this many bits of its node count, so that one atomic holds both.

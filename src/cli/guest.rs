@@ -8,12 +8,12 @@ use std::{
 
 use crate::{
     cancel::CancelToken,
+    input::{GivenRecords, Source},
     observer::Observer,
-    read::{GivenRecords, Source},
+    output::MemoryOutput,
     solver::Solver,
     system::{Turn, Turns, lock},
     tables::Store,
-    write::MemoryOutput,
 };
 
 /// What the command's threads need of the calling one.

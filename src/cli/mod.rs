@@ -30,7 +30,7 @@ use self::{
     console::Console,
 };
 #[cfg(fuzzing)]
-pub use crate::read::{ReadOptions, read_everything};
+pub use crate::input::{ReadOptions, read_everything};
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {

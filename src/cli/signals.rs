@@ -19,7 +19,7 @@ use std::{
 use libc::{SIGINT, SIGTERM};
 
 use super::console::Console;
-use crate::{system::lock, write::Destination};
+use crate::{output::Destination, system::lock};
 
 const POLL: Duration = Duration::from_millis(25);
 /// GNU `timeout` signals the process and then its group. A second signal this soon is the same one.

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     batch::{Block, Feed, Next, Work},
     cancel::CancelToken,
-    read::{Chunk, Findings, Reader, Record},
+    input::{Chunk, Findings, Reader, Record},
 };
 
 impl Block for Chunk {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::read::Source;
+use crate::input::Source;
 
 /// A larger file is summed in parts on every thread, since no board is solved until that is done.
 const PART: u64 = 16 << 20;

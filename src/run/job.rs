@@ -8,7 +8,7 @@ use crate::{
     batch::{Job, WINDOW},
     board::{Goal, Shape},
     error::Error,
-    read::{Chunk, ParsedRecord, Parser},
+    input::{Chunk, ParsedRecord, Parser},
     solver::Problem,
 };
 

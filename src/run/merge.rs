@@ -12,8 +12,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Identity, RunRecord, Shard, marks::Mark};
 use crate::{
     cancel::CancelToken,
-    read::Source,
-    write::{Blocks, CellReader, Destination, Format, RowReader},
+    input::Source,
+    output::{Blocks, CellReader, Destination, Format, RowReader},
 };
 
 /// The shards of one run, checked against each other.

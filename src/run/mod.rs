@@ -44,7 +44,7 @@ pub use self::{
 use crate::{
     batch::{self, BatchError, BatchProgress, Capacity, Halt},
     cancel::CancelToken,
-    read::Findings,
+    input::Findings,
     system::CacheAligned,
 };
 

@@ -22,13 +22,13 @@ use tempfile::NamedTempFile;
 
 use super::{Refusal, RunRecord, record::NotARecord};
 use crate::{
-    read::Source,
-    system::LockedFile,
-    write::{
+    input::Source,
+    output::{
         Destination, EarlierResult, Screen,
         paths::{folder_of, followed, is_own_file, is_same_file},
         stdout_as_a_file,
     },
+    system::LockedFile,
 };
 
 /// The outputs of one command. No path means standard output.

@@ -21,8 +21,8 @@ use super::{
     marks::{Mark, Marks},
 };
 use crate::{
+    output::{Format, paths::followed, sync},
     system::{close, lock},
-    write::{Format, paths::followed, sync},
 };
 
 /// Format 1 lacks only the marks.

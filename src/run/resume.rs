@@ -20,8 +20,8 @@ use super::{
 use crate::{
     batch::Sink,
     observer::Observer,
+    output::{Destination, Format, RowEnds, RowReader},
     system::LockedFile,
-    write::{Destination, Format, RowEnds, RowReader},
 };
 
 const BLOCK: usize = 256 << 10;

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     batch::{Piece, RowBuffer, Sink, Waiting},
-    write::Destination,
+    output::Destination,
 };
 
 const FLUSH_AT: usize = 32 << 10;
@@ -267,8 +267,8 @@ impl Sink for RowSink {
 mod tests {
     use super::*;
     use crate::{
+        output::Format,
         run::{Identity, RunRecord, Shard},
-        write::Format,
     };
 
     #[test]

@@ -11,10 +11,10 @@ use crate::{
     batch::Outcomes,
     board::{Goal, Notation, Shape},
     error::Error,
+    input::{LONGEST_RECORD, ParsedRecord},
     observer::Observer,
-    read::{LONGEST_RECORD, ParsedRecord},
+    output::{Carried, PathStep, RowWriter, SolveColumn, SolveRow},
     solver::{Labels, Outcome, Problem, Solver, Status, Workspace},
-    write::{Carried, PathStep, RowWriter, SolveColumn, SolveRow},
 };
 
 pub struct SolveJob {

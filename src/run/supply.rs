@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::read::{Chunk, Findings, Reader};
+use crate::input::{Chunk, Findings, Reader};
 
 pub(super) enum ChunkSupply {
     /// Regular files, which always have more to give.

@@ -5,9 +5,9 @@ use std::{io::Write, sync::Mutex};
 use anyhow::Result;
 
 use crate::{
+    output::Destination,
     solver::{Expansion, Tracer},
     system::lock,
-    write::Destination,
 };
 
 const HEADER: &str = "row,order,board,g,h,f,frontier\n";

@@ -11,9 +11,9 @@ use crate::{
     },
     board::{Goal, Notation, Shape},
     error::Error,
-    read::ParsedRecord,
+    input::ParsedRecord,
+    output::{Carried, RowWriter, VerifyColumn, VerifyRow},
     solver::Problem,
-    write::{Carried, RowWriter, VerifyColumn, VerifyRow},
 };
 
 /// Each group of `--by`, known by its values as a JSON object.

@@ -4,7 +4,7 @@ use std::{io::Write, ops::Range};
 
 use crate::{
     board::Tile,
-    read::{GivenRecords, LONGEST_RECORD},
+    input::{GivenRecords, LONGEST_RECORD},
 };
 
 #[derive(Default)]

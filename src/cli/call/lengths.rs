@@ -14,10 +14,10 @@ use super::{
 use crate::{
     board::{Goal, Shape, Tile, check_tiles},
     cli::CallError,
+    output::{ResultColumn, Values},
     solver::{Algorithm, Solver},
     system::cpu,
     tables::{Names, PathTable},
-    write::{ResultColumn, Values},
 };
 
 /// The boards between two looks at the clock.

@@ -20,7 +20,7 @@ use self::{
     input::Input,
 };
 use super::{CallError, guest::Host};
-use crate::{board::Shape, heuristic::Heuristic, write::ResultColumn};
+use crate::{board::Shape, heuristic::Heuristic, output::ResultColumn};
 
 /// One run of `solve`, `verify`, `compare` or `generate` inside this process, with the options,
 /// checks and columns of the command line. One more command, `read`, gives a file's own columns.

@@ -17,9 +17,9 @@ use crate::{
         console::Console,
         guest::{Guest, Host, Messenger, Request},
     },
-    read::{Given, Source},
+    input::{Given, Source},
+    output::{MemoryOutput, ResultColumn},
     system::lock,
-    write::{MemoryOutput, ResultColumn},
 };
 
 /// The time between two [`Event::Progress`].

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::{Man, roff::Roff};
 
 use super::{Cli, Ending};
-use crate::{cli::console::Console, run::WholeOutput, write::Destination};
+use crate::{cli::console::Console, output::Destination, run::WholeOutput};
 
 #[derive(Args)]
 #[command(after_help = "\

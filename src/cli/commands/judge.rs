@@ -13,8 +13,8 @@ use crate::{
     board::{Board, Shape, Tile},
     cli::console::Console,
     error::excerpt,
+    output::Destination,
     solver::{Solver, Workspace},
-    write::Destination,
 };
 
 #[derive(Args)]

@@ -11,9 +11,9 @@ use clap::Args;
 use super::{Ending, options::OutputFile};
 use crate::{
     cli::{console::Console, figures::counted, signals},
-    read::Source,
+    input::Source,
+    output::Format,
     run::Shards,
-    write::Format,
 };
 
 #[derive(Args)]

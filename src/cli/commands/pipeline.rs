@@ -14,9 +14,9 @@ use super::options::InputFlags;
 use crate::{
     batch::{BatchProgress, Capacity},
     cli::{console::Console, signals},
-    read::{Reader, Source},
+    input::{Reader, Source},
+    output::{Destination, Format},
     run::{self, Finished, Outputs, RecordFeed, RecordJob, Refusal, RowSink, RunRecord, Shard},
-    write::{Destination, Format},
 };
 
 /// The inputs. If there would be nothing but a terminal to wait on, prints the usage of `command`

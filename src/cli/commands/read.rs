@@ -11,10 +11,10 @@ use super::{
 };
 use crate::{
     cli::{console::Console, report::summarise_inputs},
+    input::{ParsedRecord, Parser, advice},
     observer::Observer,
-    read::{ParsedRecord, Parser, advice},
+    output::{Carried, Column, Format, ReadColumn, ReadRow, RowWriter},
     run::Shard,
-    write::{Carried, Column, Format, ReadColumn, ReadRow, RowWriter},
 };
 
 #[derive(clap::Parser)]

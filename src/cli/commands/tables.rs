@@ -14,10 +14,10 @@ use crate::{
     cli::{console::Console, figures::counted},
     error::Error,
     heuristic::Heuristic,
+    output::{Destination, printable},
     solver::{Algorithm, Solver, SolverBuilder},
     system::format_bytes,
     tables::{Cache, Cached, Preset},
-    write::{Destination, printable},
 };
 
 #[derive(Args)]

@@ -17,11 +17,11 @@ use crate::{
         console::Console,
         report::{TableFormat, leaderboard, summarise_grades, summarise_inputs},
     },
-    read::{Origin, advice},
+    input::{Origin, advice},
+    output::{AskedColumns, Carried, Defaults, Destination, Format, RowWriter, VerifyColumn},
     run::{Answers, Extract, RowSink, Shard, VerifyJob, all_groups},
     solver::SolverBuilder,
     tables::Store,
-    write::{AskedColumns, Carried, Defaults, Destination, Format, RowWriter, VerifyColumn},
 };
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use crate::{
     board::{Board, Move, Tile, cells_of},
     cancel::CancelToken,
     cli::figures::counted,
-    write::Destination,
+    output::Destination,
 };
 
 /// A cell's side, in the picture's own units.

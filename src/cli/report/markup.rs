@@ -1,6 +1,6 @@
 //! Text inside HTML and SVG.
 
-use crate::write::printable;
+use crate::output::printable;
 
 pub(super) fn escaped(text: &str) -> String {
     let text = printable(text)

@@ -9,7 +9,7 @@ use crate::{
         console::Console,
         figures::{counted, duration, grouped, rounded},
     },
-    read::Findings,
+    input::Findings,
     solver::Status,
 };
 

@@ -12,7 +12,7 @@ use crate::{
         console::Console,
         figures::{TimeUnit, decimals_for, fixed, grouped},
     },
-    write::{guarded, printable},
+    output::{guarded, printable},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -3,8 +3,8 @@
 use super::table::{Table, TableColumn};
 use crate::{
     analysis::Quantity,
-    read::FieldType,
-    write::{RowFormat, TypedLines, ValueType},
+    input::FieldType,
+    output::{RowFormat, TypedLines, ValueType},
 };
 
 impl Table {

@@ -8,13 +8,13 @@ use crate::{
     batch::Outcomes,
     board::{Cost, Goal, Notation, Shape},
     error::Error,
-    read::ParsedRecord,
+    input::ParsedRecord,
+    output::{Carried, Column, Format, RowWriter, SolveColumn, SolveRow},
     run::{
         job::{Explain, RecordJob, note_trouble},
         solve::count,
     },
     solver::{Problem, Solver, Status, Workspace},
-    write::{Carried, Column, Format, RowWriter, SolveColumn, SolveRow},
 };
 
 /// A worker takes the collector's lock once for so many records.

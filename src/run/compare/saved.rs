@@ -17,9 +17,9 @@ use crate::{
     analysis::{Contest, FoundPath, Method, Series, Trial, Trials},
     board::{Board, Cost, Goal},
     error::Error,
+    output::Column,
     solver::{Algorithm, Problem, Solver, Status, Workspace},
     tables::Store,
-    write::Column,
 };
 
 pub struct SavedRows<'a> {

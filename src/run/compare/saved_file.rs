@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     error::excerpt,
-    write::{Format, RowReader, unguarded},
+    output::{Format, RowReader, unguarded},
 };
 
 const BLOCK: usize = 64 << 10;

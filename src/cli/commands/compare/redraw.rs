@@ -8,8 +8,8 @@ use super::Compare;
 use crate::{
     analysis::{Comparison, FirstTrouble},
     cli::{commands::Ending, console::Console, figures::counted, report::name_the_first, signals},
+    input::Source,
     observer::Observer,
-    read::Source,
     run::{Collector, Referee, RunRecord, SavedRows},
     tables::Store,
 };

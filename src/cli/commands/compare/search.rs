@@ -19,13 +19,13 @@ use crate::{
         report::{point_to_trouble, summarise_inputs},
         signals,
     },
-    read::{Reader, Source, advice},
+    input::{Reader, Source, advice},
+    output::{Carried, Destination, Format, paths::is_own_file},
     run::{
         Collector, CompareJob, Fingerprint, Identity, Outputs, Referee, RowSink, RowsKind, RunFile,
         RunOptions, RunStart, Shard,
     },
     tables::Store,
-    write::{Carried, Destination, Format, paths::is_own_file},
 };
 
 impl Compare {

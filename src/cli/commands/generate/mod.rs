@@ -24,9 +24,9 @@ use crate::{
     board::{Board, Goal, Shape},
     cli::{console::Console, figures::counted, signals},
     generate::{AtDepth, Draws, Generator, Sieve, Strata, all_solvable},
+    input::{Parser, ReadOptions, Reader, Source, advice},
     observer::Observer,
     rank::factorial,
-    read::{Parser, ReadOptions, Reader, Source, advice},
     solver::{Solver, Workspace},
 };
 

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 
 use crate::{
     board::{Board, Goal, Shape},
-    write::{Destination, Format, GenerateColumn, GenerateRow, RowWriter, npy},
+    output::{Destination, Format, GenerateColumn, GenerateRow, RowWriter, npy},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -9,7 +9,7 @@ use regex_lite::Regex;
 
 use crate::{
     board::{Board, Goal, Shape},
-    read::{ReadOptions, advice, input_formats},
+    input::{ReadOptions, advice, input_formats},
 };
 
 #[derive(Args)]

@@ -11,9 +11,9 @@ use clap::{Args, ValueEnum, builder::PossibleValue};
 
 use crate::{
     cli::console::Console,
-    read::Source,
+    input::Source,
+    output::{Column, Format},
     run::Outputs,
-    write::{Column, Format},
 };
 
 #[derive(Args)]

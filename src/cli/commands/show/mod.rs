@@ -21,11 +21,11 @@ use crate::{
         report::{Animation, Step, side_by_side, steps, still},
         signals,
     },
+    input::{Parser, Reader, Record, advice},
     observer::Observer,
-    read::{Parser, Reader, Record, advice},
+    output::Destination,
     run::{Shard, WholeOutput},
     solver::Solver,
-    write::Destination,
 };
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use super::Solve;
 use crate::{
     board::Notation,
-    read::Source,
+    input::Source,
     run::{Fingerprint, Identity},
     solver::Solver,
 };

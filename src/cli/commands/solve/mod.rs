@@ -24,13 +24,13 @@ use crate::{
         report::{summarise_inputs, summarise_outcomes},
         signals,
     },
+    input::advice,
     observer::Observer,
-    read::advice,
+    output::{AskedColumns, Carried, Defaults, Format, RowWriter, SolveColumn, paths::is_own_file},
     run::{
         Finished, RowSink, RunFile, RunOptions, RunStart, Shard, SolveJob, SolveWorker, TraceFile,
     },
     solver::{Algorithm, SolverBuilder, Takes, Watch},
-    write::{AskedColumns, Carried, Defaults, Format, RowWriter, SolveColumn, paths::is_own_file},
 };
 
 const EXAMPLES: &str = "\

@@ -1,0 +1,86 @@
+//! A speed solver's scrambles: on each line, compact moves to be made from the goal.
+
+use super::{Format, lines};
+use crate::{
+    board::{Board, Goal, Notation},
+    error::Error,
+    input::{
+        cursor::Cursor,
+        detect::{Reading, Sample},
+        fields::{FieldType, Fields},
+        layout::{Fielding, Layout, Syntax},
+        line_kind::{LineKind, without_comment},
+    },
+};
+
+pub const FORMAT: Format = Format {
+    names: &["scramble"],
+    is_detected: false,
+    propose: |sample| vec![reading(sample)],
+};
+
+struct Scrambles {
+    solved: Board,
+}
+
+fn reading(sample: &Sample<'_>) -> Reading {
+    let goal = sample.options.goal.clone().unwrap_or(Goal::Last);
+    let solved = match sample.shape.or(goal.shape()) {
+        Some(shape) => goal.board(shape).map_err(|why| why.to_string()),
+        None => Err("a scramble does not show its board's shape; give --size".into()),
+    };
+    let syntax = Scrambles {
+        solved: solved.clone().unwrap_or_else(|_| Board::placeholder()),
+    };
+    let names = vec![String::new(), "scramble".into()];
+    let layout = Layout {
+        lists_positions: false,
+        ..sample.layout(syntax, Fielding::Fixed).with_names(names)
+    };
+    Reading {
+        doubt: solved.err(),
+        has_header: true,
+        ..sample.reading(layout, sample.start)
+    }
+}
+
+impl Scrambles {
+    fn scrambled(&self, moves: &[u8]) -> Result<Board, Error> {
+        let mut board = self.solved.clone();
+        let moves = Notation::Compact.parse(&String::from_utf8_lossy(moves), &board)?;
+        board.play(&moves)?;
+        Ok(board)
+    }
+}
+
+impl Syntax for Scrambles {
+    fn name(&self) -> String {
+        "scrambles, made from the goal".into()
+    }
+
+    fn cut(&self, cursor: &mut Cursor<'_>, layout: &Layout) -> Result<(), String> {
+        lines::cut(cursor, layout, |_, kind| kind == LineKind::Prose);
+        Ok(())
+    }
+
+    fn split(&self, record: &[u8], _: &Layout, fields: &mut Fields) -> Result<(), String> {
+        /// Counts make a line stand for many more moves than it has bytes.
+        const LONGEST: usize = 1 << 20;
+        let line = without_comment(record).trim_ascii();
+        if line.len() > LONGEST {
+            return Err(format!("the scramble is longer than {} MiB", LONGEST >> 20));
+        }
+        // Timers number their scrambles: `12. R2 D`.
+        let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let is_numbered = digits > 0 && line.get(digits).is_some_and(|mark| b".):".contains(mark));
+        let moves = if is_numbered {
+            line[digits + 1..].trim_ascii()
+        } else {
+            line
+        };
+        let board = self.scrambled(moves).map_err(|why| why.to_string())?;
+        fields.push(board.to_string().as_bytes(), FieldType::String);
+        fields.push(moves, FieldType::String);
+        Ok(())
+    }
+}
