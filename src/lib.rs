@@ -14,9 +14,10 @@
 //! # Ok::<(), tilesolve::Error>(())
 //! ```
 //!
-//! A [`Batch`] solves many boards in parallel. A `Call` runs a whole command on columns in memory.
+//! A [`Batch`] solves many boards in parallel. The module `ops` runs whole commands, on files or on
+//! Arrow tables in memory.
 //!
-//! The default `cli` feature builds the command-line tool and `Call`. The library alone needs
+//! The default `cli` feature builds the command-line tool and `ops`. The library alone needs
 //! `default-features = false`.
 
 // The command line uses more of the crate than the public names do.
@@ -50,13 +51,22 @@ mod generate;
 mod analysis;
 
 #[cfg(feature = "cli")]
+mod reporter;
+
+#[cfg(feature = "cli")]
 mod input;
 
 #[cfg(feature = "cli")]
 mod output;
 
 #[cfg(feature = "cli")]
-mod run;
+mod journal;
+
+#[cfg(feature = "cli")]
+mod report;
+
+#[cfg(feature = "cli")]
+pub mod ops;
 
 // Public only so that the binary can call it. It is no part of the library's interface.
 #[cfg(feature = "cli")]
@@ -70,6 +80,8 @@ mod testing;
 #[doc = include_str!("../docs/rust.md")]
 mod manual {}
 
+#[cfg(feature = "cli")]
+pub use crate::cli::run_command_line;
 pub use crate::{
     batch::{Batch, BatchError},
     board::{Board, Cost, Goal, Move, Notation, Shape},
@@ -80,9 +92,4 @@ pub use crate::{
     observer::Observer,
     search::{Algorithm, TieBreak},
     solver::{Outcome, Solver, SolverBuilder, Status, Workspace},
-};
-#[cfg(feature = "cli")]
-pub use crate::{
-    cli::{Call, CallError, Event, Session, run_command_line},
-    output::{ResultColumn, Values},
 };

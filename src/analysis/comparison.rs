@@ -6,7 +6,7 @@
 
 use std::{cmp::Ordering, collections::BTreeMap};
 
-use super::{Contest, Method, Sums, Trials, histogram::Histogram};
+use super::{BoardResults, Method, Sums, Trials, histogram::Histogram};
 use crate::board::Cost;
 
 /// One method, with the spreads that are only drawn.
@@ -111,11 +111,11 @@ impl Comparison {
         }
     }
 
-    pub fn add(&mut self, contest: Contest) {
-        match contest {
-            Contest::Invalid => self.coverage.invalid += 1,
-            Contest::Unsolvable => self.coverage.unsolvable += 1,
-            Contest::Held(trials) => self.add_trials(trials),
+    pub fn add(&mut self, board_results: BoardResults) {
+        match board_results {
+            BoardResults::Invalid => self.coverage.invalid += 1,
+            BoardResults::Unsolvable => self.coverage.unsolvable += 1,
+            BoardResults::Solvable(trials) => self.add_trials(trials),
         }
     }
 

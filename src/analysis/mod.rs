@@ -27,5 +27,5 @@ pub(crate) use self::{
     statistics::{Cohort, Quantity, Role, STATISTICS, Statistic},
     sums::Sums,
     tally::{FirstTrouble, GradeTally, OutcomeTally},
-    trial::{Contest, FoundPath, Trial, Trials},
+    trial::{BoardResults, FoundPath, Trial, Trials},
 };

@@ -80,7 +80,7 @@ const fn figure(
 /// Errors are shown only beside a heuristic that guides no search, or a column of estimates.
 const WITH_ESTIMATES: Shown = Shown::If(|it| !it.method.is_search());
 
-/// In the order that people get. Those that are always given keep their released order.
+/// Within each role, this is the order of the columns.
 #[rustfmt::skip]
 pub const STATISTICS: &[Statistic] = &[
     figure("algorithm", "algorithm", |it| it.method.algorithm.clone().map(Name)).role(Role::Label),
@@ -184,11 +184,6 @@ impl Statistic {
         Self { shown, ..self }
     }
 
-    pub fn is_always_given(&self) -> bool {
-        matches!(self.given, Given::Always)
-    }
-
-    /// Whether a program gets it without asking.
     pub fn is_given(&self, comparison: &Comparison) -> bool {
         match self.given {
             Given::Always => true,

@@ -8,10 +8,10 @@ use crate::{
 };
 
 /// One record of the input, under every method.
-pub enum Contest {
+pub enum BoardResults {
     Invalid,
     Unsolvable,
-    Held(Trials),
+    Solvable(Trials),
 }
 
 pub struct Trials {

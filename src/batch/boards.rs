@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{
-    Block, Capacity, Feed, Halt, Job, Next, Outcomes, Piece, RowBuffer, Sink, WINDOW, Work,
+    Block, Capacity, Feed, Halt, Job, Next, Outcomes, Piece, RowBuffer, Sink, Window, Work,
 };
 use crate::{
     board::Board,
@@ -101,7 +101,6 @@ impl<'a> Batch<'a> {
         let cancel = self.solver.cancel_token();
         let capacity = Capacity {
             threads: self.solver.threads(),
-            turns: None,
             waiting_bytes: Capacity::MOST_WAITING_BYTES,
         };
         let mut feed = BoardFeed {
@@ -211,6 +210,10 @@ impl Job for SolveBoards<'_> {
         Default::default()
     }
 
+    fn window(&self) -> Window {
+        Window::for_solvers([self.0])
+    }
+
     fn load(&self, _: &mut Self::Worker, block: &Vec<Board>, window: Range<usize>) -> usize {
         let is_quick = |board: &&Board| self.0.is_quick(board.shape());
         block[window].iter().take_while(is_quick).count()
@@ -221,19 +224,12 @@ impl Job for SolveBoards<'_> {
         (workspace, outcomes): &mut Self::Worker,
         block: &Vec<Board>,
         window: Range<usize>,
-        _first: u64,
         rows: &mut Solved,
     ) {
         let boards = &block[window];
         let goal = self.0.goal();
-        let mut problems = [Problem {
-            board: &boards[0],
-            goal,
-        }; WINDOW];
-        for (problem, board) in problems.iter_mut().zip(boards) {
-            problem.board = board;
-        }
-        outcomes.solve(self.0, &problems[..boards.len()], workspace);
+        let problems = Vec::from_iter(boards.iter().map(|board| Problem { board, goal }));
+        outcomes.solve(self.0, &problems, workspace);
         for (index, board) in boards.iter().enumerate() {
             let outcome = outcomes.get(index).cloned().map_err(Error::clone);
             rows.push((board.clone(), outcome));

@@ -3,7 +3,7 @@
 use std::{
     any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, Mutex, mpsc},
+    sync::{Mutex, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -13,7 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::{Feed, Job, Next, Sink, order::Order, queue::Queue};
 use crate::{
     cancel::CancelToken,
-    system::{CacheAligned, Turns, lock},
+    system::{CacheAligned, lock},
 };
 
 /// The longest that the calling thread goes without a look at the token.
@@ -23,11 +23,9 @@ const LAST_ROWS: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(100);
 
 /// The share of the machine that a run may use.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Capacity {
     pub threads: usize,
-    /// Set if there are more threads than cores, so that searches can wait for a guide together.
-    pub turns: Option<Arc<Turns>>,
     /// How many bytes of finished rows may wait for an earlier one.
     pub waiting_bytes: usize,
 }
@@ -59,7 +57,6 @@ pub enum Halt<E> {
 pub(super) struct Engine<'a, J: Job, S: Sink> {
     pub job: &'a J,
     pub cancel: &'a CancelToken,
-    pub turns: Option<&'a Arc<Turns>>,
     pub queue: CacheAligned<Queue<J::Block>>,
     pub order: CacheAligned<Mutex<Order<'a, S>>>,
     first_halt: Mutex<Option<Halt<S::Error>>>,
@@ -83,40 +80,26 @@ where
     F: Feed<Block = J::Block, Error = S::Error>,
     S: Sink<Rows = J::Rows>,
 {
+    let most_useful = feed.most_left().unwrap_or(usize::MAX);
+    // Starting a thread takes longer than solving a small board.
+    let needs_threads = most_useful > 1 || sink.needs_ticks();
+    let order = Order::new(sink).map_err(Halt::Failed)?;
     let engine = Engine {
         job,
         cancel,
-        turns: capacity.turns.as_ref(),
-        queue: CacheAligned(Queue::new(capacity.clone())),
-        order: CacheAligned(Mutex::new(Order::new(sink))),
+        queue: CacheAligned(Queue::new(capacity)),
+        order: CacheAligned(Mutex::new(order)),
         first_halt: Mutex::new(None),
     };
-    // Starting a thread takes longer than solving a small board.
-    let most_useful = feed.most_left().unwrap_or(usize::MAX);
-    let threads = most_useful.clamp(1, capacity.threads);
-    let workers = Mutex::new(Vec::new());
-    // Nothing is sent. The channel closes when the last worker leaves.
-    let (at_work, all_left) = mpsc::channel::<()>();
-    let at_work = Mutex::new(vec![at_work; threads]);
-    with_pool(threads, |pool| {
-        pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| {
-                let _at_work = lock(&at_work).pop();
-                if let Some(worker) = engine.or_halt(|| engine.work().map_err(Halt::Failed)) {
-                    lock(&workers).push(worker);
-                }
-            });
-            if engine.or_halt(|| engine.supervise(feed, watch)).is_none() {
-                let _ = all_left.recv_timeout(LAST_ROWS);
-                // Before the join, so that a search which is slow to stop costs no finished row.
-                lock(&engine.order).seal();
-            }
-        });
-    })
-    .map_err(Halt::NoThreads)?;
+    let workers = if needs_threads {
+        let threads = most_useful.clamp(1, capacity.threads);
+        (engine.run_on_a_pool(threads, feed, watch)).map_err(Halt::NoThreads)?
+    } else {
+        Vec::from_iter(engine.or_halt(|| engine.run_on_this_thread(feed)))
+    };
     match lock(&engine.first_halt).take() {
         Some(halt) => Err(halt),
-        None => Ok(std::mem::take(&mut lock(&workers))),
+        None => Ok(workers),
     }
 }
 
@@ -139,6 +122,61 @@ fn with_pool(threads: usize, work: impl FnOnce(&ThreadPool)) -> Result<(), Strin
 }
 
 impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
+    fn run_on_a_pool(
+        &self,
+        threads: usize,
+        feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
+        watch: impl FnMut(BatchProgress),
+    ) -> Result<Vec<J::Worker>, String> {
+        let workers = Mutex::new(Vec::new());
+        // Nothing is sent. The channel closes when the last worker leaves.
+        let (at_work, all_left) = mpsc::channel::<()>();
+        let at_work = Mutex::new(vec![at_work; threads]);
+        with_pool(threads, |pool| {
+            pool.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, _| {
+                    let _at_work = lock(&at_work).pop();
+                    if let Some(worker) = self.or_halt(|| self.work().map_err(Halt::Failed)) {
+                        lock(&workers).push(worker);
+                    }
+                });
+                if self.or_halt(|| self.supervise(feed, watch)).is_none() {
+                    let _ = all_left.recv_timeout(LAST_ROWS);
+                    // Before the join, so that a search which is slow to stop costs no finished row.
+                    lock(&self.order).seal();
+                }
+            });
+        })?;
+        Ok(std::mem::take(&mut lock(&workers)))
+    }
+
+    /// For a feed that has one input at most.
+    fn run_on_this_thread(
+        &self,
+        feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
+    ) -> Result<J::Worker, Halt<S::Error>> {
+        while !self.cancel.is_cancelled() && self.feed_once(feed)? {}
+        self.queue.close();
+        let worker = self.work().map_err(Halt::Failed)?;
+        match self.cancel.is_cancelled() {
+            true => Err(Halt::Cancelled),
+            false => Ok(worker),
+        }
+    }
+
+    /// Moves the feed's next block to the queue. Returns whether more may come.
+    fn feed_once(
+        &self,
+        feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
+    ) -> Result<bool, Halt<S::Error>> {
+        match feed.next(PATIENCE).map_err(Halt::Failed)? {
+            Next::Ready(work) => self.queue.push(work),
+            Next::Pending => {}
+            Next::End => return Ok(false),
+        }
+        Ok(true)
+    }
+
     /// The calling thread's part: feeds the queue and ticks, until all is done.
     fn supervise(
         &self,
@@ -153,15 +191,9 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
                 return Ok(());
             } else if is_fed {
                 is_drained = self.queue.wait_until_drained(PATIENCE);
-            } else if self.queue.wait_for_room(PATIENCE) {
-                match feed.next(PATIENCE).map_err(Halt::Failed)? {
-                    Next::Ready(work) => self.queue.push(work),
-                    Next::Pending => {}
-                    Next::End => {
-                        self.queue.close();
-                        is_fed = true;
-                    }
-                }
+            } else if self.queue.wait_for_room(PATIENCE) && !self.feed_once(feed)? {
+                self.queue.close();
+                is_fed = true;
             }
             if last_tick.elapsed() >= TICK && !is_drained {
                 let done = lock(&self.order).tick().map_err(Halt::Failed)?;

@@ -22,6 +22,6 @@ pub use self::boards::{Batch, BatchError};
 pub(crate) use self::{
     engine::{BatchProgress, Capacity, Halt, run},
     outcomes::Outcomes,
-    stages::{Feed, Job, Next, Piece, RowBuffer, Sink, WINDOW, Waiting},
+    stages::{Feed, Job, Next, Piece, RowBuffer, Sink, Waiting, Window},
     work::{Block, Work},
 };

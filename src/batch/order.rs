@@ -26,15 +26,20 @@ fn footprint<R: RowBuffer>(piece: &Piece<R>) -> usize {
 }
 
 impl<'a, S: Sink> Order<'a, S> {
-    pub fn new(sink: &'a mut S) -> Self {
-        Self {
+    pub fn new(sink: &'a mut S) -> Result<Self, S::Error> {
+        let held = sink.take_held();
+        let mut order = Self {
             next_place: sink.first_place(),
             sink,
             waiting: Waiting::new(),
             waiting_bytes: 0,
             done: 0,
             is_sealed: false,
+        };
+        for mut piece in held {
+            order.accept(&mut piece)?;
         }
+        Ok(order)
     }
 
     pub fn accept(&mut self, piece: &mut Piece<S::Rows>) -> Result<(), S::Error> {
@@ -90,7 +95,7 @@ impl<'a, S: Sink> Order<'a, S> {
 
     /// Returns the number of finished places.
     pub fn tick(&mut self) -> Result<u64, S::Error> {
-        self.sink.tick(&self.waiting, self.done)?;
+        self.sink.tick(&self.waiting)?;
         Ok(self.done)
     }
 

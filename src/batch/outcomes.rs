@@ -1,28 +1,19 @@
 //! The results of one window, in buffers that a worker reuses.
 
-use super::WINDOW;
 use crate::{
     error::Error,
     solver::{Outcome, Problem, Solver, Workspace},
 };
 
+#[derive(Default)]
 pub struct Outcomes {
-    outcomes: [Outcome; WINDOW],
+    outcomes: Vec<Outcome>,
     /// The problems whose goal has another shape, by index.
     misfits: Vec<(usize, Error)>,
 }
 
-impl Default for Outcomes {
-    fn default() -> Self {
-        Self {
-            outcomes: std::array::from_fn(|_| Outcome::placeholder()),
-            misfits: Vec::new(),
-        }
-    }
-}
-
 impl Outcomes {
-    /// Replaces the results with those of up to [`WINDOW`] problems.
+    /// Replaces the results with those of these problems.
     #[inline(always)]
     pub(crate) fn solve(
         &mut self,
@@ -31,6 +22,9 @@ impl Outcomes {
         workspace: &mut Workspace,
     ) {
         self.misfits.clear();
+        if self.outcomes.len() < problems.len() {
+            (self.outcomes).resize_with(problems.len(), Outcome::placeholder);
+        }
         let outcomes = &mut self.outcomes[..problems.len()];
         solver.solve_each(problems, outcomes, workspace, |index, misfit| {
             self.misfits.push((index, misfit));

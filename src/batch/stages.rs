@@ -3,9 +3,7 @@
 use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use super::{Block, Work};
-
-/// The most inputs that a [`Job`] is shown at once. Their waits for memory can overlap.
-pub const WINDOW: usize = 16;
+use crate::solver::Solver;
 
 pub enum Next<B> {
     Ready(Work<B>),
@@ -31,6 +29,25 @@ pub trait Feed {
     }
 }
 
+/// How many inputs a [`Job`] is shown at once.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub most: usize,
+    /// It gets this many if there are so many, even when they are slow.
+    pub least: usize,
+}
+
+impl Window {
+    /// Sixteen searches are enough for their waits for memory to overlap. A heuristic that is asked
+    /// about many boards at once needs far more searches under way.
+    pub fn for_solvers<'a>(solvers: impl IntoIterator<Item = &'a Solver>) -> Self {
+        let side_by_side = solvers.into_iter().filter_map(Solver::side_by_side).max();
+        let least = side_by_side.map_or(1, |searches| 2 * searches);
+        let most = least.max(16);
+        Self { most, least }
+    }
+}
+
 /// What the workers do with each window of inputs.
 pub trait Job: Sync {
     type Block: Block;
@@ -41,20 +58,25 @@ pub trait Job: Sync {
 
     fn worker(&self) -> Self::Worker;
 
+    /// How many inputs it wants to be shown at once.
+    fn window(&self) -> Window;
+
     /// Gets a window ready. Returns how many of its inputs, from the first, are quick: as a rule
     /// they take no more than milliseconds.
     fn load(&self, worker: &mut Self::Worker, block: &Self::Block, window: Range<usize>) -> usize;
 
     /// Appends the rows of the window that was loaded last, or of a leading part of it: quick
-    /// inputs, or a slow one alone. `first` is its place.
+    /// inputs, or a slow one alone.
     fn process(
         &self,
         worker: &mut Self::Worker,
         block: &Self::Block,
         window: Range<usize>,
-        first: u64,
         rows: &mut Self::Rows,
     );
+
+    /// No more will be appended to these rows before they go to the sink.
+    fn finish(&self, _rows: &mut Self::Rows) {}
 
     /// Whether the rows that were made last are whole, though the run was cancelled meanwhile.
     fn outlasts_cancellation(&self, _worker: &Self::Worker) -> bool {
@@ -91,6 +113,16 @@ pub trait Sink: Send {
     /// The first place that it lacks, or `None` if it takes pieces in any order.
     fn first_place(&self) -> Option<u64>;
 
+    /// The pieces that an earlier run finished and could not yet write. The feed leaves them out.
+    fn take_held(&mut self) -> Vec<Piece<Self::Rows>> {
+        Vec::new()
+    }
+
+    /// Whether anybody needs the progress or [`Self::tick`] while one board is being solved.
+    fn needs_ticks(&self) -> bool {
+        true
+    }
+
     /// It is this piece's turn. The sink may take its buffer.
     fn write(&mut self, piece: &mut Piece<Self::Rows>) -> Result<(), Self::Error>;
 
@@ -104,8 +136,8 @@ pub trait Sink: Send {
         Ok(())
     }
 
-    /// Called ten times a second, with the number of places that this run has `done`.
-    fn tick(&mut self, _waiting: &Waiting<Self::Rows>, _done: u64) -> Result<(), Self::Error> {
+    /// Called ten times a second.
+    fn tick(&mut self, _waiting: &Waiting<Self::Rows>) -> Result<(), Self::Error> {
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Job, Piece, RowBuffer, Sink, WINDOW, Work, engine::Engine};
+use super::{Job, Piece, RowBuffer, Sink, Work, engine::Engine};
 use crate::system::lock;
 
 /// The most inputs that are taken from the queue at once.
@@ -16,19 +16,20 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
     pub(super) fn work(&self) -> Result<J::Worker, S::Error> {
         let mut worker = self.job.worker();
         let mut piece = Piece::<J::Rows>::default();
+        let least = self.job.window().least;
         let mut at_once = 1;
-        while let Some(mut work) = self.queue.take(at_once, || lock(&self.order).flush())? {
+        while let Some(mut work) = self
+            .queue
+            .take(at_once.max(least), || lock(&self.order).flush())?
+        {
             piece.rows.clear();
             let started = Instant::now();
-            let mut fill = || self.fill(&mut piece.rows, &mut work, &mut worker, started);
-            let were_quick = match self.turns {
-                Some(turns) => turns.take(fill),
-                None => fill(),
-            };
+            let were_quick = self.fill(&mut piece.rows, &mut work, &mut worker, started);
             // Any search behind these rows may have been cut short.
             if self.cancel.is_cancelled() && !self.job.outlasts_cancellation(&worker) {
                 break;
             }
+            self.job.finish(&mut piece.rows);
             piece.places = work.first..work.first + work.range.len() as u64;
             at_once = if were_quick {
                 next_share(work.range.len(), started.elapsed())
@@ -51,21 +52,21 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
         worker: &mut J::Worker,
         started: Instant,
     ) -> bool {
+        let most = self.job.window().most;
         let mut were_quick = true;
         let mut done = 0;
         while done < work.range.len() {
             let start = work.range.start + done;
-            let mut window = start..work.range.end.min(start + WINDOW);
+            let mut window = start..work.range.end.min(start + most);
             let quick = self.job.load(worker, &work.block, window.clone());
             if quick < window.len() {
                 were_quick = false;
                 self.queue.push(work.split_off((done + quick).max(1)));
                 window.end = work.range.end;
             }
-            let first = work.first + done as u64;
             done += window.len();
             if !window.is_empty() {
-                self.job.process(worker, &work.block, window, first, rows);
+                self.job.process(worker, &work.block, window, rows);
             }
             if started.elapsed() > LONGEST_PIECE {
                 self.queue.push(work.split_off(done));

@@ -1,9 +1,10 @@
-//! Standard error: the bars, warnings and the closing summary. For a [`Guest`] they go to the caller.
+//! Standard error: the bars, warnings and the closing summary.
 
 use std::{
     io::{self, IsTerminal, Write},
+    path::{Path, PathBuf},
     sync::{
-        Arc, Mutex,
+        Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -12,15 +13,12 @@ use std::{
 use console::Style;
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 
-use super::{
-    figures::{counted, duration, grouped, pace},
-    guest::{Guest, Request},
-};
+use super::invocation;
 use crate::{
-    cancel::CancelToken,
-    input::Listener,
     observer::Observer,
-    output::{Catcher, Screen, printable},
+    output::printable,
+    report::figures::{counted, duration, grouped, pace},
+    reporter::Reporter,
     system::lock,
 };
 
@@ -35,8 +33,8 @@ pub struct Console {
     deepest_search: AtomicU64,
     /// Of the board that `--improve` last spoke of, or 0.
     best_length: AtomicU64,
-    token: CancelToken,
-    guest: Option<Arc<Guest>>,
+    /// The part files of this command, and whether each can be resumed.
+    parts: Mutex<Vec<(PathBuf, bool)>>,
 }
 
 #[derive(Default)]
@@ -46,6 +44,7 @@ struct LiveBars {
     building_since: Option<Instant>,
     /// Once the bars are cleared, a thread that is still at work must not bring them back.
     is_over: bool,
+    hides_boards: bool,
 }
 
 /// `done_before` is where the bar starts.
@@ -78,28 +77,8 @@ impl Console {
             shown: Mutex::default(),
             deepest_search: 0.into(),
             best_length: 0.into(),
-            token: CancelToken::new(),
-            guest: None,
+            parts: Mutex::default(),
         }
-    }
-
-    pub fn for_guest(guest: Arc<Guest>) -> Self {
-        Self {
-            quiet: false,
-            token: guest.host.token.clone(),
-            guest: Some(guest),
-            ..Self::new(true)
-        }
-    }
-
-    /// Set if the command runs inside another program.
-    pub fn guest(&self) -> Option<&Guest> {
-        self.guest.as_deref()
-    }
-
-    /// The token of every solver and batch of this command.
-    pub fn token(&self) -> &CancelToken {
-        &self.token
     }
 
     /// Takes the bars off the screen while `write` uses it.
@@ -111,9 +90,6 @@ impl Console {
     }
 
     fn line(&self, label: &str, colour: Style, text: &str) {
-        if let Some(guest) = &self.guest {
-            return guest.host.messenger.send(Request::Note(text.to_owned()));
-        }
         let line = format!(
             "{}{}\n",
             colour.bold().for_stderr().apply_to(label),
@@ -124,39 +100,45 @@ impl Console {
     }
 
     pub fn error(&self, error: &anyhow::Error) {
-        if let Some(guest) = &self.guest {
-            return guest.note_failure(error);
-        }
         self.line("error: ", Style::new().red(), &format!("{error:#}"));
     }
 
-    /// Shown even under `--quiet`, like an error.
-    pub fn stopped(&self, text: &str) {
-        self.line("stopped: ", Style::new().yellow(), text);
-    }
-
-    pub fn hint(&self, text: &str) {
-        if !self.quiet {
-            self.line("hint: ", Style::new().cyan(), text);
+    /// Says where the rows are that have not become a result. It is shown even under `--quiet`.
+    pub fn point_to_unfinished_files(&self) {
+        for (part, can_resume) in lock(&self.parts).iter().filter(|(part, _)| part.exists()) {
+            let mut text = format!("the rows so far are in {}", part.display());
+            if *can_resume {
+                text += &format!("; to go on, run: {}", invocation::resume_command());
+            }
+            self.line("stopped: ", Style::new().yellow(), &text);
         }
     }
 
-    pub fn note(&self, text: &str) {
-        if !self.quiet {
-            self.line("", Style::new(), text);
-        }
+    pub fn hide_the_bar(&self) {
+        lock(&self.shown).hides_boards = true;
     }
 
+    /// Removes the bars for good.
+    pub fn clear(&self) {
+        let mut shown = lock(&self.shown);
+        shown.is_over = true;
+        [shown.boards.take(), shown.table.take()]
+            .into_iter()
+            .flatten()
+            .for_each(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Reporter for Console {
     /// Shows a bar if the `total` is known, and a spinner if not.
-    pub fn progress(&self, done: u64, total: Option<u64>) {
-        if let Some(guest) = &self.guest {
-            return guest.note_progress(done, total);
-        }
+    fn progress(&self, done: u64, total: Option<u64>) {
         let Some(bars) = &self.bars else {
             return;
         };
         let mut shown = lock(&self.shown);
-        if shown.is_over {
+        // A run that ends before its first tick gets no bar.
+        let is_done_at_once = shown.boards.is_none() && total == Some(done);
+        if shown.is_over || shown.hides_boards || is_done_at_once {
             return;
         }
         let bar = shown.boards.get_or_insert_with(|| {
@@ -186,35 +168,32 @@ impl Console {
         });
     }
 
-    /// Removes the bars for good.
-    pub fn clear(&self) {
-        let mut shown = lock(&self.shown);
-        shown.is_over = true;
-        [shown.boards.take(), shown.table.take()]
-            .into_iter()
-            .flatten()
-            .for_each(|bar| bar.finish_and_clear());
-    }
-}
-
-impl Listener for Arc<Console> {
-    fn announce(&self, input: &str, layout: &str) {
-        self.note(&format!("{input}: {layout}"));
+    fn end_progress(&self) {
+        self.clear();
     }
 
-    fn fail(&self, error: &anyhow::Error) {
+    fn note(&self, text: &str) {
+        if !self.quiet {
+            self.line("", Style::new(), text);
+        }
+    }
+
+    fn hint(&self, text: &str) {
+        if !self.quiet {
+            self.line("hint: ", Style::new().cyan(), text);
+        }
+    }
+
+    fn input_failed(&self, error: &anyhow::Error) {
         self.error(error);
     }
-}
 
-impl Screen for Console {
-    fn make_way(&self, write: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
-        self.aside(write)
+    fn writing_to(&self, part: &Path, can_resume: bool) {
+        lock(&self.parts).push((part.into(), can_resume));
     }
 
-    fn catcher(&self) -> Option<Catcher> {
-        let guest = self.guest.clone()?;
-        Some(Box::new(move |bytes| guest.write(bytes)))
+    fn suspend(&self, write: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
+        self.aside(write)
     }
 }
 
@@ -266,9 +245,7 @@ impl Observer for Console {
     }
 
     fn warn(&self, message: &str) {
-        if let Some(guest) = &self.guest {
-            guest.host.messenger.warn(message);
-        } else if !self.quiet {
+        if !self.quiet {
             self.line("warning: ", Style::new().yellow(), message);
         }
     }

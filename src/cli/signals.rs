@@ -1,6 +1,6 @@
 //! Ctrl-C and SIGTERM.
 //!
-//! The handler cancels the console's token, so that a batch saves what is finished and joins
+//! The handler cancels the session's token, so that a batch saves what is finished and joins
 //! its workers. A thread of its own then ends the process, because the main one may be in a call
 //! that no token can interrupt, such as a write to a pipe that nobody reads.
 
@@ -19,7 +19,7 @@ use std::{
 use libc::{SIGINT, SIGTERM};
 
 use super::console::Console;
-use crate::{output::Destination, system::lock};
+use crate::{cancel::CancelToken, system::lock};
 
 const POLL: Duration = Duration::from_millis(25);
 /// GNU `timeout` signals the process and then its group. A second signal this soon is the same one.
@@ -27,27 +27,21 @@ const ECHO: Duration = Duration::from_millis(200);
 const TIME_TO_SAVE: Duration = Duration::from_millis(600);
 const TIME_TO_SPEAK: Duration = Duration::from_millis(100);
 
-/// False in a program that only calls commands, whose signals are its own.
-static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 /// 0 until a signal has come.
 static EXIT_STATUS: AtomicI32 = AtomicI32::new(0);
 static WAS_TYPED: AtomicBool = AtomicBool::new(false);
 static IS_PAST_THE_ECHO: AtomicBool = AtomicBool::new(false);
-static HAS_A_FILE_TO_PACK: AtomicBool = AtomicBool::new(false);
-/// Held while there may be finished rows to save.
-static UNSAVED: Mutex<()> = Mutex::new(());
-static ADVICE: Mutex<Option<String>> = Mutex::new(None);
+/// Held while the command runs, and so may have finished rows to save.
+static RUNNING: Mutex<()> = Mutex::new(());
 
 /// Handles the first signal gently. A second one ends the process at once.
-pub fn watch(console: Arc<Console>) {
+pub fn watch(console: Arc<Console>, token: &CancelToken) {
     // A write past `ulimit -f` then fails like any other, instead of killing the process.
     #[cfg(unix)]
     // SAFETY: ignoring a signal runs no code.
     unsafe {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
-    IS_WATCHING.store(true, SeqCst);
-    let token = console.token().clone();
     // If any of this fails, the signal keeps its default effect, which `--resume` also survives.
     if thread::Builder::new().spawn(|| stop(console)).is_err() {
         return;
@@ -126,17 +120,11 @@ fn stop(console: Arc<Console>) {
         thread::sleep(ECHO);
         IS_PAST_THE_ECHO.store(true, SeqCst);
     });
-    let time_to_save = match HAS_A_FILE_TO_PACK.load(SeqCst) {
-        true => Duration::MAX,
-        false => TIME_TO_SAVE,
-    };
-    // The lock is never given back, so that no batch can begin to write.
-    allow(time_to_save, || mem::forget(lock(&UNSAVED)));
+    // The lock is never given back, so that no command can begin to write.
+    allow(TIME_TO_SAVE, || mem::forget(lock(&RUNNING)));
     allow(TIME_TO_SPEAK, move || {
         console.clear();
-        if let Some(advice) = &*lock(&ADVICE) {
-            console.stopped(advice);
-        }
+        console.point_to_unfinished_files();
     });
     if WAS_TYPED.load(SeqCst) {
         die_of_ctrl_c();
@@ -154,32 +142,15 @@ fn allow(time: Duration, work: impl FnOnce() + Send + 'static) {
     let _ = wait.recv_timeout(time);
 }
 
-/// Runs work that notices the token, and that a stop should wait for. Never returns after a signal.
-pub fn let_it_save<T>(work: impl FnOnce() -> T) -> T {
-    let unsaved = IS_WATCHING.load(SeqCst).then(|| lock(&UNSAVED));
-    let result = work();
-    drop(unsaved);
-    yield_to_a_stop();
-    result
-}
-
-/// `out` will be of no use until it is packed. If it is a file, which cannot block for ever as a
-/// pipe can, a stop waits for that however long it takes.
-pub fn let_it_pack(out: &Destination) {
-    HAS_A_FILE_TO_PACK.fetch_or(out.is_a_file(), SeqCst);
-}
-
-/// Sets what to say on stopping.
-pub fn advise(advice: String) {
-    if IS_WATCHING.load(SeqCst) {
-        *lock(&ADVICE) = Some(advice);
-    }
-}
-
-/// Never returns if a signal has come, so that what it cut short is not reported as a result.
-pub fn yield_to_a_stop() {
+/// Runs the command, which a stop gives a moment to save its rows. Never returns after a signal, so
+/// that what the signal cut short is reported neither as a result nor as an error.
+pub fn run_until_stopped<T>(command: impl FnOnce() -> T) -> T {
+    let running = lock(&RUNNING);
+    let result = command();
+    drop(running);
     fence(SeqCst);
     while EXIT_STATUS.load(SeqCst) != 0 {
         thread::park();
     }
+    result
 }

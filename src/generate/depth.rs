@@ -93,11 +93,6 @@ impl<'a> AtDepth<'a> {
         }
     }
 
-    /// Whether a draw has to search, and so may take any time.
-    pub fn climbs(&self) -> bool {
-        self.layer.depth < self.depth
-    }
-
     pub fn draw(
         &self,
         generator: &mut Generator,

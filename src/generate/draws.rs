@@ -1,7 +1,7 @@
 //! Where the solvable boards of `generate` come from.
 
-use super::{AtDepth, Generator, Sieve, Strata};
-use crate::{board::Board, cancel::CancelToken, error::Error, solver::Workspace};
+use super::{Generator, Sieve, Strata};
+use crate::{board::Board, cancel::CancelToken, error::Error};
 
 /// A walk of this many moves takes far longer than writing its board does.
 const SLOW_WALK: usize = 10_000;
@@ -10,8 +10,6 @@ pub(crate) enum Draws<'a> {
     Uniform,
     Walks(usize),
     Listed(Box<dyn Iterator<Item = Board>>),
-    /// One depth, by a random climb. It is slow, but a seed's boards depend on this way of drawing.
-    Climbed(AtDepth<'a>, Box<Workspace>),
     Strata(Box<Strata<'a>>),
 }
 
@@ -28,7 +26,6 @@ impl Draws<'_> {
         match self {
             Self::Uniform | Self::Listed(_) => false,
             Self::Walks(moves) => *moves >= SLOW_WALK,
-            Self::Climbed(at_depth, _) => at_depth.climbs(),
             Self::Strata(strata) => strata.searches(),
         }
     }
@@ -51,7 +48,6 @@ impl Draws<'_> {
                 }
                 Ok(None)
             }
-            Self::Climbed(at_depth, workspace) => at_depth.draw(generator, workspace).map(Some),
             Self::Strata(strata) => strata.draw(generator, sieve),
         }
     }

@@ -1,146 +1,111 @@
-//! The types that a column can have, and how each fills a cell in any format.
+//! The types that one of our own columns can have, and how each fills a cell.
 
-use super::format::RowFormat;
+use super::{Cells, ColumnType};
 use crate::{
-    board::{Board, Goal, Move, Notation, Tile},
+    board::{Board, Cost, Goal, Move, Notation, Shape},
     input::{FieldType, Origin, ParsedRecord},
 };
 
-/// The place of one value in a row. Filling it uses it up.
-pub struct Cell<'a, F> {
-    pub out: &'a mut Vec<u8>,
-    pub format: &'a F,
-}
-
-impl<F: RowFormat> Cell<'_, F> {
-    #[inline(always)]
-    pub fn fill(self, value: Option<impl CellValue>) {
-        match value {
-            Some(value) => value.write(self),
-            None => self.format.null(self.out),
-        }
-    }
-
-    #[inline(always)]
-    fn plain(self, write: impl FnOnce(&mut Vec<u8>)) {
-        self.format.plain(self.out, write);
-    }
-
-    /// Text of our own making that may have a comma in it.
-    #[cold]
-    fn quoted(self, write: impl FnOnce(&mut Vec<u8>)) {
-        let mut text = Vec::new();
-        write(&mut text);
-        self.format.text(self.out, &text, FieldType::String);
-    }
-}
-
-/// A column's type, for a format that has types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValueType {
-    Integer,
-    /// A cost, which is whole unless the run has a `--cost`.
-    Amount,
-    Text,
-    Tiles,
-    /// Only its values can tell.
-    Any,
-}
-
 pub trait CellValue {
-    const TYPE: ValueType = ValueType::Text;
+    /// The column's type in a run under this `cost`, whose first board has this `shape`.
+    fn column_type(_cost: Cost, _shape: Shape) -> ColumnType {
+        ColumnType::Text
+    }
 
-    fn write(self, cell: Cell<'_, impl RowFormat>);
+    fn write(self, cells: &mut impl Cells);
 }
 
 macro_rules! whole_numbers {
     ($($type:ty),*) => {$(
         impl CellValue for $type {
-            const TYPE: ValueType =
-                if size_of::<$type>() <= size_of::<i64>() { ValueType::Integer } else { ValueType::Any };
+            fn column_type(_: Cost, _: Shape) -> ColumnType {
+                ColumnType::Integer
+            }
 
             #[inline(always)]
-            fn write(self, Cell { out, .. }: Cell<'_, impl RowFormat>) {
-                match u8::try_from(self) {
-                    Ok(small @ 0..10) => out.push(b'0' + small),
-                    Ok(small @ 10..100) => {
-                        out.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]);
-                    }
-                    _ => out.extend_from_slice(itoa::Buffer::new().format(self).as_bytes()),
-                }
+            fn write(self, cells: &mut impl Cells) {
+                cells.integer(self as u64);
             }
         }
     )*};
 }
 
-whole_numbers!(u32, u64, u128, usize);
+whole_numbers!(u32, u64, usize);
 
-/// It must be finite.
-impl CellValue for f64 {
-    const TYPE: ValueType = ValueType::Any;
+/// A rank, which may be too large for a column of integers.
+impl CellValue for u128 {
+    fn column_type(_: Cost, _: Shape) -> ColumnType {
+        ColumnType::Untyped
+    }
 
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        cell.out.extend_from_slice(self.to_string().as_bytes());
+    fn write(self, cells: &mut impl Cells) {
+        cells.text(itoa::Buffer::new().format(self).as_bytes(), FieldType::Json);
     }
 }
 
-/// A cost. It is a whole number unless the run's cost has fractions.
+impl CellValue for f64 {
+    fn column_type(_: Cost, _: Shape) -> ColumnType {
+        ColumnType::Real
+    }
+
+    fn write(self, cells: &mut impl Cells) {
+        cells.real(self);
+    }
+}
+
+/// A length or a cost.
 pub struct Amount(pub f64);
 
 impl CellValue for Amount {
-    const TYPE: ValueType = ValueType::Amount;
+    fn column_type(cost: Cost, _: Shape) -> ColumnType {
+        match cost {
+            Cost::Unit => ColumnType::Integer,
+            _ if cost.has_fractions() => ColumnType::Real,
+            // Such costs are whole, but one that the input states need not be.
+            _ => ColumnType::Untyped,
+        }
+    }
 
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        match self.0 as u32 {
-            whole if f64::from(whole) == self.0 => whole.write(cell),
-            _ => self.0.write(cell),
+    fn write(self, cells: &mut impl Cells) {
+        match self.0 as i64 {
+            whole @ 0.. if whole as f64 == self.0 => cells.integer(whole as u64),
+            _ => cells.real(self.0),
         }
     }
 }
 
-/// Text of our own making, which is not empty and never needs quoting or guarding.
+/// Text of our own making, which never needs quoting or guarding.
 pub struct Word<'a>(pub &'a str);
 
 impl CellValue for Word<'_> {
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        cell.plain(
+    fn write(self, cells: &mut impl Cells) {
+        cells.word(
             #[inline(always)]
             |out| out.extend_from_slice(self.0.as_bytes()),
         );
     }
 }
 
-/// A field of the input, with the type that it had there. An empty one is null.
-impl CellValue for (&[u8], FieldType) {
-    #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        match self {
-            ([], _) => cell.format.null(cell.out),
-            (text, kind) => cell.format.text(cell.out, text, kind),
-        }
-    }
-}
-
 /// Any text at all.
 impl CellValue for &str {
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        (self.as_bytes(), FieldType::String).write(cell);
+    fn write(self, cells: &mut impl Cells) {
+        cells.text(self.as_bytes(), FieldType::String);
     }
 }
 
 impl CellValue for String {
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        self.as_str().write(cell);
+    fn write(self, cells: &mut impl Cells) {
+        self.as_str().write(cells);
     }
 }
 
 impl CellValue for &Board {
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        cell.plain(
+    fn write(self, cells: &mut impl Cells) {
+        cells.word(
             #[inline(always)]
             |out| Board::write(self, out),
         );
@@ -149,12 +114,12 @@ impl CellValue for &Board {
 
 impl CellValue for &Goal {
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
+    fn write(self, cells: &mut impl Cells) {
         match self {
             // A word of known length is copied without a call.
-            Goal::Last => Word("last").write(cell),
-            Goal::Board(board) => CellValue::write(board, cell),
-            named => cell.fill(named.name().map(Word)),
+            Goal::Last => Word("last").write(cells),
+            Goal::Board(board) => CellValue::write(board, cells),
+            named => Word(named.name().unwrap_or_default()).write(cells),
         }
     }
 }
@@ -162,46 +127,51 @@ impl CellValue for &Goal {
 /// An input's name.
 impl CellValue for &Origin {
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
+    fn write(self, cells: &mut impl Cells) {
         if self.has_plain_name {
-            Word(&self.name).write(cell);
+            Word(&self.name).write(cells);
         } else {
-            self.name.as_str().write(cell);
+            self.name.as_str().write(cells);
         }
     }
 }
 
 /// A board that was made of a record, or else the start of the text that should have been one.
-pub struct BoardOf<'a>(pub &'a ParsedRecord<'a>, pub &'a Board);
+pub struct BoardOrText<'a>(pub &'a ParsedRecord<'a>, pub &'a Board);
 
-impl CellValue for BoardOf<'_> {
+impl CellValue for BoardOrText<'_> {
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
+    fn write(self, cells: &mut impl Cells) {
         match self.0.item.fault {
-            None => CellValue::write(self.1, cell),
-            Some(_) => self.0.board_text().as_str().write(cell),
+            None => CellValue::write(self.1, cells),
+            Some(_) => self.0.board_text().write(cells),
         }
     }
 }
 
-/// A board as a flat list. A format that has no lists gives it `width` cells, even if it is null.
-pub struct Tiles<'a> {
-    pub tiles: Option<&'a [Tile]>,
-    pub width: usize,
-}
+/// A board as a flat list. Where the list is spread over columns, so is a null.
+pub struct Tiles<'a>(pub Option<&'a Board>);
 
 impl CellValue for Tiles<'_> {
-    const TYPE: ValueType = ValueType::Tiles;
+    fn column_type(_: Cost, shape: Shape) -> ColumnType {
+        ColumnType::Tiles(shape.cells())
+    }
 
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        cell.format.tiles(cell.out, self.tiles, self.width);
+    fn write(self, cells: &mut impl Cells) {
+        cells.tiles(self.0.map(Board::tiles));
     }
 }
 
-pub fn push_numbers(out: &mut Vec<u8>, numbers: &[Tile], separator: u8) {
-    for (index, &number) in numbers.iter().enumerate() {
-        out.extend((index > 0).then_some(separator));
-        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+/// A board as an array of rows, in a result whose boards all have one shape.
+pub struct Grid<'a>(pub &'a Board);
+
+impl CellValue for Grid<'_> {
+    fn column_type(_: Cost, shape: Shape) -> ColumnType {
+        ColumnType::Grid(shape)
+    }
+
+    fn write(self, cells: &mut impl Cells) {
+        cells.tiles(Some(self.0.tiles()));
     }
 }
 
@@ -216,22 +186,30 @@ pub struct Moves<'a> {
 impl Moves<'_> {
     #[inline(always)]
     fn spell(self, out: &mut Vec<u8>) {
-        self.notation
-            .write(self.moves, self.from, out)
-            .expect("the solver's moves are legal");
+        if !self.moves.is_empty() {
+            let written = self.notation.write(self.moves, self.from, out);
+            written.expect("the solver's moves are legal");
+        }
+    }
+
+    /// Fills a cell with moves in this notation. Only words have commas, which may need quotes.
+    #[inline(always)]
+    fn fill(self, cells: &mut impl Cells, spell: impl FnOnce(&mut Vec<u8>)) {
+        if self.notation == Notation::Words {
+            let mut text = Vec::new();
+            spell(&mut text);
+            cells.text(&text, FieldType::String);
+        } else {
+            cells.word(spell);
+        }
     }
 }
 
 impl CellValue for Moves<'_> {
     #[inline(always)]
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
-        if self.moves.is_empty() {
-            return cell.format.no_moves(cell.out);
-        }
-        if self.notation == Notation::Words {
-            return cell.quoted(|out| self.spell(out));
-        }
-        cell.plain(
+    fn write(self, cells: &mut impl Cells) {
+        self.fill(
+            cells,
             #[inline(always)]
             |out| self.spell(out),
         );
@@ -242,25 +220,17 @@ impl CellValue for Moves<'_> {
 pub struct Alternatives<'a>(pub Moves<'a>);
 
 impl CellValue for Alternatives<'_> {
-    fn write(self, cell: Cell<'_, impl RowFormat>) {
+    fn write(self, cells: &mut impl Cells) {
         let Self(all) = self;
-        if all.moves.is_empty() {
-            return cell.format.no_moves(cell.out);
-        }
         let separator = match all.notation {
             Notation::Boards => "; ",
             other => other.separator(),
         };
-        let spell = |out: &mut Vec<u8>| {
+        all.fill(cells, |out| {
             for (index, moves) in all.moves.chunks(1).enumerate() {
                 out.extend(separator.bytes().filter(|_| index > 0));
                 Moves { moves, ..all }.spell(out);
             }
-        };
-        if all.notation == Notation::Words {
-            cell.quoted(spell)
-        } else {
-            cell.plain(spell)
-        }
+        });
     }
 }

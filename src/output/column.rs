@@ -1,9 +1,7 @@
-//! One description of a column, from which its name, its help and its cell in every format follow.
+//! One description of a column, from which its name, its help, its type and its cells follow.
 
-use super::{
-    cell::{Cell, ValueType},
-    format::RowFormat,
-};
+use super::{Cells, ColumnType};
+use crate::board::{Cost, Goal, Shape};
 
 /// The columns of one kind of row. Made by [`columns!`].
 pub trait Column: Copy + PartialEq + 'static {
@@ -11,15 +9,18 @@ pub trait Column: Copy + PartialEq + 'static {
 
     const ALL: &'static [ColumnInfo<Self>];
 
-    fn write(self, row: &Self::Row<'_>, cell: Cell<'_, impl RowFormat>);
+    fn write(self, row: &Self::Row<'_>, cells: &mut impl Cells);
+
+    /// The shape and the goal of the row's board.
+    fn puzzle<'a>(row: &'a Self::Row<'_>) -> Option<(Shape, &'a Goal)>;
 
     fn names() -> impl Iterator<Item = &'static str> {
         Self::ALL.iter().map(|info| info.name)
     }
 
-    fn defaults() -> impl Iterator<Item = Self> {
+    fn defaults() -> Vec<Self> {
         let defaults = Self::ALL.iter().filter(|info| info.is_default);
-        defaults.map(|info| info.column)
+        defaults.map(|info| info.column).collect()
     }
 
     fn name(self) -> &'static str {
@@ -30,18 +31,27 @@ pub trait Column: Copy + PartialEq + 'static {
         let info = Self::ALL.iter().find(|info| info.column == self);
         info.expect("every column is listed")
     }
+
+    /// Fails a test unless this page of the manual has the help of every column.
+    #[cfg(test)]
+    fn assert_listed_in(page: &str) {
+        for is_default in [true, false] {
+            let table: String = (Self::ALL.iter())
+                .filter(|info| info.is_default == is_default)
+                .map(|info| format!("| `{}` |{} |\n", info.name, info.help))
+                .collect();
+            assert!(page.contains(&table), "the manual should say:\n{table}");
+        }
+    }
 }
 
 pub struct ColumnInfo<C> {
     pub column: C,
     pub name: &'static str,
-    /// The column's line in the manual, which a test holds to it.
     #[cfg(test)]
     pub help: &'static str,
-    pub value_type: ValueType,
+    pub column_type: fn(Cost, Shape) -> ColumnType,
     pub is_default: bool,
-    /// Whether its name means the input's column, if there is one.
-    pub yields_to_input: bool,
 }
 
 /// Declares an enum that implements [`Column`]. Each entry reads
@@ -51,18 +61,14 @@ pub struct ColumnInfo<C> {
 /// by_default name: Type = |row| an Option<Type>;
 /// ```
 ///
-/// with `on_request` for a column that must be asked for. A new one is `unless_input`, so that a
-/// command which asked for an input's column of that name still gets it. The type is any
-/// [`CellValue`](super::cell::CellValue), and `None` is null. The entries become the arms of one
-/// `match`, so that a whole row is inlined into its worker's loop.
+/// with `on_request` for a column that must be asked for. The type is any
+/// [`CellValue`](super::CellValue), and `None` is null. The entries become the arms of one `match`,
+/// so that a whole row is inlined into its worker's loop.
 macro_rules! columns {
     (@is_default by_default) => { true };
-    (@is_default $other:ident) => { false };
-    (@yields unless_input) => { true };
-    (@yields by_default) => { false };
-    (@yields on_request) => { false };
+    (@is_default on_request) => { false };
     (
-        pub enum $enum:ident for $row_type:ident;
+        pub enum $enum:ident for $row_type:ident, with puzzle = |$of:pat_param| $puzzle:expr;
         $(
             $(#[doc = $help:literal])+
             $when:ident $name:ident: $type:ty = |$row:ident| $value:expr;
@@ -77,56 +83,38 @@ macro_rules! columns {
         impl $crate::output::Column for $enum {
             type Row<'a> = $row_type<'a>;
 
-            const ALL: &'static [$crate::output::column::ColumnInfo<Self>] = &[$(
-                $crate::output::column::ColumnInfo {
+            const ALL: &'static [$crate::output::ColumnInfo<Self>] = &[$(
+                $crate::output::ColumnInfo {
                     column: Self::$name,
                     name: stringify!($name),
                     #[cfg(test)]
                     help: concat!($($help),+),
-                    value_type: <$type as $crate::output::cell::CellValue>::TYPE,
+                    column_type: <$type as $crate::output::CellValue>::column_type,
                     is_default: columns!(@is_default $when),
-                    yields_to_input: columns!(@yields $when),
                 },
             )+];
 
             #[inline(always)]
-            fn write(
-                self,
-                row: &$row_type<'_>,
-                cell: $crate::output::cell::Cell<'_, impl $crate::output::format::RowFormat>,
-            ) {
+            fn write(self, row: &$row_type<'_>, cells: &mut impl $crate::output::Cells) {
                 match self {
                     $(Self::$name => {
                         let $row = row;
                         let value: Option<$type> = $value;
-                        cell.fill(value);
+                        match value {
+                            Some(value) => $crate::output::CellValue::write(value, cells),
+                            None => cells.null(),
+                        }
                     })+
                 }
+            }
+
+            fn puzzle<'a>(
+                $of: &'a $row_type<'_>,
+            ) -> Option<($crate::board::Shape, &'a $crate::board::Goal)> {
+                $puzzle
             }
         }
     };
 }
 
-pub(super) use columns;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::output::{SolveColumn, VerifyColumn};
-
-    fn assert_listed<C: Column>(page: &str) {
-        for is_default in [true, false] {
-            let table: String = (C::ALL.iter())
-                .filter(|info| info.is_default == is_default)
-                .map(|info| format!("| `{}` |{} |\n", info.name, info.help))
-                .collect();
-            assert!(page.contains(&table), "the manual should say:\n{table}");
-        }
-    }
-
-    #[test]
-    fn the_manual_gives_each_column_its_help() {
-        assert_listed::<SolveColumn>(include_str!("../../docs/solve.md"));
-        assert_listed::<VerifyColumn>(include_str!("../../docs/grading.md"));
-    }
-}
+pub(crate) use columns;

@@ -19,7 +19,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// The text, behind an apostrophe if a spreadsheet would run it. Spreadsheets may pass over what
 /// is invisible at the start, and take a full-width sign for the usual one.
-pub fn guarded(text: &str) -> String {
+pub(super) fn guarded(text: &str) -> String {
     const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let is_invisible = |first: char| {
         first.is_whitespace() || first.is_control() || matches!(first, '\u{200b}' | '\u{feff}')

@@ -1,40 +1,38 @@
-//! From typed rows to bytes, and the places that they go to.
+//! From typed rows to files.
 //!
-//! A [`column`] says what a cell holds, a [`format`] how each type of value is spelt, and a
-//! [`RowWriter`] joins the two. Workers format rows straight into their own buffers, because one
-//! shared writer would be slower than the lookups that feed it.
+//! 1. A [`column`] turns a row into a typed value, and a [`selection`] says which columns a result
+//!    has and what they are called.
+//! 2. The worker that made a row [`encode`]s it, as text or into Arrow arrays. One shared encoder
+//!    would be slower than the lookups that feed it.
+//! 3. A [`writer`] appends the encoded rows to a [`stream`], to memory or to a [`part_file`]. If
+//!    the [`format`] cannot be appended to, the writer [`pack`]s the rows at the end.
 
-mod asked;
-mod carried;
 mod cell;
 mod column;
-mod destination;
+mod encode;
 mod escape;
 mod format;
-mod generate_columns;
-mod memory;
-mod packed;
+mod infer;
+mod pack;
+mod part_file;
 pub mod paths;
-mod read_columns;
-mod reread;
-mod row_writer;
-mod solve_columns;
-mod verify_columns;
+mod selection;
+mod stream;
+mod writer;
 
-pub use self::{
-    asked::AskedColumns,
-    carried::Carried,
-    cell::ValueType,
-    column::Column,
-    destination::{Catcher, Destination, EarlierResult, Screen, stdout_as_a_file, sync},
-    escape::{guarded, printable, unguarded},
-    format::{Format, RowFormat, spool::TypedLines},
-    generate_columns::{GenerateColumn, GenerateRow},
-    memory::{MemoryOutput, ResultColumn, Values},
-    packed::npy,
-    read_columns::{ReadColumn, ReadRow},
-    reread::{Blocks, CellReader, RowEnds, RowReader},
-    row_writer::{Defaults, RowWriter},
-    solve_columns::{PathStep, SolveColumn, SolveRow},
-    verify_columns::{VerifyColumn, VerifyRow},
+pub use self::format::Format;
+pub use self::infer::holds_json;
+#[cfg(feature = "parquet")]
+pub(crate) use self::pack::read_parquet;
+pub(crate) use self::{
+    cell::{Alternatives, Amount, BoardOrText, CellValue, Grid, Moves, Tiles, Word},
+    column::{Column, ColumnInfo, columns},
+    encode::{Cells, ColumnType, Encoder, OutputColumn, Row, Rows},
+    escape::{printable, unguarded},
+    infer::{is_inferred, keep_shared_puzzle, original_text},
+    pack::{Spool, write_piece},
+    part_file::{PartFile, create_like, sync, writing},
+    selection::{RowWriter, Selection},
+    stream::{Stream, stdout_as_a_file},
+    writer::ResultWriter,
 };

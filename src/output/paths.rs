@@ -38,3 +38,23 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
         || first.file_name() == second.file_name()
             && are_same(folder_of(&first), folder_of(&second))
 }
+
+/// `FILE.suffix`.
+pub fn with_suffix(file: &Path, suffix: &str) -> PathBuf {
+    let mut path = file.as_os_str().to_owned();
+    path.push(".");
+    path.push(suffix);
+    path.into()
+}
+
+/// Where the content of this output is until it is complete.
+pub fn part_of(output: &Path) -> PathBuf {
+    with_suffix(&followed(output), "part")
+}
+
+/// `.FILE.suffix`, which a command that reads the folder passes over.
+pub fn hidden_beside(file: &Path, suffix: &str) -> PathBuf {
+    let mut name = std::ffi::OsString::from(".");
+    name.push(file.file_name().unwrap_or_default());
+    with_suffix(&file.with_file_name(name), suffix)
+}

@@ -143,3 +143,13 @@ impl fmt::Debug for Solver {
             .finish_non_exhaustive()
     }
 }
+impl Solver {
+    pub(crate) fn side_by_side(&self) -> Option<usize> {
+        None
+    }
+}
+impl crate::Heuristic {
+    pub(crate) fn is_batched(&self) -> bool {
+        false
+    }
+}

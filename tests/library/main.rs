@@ -1,8 +1,6 @@
 //! The library, through its public names, against independent answers.
 
 mod batch;
-#[cfg(feature = "cli")]
-mod call;
 mod cancel;
 mod costs;
 mod heuristics;

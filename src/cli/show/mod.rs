@@ -1,0 +1,273 @@
+//! `tilesolve show`: a board and its path, as a picture.
+
+mod path;
+
+use std::{
+    path::Path,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use console::Term;
+
+use self::path::{Drawing, Wording};
+use super::flags::{InputFlags, OutputFlags};
+use crate::{
+    board::{Board, Goal, Notation},
+    cancel::CancelToken,
+    input::{Parser, Reader, Record, advice},
+    ops::{Completion, Format, Input, LimitOptions, MethodOptions, Outputs, Session, names, parse},
+    output::ResultWriter,
+    report::{Animation, Step, side_by_side, steps, still},
+    solver::Solver,
+};
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilesolve show --board '1 2 3/0 4 6/7 5 8'
+  tilesolve show --board '8 6 7/2 5 4/3 0 1' --play
+  tilesolve show --board '1 2 3/0 4 6/7 5 8' --moves rdr -o solution.svg
+  tilesolve show puzzle.txt --still -o steps.svg")]
+pub struct Show {
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    method: MethodOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+#[derive(Args)]
+struct Style {
+    /// Draw this path instead of finding one
+    #[arg(long, value_name = "LETTERS")]
+    moves: Option<String>,
+    /// How moves are written
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = names::notations())]
+    notation: Notation,
+    /// Animate the steps in place
+    #[arg(long, conflicts_with = "output")]
+    play: bool,
+    /// Write an SVG that does not move, with the steps side by side
+    #[arg(long, conflicts_with_all = ["play", "delay"])]
+    still: bool,
+    /// The time of one move [default: 300ms, less for a long path]
+    #[arg(long, value_name = "TIME", value_parser = delay)]
+    delay: Option<Duration>,
+}
+
+/// The time of one move in an animation.
+fn delay(text: &str) -> Result<Duration, String> {
+    const LONGEST: Duration = Duration::from_secs(60);
+    match parse::time(text)? {
+        delay if delay <= LONGEST => Ok(delay),
+        _ if text.parse::<f64>().is_ok() => Err(format!(
+            "that is {text} seconds, and the most is 60; for milliseconds, write {text}ms"
+        )),
+        _ => Err("the most is 60s".into()),
+    }
+}
+
+/// A board of the input and its goal, or why a record is none.
+type Puzzle = Result<(Board, Board)>;
+
+impl Show {
+    pub fn run(
+        mut self,
+        input_of: impl FnOnce(InputFlags) -> Result<Input>,
+        session: &Session,
+    ) -> Result<Completion> {
+        let output = self.output.with(None);
+        let is_svg = |file: &Path| {
+            file.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("svg"))
+        };
+        ensure!(
+            output.path().is_none_or(is_svg),
+            "-o writes a picture, so its name must end in .svg"
+        );
+        self.input.take_the_size_of_a_lone_board();
+        let input = input_of(self.input)?;
+        let builder = self.method.apply(self.limits.builder());
+        let solver = builder.build_on(session.machine(&self.limits.machine, 1)?.store)?;
+        let memory = session.memory(&self.limits.machine);
+        let sources = input.sources()?;
+        let mut reader = input.reader(&sources, memory, session);
+        if reader.peek().is_none() && reader.findings.failures > 0 {
+            return Ok(Completion::Failed);
+        }
+        let mut out =
+            Outputs::new(sources, output.force, memory, session).open(&output, Format::Svg)?;
+        let wording = Wording {
+            notation: self.style.notation,
+            cost: self.method.cost.unwrap_or_default(),
+        };
+        let is_a_picture = self.style.still || output.path().is_some();
+        let goal = input.goal();
+        let puzzles = puzzles(&mut reader, &goal);
+        let shown =
+            self.style
+                .show(puzzles, is_a_picture, (&solver, wording), &mut out, session)?;
+        out.finish(&session.cancel)?;
+        Ok(if reader.findings.failures > 0 {
+            Completion::Failed
+        } else {
+            shown
+        })
+    }
+}
+
+impl Style {
+    /// A picture holds one board, and a terminal gets them all.
+    fn show(
+        &self,
+        mut puzzles: impl Iterator<Item = Puzzle>,
+        is_a_picture: bool,
+        (solver, wording): (&Solver, Wording),
+        out: &mut ResultWriter,
+        session: &Session,
+    ) -> Result<Completion> {
+        let draw = |board: &Board, goal: &Board| match &self.moves {
+            Some(text) => Drawing::of_text(text, wording, board, goal),
+            None => Drawing::solved(solver, wording, board, goal),
+        };
+        let failed = |fault: anyhow::Error| {
+            session.reporter.input_failed(&fault);
+            Completion::Failed
+        };
+        let conclude = |drawing: Drawing| match drawing.illegal {
+            Some(illegal) => failed(anyhow!(illegal).context("--moves")),
+            None => drawing.completion,
+        };
+        let first = puzzles.next().context("there are no boards to show")?;
+        if is_a_picture {
+            let (board, goal) = first?;
+            let drawing = draw(&board, &goal)?;
+            self.write_picture(&board, &goal, &drawing, out, &session.cancel)?;
+            session.reporter.note(&drawing.verdict);
+            if puzzles.next().is_some() {
+                session
+                    .reporter
+                    .warn("a picture holds one board, so only the first is drawn");
+            }
+            return Ok(conclude(drawing));
+        }
+        let mut completion = Completion::Answered;
+        for puzzle in std::iter::once(first).chain(puzzles) {
+            let drawn = puzzle.and_then(|(board, goal)| Ok((draw(&board, &goal)?, board, goal)));
+            session.cancel.check()?;
+            completion = completion.max(match drawn {
+                Ok((drawing, board, goal)) => {
+                    self.write_steps(&board, &goal, &drawing, out, &session.cancel)?;
+                    conclude(drawing)
+                }
+                Err(fault) => failed(fault),
+            });
+        }
+        Ok(completion)
+    }
+
+    fn delay(&self, moves: usize) -> Duration {
+        let brisk = Duration::from_secs(60) / moves.max(1) as u32;
+        let brisk = brisk.clamp(Duration::from_millis(5), Duration::from_millis(300));
+        self.delay.unwrap_or(brisk)
+    }
+
+    fn write_picture(
+        &self,
+        board: &Board,
+        goal: &Board,
+        Drawing { moves, .. }: &Drawing,
+        out: &mut ResultWriter,
+        cancel: &CancelToken,
+    ) -> Result<()> {
+        if self.still {
+            let picture = still(steps(board, moves, self.notation), moves.len(), goal)?;
+            return out.write(picture);
+        }
+        let animation = Animation::new(board, goal, moves, self.delay(moves.len()));
+        animation.write(out, cancel)
+    }
+
+    fn write_steps(
+        &self,
+        board: &Board,
+        goal: &Board,
+        Drawing { moves, verdict, .. }: &Drawing,
+        out: &mut ResultWriter,
+        cancel: &CancelToken,
+    ) -> Result<()> {
+        let (height, width) = Term::stdout()
+            .size_checked()
+            .map_or((usize::MAX, 80), |(rows, cols)| (rows.into(), cols.into()));
+        let mut steps = steps(board, moves, self.notation);
+        if self.play && out.is_terminal() {
+            play(
+                steps,
+                goal,
+                self.delay(moves.len()),
+                (height, width),
+                out,
+                cancel,
+            )?;
+        } else {
+            std::iter::from_fn(|| side_by_side(&mut steps, goal, width)).try_for_each(|row| {
+                cancel.check()?;
+                out.write(row)
+            })?;
+        }
+        out.write(format!("{verdict}\n"))?;
+        out.flush()
+    }
+}
+
+/// `goal` is for the records that have none of their own.
+fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = Puzzle> + 'a {
+    let mut parser = Parser::default();
+    std::iter::from_fn(|| reader.next_chunk()).flat_map(move |chunk| {
+        let parse = |record: &Record| {
+            let item = chunk.parse(record, &mut parser);
+            let own_goal = || item.goal.as_ref().unwrap_or(goal).board(item.board.shape());
+            let goal = item.fault.clone().map_or_else(own_goal, Err);
+            let place = format!("{}, line {}", chunk.origin.name, record.line);
+            let goal = goal.map_err(|fault| anyhow!("{place}: {}", advice(&fault)))?;
+            Ok((item.board.clone(), goal))
+        };
+        chunk.records.iter().map(parse).collect::<Vec<_>>()
+    })
+}
+
+/// Draws each step over the one before.
+fn play(
+    steps: impl Iterator<Item = Step>,
+    goal: &Board,
+    delay: Duration,
+    (height, width): (usize, usize),
+    out: &mut ResultWriter,
+    cancel: &CancelToken,
+) -> Result<()> {
+    let mut rewind = String::new();
+    for step in steps {
+        let lines = step.lines(goal);
+        ensure!(
+            lines.len() < height && lines[1].chars().count() <= width,
+            "the board does not fit this terminal; try -o FILE.svg"
+        );
+        out.write(format!("{rewind}{}\n", lines.join("\n")))?;
+        rewind = format!("\x1b[{}A", lines.len());
+        out.flush()?;
+        let next_step = Instant::now() + delay;
+        while let Some(left) = next_step.checked_duration_since(Instant::now()) {
+            cancel.check()?;
+            thread::sleep(left.min(Duration::from_millis(25)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! The path that `show` draws: the user's own, or the solver's.
+
+use anyhow::{Context, Result};
+
+use crate::{
+    board::{Board, Cost, Goal, Move, Notation, Shape},
+    error::{Error, excerpt},
+    ops::Completion,
+    report::figures::counted,
+    solver::{Solver, Status, Workspace},
+};
+
+/// Legal moves, and a line about them.
+pub struct Drawing {
+    pub moves: Vec<Move>,
+    pub verdict: String,
+    pub completion: Completion,
+    /// Why the user's next move cannot be made.
+    pub illegal: Option<Error>,
+}
+
+/// How a path is spelt and measured.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    pub notation: Notation,
+    pub cost: Cost,
+}
+
+impl Drawing {
+    /// As far as the path is legal.
+    pub fn of_text(text: &str, wording: Wording, board: &Board, goal: &Board) -> Result<Self> {
+        let mut moves = Vec::new();
+        let keep = |batch: &[Move]| moves.extend_from_slice(batch);
+        let misread = match wording
+            .notation
+            .read(text.as_bytes(), board, &mut Vec::new(), keep)
+        {
+            Err(illegal @ Error::IllegalMove(_)) => Some(illegal),
+            other => other.map(|()| None).context("--moves")?,
+        };
+        let mut end = board.clone();
+        let mut legal = 0;
+        let illegal = end.play_each(&moves, |_| legal += 1).err().or(misread);
+        moves.truncate(legal);
+        let remark = match &illegal {
+            Some(_) => "and then an illegal one",
+            None if end == *goal => "reaching the goal",
+            None => "not reaching the goal",
+        };
+        Ok(Self {
+            verdict: wording.describe(&moves, remark, board),
+            moves,
+            completion: Completion::Answered,
+            illegal,
+        })
+    }
+
+    pub fn solved(solver: &Solver, wording: Wording, board: &Board, goal: &Board) -> Result<Self> {
+        let outcome = solver.solve_to(board, &Goal::Board(goal.clone()), &mut Workspace::new())?;
+        solver.cancel_token().check()?;
+        let moves = outcome.moves().unwrap_or_default().to_vec();
+        let (best, better) = match wording.cost {
+            Cost::Unit => ("the fewest possible", "has fewer"),
+            _ => ("the cheapest possible", "costs less"),
+        };
+        let verdict = match outcome.status() {
+            Status::Optimal => wording.describe(&moves, best, board),
+            Status::Solved => {
+                let bound = outcome.cost_bound().unwrap_or_default();
+                let remark = format!("and no path {better} than {bound}");
+                wording.describe(&moves, &remark, board)
+            }
+            Status::Unsolvable => "unsolvable".into(),
+            Status::Limit => format!("no path: {}", outcome.reason().unwrap_or_default()),
+        };
+        Ok(Self {
+            moves,
+            verdict,
+            completion: Completion::with_trouble(outcome.status() == Status::Limit),
+            illegal: None,
+        })
+    }
+}
+
+impl Wording {
+    fn describe(self, moves: &[Move], remark: &str, board: &Board) -> String {
+        const MOST_CHARACTERS: usize = 400;
+        // In any notation, so many moves are more than the excerpt shows.
+        let start = &moves[..moves.len().min(MOST_CHARACTERS * Shape::MAX_SIDE)];
+        let written = self.notation.format(start, board).unwrap_or_default();
+        let mut count = counted(moves.len() as u64, "move");
+        if self.cost != Cost::Unit {
+            count += &format!(" at a cost of {}", self.cost.of_path(board, moves));
+        }
+        match moves {
+            [] => format!("{count}, {remark}"),
+            _ => format!("{count}, {remark}: {}", excerpt(&written, MOST_CHARACTERS)),
+        }
+    }
+}

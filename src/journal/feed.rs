@@ -1,0 +1,217 @@
+//! The records that this run has to do: those of its shard that no earlier run finished.
+//!
+//! They are numbered by their *place* in the shard's output, from 0.
+
+use std::{collections::VecDeque, mem, ops::Range, sync::Arc, task::Poll, time::Duration};
+
+use anyhow::Result;
+
+use super::{
+    Shard,
+    record::{Checkpoint, Journal, Note},
+    supply::ChunkSupply,
+};
+use crate::{
+    batch::{Block, Feed, Next, Work},
+    cancel::CancelToken,
+    input::{Chunk, Findings, Reader, Record},
+};
+
+impl Block for Chunk {
+    fn count(&self) -> usize {
+        self.records.len()
+    }
+
+    fn bytes(&self) -> usize {
+        Chunk::bytes(self)
+    }
+}
+
+/// The input before the run starts, when its first records can still be looked at.
+pub struct RecordFeed {
+    pub reader: Reader,
+    remaining: Remaining,
+    pub(super) journal: Option<Arc<Journal>>,
+    /// Whether an input is a pipe, and so cannot be summed beforehand. The journal then gets a sum
+    /// of the records before any of them is solved, by which `--resume` knows the same input again.
+    pub(super) sums_records: bool,
+}
+
+/// The input while the engine draws on it.
+pub struct StartedFeed {
+    supply: ChunkSupply,
+    remaining: Remaining,
+    journal: Option<Arc<Journal>>,
+    sums_records: bool,
+    cancel: CancelToken,
+    records_left: Option<usize>,
+    has_a_gap: bool,
+    has_ended: bool,
+}
+
+/// Picks this run's records out of each chunk.
+struct Remaining {
+    shard: Shard,
+    /// The places that an earlier run wrote, in rising order.
+    done: VecDeque<Range<u64>>,
+    read: Checkpoint,
+    ready: VecDeque<Work<Chunk>>,
+}
+
+impl RecordFeed {
+    pub fn new(reader: Reader, shard: Shard) -> Self {
+        let remaining = Remaining {
+            shard,
+            done: VecDeque::new(),
+            read: Checkpoint::default(),
+            ready: VecDeque::new(),
+        };
+        Self {
+            reader,
+            remaining,
+            journal: None,
+            sums_records: false,
+        }
+    }
+
+    /// Leaves out places that an earlier run finished.
+    pub(super) fn skip(&mut self, mut done: Vec<Range<u64>>) {
+        done.sort_by_key(|places| places.start);
+        self.remaining.done = done.into();
+    }
+
+    /// Reads as far as an earlier run did, and says whether the records were the same.
+    pub(super) fn agrees_with(&mut self, earlier: Checkpoint, was_the_end: bool) -> bool {
+        let remaining = &mut self.remaining;
+        let mut reached = remaining.read;
+        while remaining.read.rows < earlier.rows
+            && let Some(chunk) = self.reader.next_chunk()
+        {
+            let known = (chunk.records).partition_point(|record| record.row <= earlier.rows);
+            let (before, after) = chunk.records.split_at(known);
+            reached = sum(remaining.read, &chunk, before);
+            remaining.read = sum(reached, &chunk, after);
+            remaining.admit(chunk);
+        }
+        let mut has_more = || remaining.read != earlier || self.reader.peek().is_some();
+        reached == earlier && !(was_the_end && has_more())
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        self.remaining.read
+    }
+
+    pub fn start(self, cancel: &CancelToken) -> Result<StartedFeed> {
+        let unread = self.reader.records_left();
+        let has_a_stream = self.reader.expected_rows().is_none();
+        Ok(StartedFeed {
+            records_left: unread.filter(|_| self.remaining.ready.is_empty()),
+            supply: ChunkSupply::new(self.reader, has_a_stream && unread.is_none())?,
+            remaining: self.remaining,
+            journal: self.journal,
+            sums_records: self.sums_records,
+            has_a_gap: false,
+            cancel: cancel.clone(),
+            has_ended: false,
+        })
+    }
+}
+
+impl StartedFeed {
+    /// The rows of this shard among those read so far.
+    pub fn rows(&self) -> u64 {
+        self.remaining.rows()
+    }
+
+    pub fn into_findings(self) -> Findings {
+        self.supply.into_findings()
+    }
+
+    fn read(&mut self, patience: Duration) -> Result<()> {
+        match self.supply.next(patience)? {
+            Poll::Pending => {}
+            // What stops this run may also have ended the writer of its pipe, in mid-record.
+            Poll::Ready(_) if self.cancel.is_cancelled() => {}
+            Poll::Ready(None) => self.has_ended = true,
+            Poll::Ready(Some((chunk, follows_a_failure))) => {
+                if let Some(journal) = &self.journal {
+                    if follows_a_failure && !mem::replace(&mut self.has_a_gap, true) {
+                        journal.append(&Note::Gap(self.rows()))?;
+                    }
+                    if self.sums_records {
+                        self.remaining.read = sum(self.remaining.read, &chunk, &chunk.records);
+                        journal.append(&Note::Read(self.remaining.read))?;
+                    }
+                }
+                self.remaining.admit(chunk);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Feed for StartedFeed {
+    type Block = Chunk;
+    type Error = anyhow::Error;
+
+    fn next(&mut self, patience: Duration) -> Result<Next<Chunk>> {
+        if self.remaining.ready.is_empty() {
+            self.read(patience)?;
+        }
+        Ok(match self.remaining.ready.pop_front() {
+            Some(work) => Next::Ready(work),
+            None if self.has_ended => Next::End,
+            None => Next::Pending,
+        })
+    }
+
+    fn most_left(&self) -> Option<usize> {
+        self.records_left
+    }
+
+    fn expected(&self) -> Option<u64> {
+        let guess = self.supply.expected_rows()?;
+        if self.has_ended {
+            return Some(self.rows());
+        }
+        Some(self.remaining.shard.share_of(guess))
+    }
+}
+
+impl Remaining {
+    fn rows(&self) -> u64 {
+        self.shard.share_of(self.read.rows)
+    }
+
+    fn admit(&mut self, mut chunk: Chunk) {
+        let Shard { index, count } = self.shard;
+        self.read.rows = chunk.records.last().map_or(self.read.rows, |last| last.row);
+        if count > 1 {
+            (chunk.records).retain(|record| (record.row - 1) % count == index);
+        }
+        let first = self.rows() - chunk.records.len() as u64;
+        let mut work = Work::new(chunk, first);
+        while !work.range.is_empty() {
+            match self.done.front() {
+                Some(done) if done.end <= work.first => drop(self.done.pop_front()),
+                Some(done) if done.start <= work.first => {
+                    work = work.split_off((done.end - work.first) as usize);
+                }
+                done => {
+                    let to_do = done.map_or(usize::MAX, |done| (done.start - work.first) as usize);
+                    let rest = work.split_off(to_do);
+                    self.ready.push_back(mem::replace(&mut work, rest));
+                }
+            }
+        }
+    }
+}
+
+/// A sum over records, not bytes, so that it does not depend on how a pipe happens to cut its input.
+fn sum(before: Checkpoint, chunk: &Chunk, records: &[Record]) -> Checkpoint {
+    let sums = records.iter().map(|record| chunk.hash(record));
+    Checkpoint {
+        rows: before.rows + records.len() as u64,
+        sum: sums.fold(before.sum, u64::wrapping_add),
+    }
+}

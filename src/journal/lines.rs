@@ -1,0 +1,193 @@
+//! Reads a result in a text format back as whole rows.
+
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::{self, Read, Seek, SeekFrom},
+};
+
+use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
+
+use serde_json::value::RawValue;
+
+use crate::output::Format;
+
+/// Finds where the rows of one format end.
+pub struct RowEnds {
+    /// Set for a format whose quoted cells may hold line breaks.
+    csv: Option<csv_core::Reader>,
+}
+
+impl RowEnds {
+    pub fn new(format: Format) -> Self {
+        let reader = |delimiter| {
+            ReaderBuilder::new()
+                .delimiter(delimiter)
+                .terminator(Terminator::Any(b'\n'))
+                .build()
+        };
+        Self {
+            csv: format.delimiter().map(reader),
+        }
+    }
+
+    /// The length of the first row of `text` with its line end, unless it is torn.
+    #[inline]
+    pub fn first(&mut self, text: &[u8]) -> Option<usize> {
+        let Some(csv) = &mut self.csv else {
+            return memchr::memchr(b'\n', text).map(|end| end + 1);
+        };
+        // A line with no quote in it is a row, and needs no parser.
+        match memchr::memchr2(b'"', b'\n', text)? {
+            end if text[end] == b'\n' => Some(end + 1),
+            _ => first_record(csv, text),
+        }
+    }
+}
+
+fn first_record(csv: &mut csv_core::Reader, text: &[u8]) -> Option<usize> {
+    csv.reset();
+    let mut unused_cell = [0; 256];
+    let mut length = 0;
+    // The parser would take an empty input for the end of the file, and so finish a torn row.
+    while length < text.len() {
+        let (result, read, _) = csv.read_field(&text[length..], &mut unused_cell);
+        length += read;
+        if result == (ReadFieldResult::Field { record_end: true }) {
+            return Some(length);
+        }
+    }
+    None
+}
+
+/// Looks at one column of whole rows.
+pub struct CellReader {
+    ends: RowEnds,
+    place: usize,
+    name: String,
+}
+
+impl CellReader {
+    /// For the column at this `place` among the `names`.
+    pub fn new(format: Format, names: &[String], place: usize) -> Self {
+        Self {
+            ends: RowEnds::new(format),
+            place,
+            name: names[place].clone(),
+        }
+    }
+
+    /// The first byte of the row's cell.
+    pub fn first_byte(&mut self, row: &[u8]) -> Option<u8> {
+        let Some(csv) = &mut self.ends.csv else {
+            let members: HashMap<String, &RawValue> = serde_json::from_slice(row).ok()?;
+            return members.get(&self.name)?.get().bytes().next();
+        };
+        csv.reset();
+        let (mut at, mut cells) = (0, 0);
+        while cells < self.place && at < row.len() {
+            let (result, read, _) = csv.read_field(&row[at..], &mut [0; 256]);
+            cells += usize::from(matches!(result, ReadFieldResult::Field { .. }));
+            at += read;
+        }
+        row.get(at).copied()
+    }
+}
+
+/// Where a [`RowReader`] gets its bytes.
+pub trait Blocks {
+    /// Appends up to `count` bytes from `offset` on, and returns how many there were.
+    fn append(&mut self, offset: u64, count: usize, to: &mut Vec<u8>) -> io::Result<usize>;
+}
+
+impl Blocks for &File {
+    fn append(&mut self, offset: u64, count: usize, to: &mut Vec<u8>) -> io::Result<usize> {
+        self.seek(SeekFrom::Start(offset))?;
+        self.take(count as u64).read_to_end(to)
+    }
+}
+
+pub struct RowReader<B> {
+    pub blocks: B,
+    ends: RowEnds,
+    block: usize,
+    buffer: Vec<u8>,
+    at: usize,
+    /// Where in the file the last row that was handed out ends.
+    offset: u64,
+}
+
+impl<B: Blocks> RowReader<B> {
+    pub fn new(blocks: B, format: Format, block: usize) -> Self {
+        Self {
+            blocks,
+            ends: RowEnds::new(format),
+            block,
+            buffer: Vec::new(),
+            at: 0,
+            offset: 0,
+        }
+    }
+
+    /// The next row, which may be the header. A torn one counts as the end.
+    #[inline]
+    pub fn next(&mut self) -> io::Result<Option<&[u8]>> {
+        loop {
+            if let Some(length) = self.ends.first(&self.buffer[self.at..]) {
+                self.at += length;
+                self.offset += length as u64;
+                return Ok(Some(&self.buffer[self.at - length..self.at]));
+            }
+            if self.refill()? == 0 {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// The next row if `is_wanted` holds for it. Otherwise it stays the next.
+    pub fn next_if(&mut self, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Option<&[u8]>> {
+        let Some(row) = self.next()? else {
+            return Ok(None);
+        };
+        let length = row.len();
+        if is_wanted(row) {
+            return Ok(Some(&self.buffer[self.at - length..self.at]));
+        }
+        self.at -= length;
+        self.offset -= length as u64;
+        Ok(None)
+    }
+
+    fn refill(&mut self) -> io::Result<usize> {
+        self.buffer.drain(..std::mem::take(&mut self.at));
+        let wanted = self.block.max(self.buffer.len());
+        let offset = self.offset + self.buffer.len() as u64;
+        self.buffer.reserve_exact(wanted);
+        self.blocks.append(offset, wanted, &mut self.buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_ends_only_outside_its_quotes_and_only_when_it_is_whole() {
+        let long = format!("\"{}\n\"\n", "x".repeat(1000));
+        for (format, row) in [
+            (Format::Csv, "1,plain\n"),
+            (Format::Csv, "\"\"\n"),
+            (Format::Csv, "1,\"a \"\"b\"\"\nc\",\n"),
+            (Format::Csv, &long),
+            (Format::Tsv, "a,b\t\"\r\n\"\t2\n"),
+            (Format::Jsonl, "{\"a\":\"\\\"\"}\n"),
+        ] {
+            let mut ends = RowEnds::new(format);
+            let text = row.repeat(2);
+            for cut in 0..=text.len() {
+                let expected = (cut >= row.len()).then_some(row.len());
+                assert_eq!(ends.first(&text.as_bytes()[..cut]), expected, "{row}");
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The table, the plots and the page of a comparison: their options and their outputs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use console::Term;
+
+use crate::{
+    analysis::Comparison,
+    input::InputColumns,
+    ops::{Completion, Finished, Format, Output, Outputs, Session},
+    output::ResultWriter,
+    report::{PlotKind, TableLayout, caveats, page},
+};
+
+/// The width of a table that does not go to a terminal.
+const USUAL_WIDTH: usize = 80;
+
+/// What a comparison shows.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+pub struct ReportOptions {
+    /// These figures, such as mean_length,mean_expanded; or after +, these too
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    pub columns: Vec<String>,
+    /// A line for each method and true distance
+    #[arg(long)]
+    pub by_depth: bool,
+    /// A line for each method and value of these columns of the input
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
+    pub by: Vec<String>,
+    /// Put the methods side by side
+    #[arg(long)]
+    pub wide: bool,
+    /// Draw a plot; repeatable
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Vec<PathBuf>,
+    /// What each --plot shows [default: nodes, or accuracy with no search]
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    pub plot_kind: Vec<PlotKind>,
+    /// Write one page with the table and every plot
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+    /// The command that makes the comparison again, for the page to show.
+    #[arg(skip)]
+    pub command: Option<String>,
+}
+
+/// The outputs, once they are known to be writable.
+pub struct Results<'a> {
+    options: &'a ReportOptions,
+    table: ResultWriter,
+    plots: Vec<ResultWriter>,
+    page: Option<ResultWriter>,
+}
+
+impl ReportOptions {
+    pub(super) fn check(&self, output: &Output, no_search: bool) -> Result<()> {
+        let (plots, kinds) = (self.plot.len(), self.plot_kind.len());
+        ensure!(
+            plots == kinds || (plots, kinds) == (1, 0),
+            "give one --plot-kind for each --plot, in the same order"
+        );
+        ensure!(
+            !no_search || self.plot_kind.iter().all(|&it| it == PlotKind::Accuracy),
+            "with --no-search, the only --plot-kind is accuracy"
+        );
+        output.format(Format::OF_FIGURES)?;
+        self.layout().map(drop)
+    }
+
+    fn layout(&self) -> Result<TableLayout> {
+        let groups = self.by.iter().map(String::as_str);
+        let groups: Vec<&str> = groups.chain(self.by_depth.then_some("depth")).collect();
+        TableLayout::new(&self.columns, &groups, self.wide).context("--columns")
+    }
+
+    /// Opens every output, before the long work.
+    pub(super) fn open(&self, table: &Output, outputs: &mut Outputs<'_>) -> Result<Results<'_>> {
+        let mut open =
+            |output: &Output, allows: &[Format]| outputs.open(output, output.format(allows)?);
+        let mut open_at = |path: &Path, format| open(&Output::at(path), &[format]);
+        let plots = self.plot.iter().map(|path| open_at(path, Format::Svg));
+        Ok(Results {
+            options: self,
+            plots: plots.collect::<Result<_>>()?,
+            page: (self
+                .report
+                .as_deref()
+                .map(|path| open_at(path, Format::Html)))
+            .transpose()?,
+            table: open(table, Format::OF_FIGURES)?,
+        })
+    }
+}
+
+impl Results<'_> {
+    /// `inputs` are the input's columns, where their types are known.
+    pub fn write(
+        mut self,
+        comparison: &Comparison,
+        inputs: &InputColumns,
+        completion: Completion,
+        session: &Session,
+    ) -> Result<Finished> {
+        let layout = self.options.layout()?;
+        let mut texts = Vec::new();
+        for (index, out) in self.plots.into_iter().enumerate() {
+            let usual = match comparison.has_searches() {
+                true => PlotKind::Nodes,
+                false => PlotKind::Accuracy,
+            };
+            let kind = self.options.plot_kind.get(index).unwrap_or(&usual);
+            let (picture, has_data) = kind.picture(comparison);
+            if !has_data {
+                (session.reporter)
+                    .warn("a plot is empty, since no board has the figures that it needs");
+            }
+            texts.push((out, picture));
+        }
+        let command = self.options.command.as_deref();
+        texts.extend(
+            self.page
+                .map(|out| (out, page(comparison, &layout, command))),
+        );
+        // One output that fails does not cost the others.
+        let write = |(mut out, text): (ResultWriter, String)| {
+            out.write(text)?;
+            completion.finish(out, session).map(drop)
+        };
+        let written = Vec::from_iter(texts.into_iter().map(write));
+
+        let is_for_people = self.table.format().is_for_people();
+        let terminal = Term::stdout()
+            .size_checked()
+            .filter(|_| self.table.is_terminal());
+        let width = terminal.map_or(USUAL_WIDTH, |(_, columns)| columns.into());
+        let mut table = layout.table(comparison, is_for_people);
+        table.keep_as_text(inputs.0.iter().filter_map(|it| it.field.as_deref()));
+        table.write(&mut self.table, width)?;
+        let batches = completion.finish(self.table, session)?;
+        if !is_for_people {
+            (caveats(comparison).iter()).for_each(|caveat| session.reporter.warn(caveat));
+        }
+        written.into_iter().collect::<Result<()>>()?;
+        Ok(completion.with(batches))
+    }
+}

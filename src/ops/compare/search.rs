@@ -1,0 +1,200 @@
+//! A comparison from searches, which may be stopped and resumed.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use anyhow::{Result, ensure};
+
+use super::{
+    Collector, CompareOptions, TrueDistance,
+    job::{CompareJob, saved_columns},
+};
+use crate::{
+    analysis::{Method, OutcomeTally},
+    journal::{Identity, RowSink, RunStart},
+    ops::{
+        Completion, Finished, Format, Input, Output, Session, Shard,
+        pipeline::{Pipeline, RecordSettings, RowSettings, named_options},
+        session::Machine,
+    },
+    output::{ResultWriter, Selection},
+    report::{
+        figures::{counted, duration},
+        point_to_trouble, summarise_inputs,
+    },
+};
+
+/// The formats of saved rows that `--from` reads.
+const SAVED_FORMATS: &[Format] = &[Format::Csv, Format::Tsv, Format::Jsonl, Format::Json];
+
+impl CompareOptions {
+    pub(super) fn search(
+        &self,
+        input: &Input,
+        output: &Output,
+        session: &Session,
+    ) -> Result<Finished> {
+        let rows = self.rows.as_deref().map(Output::at);
+        let rows_format = rows
+            .as_ref()
+            .map(|it| it.format(SAVED_FORMATS))
+            .transpose()?;
+        let resumed = rows.as_ref().filter(|_| self.resume);
+        let memory = session.memory(&self.limits.machine);
+        let Some(mut pipeline) = Pipeline::open(
+            input,
+            Shard::WHOLE,
+            (resumed, output.force),
+            memory,
+            session,
+        )?
+        else {
+            return Ok(Completion::Failed.into());
+        };
+        ensure!(
+            !pipeline.outputs.has_no_boards,
+            "there are no boards to compare"
+        );
+        let results = self.report.open(output, &mut pipeline.outputs)?;
+        let (mut job, Machine { capacity, store }) = self.job(input, &pipeline, session)?;
+        let collector = Arc::clone(&job.collector);
+        let input_columns = pipeline.columns.clone();
+
+        let start = match rows.as_ref().zip(rows_format) {
+            None => RunStart::Ready(RowSink::new(ResultWriter::to_nowhere(), None, true)?.into()),
+            Some((output, format)) => {
+                let record = self.resume.then(|| RecordSettings {
+                    options: self.identity(&job, input),
+                    resume: true,
+                    is_kept: true,
+                    threads: capacity.threads,
+                });
+                let settings = RowSettings {
+                    output,
+                    format,
+                    cost: job.cost,
+                    is_ordered: true,
+                    record,
+                };
+                let (first, last) = saved_columns(&self.methods);
+                let (writer, start) = pipeline.open_rows(settings, |inputs, _| {
+                    Ok(Selection::around(&first, inputs, &last))
+                })?;
+                job.writer = Some(writer);
+                start
+            }
+        };
+        let mut done = None;
+        if let RunStart::Ready(sink) = start {
+            for worker in &mut done.insert(pipeline.run(job, *sink, capacity)?).workers {
+                collector.add(worker.results.drain(..))?;
+            }
+        }
+
+        let reporter = &*session.reporter;
+        let mut comparison = collector.take();
+        let searched = comparison.records();
+        let mut completion = done
+            .as_ref()
+            .map_or(Completion::Answered, |it| it.completion);
+        let is_whole = done.as_ref().is_some_and(|it| it.rows == searched);
+        if let Some(path) = resumed.and_then(Output::path).filter(|_| !is_whole) {
+            let has_trouble;
+            (comparison, has_trouble) = self.read_rows(path, &store, session)?;
+            completion = completion.max(Completion::with_trouble(has_trouble));
+            let kept = counted(comparison.records() - searched, "board");
+            reporter.note(&format!("kept {kept} from the earlier run"));
+        }
+        let finished = results.write(&comparison, &input_columns, completion, session)?;
+        if let Some(done) = &done {
+            summarise_inputs(&done.findings, reporter);
+            let boards = counted(comparison.coverage.boards, "board");
+            reporter.note(&format!(
+                "compared on {boards} in {}",
+                duration(done.elapsed)
+            ));
+            let tally = OutcomeTally::sum(done.workers.iter().map(|worker| &worker.tally));
+            point_to_trouble(&tally, reporter);
+        }
+        Ok(finished)
+    }
+
+    /// The first board decides the default methods.
+    fn job(
+        &self,
+        input: &Input,
+        pipeline: &Pipeline<'_>,
+        session: &Session,
+    ) -> Result<(CompareJob, Machine)> {
+        let builders = self
+            .methods
+            .builders(pipeline.shape, self.limits.builder())?;
+        let machine = session.machine(&self.limits.machine, builders.len())?;
+        let mut methods = Vec::new();
+        for builder in builders {
+            let solver = builder.build_on(Arc::clone(&machine.store))?;
+            let method = Method::of(&solver);
+            methods.push((solver, method));
+        }
+        let labels = methods.iter().map(|(_, method)| method.clone()).collect();
+        let find = |given: &str| pipeline.columns.find(given);
+        let cost = self.methods.cost.unwrap_or_default();
+        let (columns, empty) = self.prepare(labels, cost, self.methods.is_sweep(), find)?;
+        let job = CompareJob {
+            methods,
+            true_distance: TrueDistance::new(
+                self.limits.builder(),
+                cost,
+                self.optimal,
+                &machine.store,
+            )?,
+            goal: input.goal(),
+            cost,
+            columns,
+            writer: None,
+            collector: Arc::new(Collector::new(empty, &machine.store.budget)),
+        };
+        Ok((job, machine))
+    }
+
+    /// All that shapes the rows. Run records store these names and spellings.
+    fn identity(&self, job: &CompareJob, input: &Input) -> BTreeMap<String, String> {
+        // No `..` here: a new option must not compile until it has been thought about.
+        let Self {
+            optimal,
+            // The job has these as they were resolved.
+            methods: _,
+            limits: _,
+            known: _,
+            // These change no row.
+            estimates: _,
+            report: _,
+            rows: _,
+            resume: _,
+            from: _,
+        } = self;
+        let mut values = BTreeMap::<String, Vec<String>>::new();
+        for (name, value) in job.methods.iter().flat_map(|(_, it)| it.settings()) {
+            values.entry(name).or_default().push(value);
+        }
+        let listed = |(name, mut values): (String, Vec<String>)| {
+            if values.iter().all(|value| *value == values[0]) {
+                values.truncate(1);
+            }
+            (name, values.join(","))
+        };
+        let mut settings: BTreeMap<_, _> = values.into_iter().map(listed).collect();
+        let weights = job.methods.iter().filter_map(|(_, it)| it.weight);
+        let weights = Vec::from_iter(weights.map(|weight| weight.to_string()));
+        let own = [
+            Some((Identity::METHODS, job.methods.len().to_string())),
+            Some(("goal", job.goal.to_string())),
+            // A weight of 1 is no setting of its method, but has its place in the sweep.
+            (self.methods.is_sweep()).then(|| ("weight", weights.join(","))),
+            job.columns.known.clone().map(|known| ("known", known)),
+            optimal.then(|| ("optimal", String::new())),
+        ];
+        settings.extend(named_options(input.options.settings()));
+        settings.extend(named_options(own.into_iter().flatten()));
+        settings
+    }
+}

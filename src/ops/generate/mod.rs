@@ -1,0 +1,286 @@
+//! `generate`: seeded boards.
+
+mod depths;
+mod output;
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+pub use self::depths::Depths;
+use self::output::BoardOutput;
+use super::{
+    Completion, Finished, Format, Input, MachineOptions, Output, Outputs, ReadOptions, Session,
+    for_each_record,
+    options::{check_apart, check_range},
+    parse,
+};
+use crate::{
+    board::{Goal, Shape},
+    generate::{AtDepth, Draws, Generator, Sieve, Strata, all_solvable},
+    input::{Source, advice},
+    rank::factorial,
+    report::figures::counted,
+    solver::Solver,
+};
+
+const MOST_BOARDS: u64 = 1_000_000_000_000;
+const LONGEST_WALK: u64 = 1_000_000_000;
+const OTHER_KINDS: &str = "Instead of uniform boards";
+
+/// The options of [`generate`].
+#[derive(Args, Clone, Debug, Default)]
+#[command(about = None, long_about = None)]
+pub struct GenerateOptions {
+    /// Rows by columns [default: the goal's, else 3x3]
+    #[arg(long, value_name = "RxC")]
+    pub size: Option<Shape>,
+    /// The goal that the boards can reach. The default is [`Goal::Last`].
+    #[arg(skip)]
+    pub goal: Option<Goal>,
+    /// How many boards, at each depth [default: 1]
+    #[arg(short = 'n', long, value_name = "N", value_parser = parse::count::<u64>)]
+    pub count: Option<u64>,
+    /// The same seed gives the same boards everywhere [default: a new one, which is reported]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Mix in this share of unsolvable boards, from 0 to 1
+    #[arg(long, value_name = "SHARE")]
+    pub unsolvable: Option<f64>,
+    /// No board twice
+    #[arg(long)]
+    pub unique: bool,
+    /// No board of this input; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub exclude: Vec<PathBuf>,
+    /// For --unique and --exclude, mirror images count as the same board
+    #[arg(long)]
+    pub mirrors: bool,
+    /// N random moves from the goal, never straight back
+    #[arg(long, value_name = "N", value_parser = parse::count::<u64>, help_heading = OTHER_KINDS)]
+    pub walk: Option<u64>,
+    /// Boards whose shortest path has exactly D moves; or each of 10-60, or of 4,8,12
+    #[arg(long, value_name = "D", help_heading = OTHER_KINDS)]
+    pub depth: Option<Depths>,
+    /// Every solvable board, up to 12 cells
+    #[arg(long, help_heading = OTHER_KINDS)]
+    pub all: bool,
+    /// The limits on the searches of `depth`.
+    #[command(flatten, next_help_heading = "For the searches of --depth")]
+    pub machine: MachineOptions,
+}
+
+/// Draws boards. In memory they are one column, `grid`, of lists of rows of 16-bit tiles.
+pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -> Result<Finished> {
+    options.check()?;
+    let format = output.format(Format::OF_BOARDS)?;
+    let goal = options.goal.clone().unwrap_or(Goal::Last);
+    let shape = options.size.or(goal.shape()).unwrap_or(Shape::EIGHT_PUZZLE);
+    let solved = goal.board(shape)?;
+    let builder = Solver::builder()
+        .goal(goal.clone())
+        .optimal(true)
+        .timed(false);
+    let solver = builder.build_on(session.machine(&options.machine, 1)?.store)?;
+    let mut sieve = Sieve::new(
+        solved.clone(),
+        options.unique,
+        options.mirrors,
+        solver.budget(),
+    );
+    let excluded = options.exclude(shape, &mut sieve, session)?;
+
+    let mut count = options.count.unwrap_or(1);
+    let depths = Vec::from_iter(
+        options
+            .depth
+            .iter()
+            .flat_map(|depths| depths.0.iter().copied()),
+    );
+    let draws = if options.all {
+        let boards = all_solvable(&solved)?;
+        count = factorial(shape.cells()) / 2;
+        Draws::Listed(Box::new(boards))
+    } else if let Some((&first, &last)) = depths.first().zip(depths.last()) {
+        // A depth that has no boards is a mistake. But under a sieve depths may run dry, so there
+        // only the first must have some.
+        AtDepth::layer_for(
+            &solved,
+            if options.is_sifted() { first } else { last },
+            &solver,
+        )?;
+        Draws::Strata(Box::new(Strata::new(solved, &depths, count, &solver)?))
+    } else {
+        (options.walk).map_or(Draws::Uniform, |moves| Draws::Walks(moves as usize))
+    };
+
+    let total = count.saturating_mul(depths.len().max(1) as u64);
+    let mut outputs = Outputs::new(
+        excluded,
+        output.force,
+        session.memory(&options.machine),
+        session,
+    );
+    let out = outputs.open_for_rows(output, format)?;
+    let seed = (options.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+    if options.seed.is_none() && !options.all {
+        session
+            .reporter
+            .hint(&format!("--seed {seed} gives these boards again"));
+    }
+    let mut drawing = Drawing {
+        options,
+        session,
+        draws,
+        sieve,
+        generator: Generator::new(shape, &goal, seed)?,
+        out: BoardOutput::new(out, shape, &goal, !depths.is_empty(), total)?,
+        total,
+    };
+    let drawn = match depths.is_empty() {
+        true => drawing.draw(count, None),
+        false => depths
+            .iter()
+            .try_for_each(|&depth| drawing.draw(count, Some(depth))),
+    };
+    // The boards that were made before a failure or a stop are kept.
+    let flushed = drawing.out.flush();
+    drawn.and(flushed)?;
+    session.reporter.progress(drawing.out.count, Some(total));
+    let batches = drawing.out.finish(&session.cancel)?;
+    session.reporter.end_progress();
+    Ok(Completion::Answered.with(batches))
+}
+
+impl GenerateOptions {
+    fn is_sifted(&self) -> bool {
+        self.unique || !self.exclude.is_empty()
+    }
+
+    fn check(&self) -> Result<()> {
+        let (walk, depth) = (
+            ("--walk", self.walk.is_some()),
+            ("--depth", self.depth.is_some()),
+        );
+        let (count, unsolvable) = (
+            ("--count", self.count.is_some()),
+            ("--unsolvable", self.unsolvable.is_some()),
+        );
+        check_apart(("--all", self.all), &[walk, depth, count, unsolvable])?;
+        check_apart(walk, &[depth])?;
+        check_range("--count", self.count, 0..=MOST_BOARDS)?;
+        check_range("--walk", self.walk, 0..=LONGEST_WALK)?;
+        ensure!(
+            self.unsolvable
+                .is_none_or(|share| (0.0..=1.0).contains(&share)),
+            "--unsolvable: give a number from 0 to 1"
+        );
+        ensure!(
+            self.is_sifted() || !self.mirrors,
+            "--mirrors needs --unique or --exclude"
+        );
+        Ok(())
+    }
+
+    /// Bars the boards of `--exclude`, and returns its inputs.
+    fn exclude(&self, shape: Shape, sieve: &mut Sieve, session: &Session) -> Result<Vec<Source>> {
+        if self.exclude.is_empty() {
+            return Ok(Vec::new());
+        }
+        let input = Input {
+            paths: self.exclude.clone(),
+            options: ReadOptions {
+                size: Some(shape).filter(|shape| shape.rows() != shape.cols()),
+                ..ReadOptions::default()
+            },
+            ..Input::default()
+        };
+        let sources = input.sources().context("--exclude")?;
+        let mut reader = input.reader(&sources, session.memory(&self.machine), session);
+        let (mut faults, mut first_fault) = (0, None);
+        for_each_record(&mut reader, session, |parsed| {
+            let Some(fault) = &parsed.item.fault else {
+                return Ok(sieve.bar(&parsed.item.board)?);
+            };
+            faults += 1;
+            first_fault.get_or_insert_with(|| format!("{}: {}", parsed.place(), advice(fault)));
+            Ok(())
+        })?;
+        ensure!(
+            reader.findings.failures == 0,
+            "--exclude cannot be read to its end"
+        );
+        let warn = |message: String| session.reporter.warn(&message);
+        if let Some(first) = first_fault {
+            warn(format!(
+                "--exclude has {} with no board; {first}",
+                counted(faults, "record")
+            ));
+        }
+        if sieve.bars_none() {
+            warn(format!(
+                "--exclude has no {shape} board, and so excludes nothing"
+            ));
+        }
+        Ok(sources)
+    }
+}
+
+/// Boards on their way from the generator to the output.
+struct Drawing<'a> {
+    options: &'a GenerateOptions,
+    session: &'a Session,
+    draws: Draws<'a>,
+    sieve: Sieve,
+    generator: Generator,
+    out: BoardOutput,
+    total: u64,
+}
+
+impl Drawing<'_> {
+    /// Writes `count` boards, at this depth if there is one.
+    fn draw(&mut self, count: u64, depth: Option<usize>) -> Result<()> {
+        let Session {
+            reporter, cancel, ..
+        } = self.session;
+        self.draws.begin(depth)?;
+        let are_slow = self.draws.are_slow();
+        if are_slow {
+            reporter.progress(self.out.count, Some(self.total));
+        }
+        // The share is exact, and its places are drawn.
+        let mut unsolvable = (self.options.unsolvable.unwrap_or(0.0) * count as f64).round() as u64;
+        for left in (1..=count).rev() {
+            let is_unsolvable = unsolvable > 0 && self.generator.below(left) < unsolvable;
+            unsolvable -= u64::from(is_unsolvable);
+            let board = match is_unsolvable {
+                true => self.sieve.sift(|| Ok(self.generator.unsolvable())),
+                false => self
+                    .draws
+                    .next(&mut self.generator, &mut self.sieve, cancel),
+            };
+            // A search that was cut short may have gone wrong.
+            cancel.check()?;
+            let Some(board) = board? else {
+                if !self.options.all {
+                    let found = counted(count - left, "board");
+                    let place = depth
+                        .map(|depth| format!(" at depth {depth}"))
+                        .unwrap_or_default();
+                    reporter.warn(&format!("only {found}{place} could be found"));
+                }
+                break;
+            };
+            self.out.push(&board, depth.filter(|_| !is_unsolvable));
+            if are_slow || self.out.is_worth_flushing() {
+                self.out.flush()?;
+                reporter.progress(self.out.count, Some(self.total));
+            }
+        }
+        Ok(())
+    }
+}

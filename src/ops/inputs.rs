@@ -1,0 +1,138 @@
+//! Where an operation's boards come from.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::Result;
+use arrow_array::RecordBatch;
+use same_file::Handle;
+
+use super::{Session, options::check_apart};
+use crate::{
+    board::Goal,
+    error::Error,
+    input::{Listener, ParsedRecord, Parser, ReadOptions, Reader, Source, input_formats},
+    journal::RunRecord,
+    output::paths::part_of,
+    reporter::Reporter,
+};
+
+/// The boards of an operation. With none of the three kinds, they come from standard input.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// Files, folders, or `-` for standard input.
+    pub paths: Vec<PathBuf>,
+    /// Boards as text, which come after those of the files.
+    pub boards: Vec<String>,
+    /// Columns in memory, in place of the other two. They are read as a Parquet file's would be.
+    pub table: Option<RecordBatch>,
+    /// How to read them, and their goal.
+    pub options: ReadOptions,
+}
+
+impl Input {
+    /// The goal of the records that have none of their own.
+    pub(crate) fn goal(&self) -> Goal {
+        self.options.goal.clone().unwrap_or(Goal::Last)
+    }
+
+    fn check(&self) -> Result<()> {
+        let ReadOptions {
+            pairs,
+            goal_column,
+            pattern,
+            format,
+            delimiter,
+            ..
+        } = &self.options;
+        check_apart(
+            ("--pairs", *pairs),
+            &[("--goal-column", goal_column.is_some())],
+        )?;
+        let syntax = [
+            ("--input-format", format.is_some()),
+            ("--delimiter", delimiter.is_some()),
+        ];
+        check_apart(("--pattern", pattern.is_some()), &syntax)?;
+        match format
+            .as_deref()
+            .filter(|name| !input_formats().contains(name))
+        {
+            Some(name) => Err(Error::unknown("input format", name, input_formats()).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// A missing file is an error here, before any work is done.
+    pub(crate) fn sources(&self) -> Result<Vec<Source>> {
+        self.check()?;
+        match &self.table {
+            Some(table) => Ok(vec![Source::Table(table.clone())]),
+            None => Source::list(&self.paths, &self.boards),
+        }
+    }
+
+    /// The same, but for the files that an earlier run on this `output` has left in an input folder.
+    /// A run must find the same inputs when it is resumed.
+    pub(super) fn sources_beside(&self, output: Option<&Path>) -> Result<Vec<Source>> {
+        let mut sources = self.sources()?;
+        let has_a_record =
+            |output: &&Path| matches!(RunRecord::load(output, u64::MAX), Ok(Some(_)));
+        if let Some(output) = output.filter(has_a_record) {
+            let own = [output.into(), part_of(output), RunRecord::path_for(output)];
+            let own = Vec::from_iter(
+                own.iter()
+                    .filter(|it| it.is_file())
+                    .flat_map(Handle::from_path),
+            );
+            let is_named = |source: &Source| {
+                let mut names = self.paths.iter().map(|path| path.display().to_string());
+                matches!(source, Source::Stdin) || names.any(|name| name == source.name())
+            };
+            sources.retain(|source| is_named(source) || !own.iter().any(|own| source.is(own)));
+        }
+        Ok(sources)
+    }
+
+    /// `memory` is the limit of the whole operation.
+    pub(crate) fn reader(&self, sources: &[Source], memory: u64, session: &Session) -> Reader {
+        let options = ReadOptions {
+            memory: Some(memory / 4),
+            ..self.options.clone()
+        };
+        Reader::new(
+            sources.to_vec(),
+            options,
+            Box::new(Arc::clone(&session.reporter)),
+        )
+    }
+}
+
+impl Listener for Arc<dyn Reporter> {
+    fn announce(&self, input: &str, layout: &str) {
+        self.note(&format!("{input}: {layout}"));
+    }
+
+    fn fail(&self, error: &anyhow::Error) {
+        self.input_failed(error);
+    }
+}
+
+/// Parses every record on this thread, for the work that needs no batch engine.
+pub(crate) fn for_each_record(
+    reader: &mut Reader,
+    session: &Session,
+    mut each: impl FnMut(&ParsedRecord<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut parser = Parser::default();
+    while let Some(chunk) = reader.next_chunk() {
+        session.cancel.check()?;
+        for record in &chunk.records {
+            chunk.parse(record, &mut parser);
+            each(&chunk.parsed(record, &parser))?;
+        }
+    }
+    Ok(())
+}

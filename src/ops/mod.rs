@@ -1,0 +1,98 @@
+//! The operations that the command line and Python share.
+//!
+//! Each takes its options, an [`Input`], an [`Output`] and a [`Session`]. An option has the name
+//! and the meaning of its flag, and the messages name the flags.
+//!
+//! ```
+//! use tilesolve::ops::{self, Input, Output, Session, SolveOptions};
+//! use tilesolve::ops::arrow_array::{cast::AsArray, types::Int64Type};
+//!
+//! let options = SolveOptions { columns: vec!["path_length".into()], ..Default::default() };
+//! let input = Input { boards: vec!["8 6 7/2 5 4/3 0 1".into()], ..Default::default() };
+//! let finished = ops::solve(&options, input, &Output::memory(), &Session::default())?;
+//! let last_batch = finished.batches.last().expect("the first has only the schema");
+//! assert_eq!(last_batch.column(0).as_primitive::<Int64Type>().value(0), 31);
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+
+mod compare;
+mod generate;
+mod inputs;
+mod job;
+mod merge;
+pub(crate) mod names;
+mod options;
+mod outputs;
+pub mod parse;
+mod pipeline;
+mod read;
+mod session;
+mod solve;
+mod verify;
+
+use arrow_array::RecordBatch;
+pub use {arrow_array, arrow_schema};
+
+pub use self::{
+    compare::{CompareOptions, MethodLists, ReportOptions, compare},
+    generate::{Depths, GenerateOptions, generate},
+    inputs::Input,
+    merge::merge,
+    options::{LimitOptions, MachineOptions, MethodOptions},
+    outputs::{Output, Target},
+    read::read,
+    session::Session,
+    solve::{SolveOptions, solve},
+    verify::{Extract, VerifyOptions, verify},
+};
+pub(crate) use self::{inputs::for_each_record, outputs::Outputs};
+pub use crate::{
+    input::ReadOptions,
+    journal::Shard,
+    output::{Format, holds_json},
+    report::PlotKind,
+    reporter::Reporter,
+};
+
+/// What an operation that ran to its end returns.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Finished {
+    /// How well it went.
+    pub completion: Completion,
+    /// The result, if its target is [`Target::Memory`]. The first batch has no rows.
+    pub batches: Vec<RecordBatch>,
+}
+
+/// How well an operation went. Its number is the command's exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Completion {
+    /// Every board got an answer.
+    Answered = 0,
+    /// The result is complete, but a row is `invalid`, `limit` or `wrong`.
+    BadRows = 1,
+    /// An input could not be read, as [`Reporter::input_failed`] has heard. No file was replaced.
+    Failed = 2,
+}
+
+impl Completion {
+    pub(crate) fn with_trouble(has_trouble: bool) -> Self {
+        match has_trouble {
+            true => Self::BadRows,
+            false => Self::Answered,
+        }
+    }
+
+    fn with(self, batches: Vec<RecordBatch>) -> Finished {
+        Finished {
+            completion: self,
+            batches,
+        }
+    }
+}
+
+impl From<Completion> for Finished {
+    fn from(completion: Completion) -> Self {
+        completion.with(Vec::new())
+    }
+}

@@ -1,0 +1,265 @@
+//! The steps from an input to its last row, which `solve`, `verify`, `compare` and `read` share:
+//! [open](Pipeline::open) the input, [open the rows' output](Pipeline::open_rows), and
+//! [run](Pipeline::run) a job on the batch engine.
+
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, bail, ensure};
+use arrow_array::RecordBatch;
+
+use super::{
+    Completion, Input, Output, Outputs, Session, Shard,
+    job::{ParsingJob, RecordJob},
+};
+use crate::{
+    batch::{self, BatchError, BatchProgress, Capacity, Halt},
+    board::{Cost, Shape},
+    error::Error,
+    input::{Findings, InputColumn, InputColumns},
+    journal::{
+        Fingerprint, Identity, RecordFeed, RowSink, Run, RunRecord, RunStart, cannot_resume,
+    },
+    output::{Column, Format, ResultWriter, RowWriter, Selection},
+    system::CacheAligned,
+};
+
+pub struct Pipeline<'a> {
+    session: &'a Session,
+    feed: RecordFeed,
+    shard: Shard,
+    pub outputs: Outputs<'a>,
+    pub columns: InputColumns,
+    /// Of the first valid board, or else 3x3.
+    pub shape: Shape,
+}
+
+/// What decides the rows of a result, and how they are kept.
+pub struct RowSettings<'a> {
+    pub output: &'a Output,
+    pub format: Format,
+    pub cost: Cost,
+    pub is_ordered: bool,
+    /// Set if a file of these rows has a run record.
+    pub record: Option<RecordSettings>,
+}
+
+pub struct RecordSettings {
+    /// The options that shape the rows and differ from their defaults, as names and values of flags.
+    pub options: BTreeMap<String, String>,
+    pub resume: bool,
+    /// Whether the record stays after a normal end.
+    pub is_kept: bool,
+    /// How many threads may sum the inputs.
+    pub threads: usize,
+}
+
+/// A job that has been done for every record that could be read.
+pub struct Done<W> {
+    pub workers: Vec<W>,
+    pub findings: Findings,
+    /// The rows of the output, and how many of them an earlier run wrote.
+    pub rows: u64,
+    pub kept: u64,
+    pub elapsed: Duration,
+    pub completion: Completion,
+    pub batches: Vec<RecordBatch>,
+}
+
+impl<'a> Pipeline<'a> {
+    /// Reads as far as the first record. `None` means that nothing could be read, and that has been
+    /// reported. `rows` is the output of a run that may be resumed.
+    pub fn open(
+        input: &Input,
+        shard: Shard,
+        (rows, force): (Option<&Output>, bool),
+        memory: u64,
+        session: &'a Session,
+    ) -> Result<Option<Self>> {
+        let sources = input.sources_beside(rows.and_then(Output::file))?;
+        let mut reader = input.reader(&sources, memory, session);
+        let mut outputs = Outputs::new(sources, force, memory, session);
+        outputs.has_no_boards = reader.peek().is_none();
+        if outputs.has_no_boards && reader.findings.failures > 0 {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            session,
+            shard,
+            outputs,
+            columns: reader.columns(),
+            shape: reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE),
+            feed: RecordFeed::new(reader, shard),
+        }))
+    }
+
+    /// The name of the first input that has a record.
+    pub fn first_input(&mut self) -> Option<String> {
+        Some(self.feed.reader.peek()?.origin.name.clone())
+    }
+
+    /// Opens the output of the rows, and starts or resumes its run.
+    ///
+    /// `select` chooses the columns. It is given the input's, and a test of whether one of our names
+    /// means the input's column, as it may in a run that an earlier release began.
+    pub fn open_rows<C: Column>(
+        &mut self,
+        settings: RowSettings<'_>,
+        select: impl FnOnce(&[InputColumn], &dyn Fn(&str) -> bool) -> Result<Selection<C>, Error>,
+    ) -> Result<(RowWriter<C>, RunStart)> {
+        let RowSettings {
+            output,
+            format,
+            cost,
+            is_ordered,
+            record,
+        } = settings;
+        let Some((path, record)) = output.file().zip(record) else {
+            let selection = select(&self.columns.0, &|_| false)?;
+            let mut out = self.outputs.open_for_rows(output, format)?;
+            let writer = self.writer(selection, cost, &mut out);
+            let sink = RowSink::new(out, Some(&writer.encoder), is_ordered)?;
+            return Ok((writer, RunStart::Ready(Box::new(sink))));
+        };
+
+        let file = self.outputs.lock_for_a_run(path, record.resume)?;
+        let earlier = record
+            .resume
+            .then(|| RunRecord::load(path, u64::MAX))
+            .transpose()?
+            .flatten();
+        if record.resume && earlier.is_none() {
+            let is_empty = file.length()? == 0 && path.metadata().map_or(true, |it| it.len() == 0);
+            ensure!(is_empty, cannot_resume(path, "it has no run record"));
+        }
+        let begun_as = earlier.as_ref().map(|earlier| &earlier.identity);
+        let mut inputs = self.columns.0.clone();
+        begun_as.inspect(|it| it.restrict(&mut inputs));
+        let mut selection = select(&inputs, &|name| {
+            begun_as.is_some_and(|it| it.means_the_inputs(name))
+        })?;
+        let is_migrated = begun_as.is_some_and(|it| it.is_migrated);
+        if is_migrated {
+            selection.keep_to_format_2();
+        }
+        // The extension that once meant JSON lines now means an array.
+        let begun_in = begun_as
+            .map(|it| it.format)
+            .filter(|_| output.format.is_none());
+        let format = begun_in.unwrap_or(format);
+
+        let part = file.part().to_owned();
+        let mut out = self.outputs.writer_for(file, format);
+        let writer = self.writer(selection, cost, &mut out);
+        let fingerprint = |source| Fingerprint::of(source, record.threads);
+        let run = Run {
+            path,
+            identity: Identity {
+                settings: record.options,
+                format,
+                columns: writer.encoder.names(),
+                inputs: self.outputs.inputs().iter().map(fingerprint).collect(),
+                shard: self.shard,
+                is_migrated,
+            },
+            encoder: &writer.encoder,
+            is_ordered,
+            keeps_record: record.is_kept,
+        };
+        let start = match earlier {
+            Some(earlier) => run.resume(out, earlier, &mut self.feed, &*self.session.reporter)?,
+            None => run.start(out, &mut self.feed)?,
+        };
+        self.session.reporter.writing_to(&part, true);
+        Ok((writer, start))
+    }
+
+    fn writer<C: Column>(
+        &self,
+        selection: Selection<C>,
+        cost: Cost,
+        out: &mut ResultWriter,
+    ) -> RowWriter<C> {
+        for name in &selection.shared_names {
+            let note = format!("the column {name} is tilesolve's; the input's is input_{name}");
+            self.session.reporter.note(&note);
+        }
+        let encoder = out.encoder(selection.output_columns(cost, self.shape));
+        selection.writer(encoder)
+    }
+
+    /// Does the job for every record, and completes the output unless an input failed.
+    pub fn run<J: RecordJob>(
+        self,
+        job: J,
+        mut sink: RowSink,
+        capacity: Capacity,
+    ) -> Result<Done<J::Worker>> {
+        let Session {
+            reporter, cancel, ..
+        } = self.session;
+        let started = Instant::now();
+        let job = CacheAligned(ParsingJob::new(job));
+        let mut feed = self.feed.start(cancel)?;
+        let kept = sink.rows();
+        let watch = |now: BatchProgress| reporter.progress(kept + now.done, now.expected);
+        let workers = match batch::run(&*job, &mut feed, &mut sink, capacity, cancel, watch) {
+            Ok(workers) => workers,
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::Cancelled) => bail!(BatchError::Cancelled),
+            Err(Halt::NoThreads(why)) => bail!(BatchError::NoThreads(why)),
+            Err(Halt::Panicked(_)) => bail!("a thread failed; this is a bug in tilesolve"),
+        };
+        let (rows, expected) = (sink.rows(), feed.rows());
+        reporter.progress(rows, Some(rows));
+        let findings = feed.into_findings();
+        let completion = match findings.failures {
+            0 => Completion::with_trouble(sink.has_trouble()),
+            _ => Completion::Failed,
+        };
+        let mut batches = Vec::new();
+        if completion == Completion::Failed && sink.is_to_a_file() {
+            batch::Sink::flush(&mut sink)?;
+        } else {
+            ensure!(
+                rows == expected,
+                "the output has {rows} rows, but the input has {expected}"
+            );
+            batches = sink.finish(cancel)?;
+        }
+        reporter.end_progress();
+        Ok(Done {
+            workers: workers.into_iter().map(|worker| worker.own).collect(),
+            findings,
+            rows,
+            kept,
+            elapsed: started.elapsed(),
+            completion,
+            batches,
+        })
+    }
+}
+
+impl Completion {
+    /// Completes an output that was made from the whole input. If an input failed, a file is left as it was.
+    pub(super) fn finish(
+        self,
+        mut out: ResultWriter,
+        session: &Session,
+    ) -> Result<Vec<RecordBatch>> {
+        match self == Self::Failed && out.part_file().is_some() {
+            true => Ok(Vec::new()),
+            false => out.finish(&session.cancel),
+        }
+    }
+}
+
+/// The names and values of options, as a run record keeps them.
+pub fn named_options(
+    options: impl IntoIterator<Item = (&'static str, String)>,
+) -> BTreeMap<String, String> {
+    let owned = |(name, value): (&str, String)| (name.to_owned(), value);
+    options.into_iter().map(owned).collect()
+}

@@ -1,0 +1,112 @@
+//! `read`: an input's boards and its own columns, with no search.
+
+use anyhow::Result;
+
+use super::{
+    Completion, Finished, Format, Input, MachineOptions, Output, Session, Shard,
+    job::RecordJob,
+    pipeline::{Pipeline, RowSettings},
+};
+use crate::{
+    board::{Board, Cost, Goal, Shape},
+    error::Error,
+    input::{ParsedRecord, Projection, advice},
+    journal::RunStart,
+    output::{Column, Encoder, RowWriter, Rows, Selection, columns},
+    report::summarise_inputs,
+    solver::Problem,
+};
+
+pub struct ReadRow<'a> {
+    /// Or where the record is, and why it has no board.
+    board: Result<&'a Board, String>,
+    goal: Option<&'a Goal>,
+}
+
+columns! {
+    pub enum ReadColumn for ReadRow, with puzzle = |_| None;
+
+    /// The board, if the record has a valid one
+    by_default board: &Board = |row| row.board.as_ref().ok().copied();
+    /// The goal, if the input or an option gives one
+    by_default goal: &Goal = |row| row.goal.filter(|_| row.board.is_ok());
+    /// Where the record is, and why it has no board
+    by_default error: &str = |row| row.board.as_ref().err().map(String::as_str);
+}
+
+/// Writes a row for each record: `board`, `goal`, `error` and the input's own columns.
+pub fn read(input: Input, output: &Output, session: &Session) -> Result<Finished> {
+    let settings = RowSettings {
+        output,
+        format: output.format(Format::OF_ROWS)?,
+        cost: Cost::Unit,
+        is_ordered: true,
+        record: None,
+    };
+    let limits = MachineOptions::default();
+    let memory = session.memory(&limits);
+    let Some(mut pipeline) =
+        Pipeline::open(&input, Shard::WHOLE, (None, output.force), memory, session)?
+    else {
+        return Ok(Completion::Failed.into());
+    };
+    let own = ReadColumn::defaults();
+    let (writer, RunStart::Ready(sink)) = pipeline.open_rows(settings, |inputs, _| {
+        Ok(Selection::around(&own, inputs, &[]))
+    })?
+    else {
+        unreachable!("only a run with a record can be finished already");
+    };
+    let job = ReadJob {
+        writer,
+        goal: input.options.goal,
+    };
+    let done = pipeline.run(job, *sink, session.machine(&limits, 1)?.capacity)?;
+    summarise_inputs(&done.findings, &*session.reporter);
+    Ok(done.completion.with(done.batches))
+}
+
+struct ReadJob {
+    writer: RowWriter<ReadColumn>,
+    goal: Option<Goal>,
+}
+
+impl RecordJob for ReadJob {
+    type Worker = Projection;
+
+    fn worker(&self) -> Projection {
+        self.writer.projection()
+    }
+
+    fn goal(&self) -> &Goal {
+        self.goal.as_ref().unwrap_or(&Goal::Last)
+    }
+
+    fn encoder(&self) -> Option<&Encoder> {
+        Some(&self.writer.encoder)
+    }
+
+    fn is_quick(&self, _: Shape) -> bool {
+        true
+    }
+
+    fn solve(&self, _: &mut Projection, _: &[Problem<'_>], _: u64) {}
+
+    fn write(
+        &self,
+        projection: &mut Projection,
+        parsed: &ParsedRecord<'_>,
+        problem: Problem<'_>,
+        index: Result<usize, &Error>,
+        rows: &mut Rows,
+    ) -> bool {
+        let explain = |fault| format!("{}: {}", parsed.place(), advice(fault));
+        let row = ReadRow {
+            board: index.map(|_| problem.board).map_err(explain),
+            goal: parsed.item.goal.as_ref().or(self.goal.as_ref()),
+        };
+        let input = self.writer.project(parsed, projection, rows);
+        self.writer.write(&row, Some(input), rows);
+        index.is_ok()
+    }
+}

@@ -1,0 +1,241 @@
+//! What a worker of `solve` does with its records.
+
+use std::sync::{Arc, Once};
+
+use super::{
+    TraceFile,
+    columns::{PathStep, SolveColumn, SolveRow},
+};
+use crate::{
+    analysis::{Method, OutcomeTally},
+    batch::{Outcomes, Window},
+    board::{Goal, Notation, Shape},
+    error::Error,
+    input::{LONGEST_RECORD, ParsedRecord, Projected, Projection, advice},
+    ops::job::{RecordJob, note_trouble},
+    output::{Encoder, RowWriter, Rows},
+    reporter::Reporter,
+    solver::{Labels, Outcome, Problem, Solver, Status, Workspace},
+};
+
+pub struct SolveJob {
+    pub solver: Solver,
+    pub method: Method,
+    /// The solver's tracer, which must be told whose search it hears of.
+    pub trace: Option<Arc<TraceFile>>,
+    pub notation: Notation,
+    /// Whether each board along a path gets a row.
+    pub each_state: bool,
+    pub writer: RowWriter<SolveColumn>,
+    pub reporter: Arc<dyn Reporter>,
+    /// One warning about missing labels is enough for a run.
+    pub warned: Once,
+}
+
+pub struct SolveWorker {
+    workspace: Workspace,
+    outcomes: Outcomes,
+    projection: Projection,
+    needs_labels: bool,
+    pub tally: OutcomeTally,
+}
+
+impl RecordJob for SolveJob {
+    type Worker = SolveWorker;
+
+    fn worker(&self) -> SolveWorker {
+        let labelled = [SolveColumn::best_moves, SolveColumn::solution_count];
+        SolveWorker {
+            workspace: Workspace::new(),
+            outcomes: Outcomes::default(),
+            projection: self.writer.projection(),
+            needs_labels: labelled.into_iter().any(|column| self.writer.has(column)),
+            tally: OutcomeTally::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn goal(&self) -> &Goal {
+        self.solver.goal()
+    }
+
+    #[inline(always)]
+    fn is_quick(&self, shape: Shape) -> bool {
+        self.solver.is_quick(shape)
+    }
+
+    fn encoder(&self) -> Option<&Encoder> {
+        Some(&self.writer.encoder)
+    }
+
+    fn window(&self) -> Window {
+        Window::for_solvers([&self.solver])
+    }
+
+    #[inline(always)]
+    fn solve(&self, worker: &mut SolveWorker, problems: &[Problem<'_>], first_row: u64) {
+        if let Some(trace) = &self.trace {
+            trace.begin(first_row);
+        }
+        (worker.outcomes).solve(&self.solver, problems, &mut worker.workspace);
+        if let Some(trace) = &self.trace {
+            trace.flush();
+        }
+    }
+
+    /// A board that is improved is slow, and so alone in its window.
+    fn outlasts_cancellation(&self, worker: &SolveWorker) -> bool {
+        worker
+            .outcomes
+            .get(0)
+            .is_ok_and(Outcome::outlasts_cancellation)
+    }
+
+    #[inline(always)]
+    fn write(
+        &self,
+        worker: &mut SolveWorker,
+        parsed: &ParsedRecord<'_>,
+        problem: Problem<'_>,
+        index: Result<usize, &Error>,
+        rows: &mut Rows,
+    ) -> bool {
+        let why;
+        let result = match index.and_then(|index| worker.outcomes.get(index)) {
+            Ok(outcome) if self.spells_boards() && is_too_long(outcome, problem) => Err(TOO_LONG),
+            Ok(outcome) => Ok(outcome),
+            Err(fault) => {
+                why = advice(fault);
+                Err(why.as_str())
+            }
+        };
+        let is_labelled = |it: &&Outcome| worker.needs_labels && it.status() != Status::Unsolvable;
+        let labelled = result.ok().filter(is_labelled);
+        let labels =
+            labelled.and_then(|outcome| self.labels(problem, (outcome, 0), &mut worker.workspace));
+        let row = SolveRow {
+            parsed,
+            goal: problem.goal,
+            notation: self.notation,
+            result,
+            labels: labels.as_ref(),
+            method: &self.method,
+            distance: None,
+            step: None,
+        };
+        if let Some(width) = self.writer.encoder.tile_columns()
+            && problem.board.tiles().len() > width
+            && result.is_ok()
+        {
+            rows.fail(too_many_tiles(parsed, width));
+        }
+        let input = self.writer.project(parsed, &mut worker.projection, rows);
+        self.writer.write(&row, Some(input), rows);
+        if let Some(outcome) = result.ok().filter(|_| self.each_state) {
+            let workspace = worker.needs_labels.then_some(&mut worker.workspace);
+            self.write_later_steps(&row, outcome, input, workspace, rows);
+        }
+        count(&mut worker.tally, &row)
+    }
+}
+
+/// Adds a row to the tally, and returns whether it is a good answer.
+#[inline(always)]
+pub fn count(tally: &mut OutcomeTally, row: &SolveRow<'_>) -> bool {
+    let item = row.parsed.item;
+    let trouble = match row.result {
+        Ok(outcome) => {
+            tally.add(outcome, &item.board, item.goal.is_some());
+            if !row.method.counts_moves() {
+                tally.add_cost(outcome);
+            }
+            outcome.reason()
+        }
+        Err(why) => {
+            tally.invalid += 1;
+            Some(why)
+        }
+    };
+    if let Some(why) = trouble {
+        note_trouble(&mut tally.first_trouble, row.parsed, why);
+    }
+    trouble.is_none()
+}
+
+#[cold]
+fn too_many_tiles(parsed: &ParsedRecord<'_>, width: usize) -> String {
+    format!(
+        "{}: this board has more tiles than the {width} columns that the first was given; ask for \
+         the column board, or for JSON or Parquet",
+        parsed.place()
+    )
+}
+
+const TOO_LONG: &str = "the boards along its path would take more than 64 MiB";
+
+/// Whether a path's boards, and with each the moves that are left, may not fit in a record.
+#[cold]
+fn is_too_long(outcome: &Outcome, problem: Problem<'_>) -> bool {
+    let moves = outcome.moves().map_or(0, <[_]>::len);
+    let cells = problem.board.tiles().len();
+    let board_bytes = cells * (2 + cells.ilog10() as usize);
+    moves.saturating_mul(board_bytes + moves / 2) > LONGEST_RECORD
+}
+
+impl SolveJob {
+    #[inline(always)]
+    fn spells_boards(&self) -> bool {
+        self.each_state || self.notation == Notation::Boards
+    }
+
+    /// The rows that follow a path's `first`. Labels are worked out if there is a workspace for them.
+    #[inline(never)]
+    fn write_later_steps(
+        &self,
+        first: &SolveRow<'_>,
+        outcome: &Outcome,
+        input: Projected<'_>,
+        mut workspace: Option<&mut Workspace>,
+        rows: &mut Rows,
+    ) {
+        let mut board = first.parsed.item.board.clone();
+        let path = outcome.moves().unwrap_or_default();
+        for (number, step) in (1..).zip(path.chunks(1)) {
+            board.play(step).expect("the solver's moves are legal");
+            let problem = Problem {
+                board: &board,
+                goal: first.goal,
+            };
+            let labels = workspace
+                .as_mut()
+                .and_then(|workspace| self.labels(problem, (outcome, number), workspace));
+            let row = SolveRow {
+                step: Some(PathStep {
+                    number,
+                    board: &board,
+                }),
+                labels: labels.as_ref(),
+                ..*first
+            };
+            self.writer.write(&row, Some(input), rows);
+        }
+    }
+
+    fn labels(
+        &self,
+        problem: Problem<'_>,
+        step: (&Outcome, usize),
+        workspace: &mut Workspace,
+    ) -> Option<Labels> {
+        let wants_count = self.writer.has(SolveColumn::solution_count);
+        let labels = self.solver.labels(problem, step, wants_count, workspace);
+        labels.inspect_err(|why| self.warn_once(why)).ok()
+    }
+
+    /// A cancellation makes tables fail too, and that is nothing to warn of.
+    fn warn_once(&self, message: &str) {
+        if !self.solver.cancel_token().is_cancelled() {
+            self.warned.call_once(|| self.reporter.warn(message));
+        }
+    }
+}

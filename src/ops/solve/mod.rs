@@ -1,0 +1,260 @@
+//! `solve`: a row for every board.
+
+mod columns;
+mod job;
+mod trace;
+
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Once},
+};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+pub(super) use self::{
+    columns::{SolveColumn, SolveRow},
+    job::count,
+};
+use self::{job::SolveJob, trace::TraceFile};
+use super::{
+    Completion, Finished, Format, Input, LimitOptions, MethodOptions, Output, Session, Shard,
+    Target, names,
+    options::{check_apart, columns_help},
+    pipeline::{Done, Pipeline, RecordSettings, RowSettings, named_options},
+};
+use crate::{
+    analysis::{Method, OutcomeTally},
+    board::Notation,
+    input::InputColumn,
+    journal::RunStart,
+    output::{Column, Selection},
+    report::{figures::counted, summarise_inputs, summarise_outcomes},
+    reporter::Reporter,
+    solver::{Algorithm, Solver, SolverBuilder, Takes, Watch},
+};
+
+/// The options of [`solve`].
+#[derive(Args, Clone, Debug, Default)]
+#[command(about = None, long_about = None)]
+pub struct SolveOptions {
+    /// The search.
+    #[command(flatten)]
+    pub method: MethodOptions,
+    /// Its limits.
+    #[command(flatten)]
+    pub limits: LimitOptions,
+    /// Exactly these columns, or after a + the default ones and these
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = columns_help::<SolveColumn>(), help_heading = "Output")]
+    pub columns: Vec<String>,
+    /// How moves are written
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = names::notations(), help_heading = "Output")]
+    pub notation: Notation,
+    /// A row for each board along the path, with its step
+    #[arg(long, help_heading = "Output")]
+    pub each_state: bool,
+    /// Write rows as they finish, not in input order
+    #[arg(long, help_heading = "Output")]
+    pub unordered: bool,
+    /// Write a row for each expansion of a plain search [default algorithm: astar]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub trace: Option<PathBuf>,
+    /// Continue the run on the file of -o, or start it
+    #[arg(long, help_heading = "Long runs")]
+    pub resume: bool,
+    /// Solve every Nth row, starting after the first I
+    #[arg(long, value_name = "I/N", help_heading = "Long runs")]
+    pub shard: Option<Shard>,
+}
+
+/// Solves every board of the input, and writes a row for each. A bad board is an `invalid` row.
+pub fn solve(
+    options: &SolveOptions,
+    input: Input,
+    output: &Output,
+    session: &Session,
+) -> Result<Finished> {
+    // The options are checked before any file is touched.
+    options.check(output)?;
+    let format = output.format(Format::OF_ROWS)?;
+    let mut machine = session.machine(&options.limits.machine, 1)?;
+    let builder = options.builder()?.goal(input.goal());
+    let mut solver = builder.clone().build_on(Arc::clone(&machine.store))?;
+
+    let shard = options.shard.unwrap_or(Shard::WHOLE);
+    let memory = session.memory(&options.limits.machine);
+    let Some(mut pipeline) =
+        Pipeline::open(&input, shard, (Some(output), output.force), memory, session)?
+    else {
+        return Ok(Completion::Failed.into());
+    };
+    let mut trace = None;
+    if let Some(path) = &options.trace {
+        let file = trace.insert(Arc::new(TraceFile::open(path, &mut pipeline.outputs)?));
+        let tracer = Some(Arc::clone(file) as _);
+        solver = builder.watch(Watch { tracer }).build_on(machine.store)?;
+        // One board's expansions must not mix with another's.
+        machine.capacity.threads = 1;
+    }
+    let settings = RowSettings {
+        output,
+        format,
+        cost: options.method.cost.unwrap_or_default(),
+        is_ordered: !options.unordered,
+        record: output.file().map(|_| RecordSettings {
+            options: options.identity(&solver, &input),
+            resume: options.resume,
+            is_kept: options.resume || options.shard.is_some(),
+            threads: solver.threads(),
+        }),
+    };
+    let select = |inputs: &[InputColumn], means_the_inputs: &dyn Fn(&str) -> bool| {
+        let first = options.default_columns();
+        let last = options.method.cost.map(|_| SolveColumn::path_cost);
+        Selection::new(
+            &first,
+            inputs,
+            last.as_slice(),
+            &options.columns,
+            means_the_inputs,
+        )
+    };
+    let (writer, sink) = match pipeline.open_rows(settings, select)? {
+        (writer, RunStart::Ready(sink)) => (writer, *sink),
+        (_, RunStart::AlreadyFinished { has_trouble }) => {
+            let path = output.path().unwrap_or("".as_ref()).display();
+            session
+                .reporter
+                .note(&format!("{path} is already finished"));
+            return Ok(Completion::with_trouble(has_trouble).into());
+        }
+    };
+
+    let job = SolveJob {
+        method: Method::of(&solver),
+        solver,
+        trace: trace.clone(),
+        notation: options.notation,
+        each_state: options.each_state,
+        writer,
+        reporter: Arc::clone(&session.reporter),
+        warned: Once::new(),
+    };
+    let done = pipeline.run(job, sink, machine.capacity)?;
+    if let Some(trace) = trace {
+        trace.finish(done.completion, session)?;
+    }
+    options.summarise(&done, &*session.reporter);
+    Ok(done.completion.with(done.batches))
+}
+
+impl SolveOptions {
+    fn check(&self, output: &Output) -> Result<()> {
+        check_apart(
+            ("--each-state", self.each_state),
+            &[("--cost", self.method.cost.is_some())],
+        )?;
+        let others = [("--trace", self.trace.is_some()), ("--force", output.force)];
+        check_apart(("--resume", self.resume), &others)?;
+        ensure!(
+            !self.resume || output.file().is_some(),
+            "--resume needs -o with a regular file"
+        );
+        let traces_to_stdout =
+            self.trace.as_deref().map(Output::at).map(|it| it.target) == Some(Target::Stdout);
+        ensure!(
+            !(traces_to_stdout && output.target == Target::Stdout),
+            "--trace - takes standard output, so the rows need -o"
+        );
+        let has_steps = self.asks_for(SolveColumn::step);
+        ensure!(
+            !self.each_state || self.shard.is_none() || has_steps,
+            "--each-state with --shard needs the column step, by which merge tells the paths apart"
+        );
+        Ok(())
+    }
+
+    fn asks_for(&self, column: SolveColumn) -> bool {
+        Selection::asks_for(
+            &self.columns,
+            column,
+            self.default_columns().contains(&column),
+        )
+    }
+
+    /// Those that come before the input's own.
+    fn default_columns(&self) -> Vec<SolveColumn> {
+        let mut columns = SolveColumn::defaults();
+        columns.extend(self.each_state.then_some(SolveColumn::step));
+        columns
+    }
+
+    /// A solver reads the clock and watches its searches only for the columns that need it.
+    fn builder(&self) -> Result<SolverBuilder> {
+        let mut builder = self
+            .limits
+            .builder()
+            .timed(self.asks_for(SolveColumn::time_ns));
+        if self.asks_for(SolveColumn::max_frontier) || self.asks_for(SolveColumn::max_depth) {
+            builder = builder.watch(Watch::default());
+        }
+        if self.trace.is_some() {
+            let algorithm = self.method.algorithm.unwrap_or(Algorithm::AStar);
+            ensure!(
+                algorithm.takes(Takes::Trace),
+                "--trace follows only {}",
+                Algorithm::taking(Takes::Trace)
+            );
+            builder = builder.algorithm(algorithm);
+        }
+        Ok(self.method.apply(builder))
+    }
+
+    /// What makes two runs the same run. Run records store these names and spellings.
+    fn identity(&self, solver: &Solver, input: &Input) -> BTreeMap<String, String> {
+        // No `..` here: a new option must not compile until it has been thought about.
+        let Self {
+            notation,
+            each_state,
+            unordered,
+            // The solver has checked these into its own settings.
+            method: _,
+            limits: _,
+            // The record has these as they were resolved.
+            columns: _,
+            shard: _,
+            // These change no row.
+            trace: _,
+            resume: _,
+        } = self;
+        let own = [
+            (*notation != Notation::Blank).then(|| ("notation", notation.to_string())),
+            each_state.then(|| ("each-state", String::new())),
+            unordered.then(|| ("unordered", String::new())),
+        ];
+        let shared = [solver.settings(), input.options.settings()].concat();
+        named_options(shared.into_iter().chain(own.into_iter().flatten()))
+    }
+
+    fn summarise(&self, done: &Done<job::SolveWorker>, reporter: &dyn Reporter) {
+        /// So many boards pay for the table.
+        const WORTH_A_LOOKUP: u64 = 100_000;
+        summarise_inputs(&done.findings, reporter);
+        if done.kept > 0 {
+            reporter.note(&format!(
+                "kept {} from the earlier run",
+                counted(done.kept, "row")
+            ));
+        }
+        let tally = OutcomeTally::sum(done.workers.iter().map(|worker| &worker.tally));
+        summarise_outcomes(&tally, done.elapsed, reporter);
+        let chose_a_method = self.method.algorithm.is_some() || self.method.heuristic.is_some();
+        // Under other costs, a lookup serves fewer boards.
+        let counts_moves = tally.mean_cost().is_none();
+        if !chose_a_method && counts_moves && tally.small_boards >= WORTH_A_LOOKUP {
+            reporter
+                .hint("-a lookup answers boards of up to 12 cells from a table, many times faster");
+        }
+    }
+}

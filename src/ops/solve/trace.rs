@@ -1,0 +1,148 @@
+//! The output of `solve --trace`: a row for each expansion.
+
+use std::{path::Path, sync::Mutex};
+
+use anyhow::Result;
+
+use crate::{
+    board::{Board, Cost, Shape},
+    ops::{Completion, Format, Output, Outputs, Session},
+    output::{Column, ResultWriter, RowWriter, Rows, Selection, columns},
+    report::figures::counted,
+    solver::{Expansion, Tracer},
+    system::lock,
+};
+
+const MOST_ROWS: u64 = 1_000_000;
+/// Of the rows, as text.
+const MOST_BYTES: usize = 64 << 20;
+/// So many tiles are encoded before they are written.
+const TILES_AT_ONCE: usize = 16 << 10;
+
+pub struct TraceRow<'a> {
+    row: u64,
+    order: u64,
+    expansion: &'a Expansion,
+}
+
+columns! {
+    pub enum TraceColumn for TraceRow, with puzzle = |_| None;
+
+    /// The row of the input that is being solved
+    by_default row: u64 = |it| Some(it.row);
+    /// Counts that row's expansions from 1
+    by_default order: u64 = |it| Some(it.order);
+    /// The board that is expanded
+    by_default board: &Board = |it| Some(&it.expansion.board);
+    /// The cost of the path to it
+    by_default g: f64 = |it| Some(it.expansion.g);
+    /// The heuristic's value
+    by_default h: f64 = |it| it.expansion.h;
+    /// What the search orders or bounds its boards by
+    by_default f: f64 = |it| Some(it.expansion.f);
+    /// The boards that wait, this one among them
+    by_default frontier: u64 = |it| Some(it.expansion.frontier);
+}
+
+/// It must hear of one board at a time.
+pub struct TraceFile(Mutex<Tracing>);
+
+struct Tracing {
+    /// Or why nothing more can be written.
+    out: Result<ResultWriter>,
+    writer: RowWriter<TraceColumn>,
+    rows: Rows,
+    unwritten_tiles: usize,
+    /// The input's row that is being solved, and its expansions so far.
+    row: u64,
+    order: u64,
+    count: u64,
+    bytes: usize,
+    is_cut_short: bool,
+}
+
+impl TraceFile {
+    pub fn open(path: &Path, outputs: &mut Outputs<'_>) -> Result<Self> {
+        let output = Output::at(path);
+        let mut out = outputs.open_for_rows(&output, output.format(Format::OF_ROWS)?)?;
+        let selection = Selection::of(&TraceColumn::defaults());
+        let encoder = out.encoder(selection.output_columns(Cost::Unit, Shape::EIGHT_PUZZLE));
+        out.push(&mut encoder.header())?;
+        Ok(Self(Mutex::new(Tracing {
+            out: Ok(out),
+            writer: selection.writer(encoder),
+            rows: Rows::default(),
+            unwritten_tiles: 0,
+            row: 0,
+            order: 0,
+            count: 0,
+            bytes: 0,
+            is_cut_short: false,
+        })))
+    }
+
+    /// What follows is the search of this row of the input.
+    pub(super) fn begin(&self, row: u64) {
+        let mut tracing = lock(&self.0);
+        (tracing.row, tracing.order) = (row, 0);
+    }
+
+    /// Writes what it holds, so that a stop keeps the traces of finished boards.
+    pub(super) fn flush(&self) {
+        lock(&self.0).flush();
+    }
+
+    pub fn finish(&self, completion: Completion, session: &Session) -> Result<()> {
+        let mut tracing = lock(&self.0);
+        let out = std::mem::replace(&mut tracing.out, Ok(ResultWriter::to_nowhere()))?;
+        completion.finish(out, session)?;
+        if tracing.is_cut_short {
+            let rows = counted(tracing.count, "row");
+            (session.reporter).warn(&format!("the trace stops at its limit, after {rows}"));
+        }
+        Ok(())
+    }
+}
+
+impl Tracer for TraceFile {
+    fn wants_more(&self) -> bool {
+        let tracing = lock(&self.0);
+        !tracing.is_cut_short && tracing.out.is_ok()
+    }
+
+    fn expanding(&self, expansion: &Expansion) {
+        /// A row's other cells take no more than this, as a rule.
+        const OTHER_BYTES: usize = 40;
+        let tracing = &mut *lock(&self.0);
+        let cells = expansion.board.tiles().len();
+        tracing.bytes += cells * (2 + (cells - 1).ilog10() as usize) + OTHER_BYTES;
+        tracing.is_cut_short |= tracing.count == MOST_ROWS || tracing.bytes > MOST_BYTES;
+        if tracing.is_cut_short {
+            return;
+        }
+        tracing.count += 1;
+        tracing.order += 1;
+        let Tracing { row, order, .. } = *tracing;
+        let row = TraceRow {
+            row,
+            order,
+            expansion,
+        };
+        tracing.writer.write(&row, None, &mut tracing.rows);
+        tracing.unwritten_tiles += cells;
+        if tracing.unwritten_tiles >= TILES_AT_ONCE {
+            tracing.flush();
+        }
+    }
+}
+
+impl Tracing {
+    fn flush(&mut self) {
+        if let Ok(out) = &mut self.out
+            && std::mem::take(&mut self.unwritten_tiles) > 0
+            && let Err(why) = out.write_rows(&self.writer.encoder, &mut self.rows)
+        {
+            self.out = Err(why);
+        }
+    }
+}

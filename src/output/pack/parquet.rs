@@ -1,0 +1,72 @@
+//! Parquet, a row group at a time.
+
+use std::{fs::File, io::Write};
+
+use anyhow::{Context, Result};
+use arrow_array::RecordBatchReader;
+use parquet::{
+    arrow::{ArrowWriter, arrow_reader::ParquetRecordBatchReaderBuilder},
+    basic::Compression,
+    errors::ParquetError,
+    file::properties::{EnabledStatistics, WriterProperties},
+    schema::types::ColumnPath,
+};
+
+use super::{Plan, Spool};
+use crate::output::infer::{Inference, convert};
+
+/// Columns whose values seldom repeat, for which a dictionary would only cost time.
+const VARIED_COLUMNS: [&str; 7] = [
+    "row",
+    "line",
+    "board",
+    "moves",
+    "time_ns",
+    "rank",
+    "inversion_rank",
+];
+
+pub fn pack(mut spool: Spool<'_>, plan: Plan, out: &mut (dyn Write + Send)) -> Result<()> {
+    let header = spool.next_batch()?;
+    let mut inference = Inference::new(header.context("the rows have no header")?.schema_ref());
+    if plan.needs_inference {
+        spool.scan(|batch| inference.add(batch.schema_ref()))?;
+    }
+    let schema = inference.finish();
+    let mut writer =
+        ArrowWriter::try_new(out, schema.clone(), Some(properties())).map_err(cause)?;
+    while let Some(batch) = spool.next_batch()? {
+        writer.write(&convert(&batch, &schema)?).map_err(cause)?;
+        if writer.memory_size() > plan.memory {
+            writer.flush().map_err(cause)?;
+        }
+    }
+    writer.close().map(drop).map_err(cause)
+}
+
+fn properties() -> WriterProperties {
+    let mut properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_statistics_enabled(EnabledStatistics::None);
+    for name in VARIED_COLUMNS {
+        properties = properties.set_column_dictionary_enabled(ColumnPath::from(name), false);
+    }
+    properties.build()
+}
+
+/// The parquet crate wraps a failed write in words of its own.
+fn cause(error: ParquetError) -> anyhow::Error {
+    match error {
+        ParquetError::External(inner) => match inner.downcast::<std::io::Error>() {
+            Ok(failed_write) => (*failed_write).into(),
+            Err(other) => anyhow::anyhow!(other),
+        },
+        other => other.into(),
+    }
+}
+
+/// Reads a result back, in batches of so many `rows`.
+pub fn read_parquet(file: File, rows: usize) -> Result<impl RecordBatchReader> {
+    let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
+    Ok(builder.with_batch_size(rows).build()?)
+}

@@ -1,0 +1,241 @@
+//! An open output, which takes encoded rows and makes the result of them.
+
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    mem,
+};
+
+use anyhow::{Context, Result, ensure};
+use arrow_array::RecordBatch;
+
+use super::{
+    ColumnType, Encoder, Format, OutputColumn, PartFile, Rows, Spool, Stream,
+    infer::{Inference, convert},
+    pack::Plan,
+};
+use crate::{
+    batch::RowBuffer,
+    cancel::CancelToken,
+    system::{format_bytes, memory_limit},
+};
+
+/// So many bytes are worth a call to the system.
+const WORTH_WRITING: usize = 32 << 10;
+/// The most that is held of a Parquet row group.
+const LARGEST_ROW_GROUP: u64 = 32 << 20;
+
+pub struct ResultWriter {
+    format: Format,
+    target: Target,
+    buffer: Vec<u8>,
+    /// After a failed write the output may end in a torn row, and nothing may follow that.
+    has_failed: bool,
+    plan: Plan,
+}
+
+enum Target {
+    File(PartFile),
+    /// With a temporary file as the spool, if the format is packed.
+    Stream(Stream, Option<File>),
+    /// With the bytes that the batches take, and the limit once that has been found out.
+    Memory(Vec<RecordBatch>, u64, Option<u64>),
+    Nowhere,
+}
+
+impl ResultWriter {
+    fn new(format: Format, target: Target) -> Self {
+        Self {
+            format,
+            target,
+            buffer: Vec::new(),
+            has_failed: false,
+            plan: Plan {
+                memory: LARGEST_ROW_GROUP as usize,
+                needs_inference: false,
+            },
+        }
+    }
+
+    pub fn to_file(file: PartFile, format: Format) -> Self {
+        Self::new(format, Target::File(file))
+    }
+
+    pub fn to_stream(stream: Stream, format: Format) -> Result<Self> {
+        ensure!(
+            !(format.is_binary() && stream.is_terminal()),
+            "{format} is no text; give -o, or pipe it"
+        );
+        let spool = format.is_packed().then(tempfile::tempfile).transpose();
+        let spool = spool.context("cannot make a temporary file")?;
+        Ok(Self::new(format, Target::Stream(stream, spool)))
+    }
+
+    pub fn to_memory() -> Self {
+        Self::new(Format::Parquet, Target::Memory(Vec::new(), 0, None))
+    }
+
+    /// For a job that makes no rows.
+    pub fn to_nowhere() -> Self {
+        Self::new(Format::Lines, Target::Nowhere)
+    }
+
+    /// Keeps packing within its share of this memory `limit`.
+    pub fn within(mut self, limit: u64) -> Self {
+        self.plan.memory = LARGEST_ROW_GROUP.min(limit / 8) as usize;
+        self
+    }
+
+    /// A result in memory counts as Parquet, whose types it has.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(&self.target, Target::Stream(stream, _) if stream.is_terminal())
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.target, Target::Memory(..))
+    }
+
+    pub fn part_file(&mut self) -> Option<&mut PartFile> {
+        match &mut self.target {
+            Target::File(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// The encoder whose rows this output takes.
+    pub fn encoder(&mut self, columns: Vec<OutputColumn>) -> Encoder {
+        let is_open = |it: &OutputColumn| it.states_puzzle || it.kind == ColumnType::Untyped;
+        self.plan.needs_inference = columns.iter().any(is_open);
+        match self.target {
+            Target::Memory(..) => Encoder::for_memory(columns),
+            _ => Encoder::new(columns, self.format, self.is_terminal()),
+        }
+    }
+
+    /// Takes finished rows into the buffer, and leaves `rows` empty.
+    pub fn push(&mut self, rows: &mut Rows) -> Result<()> {
+        rows.failure.take().map_or(Ok(()), Err)?;
+        if let Target::Memory(batches, bytes, _) = &mut self.target {
+            *bytes += rows.bytes() as u64;
+            batches.extend(rows.batch.take());
+            let bytes = *bytes;
+            self.check_room_for(bytes)?;
+        } else if self.buffer.is_empty() {
+            mem::swap(&mut self.buffer, &mut rows.bytes);
+        } else {
+            self.buffer.extend_from_slice(&rows.bytes);
+        }
+        rows.clear();
+        Ok(())
+    }
+
+    /// Finishes these rows and writes them at once.
+    pub fn write_rows(&mut self, encoder: &Encoder, rows: &mut Rows) -> Result<()> {
+        encoder.finish(rows);
+        self.push(rows)?;
+        self.flush()
+    }
+
+    /// Fails if the result is in memory, and so many `bytes` do not fit there.
+    pub fn check_room_for(&mut self, bytes: u64) -> Result<()> {
+        /// Any machine has this much, so a smaller result need not ask.
+        const ALWAYS_THERE: u64 = 16 << 20;
+        if let Target::Memory(_, _, limit) = &mut self.target
+            && bytes > ALWAYS_THERE
+        {
+            let limit = *limit.get_or_insert_with(|| memory_limit(None));
+            ensure!(
+                bytes <= limit,
+                "the result would take more than the {} of memory that there is; ask for it in parts",
+                format_bytes(limit)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn is_worth_flushing(&self) -> bool {
+        self.buffer.len() >= WORTH_WRITING
+    }
+
+    /// Writes text or whole rows, through the buffer.
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.buffer.extend_from_slice(bytes.as_ref());
+        if self.is_worth_flushing() {
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        /// The buffer keeps its room, unless a huge row made it larger than this.
+        const MOST_KEPT: usize = 1 << 20;
+        ensure!(!self.has_failed, "the output is incomplete");
+        if self.buffer.is_empty() {
+            return Ok(());
+        }
+        self.has_failed = true;
+        match &mut self.target {
+            Target::File(file) => file.write(&self.buffer)?,
+            Target::Stream(stream, None) => stream.write_all(&self.buffer)?,
+            Target::Stream(_, Some(spool)) => {
+                (spool.write_all(&self.buffer)).context("cannot write a temporary file")?;
+            }
+            Target::Memory(..) | Target::Nowhere => {}
+        }
+        self.has_failed = false;
+        self.buffer.clear();
+        self.buffer.shrink_to(MOST_KEPT);
+        Ok(())
+    }
+
+    /// Fails if nothing more can be written, be there anything to write or not.
+    pub fn check_is_open(&self) -> Result<()> {
+        match &self.target {
+            Target::File(file) => Ok(file.check_is_ours()?),
+            Target::Stream(stream, _) => Ok(stream.check_is_open()?),
+            Target::Memory(..) | Target::Nowhere => Ok(()),
+        }
+    }
+
+    /// Completes the output. Returns the batches of a result in memory.
+    pub fn finish(mut self, cancel: &CancelToken) -> Result<Vec<RecordBatch>> {
+        self.flush()?;
+        cancel.check()?;
+        let Self { format, plan, .. } = self;
+        let pack = |spool: &File, out: &mut (dyn Write + Send)| {
+            Spool::new(spool, cancel).pack(format, plan, out)
+        };
+        match self.target {
+            Target::File(file) if format.is_packed() => file.publish_packed(pack)?,
+            Target::File(file) => file.publish()?,
+            Target::Stream(mut stream, spool) => {
+                if let Some(spool) = spool {
+                    let mut out = BufWriter::with_capacity(WORTH_WRITING, &mut stream);
+                    pack(&spool, &mut out)?;
+                    out.flush()?;
+                }
+                stream.finish()?;
+            }
+            Target::Memory(batches, ..) if plan.needs_inference => {
+                return with_inferred_types(batches);
+            }
+            Target::Memory(batches, ..) => return Ok(batches),
+            Target::Nowhere => {}
+        }
+        Ok(Vec::new())
+    }
+}
+
+fn with_inferred_types(batches: Vec<RecordBatch>) -> Result<Vec<RecordBatch>> {
+    let mut inference = Inference::new(batches[0].schema_ref());
+    for batch in &batches {
+        inference.add(batch.schema_ref());
+    }
+    let schema = inference.finish();
+    let converted = batches.into_iter().map(|batch| convert(&batch, &schema));
+    Ok(converted.collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,211 @@
+//! Lines through points, with their spread, and a legend below that covers nothing.
+
+use super::{
+    Axis, FOOT, RIGHT, TOP, Trace, WIDTH,
+    axis::Ruler,
+    ink::{INK, Place, band, colour, line, markers, stroke, text},
+    picture, width_of,
+};
+
+const BOTTOM: f64 = 330.0;
+const LINE_HEIGHT: f64 = 20.0;
+
+#[derive(Default)]
+pub(in crate::report) struct Point {
+    pub x: f64,
+    pub y: f64,
+    pub x_spread: Option<[f64; 2]>,
+    pub y_spread: Option<[f64; 2]>,
+    /// Words to put beside it.
+    pub tag: Option<String>,
+}
+
+/// How the spread of points is drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::report) enum Spread {
+    Band,
+    Bars,
+}
+
+pub(in crate::report) struct LineChart<'a> {
+    pub title: &'a str,
+    pub x: Axis,
+    pub y: Axis,
+    pub traces: Vec<Trace<Vec<Point>>>,
+    pub spread: Spread,
+    /// Whether to draw the line on which y equals x.
+    pub has_diagonal: bool,
+    pub notes: Vec<String>,
+}
+
+struct Plane<'a> {
+    across: Ruler<'a>,
+    up: Ruler<'a>,
+}
+
+/// What a marker or a tag covers.
+#[derive(Clone, Copy)]
+struct Patch {
+    centre: Place,
+    half_width: f64,
+}
+
+impl LineChart<'_> {
+    /// `None` if there is no point to draw.
+    pub fn draw(mut self) -> Option<String> {
+        self.traces.retain(|trace| !trace.data.is_empty());
+        self.traces.first()?;
+        let points = || self.traces.iter().flat_map(|trace| &trace.data);
+        let xs = points().flat_map(|it| it.x_spread.into_iter().flatten().chain([it.x]));
+        let ys = points().flat_map(|it| it.y_spread.into_iter().flatten().chain([it.y]));
+        let diagonal = points().filter(|_| self.has_diagonal).map(|it| it.x);
+        let up = Ruler::new(&self.y, ys.chain(diagonal), (BOTTOM, TOP));
+        let left = up.margin();
+        let across = Ruler::new(&self.x, xs, (left, RIGHT));
+        let plane = Plane { across, up };
+
+        let mut body = plane.up.draw_up(left) + &plane.across.draw_across(BOTTOM);
+        body += &stroke(&format!("M{left} {TOP}V{BOTTOM}"), INK, 1.0);
+        if self.has_diagonal {
+            body += &plane.diagonal();
+        }
+        for trace in &self.traces {
+            body += &match self.spread {
+                Spread::Band if trace.data.len() > 1 => plane.band(trace),
+                _ => plane.bars(trace),
+            };
+        }
+        body.extend(self.traces.iter().map(|trace| plane.line(trace)));
+        body += &plane.tags(&self.traces);
+        let (legend, height) = self.legend(left);
+        Some(picture(self.title, &(body + &legend), height, &self.notes))
+    }
+
+    /// In as many even columns as fit. Returns where it ends too.
+    fn legend(&self, left: f64) -> (String, f64) {
+        const KEY: f64 = 34.0;
+        let names = self.traces.iter().map(|trace| width_of(&trace.name));
+        let pitch = KEY + 16.0 + names.fold(0.0, f64::max);
+        let left = left.min(WIDTH - pitch).max(4.0);
+        let columns = (((WIDTH - left) / pitch) as usize).max(1);
+        let rows = self.traces.len().div_ceil(columns);
+        let top = BOTTOM + FOOT + 10.0;
+        let mut legend = String::new();
+        for (place, trace) in self.traces.iter().enumerate() {
+            let x = left + pitch * (place / rows) as f64;
+            let y = top + LINE_HEIGHT * (place % rows) as f64;
+            if trace.data.len() > 1 {
+                legend += &line(&[(x, y), (x + KEY, y)], trace.style);
+            }
+            legend += &markers([(x + KEY / 2.0, y)].into_iter(), trace.style);
+            legend += &text((x + KEY + 6.0, y + 4.5), "start", &trace.name);
+        }
+        (legend, top + LINE_HEIGHT * rows as f64 - 4.0)
+    }
+}
+
+impl Plane<'_> {
+    fn place(&self, x: f64, y: f64) -> Place {
+        (self.across.place(x), self.up.place(y))
+    }
+
+    fn diagonal(&self) -> String {
+        let low = self.across.ends().0.max(self.up.ends().0);
+        let high = self.across.ends().1.min(self.up.ends().1);
+        let [(x1, y1), (x2, y2)] = [low, high].map(|end| self.place(end, end));
+        stroke(&format!("M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}"), "#8c959f", 1.0)
+    }
+
+    fn line(&self, trace: &Trace<Vec<Point>>) -> String {
+        /// Markers any closer would hide the line.
+        const LEAST_APART: f64 = 13.0;
+        const DENSE: usize = 60;
+        let places: Vec<Place> = trace.data.iter().map(|it| self.place(it.x, it.y)).collect();
+        let apart = match places.len() {
+            _ if trace.data[0].tag.is_some() => 0.0,
+            ..DENSE => LEAST_APART,
+            _ => 4.0 * LEAST_APART,
+        };
+        let mut marked = places.clone();
+        marked.dedup_by(|next, last| (next.0 - last.0).hypot(next.1 - last.1) < apart);
+        line(&places, trace.style) + &markers(marked.into_iter(), trace.style)
+    }
+
+    fn band(&self, trace: &Trace<Vec<Point>>) -> String {
+        let edge = |side: usize| {
+            let place = move |point: &Point| Some(self.place(point.x, point.y_spread?[side]));
+            trace.data.iter().filter_map(place)
+        };
+        let outline: Vec<Place> = edge(0).chain(edge(1).rev()).collect();
+        match &outline[..] {
+            [] => String::new(),
+            _ => band(&outline, trace.style),
+        }
+    }
+
+    /// A mean may lie outside its spread. The bar then goes on to it, past the cap.
+    fn bars(&self, trace: &Trace<Vec<Point>>) -> String {
+        let mut path = String::new();
+        for point in &trace.data {
+            let (x, y) = self.place(point.x, point.y);
+            if let Some([low, high]) = point.x_spread.map(|it| it.map(|x| self.across.place(x))) {
+                path += &format!("M{low:.1} {y:.1}m0-3v6M{high:.1} {y:.1}m0-3v6");
+                path += &format!("M{:.1} {y:.1}H{:.1}", low.min(x), high.max(x));
+            }
+            if let Some([low, high]) = point.y_spread.map(|it| it.map(|y| self.up.place(y))) {
+                path += &format!("M{x:.1} {low:.1}m-3 0h6M{x:.1} {high:.1}m-3 0h6");
+                path += &format!("M{x:.1} {:.1}V{:.1}", low.max(y), high.min(y));
+            }
+        }
+        let bars = stroke(&path, colour(trace.style), 1.0);
+        format!("<g stroke-opacity=\".45\">{bars}</g>\n")
+    }
+
+    /// Each tag goes to the first corner of its point where it covers least of the others.
+    fn tags(&self, traces: &[Trace<Vec<Point>>]) -> String {
+        const CORNERS: [Place; 6] = [
+            (1.0, -10.0),
+            (-1.0, 11.0),
+            (1.0, 11.0),
+            (-1.0, -10.0),
+            (1.0, -23.0),
+            (-1.0, 24.0),
+        ];
+        let points = || traces.iter().flat_map(|trace| &trace.data);
+        let marker = |point: &Point| Patch {
+            centre: self.place(point.x, point.y),
+            half_width: 4.0,
+        };
+        let mut taken: Vec<Patch> = points().map(marker).collect();
+        let left = self.across.place(self.across.ends().0);
+        let mut drawn = String::new();
+        for (point, tag) in points().filter_map(|point| Some((point, point.tag.as_ref()?))) {
+            let (x, y) = self.place(point.x, point.y);
+            let half_width = 0.42 * width_of(tag);
+            let beside = |(side, down): Place| Patch {
+                centre: (x + side * (half_width + 4.0), y + down),
+                half_width,
+            };
+            let cost = |patch: &Patch| {
+                let (x, y) = patch.centre;
+                let is_inside = x - half_width > left && x + half_width < WIDTH && y < BOTTOM - 6.0;
+                let covered = taken.iter().filter(|other| other.overlaps(patch)).count();
+                (!is_inside || y < 8.0, covered)
+            };
+            let best = CORNERS.map(beside).into_iter().min_by_key(cost);
+            let patch = best.expect("there are corners");
+            drawn += &text((patch.centre.0, patch.centre.1 + 4.0), "middle", tag);
+            taken.push(patch);
+        }
+        format!("<g font-size=\"11\">{drawn}</g>\n")
+    }
+}
+
+impl Patch {
+    const HEIGHT: f64 = 10.0;
+
+    fn overlaps(&self, other: &Self) -> bool {
+        (self.centre.0 - other.centre.0).abs() < self.half_width + other.half_width
+            && (self.centre.1 - other.centre.1).abs() < Self::HEIGHT
+    }
+}

@@ -1,0 +1,208 @@
+//! Which lines and columns a comparison's table has.
+
+use super::{
+    labels::{caveats, depth_note, label_parts, settings_note},
+    table::{Table, TableColumn},
+};
+use crate::{
+    analysis::{Cohort, Comparison, Group, Quantity, Role, STATISTICS, Statistic, Sums},
+    error::Error,
+};
+
+/// The shape that a user asks of the table.
+#[derive(Clone)]
+pub struct TableLayout {
+    chosen: Vec<&'static Statistic>,
+    /// Whether the chosen statistics replace the default ones, or follow them.
+    is_exact: bool,
+    /// Whether to split by depth, even if the comparison was not asked to.
+    adds_depths: bool,
+    /// A line for each group, with the methods side by side.
+    is_wide: bool,
+}
+
+/// The boards of one group, with the sums of each series.
+type Part = (Group, Vec<Sums>);
+
+impl TableLayout {
+    /// Takes `--columns`. The names of the `groups` are let through, since those always stand.
+    pub fn new(names: &[String], groups: &[&str], is_wide: bool) -> Result<Self, Error> {
+        let is_group = |name: &str| groups.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let mut chosen = Vec::new();
+        for name in names.iter().map(|name| name.trim_start_matches('+').trim()) {
+            let known = || STATISTICS.iter().map(|known| known.name);
+            match (STATISTICS.iter()).find(|known| known.name.eq_ignore_ascii_case(name)) {
+                Some(statistic) => chosen.push(statistic),
+                None if is_group(name) => {}
+                None => return Err(Error::unknown("column", name, known())),
+            }
+        }
+        Ok(Self {
+            chosen,
+            is_exact: names.first().is_some_and(|first| !first.starts_with('+')),
+            adds_depths: false,
+            is_wide,
+        })
+    }
+
+    pub(super) fn with_depths(&self) -> Self {
+        Self {
+            adds_depths: true,
+            ..self.clone()
+        }
+    }
+
+    pub fn table(&self, comparison: &Comparison, is_for_people: bool) -> Table {
+        let parts = self.parts(comparison);
+        // Each method's lines stand together.
+        let mut groups = Vec::new();
+        let mut cohorts = Vec::new();
+        for (place, series) in comparison.series.iter().enumerate() {
+            for (group, sums) in &parts {
+                groups.push(group);
+                cohorts.push(Cohort {
+                    method: &series.method,
+                    sums: &sums[place],
+                });
+            }
+        }
+        let statistics = self.statistics(comparison, &cohorts, is_for_people);
+        let columns = if self.is_wide {
+            let mut columns = self.group_columns(comparison, &groups[..parts.len()]);
+            columns.extend(side_by_side(comparison, &statistics, &cohorts));
+            columns
+        } else {
+            let mut columns: Vec<_> = statistics.iter().map(|it| column(it, &cohorts)).collect();
+            let labels = columns.iter().take_while(|it| it.is_label).count();
+            columns.splice(labels..labels, self.group_columns(comparison, &groups));
+            columns
+        };
+        let notes = settings_note(comparison).into_iter();
+        let notes = notes.chain(depth_note(comparison).filter(|_| self.has_depths(comparison)));
+        let notes = notes.chain(caveats(comparison)).collect();
+        Table { columns, notes }
+    }
+
+    fn has_depths(&self, comparison: &Comparison) -> bool {
+        self.adds_depths || comparison.grouping.by_depth
+    }
+
+    fn parts(&self, comparison: &Comparison) -> Vec<Part> {
+        let at_depth = |(depth, sums): (_, &[Sums])| {
+            let values = Vec::new();
+            (Group { values, depth }, sums.to_vec())
+        };
+        if !comparison.grouping.columns.is_empty() {
+            let groups = comparison.groups().into_iter();
+            groups
+                .map(|(it, sums)| (it.clone(), sums.to_vec()))
+                .collect()
+        } else if self.has_depths(comparison) {
+            comparison.depths().map(at_depth).collect()
+        } else {
+            vec![(Group::default(), comparison.overall())]
+        }
+    }
+
+    fn statistics(
+        &self,
+        comparison: &Comparison,
+        cohorts: &[Cohort<'_>],
+        is_for_people: bool,
+    ) -> Vec<&'static Statistic> {
+        let wide_figure = match comparison.has_searches() {
+            true => "mean_expanded",
+            false => "mean_error",
+        };
+        let is_default = |statistic: &Statistic| match statistic.role {
+            Role::Figure if self.is_wide => statistic.name == wide_figure,
+            _ if is_for_people => statistic.is_shown(comparison, cohorts),
+            _ => statistic.is_given(comparison),
+        };
+        // A line must say what it is of, but a program that names any label gets just that.
+        let names_a_label = self.chosen.iter().any(|it| it.role == Role::Label);
+        let is_needed = |statistic: &Statistic| {
+            statistic.role == Role::Label && (is_for_people || !names_a_label)
+        };
+        let is_chosen = |name| self.chosen.iter().any(|chosen| chosen.name == name);
+        let mut statistics: Vec<&Statistic> = match self.is_exact {
+            true => (STATISTICS
+                .iter()
+                .filter(|it| is_needed(it) && !is_chosen(it.name)))
+            .collect(),
+            false => STATISTICS.iter().collect(),
+        };
+        statistics.retain(|statistic| is_default(statistic));
+        statistics.sort_by_key(|statistic| statistic.role as u8);
+        for chosen in &self.chosen {
+            if statistics.iter().all(|known| known.name != chosen.name) {
+                statistics.push(chosen);
+            }
+        }
+        if is_for_people {
+            statistics.sort_by_key(|statistic| match statistic.role {
+                Role::Label => STATISTICS.iter().position(|it| it.name == statistic.name),
+                _ => Some(usize::MAX),
+            });
+        }
+        statistics
+    }
+
+    fn group_columns(&self, comparison: &Comparison, groups: &[&Group]) -> Vec<TableColumn> {
+        let label = |name: &str, cell: &dyn Fn(&Group) -> Option<Quantity>| TableColumn {
+            name: name.into(),
+            title: vec![name.into()],
+            is_label: true,
+            is_text: false,
+            figure: "",
+            cells: groups.iter().map(|group| cell(group)).collect(),
+        };
+        let of_input = |(place, name): (usize, &String)| {
+            label(name, &|group| {
+                Some(Quantity::Name(group.values[place].clone()))
+            })
+        };
+        let depth = |group: &Group| group.depth.map(|depth| Quantity::Count(depth.into()));
+        let of_input = comparison.grouping.columns.iter().enumerate().map(of_input);
+        let of_depth = self.has_depths(comparison).then(|| label("depth", &depth));
+        of_input.chain(of_depth).collect()
+    }
+}
+
+fn column(statistic: &Statistic, cohorts: &[Cohort<'_>]) -> TableColumn {
+    TableColumn {
+        name: statistic.name.into(),
+        title: statistic.title.split(' ').map(String::from).collect(),
+        is_label: statistic.role == Role::Label,
+        is_text: true,
+        figure: statistic.name,
+        cells: cohorts.iter().map(statistic.of).collect(),
+    }
+}
+
+/// A column for each figure and method that has it. What the methods share stands once.
+fn side_by_side(
+    comparison: &Comparison,
+    statistics: &[&Statistic],
+    cohorts: &[Cohort<'_>],
+) -> Vec<TableColumn> {
+    let lines = cohorts.len() / comparison.series.len().max(1);
+    let mut columns = Vec::new();
+    for statistic in statistics.iter().filter(|it| it.role != Role::Label) {
+        for own in cohorts.chunks(lines.max(1)) {
+            let mut column = column(statistic, own);
+            if column.cells.iter().all(Option::is_none) {
+                continue;
+            }
+            if statistic.role == Role::Shared {
+                columns.push(column);
+                break;
+            }
+            let label = label_parts(own[0].method, comparison);
+            column.name = format!("{} ({})", statistic.name, label.join(", "));
+            column.title.splice(..0, label);
+            columns.push(column);
+        }
+    }
+    columns
+}

@@ -1,0 +1,141 @@
+//! The closing summary of a run.
+
+use std::time::Duration;
+
+use super::figures::{counted, duration, grouped, rounded};
+use crate::{
+    analysis::{FirstTrouble, GradeTally, OutcomeTally, Verdict},
+    board::Cost,
+    input::Findings,
+    reporter::Reporter,
+    solver::Status,
+};
+
+pub fn summarise_outcomes(tally: &OutcomeTally, elapsed: Duration, reporter: &dyn Reporter) {
+    let statuses = [
+        Status::Optimal,
+        Status::Solved,
+        Status::Unsolvable,
+        Status::Limit,
+    ];
+    let counts = statuses.map(|status| (status.name(), tally.count(status)));
+    let counts = counts.into_iter().chain([("invalid", tally.invalid)]);
+    summarise_counts("board", counts, elapsed, reporter);
+    if let Some(mean) = tally.mean_length() {
+        let nodes = counted(tally.expanded, "node");
+        let cost = tally
+            .mean_cost()
+            .map(|cost| format!(", mean cost {cost:.2}"));
+        let cost = cost.unwrap_or_default();
+        reporter.note(&format!("  mean length {mean:.2}{cost}, {nodes} expanded"));
+    }
+    point_to_trouble(tally, reporter);
+}
+
+/// Names the first bad row, and the goal that was probably meant.
+pub fn point_to_trouble(tally: &OutcomeTally, reporter: &dyn Reporter) {
+    name_the_first(&tally.first_trouble, reporter);
+    let goals = tally.goals_probably_meant();
+    if !goals.is_empty() {
+        reporter.hint(&format!(
+            "every board is unsolvable, but would be solvable with --goal {}",
+            goals.join(" or --goal ")
+        ));
+    }
+}
+
+pub fn summarise_grades(
+    tally: &GradeTally,
+    cost: Cost,
+    elapsed: Duration,
+    reporter: &dyn Reporter,
+) {
+    let counts = Verdict::ALL.map(|verdict| (verdict.name(), tally.count(verdict)));
+    summarise_counts("answer", counts.into_iter(), elapsed, reporter);
+    let excess = tally.excess.total();
+    if excess > 0.0 {
+        reporter.note(&match cost {
+            Cost::Unit => format!(
+                "  {} more than the shortest, in all",
+                counted(excess as u64, "move")
+            ),
+            _ => format!(
+                "  a cost of {} more than the cheapest, in all",
+                rounded(excess)
+            ),
+        });
+    }
+    if tally.missing > 0 {
+        let missing = counted(tally.missing, "answer");
+        reporter.note(&format!("  {missing} could not be found in the text"));
+    }
+    if tally.unusable_known > 0 {
+        let cells = counted(tally.unusable_known, "cell");
+        reporter.note(&format!(
+            "  --known has {cells} with no distance in them, which are not used"
+        ));
+    }
+    name_the_first(&tally.first_trouble, reporter);
+    if let Some((notation, count)) = tally.notation_probably_meant() {
+        reporter.hint(&format!(
+            "{} of the failed answers would pass with --notation {notation}",
+            grouped(count)
+        ));
+    }
+}
+
+pub fn name_the_first(trouble: &FirstTrouble, reporter: &dyn Reporter) {
+    if let Some(why) = trouble.why() {
+        reporter.note(&format!("  the first trouble: {why}"));
+    }
+}
+
+/// `3 boards in 1.20 ms (2,500 a second): 2 optimal, 1 invalid`.
+fn summarise_counts<'a>(
+    noun: &str,
+    counts: impl Iterator<Item = (&'a str, u64)>,
+    elapsed: Duration,
+    reporter: &dyn Reporter,
+) {
+    let counts: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
+    let total: u64 = counts.iter().map(|(_, count)| count).sum();
+    if total == 0 {
+        return reporter.note(&format!("there are no {noun}s to do"));
+    }
+    let rate = rounded(total as f64 / elapsed.as_secs_f64().max(1e-9));
+    let counts: Vec<String> = counts
+        .iter()
+        .map(|(name, count)| format!("{} {name}", grouped(*count)))
+        .collect();
+    reporter.note(&format!(
+        "{} in {} ({rate} a second): {}",
+        counted(total, noun),
+        duration(elapsed),
+        counts.join(", ")
+    ));
+}
+
+/// Says what was skipped or assumed in each input.
+pub fn summarise_inputs(findings: &Findings, reporter: &dyn Reporter) {
+    const MOST_LINES: usize = 20;
+    let shared = findings.layouts.iter().filter(|(.., count)| *count > 1);
+    let layouts = shared.map(|(layout, first, count)| {
+        format!("{first} and {} more: {layout}", grouped(*count as u64 - 1))
+    });
+    let notes: Vec<String> = layouts.chain(findings.notes.iter().cloned()).collect();
+    let say_all = |lines: &[String], say: &dyn Fn(&str)| {
+        lines.iter().take(MOST_LINES).for_each(|line| say(line));
+        if lines.len() > MOST_LINES {
+            let others = grouped((lines.len() - MOST_LINES) as u64);
+            reporter.note(&format!("and {others} more like these"));
+        }
+    };
+    say_all(&notes, &|line| reporter.note(line));
+    say_all(&findings.hints, &|line| reporter.hint(line));
+    if findings.failures > 0 {
+        reporter.note(&format!(
+            "{} could not be read to the end",
+            counted(findings.failures as u64, "input")
+        ));
+    }
+}
