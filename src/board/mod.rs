@@ -171,6 +171,17 @@ impl Board {
         self.tiles.clone_from(&other.tiles);
     }
 
+    /// Takes these tiles without allocating, if they make a board. Returns whether they do.
+    #[inline]
+    pub(crate) fn set(&mut self, shape: Shape, tiles: &[Tile]) -> bool {
+        let is_valid = tiles.len() == shape.cells() && check_tiles(tiles).is_ok();
+        if is_valid {
+            self.shape = shape;
+            tiles.clone_into(&mut self.tiles);
+        }
+        is_valid
+    }
+
     /// Appends the text that `Display` gives.
     #[inline(always)]
     pub(crate) fn write(&self, out: &mut Vec<u8>) {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{
     blank::Blank,
+    chunk::Chunk,
     cursor::Record,
     detect::Score,
     format::lines::Lines,
-    input::Chunk,
     layout::{Fielding, Layout, Origin},
     options::ReadOptions,
     pairs::Pairing,
@@ -26,10 +26,8 @@ pub fn chunk(name: String, boards: &[String], options: &ReadOptions) -> Chunk {
         });
     }
     let with_blank = |blank| Layout {
-        shape: options.size,
         blank,
-        lists_positions: options.positions == Some(true),
-        ..Layout::new(Lines, Fielding::Bare)
+        ..Layout::new(Lines, Fielding::Bare).spelt_as(options)
     };
     let finds_a_board = |layout: &Layout| Score::of(layout, &text, &records, false).tiles > 0;
     let mut layout = match &options.blank {
@@ -44,9 +42,5 @@ pub fn chunk(name: String, boards: &[String], options: &ReadOptions) -> Chunk {
         layout.is_paired = true;
         (text, records) = Pairing::default().pair(&text, &records, true);
     }
-    Chunk {
-        origin: Arc::new(Origin::new(name, layout)),
-        text,
-        records,
-    }
+    Chunk::of_text(Arc::new(Origin::new(name, layout)), text, records)
 }

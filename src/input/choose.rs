@@ -38,6 +38,7 @@ pub fn choose(
     text: &[u8],
     end: SampleEnd,
     options: &ReadOptions,
+    folders: &[(String, String)],
 ) -> Result<Option<Reading>, Refusal> {
     let named_blank = options.blank.clone().map(Blank::Named);
     let sample = Sample {
@@ -47,6 +48,7 @@ pub fn choose(
         start: 0,
         shape: options.size,
         blank: named_blank.as_ref().unwrap_or(&Blank::Usual),
+        folders,
     };
     let may_grow = matches!(end, SampleEnd::More | SampleEnd::Pause);
     if may_grow && options.pattern.is_none() && json::is_unfinished_object(&sample) {
@@ -301,14 +303,19 @@ fn doubt(sample: &Sample<'_>, reading: &Reading) -> Option<String> {
     if reading.doubt.is_some() || shapeless <= boards {
         return reading.doubt.clone();
     }
+    Some(which_shape(tiles))
+}
+
+/// What to say of boards whose tiles make no square.
+pub fn which_shape(tiles: usize) -> String {
     let rows = (2..=tiles.isqrt())
         .rev()
         .find(|rows| tiles % rows == 0)
         .unwrap_or(1);
     let cols = tiles / rows;
-    Some(format!(
+    format!(
         "{tiles} tiles can make more than one shape; give --size {rows}x{cols}, or --size {cols}x{rows}"
-    ))
+    )
 }
 
 /// An input of comments is empty; any other without a trace of a board is refused.

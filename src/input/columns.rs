@@ -1,14 +1,17 @@
 //! The inputs' own columns: all but the board and the goal. They are found by name, in whichever
 //! input a record comes from.
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use arrow_schema::FieldRef;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Origin, ParsedRecord, Value};
+use super::{
+    chunk::ParsedRecord,
+    fields::{FieldType, Place},
+    layout::{Layout, Origin},
+    value::Value,
+};
 use crate::error::Error;
 
 #[derive(Clone, Debug)]
@@ -26,18 +29,54 @@ pub struct InputColumn {
 #[derive(Clone, Debug, Default)]
 pub struct InputColumns(pub Vec<InputColumn>);
 
-impl InputColumns {
-    pub(super) fn of(origin: &Origin) -> Self {
-        let column = |(field, name), is_part| InputColumn {
-            name,
-            field: None,
-            is_part,
-            number: Some(field + 1),
+/// The columns of one input, each with where its records have it.
+pub(super) fn columns_of(layout: &Layout) -> Vec<(Place, InputColumn)> {
+    let mut unnamed = (1..).map(|number| format!("input_{number}"));
+    let column = |(name, place): (&str, Place)| {
+        let name = match name {
+            "" => unnamed.next().unwrap_or_default(),
+            name => name.to_owned(),
         };
-        let whole = origin.layout.carried().into_iter();
-        let parts = origin.layout.carried_on_request();
-        let whole = whole.map(|it| column(it, false));
-        Self(whole.chain(parts.map(|it| column(it, true))).collect())
+        let index = match place {
+            Place::Field(index) => Some(index),
+            Place::Folder(_) => None,
+        };
+        let field = index.and_then(|index| layout.types.get(index));
+        // Another input may lack the column.
+        let field = field.map(|field| field.as_ref().clone().with_nullable(true));
+        let column = InputColumn {
+            field: field.map(|field| field.with_name(&name).into()),
+            name,
+            is_part: index.is_some_and(|index| index >= layout.first_part),
+            number: index.map(|index| index + 1),
+        };
+        (place, column)
+    };
+    let is_carried = |(_, place): &(&str, Place)| !matches!(*place, Place::Field(index) if layout.has_role(index));
+    layout.places().filter(is_carried).map(column).collect()
+}
+
+impl InputColumns {
+    /// Adds the columns of one more input. Those of the same name are matched in their order.
+    pub(super) fn add(&mut self, columns: impl IntoIterator<Item = InputColumn>) {
+        let is_first = self.0.is_empty();
+        let names = self.0.iter().map(|column| column.name.clone());
+        let mut unclaimed = by_name(names.zip(0..));
+        for column in columns {
+            let known: Option<usize> = claim(&mut unclaimed, &column.name);
+            match known.map(|index| &mut self.0[index]) {
+                Some(known) => {
+                    known.is_part &= column.is_part;
+                    known
+                        .field
+                        .take_if(|it| Some(&*it) != column.field.as_ref());
+                }
+                None => self.0.push(InputColumn {
+                    number: column.number.filter(|_| is_first),
+                    ..column
+                }),
+            }
+        }
     }
 
     /// The name of the column that a user means by a name in any case, or by a number from 1.
@@ -60,14 +99,28 @@ impl InputColumns {
     }
 }
 
+fn by_name<T>(named: impl Iterator<Item = (String, T)>) -> FxHashMap<String, VecDeque<T>> {
+    let mut groups: FxHashMap<String, VecDeque<T>> = FxHashMap::default();
+    for (name, item) in named {
+        groups.entry(name).or_default().push_back(item);
+    }
+    groups
+}
+
+/// Takes the first that is left of those with this name.
+fn claim<T>(unclaimed: &mut FxHashMap<String, VecDeque<T>>, name: &str) -> Option<T> {
+    unclaimed.get_mut(name)?.pop_front()
+}
+
 /// Picks some columns out of each record. Each worker has its own.
 #[derive(Clone, Default)]
 pub struct Projection {
     names: Vec<String>,
-    /// The input of the last record, and which of its fields has each of the names.
+    name_set: FxHashSet<String>,
+    /// The input of the last record, and where it has each of the names.
     origin: Option<Arc<Origin>>,
-    fields: Vec<Option<usize>>,
-    /// A column of that input which is not among the names.
+    places: Vec<Option<Place>>,
+    /// The first column of that input which is not among the names.
     other: Option<String>,
 }
 
@@ -81,6 +134,7 @@ pub struct Projected<'a> {
 impl Projection {
     pub fn new(names: Vec<String>) -> Self {
         Self {
+            name_set: names.iter().cloned().collect(),
             names,
             ..Self::default()
         }
@@ -90,7 +144,7 @@ impl Projection {
     pub fn of<'a>(&'a mut self, parsed: &'a ParsedRecord<'a>) -> Projected<'a> {
         let is_current = |origin: &Arc<Origin>| Arc::ptr_eq(origin, parsed.origin);
         if !self.origin.as_ref().is_some_and(is_current) {
-            self.find_fields(parsed.origin);
+            self.find_places(parsed.origin);
         }
         Projected {
             parsed,
@@ -99,18 +153,15 @@ impl Projection {
     }
 
     #[cold]
-    fn find_fields(&mut self, origin: &Arc<Origin>) {
-        let layout = &origin.layout;
-        // Columns of the same name are claimed in their order.
-        let mut unclaimed: HashMap<String, VecDeque<usize>> = HashMap::new();
-        let all = layout.carried().into_iter();
-        for (field, name) in all.chain(layout.carried_on_request()) {
-            unclaimed.entry(name).or_default().push_back(field);
-        }
-        let claim = |name: &String| unclaimed.get_mut(name)?.pop_front();
-        self.fields = self.names.iter().map(claim).collect();
-        let is_left = |(_, fields): &(_, VecDeque<_>)| fields.iter().any(|&it| it < layout.width);
-        self.other = unclaimed.into_iter().find(is_left).map(|(name, _)| name);
+    fn find_places(&mut self, origin: &Arc<Origin>) {
+        let columns = columns_of(&origin.layout);
+        let names = columns.iter().map(|(_, column)| column.name.clone());
+        let mut unclaimed = by_name(names.zip(0..));
+        let place = |name: &String| Some(columns.get::<usize>(claim(&mut unclaimed, name)?)?.0);
+        self.places = self.names.iter().map(place).collect();
+        let others = unclaimed.into_values().flatten();
+        let first_other = others.filter(|&index| !columns[index].1.is_part).min();
+        self.other = first_other.map(|index| columns[index].1.name.clone());
         self.origin = Some(Arc::clone(origin));
     }
 }
@@ -119,14 +170,31 @@ impl<'a> Projected<'a> {
     /// The value in the column with this index among the names. `None` if the input lacks it.
     #[inline]
     pub fn get(self, index: usize) -> Option<Value<'a>> {
-        Some(self.parsed.value(self.projection.fields[index]?))
+        let Self { parsed, projection } = self;
+        Some(match projection.places[index] {
+            Some(Place::Field(field)) => parsed.value(field),
+            Some(Place::Folder(folder)) => {
+                let (_, value) = &parsed.origin.layout.folders[folder];
+                Value::Text(value.as_bytes(), FieldType::Untyped)
+            }
+            None => parsed.value(parsed.item.fields().late_index(&projection.names[index])?),
+        })
     }
 
     /// The name of a column that this record has, and that is not among the names.
     #[inline]
     pub fn left_out(self) -> Option<String> {
-        let ParsedRecord { item, origin, .. } = self.parsed;
-        let has_more = || item.fault.is_none() && item.has_more_fields(&origin.layout);
-        (self.projection.other.clone()).or_else(|| has_more().then(String::new))
+        if self.projection.other.is_none() && !self.parsed.item.fields().has_late() {
+            return None;
+        }
+        self.first_left_out()
+    }
+
+    fn first_left_out(self) -> Option<String> {
+        let Self { parsed, projection } = self;
+        let mut late = parsed.origin.layout.late_columns(parsed.item.fields());
+        let is_left_out =
+            |(name, is_part): &(&str, bool)| !is_part && !projection.name_set.contains(*name);
+        (projection.other.clone()).or_else(|| Some(late.find(is_left_out)?.0.to_owned()))
     }
 }

@@ -1,8 +1,10 @@
 //! Text on its way to being records.
 
+use std::ops::Range;
+
 use super::skipped::{Aside, Skipped};
 
-/// A piece of a chunk's text.
+/// A piece of a chunk: a range of its text, or of the rows of its table.
 #[derive(Clone, Copy, Debug)]
 pub struct Record {
     /// Counts from 1 over all inputs.
@@ -15,7 +17,12 @@ pub struct Record {
 impl Record {
     #[inline]
     pub fn of<'a>(&self, text: &'a [u8]) -> &'a [u8] {
-        &text[self.start as usize..self.end as usize]
+        &text[self.range()]
+    }
+
+    #[inline]
+    pub(super) fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 

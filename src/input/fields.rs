@@ -2,7 +2,25 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::board::Shape;
+
+/// Where a record has the value of a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Field(usize),
+    /// In the name of a `key=value` folder above its file.
+    Folder(usize),
+}
+
+/// A field whose name the layout does not know, since none of the first records has it.
+#[derive(Clone, Copy, Debug)]
+pub struct LateField {
+    pub index: usize,
+    /// Whether it is a part of another field.
+    pub is_part: bool,
+}
 
 /// What typed output makes of a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,8 +41,7 @@ pub struct Fields {
     longest: usize,
     /// What the record's own size line says.
     pub shape: Option<Shape>,
-    /// Whether the record has a field for which there is no column.
-    pub has_stranger: bool,
+    late: FxHashMap<String, LateField>,
 }
 
 impl Default for Fields {
@@ -41,7 +58,7 @@ impl Fields {
             spans: Vec::new(),
             longest,
             shape: None,
-            has_stranger: false,
+            late: FxHashMap::default(),
         }
     }
 
@@ -50,7 +67,7 @@ impl Fields {
         self.text.clear();
         self.spans.clear();
         self.shape = None;
-        self.has_stranger = false;
+        self.forget_late();
     }
 
     pub fn len(&self) -> usize {
@@ -95,6 +112,42 @@ impl Fields {
             .resize(self.len().max(index + 1), Default::default());
         self.push(field, kind);
         self.spans.swap_remove(index);
+    }
+
+    /// Adds a field after the `known` ones of the layout. Returns false if it has this name already.
+    pub fn push_late(
+        &mut self,
+        known: usize,
+        name: &str,
+        value: (&[u8], FieldType),
+        is_part: bool,
+    ) -> bool {
+        let index = known.max(self.len());
+        self.set(index, value.0, value.1);
+        (self.late.insert(name.into(), LateField { index, is_part })).is_none()
+    }
+
+    #[inline]
+    pub fn forget_late(&mut self) {
+        if self.has_late() {
+            self.late.clear();
+        }
+    }
+
+    #[inline]
+    pub fn has_late(&self) -> bool {
+        !self.late.is_empty()
+    }
+
+    pub fn late_index(&self, name: &str) -> Option<usize> {
+        self.late.get(name).map(|field| field.index)
+    }
+
+    /// The late fields, in the record's order.
+    pub fn late(&self) -> Vec<(&str, LateField)> {
+        let mut late = Vec::from_iter(self.late.iter().map(|(name, field)| (&**name, *field)));
+        late.sort_unstable_by_key(|(_, field)| field.index);
+        late
     }
 
     /// Lengthens the field that was pushed last.

@@ -7,6 +7,11 @@ pub trait Listener: Send {
 
     /// An input cannot be read, or not to its end. That does not stop the others.
     fn fail(&self, error: &anyhow::Error);
+
+    /// Whether the run has been stopped, so that looking ahead for columns is of no more use.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 /// What the summary says.
@@ -18,7 +23,7 @@ pub struct Findings {
     pub notes: Vec<String>,
     /// What may have been meant in another way.
     pub hints: Vec<String>,
-    /// Inputs that could not be read to their end.
+    /// Inputs that could not be read to their end, or that changed while they were read.
     pub failures: usize,
 }
 

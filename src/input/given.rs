@@ -4,9 +4,9 @@ use std::{fmt, sync::Arc};
 
 use super::{
     blank::Blank,
+    chunk::Chunk,
     cursor::{Cursor, Record},
     fields::{FieldType, Fields},
-    input::Chunk,
     layout::{Fielding, Layout, Origin, Syntax},
     options::ReadOptions,
 };
@@ -107,11 +107,7 @@ impl Given {
     /// The next chunk, and whether more follow it.
     pub(super) fn next_chunk(&self, origin: &Arc<Origin>) -> Option<(Chunk, bool)> {
         let GivenRecords { text, records, end } = (self.fetch)()?;
-        let chunk = Chunk {
-            origin: Arc::clone(origin),
-            text,
-            records,
-        };
+        let chunk = Chunk::of_text(Arc::clone(origin), text, records);
         (!chunk.records.is_empty()).then_some((chunk, end < self.count))
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use super::{
-    ParsedRecord, Parser, ReadOptions,
+    Parser, Projection, ReadOptions,
     input::{Input, Unopened},
 };
 
@@ -17,20 +17,20 @@ pub fn read_everything(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Row>, 
         bytes: Box::new(Cursor::new(bytes.to_vec())),
         path: None,
         is_stream: false,
+        reading: &mut None,
     };
     let worded = |error: anyhow::Error| format!("{error:#}");
     let mut input = Input::open(unopened, options).map_err(worded)?;
     let (mut parser, mut rows) = (Parser::default(), Vec::new());
+    let mut projection = Projection::default();
     while let Some(chunk) = input.next_chunk().map_err(worded)? {
         for record in &chunk.records {
-            let item = parser.parse(record.of(&chunk.text), &chunk.origin.layout);
-            let parsed = ParsedRecord {
-                item,
-                record,
-                origin: &chunk.origin,
-                chunk_text: &chunk.text,
-            };
-            item.has_more_fields(&chunk.origin.layout);
+            chunk.parse(record, &mut parser);
+            let parsed = chunk.parsed(record, &parser);
+            let item = parsed.item;
+            // The fuzzer is to reach these too.
+            projection.of(&parsed).left_out();
+            chunk.hash(record);
             rows.push(match (&item.fault, &item.goal) {
                 (Some(fault), _) => Err(format!("{}: {fault}", parsed.board_text())),
                 (None, Some(goal)) => Ok(format!("{} > {goal}", item.board)),

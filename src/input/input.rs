@@ -1,75 +1,22 @@
-//! One input, from its bytes to chunks of records.
+//! One open input, of text or of typed rows.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{path::Path, sync::Arc};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
+use arrow_array::RecordBatch;
 
 use super::{
-    binary,
+    binary::{self, Content},
     bytes::{Bytes, Guess, Text, decoded, unpack},
-    choose::choose,
-    cursor::{Cursor, Progress, Record},
-    detect::{Lead, Reading, SampleEnd},
+    chunk::Chunk,
+    detect::Reading,
     findings::Findings,
-    layout::{Fielding, Origin},
-    limits::{LONGEST_RECORD, too_long},
-    line_kind::{self, LineKind},
+    folders::Folders,
+    layout::Origin,
     options::ReadOptions,
-    pairs::Pairing,
-    skipped::Aside,
+    table_input::{Batches, TableInput},
+    text_input::{self, TextInput},
 };
-
-/// How long a stream must be silent to count as paused.
-const PAUSE: Duration = Duration::from_millis(100);
-
-const FIRST_SAMPLE: usize = 16 << 10;
-
-/// A chunk is cut short here, so that text which has piled up does not become records all at once.
-const MOST_RECORDS: usize = 8 << 10;
-
-pub struct Chunk {
-    pub origin: Arc<Origin>,
-    pub text: Vec<u8>,
-    pub records: Vec<Record>,
-}
-
-impl Chunk {
-    /// Parses one of its records into the `parser`.
-    #[inline(always)]
-    pub fn parse<'a>(
-        &self,
-        record: &Record,
-        parser: &'a mut super::Parser,
-    ) -> &'a super::parser::Item {
-        parser.parse(record.of(&self.text), &self.origin.layout)
-    }
-
-    /// That record, once the `parser` holds it.
-    #[inline(always)]
-    pub fn parsed<'a>(
-        &'a self,
-        record: &'a Record,
-        parser: &'a super::Parser,
-    ) -> super::ParsedRecord<'a> {
-        super::ParsedRecord {
-            item: parser.item(),
-            record,
-            origin: &self.origin,
-            chunk_text: &self.text,
-        }
-    }
-
-    /// The memory that it holds.
-    pub fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
-    /// A hash of a record's content and place. Run records store sums of these for a piped input.
-    pub fn hash(&self, record: &Record) -> u64 {
-        let seed = record.row.rotate_left(32) ^ record.line;
-        xxhash_rust::xxh3::xxh3_64_with_seed(record.of(&self.text), seed)
-    }
-}
 
 /// An input that has yet to be looked at.
 pub struct Unopened<'a> {
@@ -78,176 +25,118 @@ pub struct Unopened<'a> {
     /// The file that has them, if they can be read again.
     pub path: Option<&'a Path>,
     pub is_stream: bool,
+    /// How its text is read. Opening fills this in, so that opening it again detects nothing.
+    pub reading: &'a mut Option<Box<Reading>>,
 }
 
 pub struct Input {
-    pub origin: Arc<Origin>,
     /// The layout, in words.
     pub description: String,
-    text: Text,
-    progress: Progress,
-    pairing: Pairing,
-    records: usize,
-    lead: Option<Lead>,
-    guess: Guess,
     hints: Vec<String>,
-    /// Kept until the records before it have been handed out.
-    fault: Option<String>,
+    records: Records,
+}
+
+enum Records {
+    Text(Box<TextInput>),
+    Table(TableInput),
 }
 
 impl Input {
     pub fn open(input: Unopened<'_>, options: &ReadOptions) -> Result<Self> {
+        let mut options = options.clone();
+        let folders = input.path.map(|path| Folders::above(path, &mut options));
+        let folders = folders.unwrap_or_default();
         let unpacked = unpack(input.bytes)?;
         let guess = Guess::default();
-        let (mut options, mut kind, mut hints) = (options.clone(), None, Vec::new());
+        let (mut kind, mut hints, mut has_unsaved_formulas) = (None, Vec::new(), false);
         let mut text = if let Some(format) = binary::format_of(&unpacked.magic) {
             let path = input.path.filter(|_| !unpacked.was_compressed);
-            let converted = binary::convert(format, path, unpacked.bytes, &mut options)?;
-            (kind, hints) = (Some(converted.description), converted.warnings);
-            Text::new(converted.text, false)?
+            let opened = binary::open(format, path, unpacked.bytes, &options)?;
+            (kind, hints) = (Some(opened.description), opened.hints);
+            match opened.content {
+                Content::Table(table) => {
+                    let table = TableInput::open(input.name, table, false, &options, &folders)?;
+                    return Ok(Self::new(Records::Table(table), kind, hints));
+                }
+                Content::Sheet(sheet) => {
+                    (options.delimiter, has_unsaved_formulas) = (None, sheet.has_unsaved_formulas);
+                    Text::new(sheet.csv, false)?
+                }
+            }
         } else {
             Text::new(
                 decoded(unpacked.bytes, options.encoding, &guess),
                 input.is_stream,
             )?
         };
+        let mut reading = match input.reading.take() {
+            Some(known) => *known,
+            None => text_input::detect(&mut text, &options, &folders)?,
+        };
+        reading.layout.has_unsaved_formulas = has_unsaved_formulas;
+        *input.reading = reading.rewritten.is_none().then(|| reading.clone().into());
+        let text = TextInput::new(input.name, text, guess, reading)?;
+        Ok(Self::new(Records::Text(text.into()), kind, hints))
+    }
 
-        let mut reading = read_until_sure(&mut text, &options)?;
-        if let Some(rewritten) = reading.rewritten.take() {
-            text.replace(rewritten);
-        }
-        let progress = account_for_preface(text.bytes(), &reading);
-        text.discard(reading.start);
-        let has_goals = reading.score.goals > 0
-            || reading.layout.fielding != Fielding::Fixed && reading.layout.first_goal().is_some();
-        reading.layout.is_paired = options.pairs && !has_goals;
-        if !has_goals && !options.pairs && looks_paired(&reading, text.ended) {
-            hints.push("if every second board is the goal of the one before, give --pairs".into());
-        }
-        hints.append(&mut reading.warnings);
-        let layout = reading.layout;
+    pub fn in_memory(name: String, table: &RecordBatch, options: &ReadOptions) -> Result<Self> {
+        let table = Batches::in_memory(table, options)?;
+        let table = TableInput::open(name, table, true, options, &Folders::default())?;
         Ok(Self {
-            description: layout.describe(&kind.unwrap_or_else(|| layout.syntax.name())),
-            origin: Arc::new(Origin::new(input.name, layout)),
-            text,
-            progress,
-            pairing: Pairing::default(),
-            records: 0,
-            lead: reading.lead,
-            guess,
-            hints,
-            fault: None,
+            description: String::new(),
+            hints: Vec::new(),
+            records: Records::Table(table),
         })
     }
 
-    /// Whether all its records have been handed out.
-    pub fn is_spent(&self) -> bool {
-        self.text.ended && self.text.bytes().is_empty() && !self.origin.layout.is_paired
+    /// `kind` is what the format is called, if it is not text.
+    fn new(records: Records, kind: Option<String>, hints: Vec<String>) -> Self {
+        let mut input = Self {
+            description: String::new(),
+            hints,
+            records,
+        };
+        let layout = &input.origin().layout;
+        input.description = layout.describe(&kind.unwrap_or_else(|| layout.syntax.name()));
+        input
+    }
+
+    pub fn origin(&self) -> &Arc<Origin> {
+        match &self.records {
+            Records::Text(text) => &text.origin,
+            Records::Table(table) => &table.origin,
+        }
+    }
+
+    /// How many records have yet to be handed out, if that is known.
+    pub fn records_left(&self) -> Option<u64> {
+        match &self.records {
+            Records::Text(text) => text.is_spent().then_some(0),
+            Records::Table(table) => table.records_left(),
+        }
     }
 
     /// Blocks until there is at least one more record, or the input has ended.
     pub fn next_chunk(&mut self) -> Result<Option<Chunk>> {
-        loop {
-            let (mut text, mut records) = self.next_records()?;
-            let has_ended = records.is_empty();
-            if self.origin.layout.is_paired {
-                (text, records) = self.pairing.pair(&text, &records, has_ended);
-            }
-            if !records.is_empty() {
-                return Ok(Some(Chunk {
-                    origin: Arc::clone(&self.origin),
-                    text,
-                    records,
-                }));
-            }
-            if has_ended {
-                let check = |lead: Lead| lead.check(self.records, self.origin.layout.is_paired);
-                let warning = self.lead.take().map(check).transpose();
-                self.hints
-                    .extend(warning.map_err(|why| anyhow!(why))?.flatten());
-                return Ok(None);
-            }
+        match &mut self.records {
+            Records::Text(text) => text.next_chunk(),
+            Records::Table(table) => table.next_chunk(),
         }
-    }
-
-    /// There are none at the input's end.
-    fn next_records(&mut self) -> Result<(Vec<u8>, Vec<Record>)> {
-        let mut is_paused = false;
-        loop {
-            if let Some(why) = self.fault.take() {
-                bail!("line {}: {why}", self.progress.lines + 1);
-            }
-            let (length, records) = self.cut(is_paused);
-            if !records.is_empty() {
-                self.records += records.len();
-                return Ok((self.text.take(length), records));
-            }
-            self.text.discard(length);
-            let pending = self.text.bytes().len();
-            if self.fault.is_some() {
-                continue;
-            } else if self.text.ended {
-                return Ok(Default::default());
-            } else if pending > LONGEST_RECORD {
-                self.fault = Some(format!(
-                    "{}; is a quote or a bracket left open?",
-                    too_long()
-                ));
-                continue;
-            }
-            if is_paused || pending == 0 {
-                self.text.fill()?;
-            }
-            // A long record is scanned from its start each time, so let it double between scans.
-            let wanted = (2 * pending).min(LONGEST_RECORD + 1);
-            let patience = if pending > FIRST_SAMPLE {
-                PAUSE
-            } else {
-                Duration::ZERO
-            };
-            is_paused = !self.text.fill_to(wanted, patience)?;
-        }
-    }
-
-    /// The records that the text holds, and the length of the part that is done with.
-    fn cut(&mut self, is_paused: bool) -> (usize, Vec<Record>) {
-        let text = self.text.bytes();
-        let mut cursor = Cursor {
-            is_paused,
-            progress: std::mem::take(&mut self.progress),
-            records: Vec::with_capacity(MOST_RECORDS.min(text.len() / 16)),
-            limit: MOST_RECORDS,
-            ..Cursor::new(text, self.text.ended)
-        };
-        let layout = &self.origin.layout;
-        self.fault = layout.syntax.cut(&mut cursor, layout).err();
-        self.progress = cursor.progress;
-        (cursor.at, cursor.records)
     }
 
     /// Adds what the summary says of this input.
     pub fn close(self, findings: &mut Findings) {
-        let named = |text: String| format!("{}: {text}", self.origin.name);
-        let skipped = &self.progress.skipped;
-        let legacy = self
-            .guess
-            .get()
-            .filter(|found| !found.name().starts_with("UTF"));
-        let notes = [
-            skipped.summary(),
-            legacy.map(|found| format!("read as {}; --encoding names another", found.name())),
-        ];
+        let origin = Arc::clone(self.origin());
+        let named = |text: String| format!("{}: {text}", origin.name);
+        let (notes, hints) = match self.records {
+            Records::Text(text) => text.remarks(),
+            Records::Table(table) => (Vec::new(), table.hints),
+        };
+        findings.notes.extend(notes.into_iter().map(named));
+        findings.notes.extend(blank_note(&origin));
         findings
-            .notes
-            .extend(notes.into_iter().flatten().map(named));
-        findings.notes.extend(blank_note(&self.origin));
-        let replaced = "some bytes are not valid text, and became U+FFFD; give --encoding";
-        let hints = [
-            skipped.unused_board(),
-            self.text.has_replacements.then(|| replaced.into()),
-        ];
-        let hints = self.hints.into_iter().chain(hints.into_iter().flatten());
-        findings.hints.extend(hints.map(named));
+            .hints
+            .extend(self.hints.into_iter().chain(hints).map(named));
     }
 }
 
@@ -257,60 +146,4 @@ pub fn blank_note(origin: &Origin) -> Option<String> {
         "{}: no board has a blank, so {blank} is read as the blank",
         origin.name
     ))
-}
-
-/// Shows the formats more and more of the text, until one is sure.
-fn read_until_sure(text: &mut Text, options: &ReadOptions) -> Result<Reading> {
-    let mut wanted = FIRST_SAMPLE;
-    loop {
-        let flows = text.fill_to(wanted + 1, PAUSE)?;
-        let all = text.bytes();
-        let end = match flows {
-            false => SampleEnd::Pause,
-            true if all.len() <= wanted => SampleEnd::End,
-            true if wanted >= LONGEST_RECORD => SampleEnd::Largest,
-            true => SampleEnd::More,
-        };
-        let sample = &all[..all.len().min(wanted)];
-        match choose(sample, end, options)? {
-            Some(reading) => return Ok(reading),
-            None if flows => wanted = LONGEST_RECORD.min(4 * wanted),
-            None => text.fill()?,
-        }
-    }
-}
-
-/// Counts the lines above the first record.
-fn account_for_preface(text: &[u8], reading: &Reading) -> Progress {
-    let mut progress = Progress::default();
-    for (at, line) in line_kind::lines(&text[..reading.start]) {
-        let is_data = reading.preface.iter().any(|part| part.contains(&at));
-        let number = progress.lines + 1;
-        match line_kind::classify(line) {
-            _ if is_data => {}
-            LineKind::Empty | LineKind::Ruling => {}
-            LineKind::Comment => progress.skipped.add(Aside::Comment, line, number),
-            LineKind::Prose | LineKind::Tiles(_) => {
-                progress.skipped.add(Aside::Title, line, number)
-            }
-        }
-        progress.lines += u64::from(at + line.len() < reading.start);
-    }
-    progress
-}
-
-/// Whether the input holds just two boards, or every second one is the same.
-fn looks_paired(reading: &Reading, is_whole: bool) -> bool {
-    let boards = &reading.score.first_boards;
-    let mut goals = boards.iter().skip(1).step_by(2);
-    match boards.len() {
-        _ if reading.has_header
-            || reading.layout.width > 1 && reading.layout.fielding == Fielding::Ordered =>
-        {
-            false
-        }
-        2 => is_whole && boards[0].shape() == boards[1].shape(),
-        4.. => boards[0] != boards[1] && goals.all(|goal| *goal == boards[1]),
-        _ => false,
-    }
 }

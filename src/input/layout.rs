@@ -2,11 +2,14 @@
 
 use std::{ops::Range, sync::Arc};
 
+use arrow_schema::FieldRef;
+
 use super::{
     blank::Blank,
     cursor::Cursor,
-    fields::Fields,
+    fields::{Fields, Place},
     limits::{MOST_FIELDS, too_many_fields},
+    options::ReadOptions,
     stated_shape::StatedShape,
 };
 use crate::{
@@ -30,6 +33,11 @@ pub trait Syntax: Send + Sync {
     fn separator(&self) -> u8 {
         b','
     }
+
+    /// Whether each record names its fields, so that any record may bring a new column.
+    fn may_have_late_fields(&self) -> bool {
+        false
+    }
 }
 
 /// How a record's fields are told apart.
@@ -51,6 +59,8 @@ pub struct Layout {
     pub fielding: Fielding,
     /// Whether prose between the records is a heading, and not a faulty record.
     pub has_headings: bool,
+    /// Whether the text comes from a sheet in which some formulas have no saved value.
+    pub has_unsaved_formulas: bool,
 
     /// A name for every field. An unnamed field's is empty.
     pub names: Vec<String>,
@@ -58,10 +68,19 @@ pub struct Layout {
     pub width: usize,
     /// The names from here on, such as `reply.text`, stand for parts of other fields.
     pub first_part: usize,
+    /// The Arrow type of every field, if the input is a typed table.
+    pub types: Vec<FieldRef>,
+    /// The name and the value of each `key=value` folder above the file.
+    pub folders: Vec<(String, String)>,
+    /// A row with more fields than this is faulty, since there is no column for them.
+    pub most_fields: usize,
 
     /// The fields that hold the board: one, or one for each tile.
     pub board: Range<usize>,
     pub goal: Option<Range<usize>>,
+    /// Where else a record that has no goal may state one: in these fields, or in a late one.
+    /// `None` if no other goal is looked for.
+    pub spare_goals: Option<Vec<usize>>,
     /// For the board and for the goal, the place in those fields of each cell's tile, if their
     /// names put them in another order.
     pub tile_orders: [Option<Vec<usize>>; 2],
@@ -71,7 +90,7 @@ pub struct Layout {
     pub is_paired: bool,
 
     pub shape: Option<Shape>,
-    pub stated_shape: Option<StatedShape>,
+    pub stated_shape: StatedShape,
     pub blank: Blank,
     /// Whether the nth number is the cell of tile n.
     pub lists_positions: bool,
@@ -97,22 +116,37 @@ impl Origin {
 }
 
 impl Layout {
+    /// The same, with the boards spelt as the options say.
+    pub fn spelt_as(self, options: &ReadOptions) -> Self {
+        Self {
+            shape: options.size,
+            blank: options.blank.clone().map_or(Blank::Usual, Blank::Named),
+            lists_positions: options.positions == Some(true),
+            ..self
+        }
+    }
+
     /// A layout whose records have no field but the board.
     pub fn new(syntax: impl Syntax + 'static, fielding: Fielding) -> Self {
         Self {
             syntax: Arc::new(syntax),
             fielding,
             has_headings: false,
+            has_unsaved_formulas: false,
             names: vec![String::new()],
             width: 1,
             first_part: usize::MAX,
+            types: Vec::new(),
+            folders: Vec::new(),
+            most_fields: usize::MAX,
             board: 0..1,
             goal: None,
+            spare_goals: Some(Vec::new()),
             tile_orders: [None, None],
             shared_goal: None,
             is_paired: false,
             shape: None,
-            stated_shape: None,
+            stated_shape: StatedShape::default(),
             blank: Blank::Usual,
             lists_positions: false,
         }
@@ -131,30 +165,29 @@ impl Layout {
     #[inline]
     pub fn split(&self, record: &[u8], fields: &mut Fields) -> Result<(), String> {
         fields.clear();
-        self.syntax.split(record, self, fields)?;
+        // The names in a torn record are not to be trusted.
+        (self.syntax.split(record, self, fields)).inspect_err(|_| fields.forget_late())?;
         if fields.len() > MOST_FIELDS {
             return Err(too_many_fields());
         }
         Ok(())
     }
 
-    /// The fields that go through to the result, each with the name of its column.
-    pub fn carried(&self) -> Vec<(usize, String)> {
-        let mut unnamed = (1..).map(|number| format!("input_{number}"));
-        let name = |field: usize| match &*self.names[field] {
-            "" => (field, unnamed.next().unwrap_or_default()),
-            name => (field, name.to_owned()),
-        };
-        (0..self.width)
-            .filter(|field| !self.has_role(*field))
-            .map(name)
-            .collect()
+    /// Every field and then every folder, with its name. A field hides a folder of the same name.
+    pub fn places(&self) -> impl Iterator<Item = (&str, Place)> {
+        let fields = self.names.iter().zip((0..).map(Place::Field));
+        let folders = self.folders.iter().map(|(name, _)| name);
+        let folders = folders.zip((0..).map(Place::Folder));
+        let shown = folders.filter(|(name, _)| !self.names.contains(name));
+        fields.chain(shown).map(|(name, place)| (&**name, place))
     }
 
-    /// The fields that go through only if they are asked for by name.
-    pub fn carried_on_request(&self) -> impl Iterator<Item = (usize, String)> {
-        let later = self.names.iter().cloned().enumerate().skip(self.width);
-        later.filter(|(field, _)| !self.has_role(*field))
+    /// The columns that a record has beyond those, and whether each is a part of another.
+    pub fn late_columns<'a>(&self, fields: &'a Fields) -> impl Iterator<Item = (&'a str, bool)> {
+        let is_goal = |name: &str| self.spare_goals.is_some() && name.eq_ignore_ascii_case("goal");
+        let late = fields.late().into_iter();
+        late.filter(move |(name, _)| !is_goal(name))
+            .map(|(name, field)| (name, field.is_part))
     }
 
     pub fn has_role(&self, field: usize) -> bool {

@@ -14,6 +14,19 @@ pub const LONGEST_QUOTE: usize = 16 << 20;
 /// A record's fields: enough for the largest board and its goal, a tile to a column.
 pub const MOST_FIELDS: usize = 3 * Shape::MAX_CELLS;
 
+/// The parts of columns, such as `reply.text`, that can be asked for by name.
+pub const MOST_PARTS: usize = 1024;
+
+/// The columns that are looked for beyond those of a file's first records.
+pub const MOST_LATE_COLUMNS: usize = 4096;
+
+/// The items of a list of objects that can be named, as in `choices.0.text`.
+pub const NAMED_ITEMS: usize = 8;
+
+/// A chunk's rows of a typed table, and about how many bytes they may take.
+pub const BATCH_ROWS: usize = 4096;
+pub const BATCH_BYTES: usize = 1 << 20;
+
 /// Brackets within brackets.
 pub const DEEPEST_NESTING: usize = 64;
 

@@ -66,6 +66,17 @@ fn is_error_value(text: &[u8]) -> bool {
         .any(|error| text.starts_with(error.as_bytes()))
 }
 
+/// What stands in a sheet's text for a formula that has no saved value.
+pub const UNSAVED_FORMULA: &str = "(unsaved-formula)";
+
+pub fn is_unsaved_formula(field: &[u8]) -> bool {
+    memchr::memmem::find(field, UNSAVED_FORMULA.as_bytes()).is_some()
+}
+
+pub fn unsaved_formula() -> String {
+    "a formula has no saved value; open the workbook in a spreadsheet program, and save it".into()
+}
+
 /// The line up to a `#` that starts a comment.
 #[inline]
 pub fn without_comment(line: &[u8]) -> &[u8] {

@@ -1,12 +1,14 @@
 //! From files to boards, in stages that every command shares.
 //!
-//! 1. [`source`] lists the inputs. [`bytes`] turns each into plain UTF-8, and so does [`binary`]
-//!    for the formats that are not text.
-//! 2. Each [`format`] proposes how to read the first of that text as records with named fields,
-//!    [`detect::roles`] picks the board and the goal among those, and [`choose`] takes the best.
-//! 3. [`input`] cuts the text into records by that [`layout`], on one thread, and accounts for
-//!    every line that is [`skipped`].
-//! 4. [`parser`] makes a board of each record, on the workers.
+//! 1. [`source`] lists the inputs, and [`input`] opens each. [`bytes`] turns text into plain UTF-8,
+//!    and [`binary`] turns Parquet, Feather and `.npy` into Arrow record batches.
+//! 2. The first records give the input's [`layout`]. For text, each [`format`] proposes a reading
+//!    and [`choose`] takes the best; for a table it is [`table_layout`]. In both, [`detect::roles`]
+//!    picks the board and the goal among the fields.
+//! 3. The [`reader`] hands out [`chunk`]s of records, on one thread. [`text_input`] cuts them from
+//!    text and accounts for every line that is [`skipped`], and [`table_input`] from batches.
+//! 4. On the workers, [`parser`] makes a board of each record, and [`columns`] picks out the user's
+//!    own values.
 
 // Each module imports only from those above it.
 mod limits;
@@ -17,13 +19,19 @@ mod findings;
 
 mod bytes;
 
-mod names;
-
 mod line_kind;
+
+mod names;
 
 mod blank;
 
 mod fields;
+
+mod value;
+
+mod batch;
+
+mod stated_shape;
 
 mod skipped;
 
@@ -37,7 +45,9 @@ mod pairs;
 
 mod parser;
 
-mod value;
+mod folders;
+
+mod chunk;
 
 mod columns;
 
@@ -47,16 +57,21 @@ mod format;
 
 mod choose;
 
+mod given;
+
+mod source;
+
+mod text_input;
+
+mod table_layout;
+
+mod table_input;
+
 mod binary;
 
 mod input;
 
 mod arguments;
-
-mod given;
-
-mod source;
-mod stated_shape;
 
 mod reader;
 
@@ -69,18 +84,19 @@ mod tests;
 #[cfg(any(test, fuzzing))]
 pub use self::in_memory::read_everything;
 pub use self::{
+    chunk::{Chunk, ParsedRecord},
     columns::{InputColumn, InputColumns, Projected, Projection},
     cursor::Record,
     fields::FieldType,
     findings::{Findings, Listener},
     format::input_formats,
     given::{Given, GivenRecords},
-    input::Chunk,
     layout::Origin,
     limits::LONGEST_RECORD,
     options::ReadOptions,
-    parser::{ParsedRecord, Parser, advice},
+    parser::{Parser, advice},
     reader::Reader,
     source::Source,
+    table_layout::{GOAL_KEY, SHAPE_KEY},
     value::Value,
 };

@@ -1,5 +1,8 @@
 //! What a name says of the field that it stands for, be it a header, a member or a label.
 
+use super::line_kind::{is_meant_as_board, prefix};
+use crate::board::Goal;
+
 /// Words that mark the board, the surest first.
 const BOARD_WORDS: &[&str] = &[
     "board",
@@ -73,6 +76,21 @@ fn is_in(list: &[&str], word: &str) -> bool {
 /// Whether a field of this name is the goal, given that it holds boards.
 pub fn means_goal(name: &str) -> bool {
     words(name).iter().any(|word| is_in(GOAL_WORDS, word))
+}
+
+/// Whether a field that was not picked as the goal may turn out to hold one. The items of a list,
+/// as in `steps.0.end`, never do.
+pub fn may_state_a_goal(name: &str) -> bool {
+    let is_item = |step: &str| step.parse::<usize>().is_ok();
+    means_goal(name) && !name.split('.').any(is_item)
+}
+
+/// Whether such a field does, with this value. Under any name but `goal` the value must show it.
+pub fn states_a_goal(name: &str, value: &[u8]) -> bool {
+    let is_plain_name = || words(name).iter().any(|word| is_in(&GOAL_WORDS[..2], word));
+    name.eq_ignore_ascii_case("goal")
+        || may_state_a_goal(name)
+            && (is_meant_as_board(value) || is_plain_name() && Goal::named(prefix(value)).is_some())
 }
 
 /// How surely a field of this name is the board, given that it holds boards. Less is surer.

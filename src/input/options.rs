@@ -5,31 +5,48 @@ use regex_lite::Regex;
 
 use crate::board::{Goal, Shape};
 
+/// Why a file is not read, though there is nothing wrong with it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Declined(pub String);
+
+/// How inputs are read. The default detects everything.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// The goal that is given for all rows.
+    /// The goal that is given for the rows that have none of their own.
     pub goal: Option<Goal>,
+    /// The shape of every board.
     pub size: Option<Shape>,
-    /// One of [`input_formats`](super::input_formats).
+    /// The kind of layout, as `--input-format` names it: `csv`, `grids`, `json`, `lines` or
+    /// `scramble`.
     pub format: Option<String>,
+    /// The board's column: a name, a number from 1, or a range such as `2-10`.
     pub board_column: Option<String>,
+    /// The column that holds each row's own goal, named in the same way.
     pub goal_column: Option<String>,
+    /// The ASCII character between columns.
     pub delimiter: Option<u8>,
     /// Whether the first line names the columns.
     pub header: Option<bool>,
     /// Whether each board is followed by its goal.
     pub pairs: bool,
-    /// Whether the nth number is the cell of tile n.
+    /// Whether the nth number is the cell of tile n, and not the tile in cell n.
     pub positions: Option<bool>,
+    /// How the blank is written.
     pub blank: Option<String>,
+    /// Each match is a record, and its named groups are `board`, `goal` and other columns.
     pub pattern: Option<Regex>,
+    /// A workbook's sheet: a name, or a number from 1.
     pub sheet: Option<String>,
+    /// The encoding of text files.
     pub encoding: Option<&'static Encoding>,
+    /// The bytes that the reader of a binary format may hold. A file that needs more is refused.
+    pub memory: Option<u64>,
 }
 
 impl ReadOptions {
     /// The options that differ from their defaults. Run records store these names and spellings.
-    pub fn settings(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn settings(&self) -> Vec<(&'static str, String)> {
         // No `..` here: a new option must not compile until it is part of a run's identity.
         let Self {
             // The goal is one of the solver's settings.
@@ -46,6 +63,8 @@ impl ReadOptions {
             pattern,
             sheet,
             encoding,
+            // It changes no result.
+            memory: _,
         } = self;
         let flag = |is_given: bool| is_given.then(String::new);
         let settings = [
@@ -68,6 +87,18 @@ impl ReadOptions {
             .into_iter()
             .filter_map(|(name, value)| Some((name, value?)))
             .collect()
+    }
+
+    /// Refuses an input of which the reader would have to hold so many `bytes` at once, for `what`.
+    pub(super) fn check_memory(&self, bytes: u64, what: &str) -> Result<(), Declined> {
+        match self.memory {
+            Some(allowed) if bytes > allowed => Err(Declined(format!(
+                "{what} would take {} MiB, and --memory leaves {} MiB for reading",
+                bytes.div_ceil(1 << 20),
+                allowed >> 20
+            ))),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn names_a_column(&self) -> bool {

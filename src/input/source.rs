@@ -5,9 +5,11 @@ use std::{
     io::{self, Read},
     path::{Path, PathBuf},
     sync::Arc,
+    time::SystemTime,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use arrow_array::RecordBatch;
 use same_file::Handle;
 use walkdir::WalkDir;
 
@@ -15,14 +17,35 @@ use super::given::Given;
 
 #[derive(Clone, Debug)]
 pub enum Source {
-    /// `bytes` is `None` for a pipe or a device, which can be read only once.
+    /// A file, as it was when it was listed.
     File {
         path: PathBuf,
+        /// `None` for a pipe or a device, which can be read only once.
         bytes: Option<u64>,
+        modified: Option<SystemTime>,
     },
     Stdin,
     Arguments(Vec<String>),
+    /// A table in memory.
+    Table(RecordBatch),
     Given(Arc<Given>),
+}
+
+/// Why an input fails if it is no longer what was listed.
+pub const CHANGED: &str = "it changed while it was being read";
+
+/// Whether a file or a folder within a folder is an input. Data sets keep their own notes under
+/// names such as `_SUCCESS`, and `r.csv.part` is an unfinished result.
+fn is_data(name: &Path) -> bool {
+    const RESULTS: [&str; 13] = [
+        "csv", "tsv", "txt", "json", "jsonl", "ndjson", "parquet", "npy", "npz", "md", "tex",
+        "html", "svg",
+    ];
+    let ends_in = |name: &Path, known: &[&str]| {
+        (name.extension()).is_some_and(|end| known.iter().any(|it| end.eq_ignore_ascii_case(it)))
+    };
+    let is_unfinished = ends_in(name, &["part"]) && ends_in(&name.with_extension(""), &RESULTS);
+    !is_unfinished && !matches!(name.as_os_str().as_encoded_bytes(), [b'.' | b'_', ..])
 }
 
 impl Source {
@@ -34,7 +57,7 @@ impl Source {
                 sources.push(Self::Stdin);
             } else if path.is_dir() {
                 let is_shown = |entry: &walkdir::DirEntry| {
-                    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+                    entry.depth() == 0 || is_data(entry.file_name().as_ref())
                 };
                 for entry in WalkDir::new(path)
                     .follow_links(true)
@@ -69,7 +92,25 @@ impl Source {
         Ok(Self::File {
             path: path.to_owned(),
             bytes: can_be_reread.then_some(metadata.len()),
+            modified: metadata.modified().ok(),
         })
+    }
+
+    /// Fails if this is a regular file whose length or time is no longer what it was.
+    pub(super) fn check_unchanged(&self) -> Result<()> {
+        if let Self::File {
+            path,
+            bytes: Some(bytes),
+            modified,
+        } = self
+        {
+            let now = fs::metadata(path).context(CHANGED)?;
+            ensure!(
+                now.len() == *bytes && now.modified().ok() == *modified,
+                CHANGED
+            );
+        }
+        Ok(())
     }
 
     /// What the `source` column calls it.
@@ -77,7 +118,7 @@ impl Source {
         match self {
             Self::File { path, .. } => path.display().to_string(),
             Self::Stdin => "stdin".into(),
-            Self::Arguments(_) | Self::Given(_) => "argument".into(),
+            Self::Arguments(_) | Self::Table(_) | Self::Given(_) => "argument".into(),
         }
     }
 
@@ -86,15 +127,15 @@ impl Source {
         match self {
             Self::File { bytes, .. } => *bytes,
             Self::Stdin => None,
-            Self::Arguments(_) | Self::Given(_) => Some(0),
+            Self::Arguments(_) | Self::Table(_) | Self::Given(_) => Some(0),
         }
     }
 
     /// The path, if the input can be read from it again.
     pub fn regular_file(&self) -> Option<&Path> {
         match self {
-            Self::File { path, bytes } => bytes.map(|_| &**path),
-            Self::Stdin | Self::Arguments(_) | Self::Given(_) => None,
+            Self::File { path, bytes, .. } => bytes.map(|_| &**path),
+            Self::Stdin | Self::Arguments(_) | Self::Table(_) | Self::Given(_) => None,
         }
     }
 
@@ -103,7 +144,7 @@ impl Source {
             Self::File { path, .. } => Box::new(File::open(path)?),
             Self::Stdin => Box::new(io::stdin()),
             Self::Arguments(boards) => Box::new(io::Cursor::new(boards.join("\0"))),
-            Self::Given(_) => return Err(io::ErrorKind::Unsupported.into()),
+            Self::Table(_) | Self::Given(_) => return Err(io::ErrorKind::Unsupported.into()),
         })
     }
 
@@ -115,7 +156,7 @@ impl Source {
                 path.is_file() && Handle::from_path(path).is_ok_and(|own| own == *file)
             }
             Self::Stdin => Handle::stdin().is_ok_and(|own| own == *file),
-            Self::Arguments(_) | Self::Given(_) => false,
+            Self::Arguments(_) | Self::Table(_) | Self::Given(_) => false,
         }
     }
 }

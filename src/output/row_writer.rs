@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::Error,
-    input::{FieldType, ParsedRecord},
+    input::{ParsedRecord, Projected, Value},
     system::{AlignedVec, aligned},
 };
 
@@ -145,15 +145,14 @@ impl<C: Column> RowWriter<C> {
     pub fn write(
         &self,
         row: &C::Row<'_>,
-        parsed: &ParsedRecord<'_>,
-        fields: &[Option<usize>],
+        _: &ParsedRecord<'_>,
+        fields: Projected<'_>,
         out: &mut Vec<u8>,
     ) {
         let append = AppendRow {
             writer: self,
             row,
-            parsed: Some(parsed),
-            fields,
+            fields: Some(fields),
             out,
         };
         self.format.apply(self.on_terminal, append);
@@ -164,8 +163,7 @@ impl<C: Column> RowWriter<C> {
         let append = AppendRow {
             writer: self,
             row,
-            parsed: None,
-            fields: &[],
+            fields: None,
             out,
         };
         self.format.apply(self.on_terminal, append);
@@ -245,8 +243,7 @@ impl UsesFormat for Header<'_> {
 struct AppendRow<'a, 'row, C: Column> {
     writer: &'a RowWriter<C>,
     row: &'a C::Row<'row>,
-    parsed: Option<&'a ParsedRecord<'a>>,
-    fields: &'a [Option<usize>],
+    fields: Option<Projected<'a>>,
     out: &'a mut Vec<u8>,
 }
 
@@ -266,11 +263,11 @@ impl<C: Column> UsesFormat for AppendRow<'_, '_, C> {
             match *chosen {
                 Chosen::Own(column) => column.write(self.row, cell),
                 Chosen::Carried(place) => {
-                    let field: Option<(&[u8], FieldType)> = self
-                        .parsed
-                        .zip(self.fields[place])
-                        .map(|(it, field)| it.item.field(field));
-                    cell.fill(field);
+                    let text = self
+                        .fields
+                        .and_then(|it| it.get(place))
+                        .and_then(Value::text);
+                    cell.fill(text.as_ref().map(|(text, kind)| (&**text, *kind)));
                 }
             }
             format.end_cell(out);

@@ -5,7 +5,6 @@
 use std::{collections::VecDeque, mem, ops::Range, sync::Arc, task::Poll, time::Duration};
 
 use anyhow::Result;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
     Shard,
@@ -25,7 +24,7 @@ impl Block for Chunk {
     }
 
     fn bytes(&self) -> usize {
-        self.text.len()
+        Chunk::bytes(self)
     }
 }
 
@@ -206,10 +205,7 @@ impl Selection {
 
 /// A sum over records, not bytes, so that it does not depend on how a pipe happens to cut its input.
 fn sum(before: Checkpoint, chunk: &Chunk, records: &[Record]) -> Checkpoint {
-    let of = |record: &Record| {
-        let seed = record.row.rotate_left(32) ^ record.line;
-        xxh3_64_with_seed(record.of(&chunk.text), seed)
-    };
+    let of = |record: &Record| chunk.hash(record);
     Checkpoint {
         rows: before.rows + records.len() as u64,
         sum: records.iter().map(of).fold(before.sum, u64::wrapping_add),

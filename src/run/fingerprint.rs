@@ -78,6 +78,7 @@ mod tests {
         let source = Source::File {
             path: file.path().into(),
             bytes: Some(bytes.len() as u64),
+            modified: None,
         };
         assert_eq!(
             Fingerprint::of(&source, 2).xxh3,

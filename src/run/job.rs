@@ -104,7 +104,7 @@ impl<J: RecordJob> Job for Parsing<J> {
     fn load(&self, worker: &mut Self::Worker, chunk: &Chunk, window: Range<usize>) -> usize {
         let mut quick = 0;
         for (record, parser) in chunk.records[window].iter().zip(&mut worker.parsers) {
-            let item = parser.parse(record.of(&chunk.text), &chunk.origin.layout);
+            let item = chunk.parse(record, parser);
             if item.fault.is_none() && !self.job.is_quick(item.board.shape()) {
                 break;
             }
@@ -149,12 +149,7 @@ impl<J: RecordJob> Job for Parsing<J> {
                 rows.text.extend_from_slice(row);
                 continue;
             }
-            let parsed = ParsedRecord {
-                item: parser.item(),
-                record,
-                origin: &chunk.origin,
-                chunk_text: &chunk.text,
-            };
+            let parsed = chunk.parsed(record, parser);
             let index = parsed.item.fault.as_ref().map_or(Ok(written), Err);
             written += usize::from(index.is_ok());
             let problem = self.problem(parser);

@@ -133,6 +133,7 @@ impl Shards {
             let Source::File {
                 path,
                 bytes: Some(bytes),
+                ..
             } = source
             else {
                 bail!("{} is not a regular file", source.name())

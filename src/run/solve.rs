@@ -137,7 +137,7 @@ impl RecordJob for SolveJob {
         {
             self.warn_once("a board has more tiles than the first, so its tile columns are empty");
         }
-        if self.carries_all && worker.carried.leaves_out_part_of(parsed) {
+        if self.carries_all && fields.left_out().is_some() {
             self.warn_of_a_later_column(parsed);
         }
         count(&mut worker.tally, &row)
@@ -190,7 +190,7 @@ impl SolveJob {
         &self,
         first: &SolveRow<'_>,
         outcome: &Outcome,
-        fields: &[Option<usize>],
+        fields: crate::input::Projected<'_>,
         mut workspace: Option<&mut Workspace>,
         out: &mut Vec<u8>,
     ) {

@@ -135,7 +135,8 @@ impl RecordJob for VerifyJob {
         out: &mut Vec<u8>,
     ) -> bool {
         let fields = worker.answers.fields(parsed);
-        let text = |place: usize| Some(parsed.item.field(fields[place]?).0.trim_ascii());
+        let texts = [0, 1, 2, 3].map(|place| Some(fields.get(place)?.text().unwrap_or_default().0));
+        let text = |place: usize| texts[place].as_deref().map(<[u8]>::trim_ascii);
         let mut claim = Claim {
             moves: self.answers.given.as_deref().map(str::as_bytes).or(text(0)),
             notation: self.answers.notation,

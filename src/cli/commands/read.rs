@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     cli::{console::Console, report::summarise_inputs},
-    input::{ParsedRecord, Parser, advice},
+    input::{Parser, advice},
     observer::Observer,
     output::{Carried, Column, Format, ReadColumn, ReadRow, RowWriter},
     run::Shard,
@@ -33,7 +33,7 @@ impl Read {
             return Ok(Ending::Failed);
         };
         let mut reader = pipeline.feed.reader;
-        let mut carried = Carried::all_of(reader.first_origin().as_deref());
+        let mut carried = Carried::all_of(&reader.columns());
         let own = Vec::from_iter(ReadColumn::defaults());
         let writer = RowWriter::around(&own, &carried.names, &[], Format::Typed, false);
         guest.write(&writer.header())?;
@@ -44,12 +44,8 @@ impl Read {
         while let Some(chunk) = reader.next_chunk() {
             console.token().check()?;
             for record in &chunk.records {
-                let parsed = ParsedRecord {
-                    item: parser.parse(record.of(&chunk.text), &chunk.origin.layout),
-                    record,
-                    origin: &chunk.origin,
-                    chunk_text: &chunk.text,
-                };
+                chunk.parse(record, &mut parser);
+                let parsed = chunk.parsed(record, &parser);
                 let place = |why| format!("{}, line {}: {why}", chunk.origin.name, record.line);
                 let row = ReadRow {
                     parsed: &parsed,
@@ -57,7 +53,7 @@ impl Read {
                     fault: parsed.item.fault.as_ref().map(advice).map(place),
                 };
                 writer.write(&row, &parsed, carried.fields(&parsed), &mut rows);
-                has_left_out |= carried.leaves_out_part_of(&parsed);
+                has_left_out |= carried.fields(&parsed).left_out().is_some();
             }
             guest.write(&rows)?;
             rows.clear();

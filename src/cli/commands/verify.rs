@@ -106,8 +106,9 @@ impl Verify {
         else {
             return Ok(Ending::Failed);
         };
+        let columns = pipeline.feed.reader.columns();
         let answers = match pipeline.feed.reader.peek() {
-            Some(chunk) => self.answers(&chunk.origin)?,
+            Some(chunk) => self.answers(&chunk.origin, &columns)?,
             None => Answers::default(),
         };
 
@@ -116,8 +117,7 @@ impl Verify {
             self.by.is_none() || !asked.has_defaults(),
             "--by takes the names of columns, with no +"
         );
-        let origin = pipeline.feed.reader.first_origin();
-        let carried = Carried::with_asked(origin.as_deref(), &asked);
+        let carried = Carried::with_asked(&columns, &asked);
         let mut extra = Vec::from_iter(self.extract.as_ref().map(|_| VerifyColumn::extracted));
         if self.cost.is_some() {
             extra.extend([VerifyColumn::path_cost, VerifyColumn::optimal_cost]);
@@ -206,9 +206,9 @@ impl Verify {
         given.unwrap_or(Ok(TableFormat::of(path)))
     }
 
-    fn answers(&self, origin: &Origin) -> Result<Answers> {
+    fn answers(&self, origin: &Origin, columns: &crate::input::InputColumns) -> Result<Answers> {
         let named = |given: &Option<String>, flag| {
-            let find = |given| Carried::find(origin, given).context(flag);
+            let find = |given| columns.find(given).context(flag);
             given.as_deref().map(find).transpose()
         };
         let mut moves = named(&self.moves_column, "--moves-column")?;
@@ -220,9 +220,9 @@ impl Verify {
                 "--moves"
             };
             let advice = || format!("{}: give {flags}", origin.name);
-            moves = Some(match &Carried::all_of(Some(origin)).names[..] {
+            moves = Some(match &Carried::all_of(columns).names[..] {
                 [only] if only == "input_1" => only.clone(),
-                _ => Carried::find(origin, "moves").with_context(advice)?,
+                _ => columns.find("moves").with_context(advice)?,
             });
         }
         ensure!(
@@ -233,7 +233,7 @@ impl Verify {
         Ok(Answers {
             moves,
             length,
-            status: Carried::find(origin, "status").ok(),
+            status: columns.find("status").ok(),
             known: named(&self.known, "--known")?,
             given: self.moves.as_deref().map(|moves| moves.trim().into()),
             notation: self.notation,

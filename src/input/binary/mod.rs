@@ -1,7 +1,8 @@
-//! The formats that are not text. Each writes its content as the text of a table, which is then
-//! read like any other. To add one, write a file with a `FORMAT` and list it in [`FORMATS`].
+//! The formats that are not text. Each gives a typed table, except for a workbook, whose sheet is
+//! read as CSV. To add one, write a file with a `FORMAT` and list it in [`FORMATS`].
 
 mod guard;
+mod ipc;
 mod npy;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -10,17 +11,22 @@ mod xlsx;
 
 use std::{
     fs::File,
-    io::{self, BufWriter, PipeReader, Read, Seek, Write},
+    io::{self, Read, Seek},
     path::Path,
-    thread::{self, JoinHandle},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use self::guard::without_panics;
-use super::{bytes::Bytes, options::ReadOptions};
+use super::{
+    bytes::Bytes,
+    options::{Declined, ReadOptions},
+    table_input::Batches,
+};
 
 const FORMATS: &[BinaryFormat] = &[
+    ipc::FILE,
+    ipc::STREAM,
     npy::FORMAT,
     #[cfg(feature = "parquet")]
     parquet::FORMAT,
@@ -36,54 +42,68 @@ pub struct BinaryFormat {
     /// With its article: `a Parquet file`.
     noun: &'static str,
     magic: &'static [u8],
-    /// May settle options, for what its text cannot show.
-    open: fn(File, &mut ReadOptions) -> Result<Opened>,
+    open: fn(File, &ReadOptions) -> Result<Opened>,
 }
 
-type WriteText = Box<dyn FnOnce(&mut dyn Write) -> Result<()> + Send>;
-
-struct Opened {
-    description: String,
-    warnings: Vec<String>,
-    write_text: WriteText,
-}
-
-pub struct Converted {
+pub struct Opened {
     /// What the announcement calls the input.
     pub description: String,
-    pub warnings: Vec<String>,
-    pub text: Bytes,
+    pub hints: Vec<String>,
+    pub content: Content,
+}
+
+pub enum Content {
+    Table(Batches),
+    #[cfg_attr(not(feature = "xlsx"), allow(dead_code))]
+    Sheet(Sheet),
+}
+
+pub struct Sheet {
+    pub csv: Bytes,
+    pub has_unsaved_formulas: bool,
+}
+
+impl Opened {
+    fn table(description: String, table: Batches) -> Self {
+        Self {
+            description,
+            hints: Vec::new(),
+            content: Content::Table(table),
+        }
+    }
+}
+
+impl BinaryFormat {
+    /// Runs a step of the format's reader, and words its errors and its panics.
+    fn attempt<R>(&self, read: impl FnOnce() -> Result<R>) -> Result<R> {
+        without_panics(read).map_err(|why| match why.is::<Declined>() {
+            true => why,
+            false => why.context(format!("it cannot be read as {}", self.noun)),
+        })
+    }
 }
 
 pub fn format_of(magic: &[u8]) -> Option<&'static BinaryFormat> {
-    FORMATS.iter().find(|format| magic == format.magic)
+    FORMATS
+        .iter()
+        .find(|format| magic.starts_with(format.magic))
 }
 
 /// `path` is a file with the same `bytes`, if there is one.
-pub fn convert(
+pub fn open(
     format: &'static BinaryFormat,
     path: Option<&Path>,
     bytes: Bytes,
-    options: &mut ReadOptions,
-) -> Result<Converted> {
+    options: &ReadOptions,
+) -> Result<Opened> {
     let file = path.map_or_else(|| copy_to_a_file(bytes), |path| Ok(File::open(path)?))?;
-    let unreadable = || format!("it cannot be read as {}", format.noun);
-    let opened = without_panics(|| (format.open)(file, options)).with_context(unreadable)?;
-    let (text, writer) = io::pipe()?;
-    let write = move || {
-        let mut out = BufWriter::new(writer);
-        without_panics(|| (opened.write_text)(&mut out)).with_context(unreadable)?;
-        Ok(out.flush()?)
-    };
-    let writing = thread::Builder::new().spawn(write)?;
-    Ok(Converted {
-        description: opened.description,
-        warnings: opened.warnings,
-        text: Box::new(Conversion {
-            text,
-            writing: Some(writing),
-        }),
-    })
+    let mut opened = format.attempt(|| (format.open)(file, options))?;
+    if let Content::Table(table) = &mut opened.content {
+        let mut batches = std::mem::replace(&mut table.batches, Box::new(std::iter::empty()));
+        let next = move || format.attempt(|| batches.next().transpose()).transpose();
+        table.batches = Box::new(std::iter::from_fn(next));
+    }
+    Ok(opened)
 }
 
 fn copy_to_a_file(bytes: Bytes) -> Result<File> {
@@ -96,23 +116,4 @@ fn copy_to_a_file(bytes: Bytes) -> Result<File> {
     );
     file.rewind()?;
     Ok(file)
-}
-
-/// The text that a thread writes, and then its error if it ends in one.
-struct Conversion {
-    text: PipeReader,
-    writing: Option<JoinHandle<Result<()>>>,
-}
-
-impl Read for Conversion {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.text.read(buffer)?;
-        if let Some(writing) = self.writing.take_if(|_| count == 0) {
-            let ending = writing
-                .join()
-                .unwrap_or_else(|_| bail!("its reader failed"));
-            ending.map_err(|why| io::Error::other(format!("{why:#}")))?;
-        }
-        Ok(count)
-    }
 }

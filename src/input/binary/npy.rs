@@ -2,16 +2,27 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, Read, Seek, Write},
+    io::{Read, Seek, SeekFrom},
+    sync::Arc,
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use arrow_array::{ArrayRef, FixedSizeListArray, PrimitiveArray, RecordBatch, types::*};
+use arrow_buffer::{Buffer, MutableBuffer};
+use arrow_schema::Field;
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::{BinaryFormat, Opened};
-use crate::input::{
-    format::json::brackets::{content, members, parts},
-    limits::MOST_FIELDS,
-    options::ReadOptions,
+use crate::{
+    board::{Board, Shape},
+    error::{Error, excerpt},
+    input::{
+        limits::{BATCH_BYTES, BATCH_ROWS, MOST_FIELDS},
+        line_kind::is_meant_as_board,
+        options::ReadOptions,
+        table_input::Batches,
+        value::spell,
+    },
 };
 
 pub const FORMAT: BinaryFormat = BinaryFormat {
@@ -20,174 +31,260 @@ pub const FORMAT: BinaryFormat = BinaryFormat {
     open,
 };
 
-/// numpy's own limit.
-const LONGEST_HEADER: u32 = 10_000;
-
-/// An array in Fortran order has its boards scattered, and is read whole.
-const LARGEST_IN_FORTRAN_ORDER: u64 = 1 << 30;
-
-#[derive(Clone, Copy)]
-struct NumberType {
-    /// `i`, `u` or `f`.
-    kind: u8,
-    size: usize,
-    is_big_endian: bool,
-}
-
+/// An array on disk, seen as lines that each have rows of numbers.
 struct Array {
-    number: NumberType,
-    is_in_fortran_order: bool,
-    /// Lines of text, the rows of each, and the numbers of a row.
+    file: File,
+    data_start: u64,
     shape: [usize; 3],
+    is_in_fortran_order: bool,
+    number_bytes: usize,
+    has_other_byte_order: bool,
+    typed: fn(Buffer) -> ArrayRef,
 }
 
-fn open(mut file: File, options: &mut ReadOptions) -> Result<Opened> {
-    let (array, dimensions) = Array::from_header(&read_header(&mut file)?)?;
-    let held = file.metadata()?.len() - file.stream_position()?;
-    let size = array.number.size as u64;
-    let needed = (array.shape.iter()).try_fold(size, |bytes, &side| bytes.checked_mul(side as u64));
-    ensure!(
-        needed.is_some_and(|needed| needed <= held),
-        "it is cut short"
-    );
-    ensure!(
-        needed == Some(held),
-        "more data follows the array; save one array to a file"
-    );
-    ensure!(
-        !array.is_in_fortran_order || held <= LARGEST_IN_FORTRAN_ORDER,
-        "it is in Fortran order and larger than 1 GiB; save numpy.ascontiguousarray of it"
-    );
-    options.header = Some(false);
-    Ok(Opened {
-        description: format!("a numpy array of shape {dimensions}"),
-        warnings: Vec::new(),
-        write_text: Box::new(move |out| array.write(BufReader::new(file), out)),
-    })
+/// How the lines of an array become the rows of a table.
+#[derive(Clone, Copy)]
+enum Arrangement {
+    /// A line is a board.
+    Boards,
+    /// So many lines are the rows of one board.
+    Grids(usize),
+    /// A line has a board and other figures, so each of its numbers is a column.
+    Columns,
 }
 
-fn read_header(file: &mut File) -> Result<Vec<u8>> {
-    let mut start = [0; 8];
-    file.read_exact(&mut start).context("it is cut short")?;
-    let mut length = [0; 4];
-    let length_bytes = match start {
-        [.., b'P', b'Y', 1, _] => 2,
-        [.., b'P', b'Y', 2 | 3, _] => 4,
-        _ => bail!("its version is unknown"),
+fn open(file: File, options: &ReadOptions) -> Result<Opened> {
+    let (mut array, dimensions) = Array::open(file)?;
+    let arrangement = array.arrangement(options)?;
+    let lines_per_row = match arrangement {
+        Arrangement::Grids(lines) => lines,
+        Arrangement::Boards | Arrangement::Columns => 1,
     };
-    (file.read_exact(&mut length[..length_bytes])).context("it is cut short")?;
-    let length = u32::from_le_bytes(length);
+    let rows = array.shape[0] / lines_per_row;
+    let row_bytes = lines_per_row * array.cells() * array.number_bytes;
+    let step = (BATCH_BYTES / row_bytes).clamp(1, BATCH_ROWS);
+    let mut batch = move |first: usize, count: usize| {
+        array.batch(first * lines_per_row, count * lines_per_row, arrangement)
+    };
+    let schema = batch(0, 0)?.schema();
+    let starts = (0..rows).step_by(step);
+    let table = Batches {
+        schema,
+        rows: Some(rows as u64),
+        batches: Box::new(starts.map(move |first| batch(first, step.min(rows - first)))),
+    };
+    Ok(Opened::table(
+        format!("a numpy array of shape {dimensions}"),
+        table,
+    ))
+}
+
+fn read_header(file: &mut File) -> Result<NpyHeader> {
+    /// numpy's own limit.
+    const LONGEST: u64 = 10_000;
+    /// The parser's time grows steeply with nesting, and an array of numbers has two brackets.
+    const MOST_BRACKETS: usize = 8;
+    let mut start = Vec::new();
+    file.take(LONGEST).read_to_end(&mut start)?;
+    let end = match start[..] {
+        [_, _, _, _, _, _, 1, _, low, high, ..] => {
+            10 + usize::from(u16::from_le_bytes([low, high]))
+        }
+        [_, _, _, _, _, _, _, _, a, b, c, d, ..] => 12 + u32::from_le_bytes([a, b, c, d]) as usize,
+        _ => bail!("it is cut short"),
+    };
+    let header = start
+        .get(..end)
+        .context("its header is cut short, or too long")?;
+    let brackets = header.iter().filter(|byte| b"([{".contains(byte)).count();
     ensure!(
-        length <= LONGEST_HEADER,
-        "its header is longer than {LONGEST_HEADER} bytes"
+        brackets <= MOST_BRACKETS,
+        "it is a structured array; save it with astype(int)"
     );
-    let mut header = vec![0; length as usize];
-    file.read_exact(&mut header).context("it is cut short")?;
-    Ok(header)
+    file.seek(SeekFrom::Start(end as u64))?;
+    Ok(NpyHeader::from_reader(header)?)
 }
 
 impl Array {
     /// Also returns the shape as numpy writes it.
-    fn from_header(header: &[u8]) -> Result<(Self, String)> {
-        let member = |name: &str| {
-            let found = members(header)
-                .flatten()
-                .find(|it| *it.name == *name.as_bytes());
-            found
-                .map(|member| member.value)
-                .with_context(|| format!("its header has no '{name}'"))
-        };
-        let side = |part: Result<&[u8], String>| str::from_utf8(part.ok()?).ok()?.parse().ok();
-        let sides: Option<Vec<usize>> = parts(member("shape")?).map(side).collect();
-        let dimensions = String::from_utf8_lossy(member("shape")?).into_owned();
-        let shape = match sides.as_deref() {
-            Some(&[cells]) => [1, 1, cells],
-            Some(&[lines, cells]) => [lines, 1, cells],
-            Some(&[lines, rows, cols]) => [lines, rows, cols],
+    fn open(mut file: File) -> Result<(Self, String)> {
+        fn typed<T: ArrowPrimitiveType>(numbers: Buffer) -> ArrayRef {
+            Arc::new(PrimitiveArray::<T>::new(numbers.into(), None))
+        }
+        let header = read_header(&mut file)?;
+        let sides = Vec::from_iter(header.shape().iter().map(u64::to_string));
+        let dimensions = format!(
+            "({}{})",
+            sides.join(", "),
+            if sides.len() == 1 { "," } else { "" }
+        );
+        let shape = match *header.shape() {
+            [cells] => [1, 1, cells],
+            [lines, cells] => [lines, 1, cells],
+            [lines, rows, cols] => [lines, rows, cols],
             _ => bail!("its shape is {dimensions}, and boards take one to three dimensions"),
         };
-        let cells = shape[1].saturating_mul(shape[2]);
         ensure!(
-            (1..=MOST_FIELDS).contains(&cells),
+            (1..=MOST_FIELDS as u64).contains(&shape[1].saturating_mul(shape[2])),
             "its shape is {dimensions}, which no board has"
         );
+        let other_type = || {
+            let name = excerpt(header.dtype().descr().trim_matches('\''), 40);
+            format!("its type is {name}; save it with astype(int)")
+        };
+        let DType::Plain(number) = header.dtype() else {
+            bail!(other_type());
+        };
+        let typed = match (number.type_char(), number.size_field()) {
+            (TypeChar::Int, 1) => typed::<Int8Type>,
+            (TypeChar::Int, 2) => typed::<Int16Type>,
+            (TypeChar::Int, 4) => typed::<Int32Type>,
+            (TypeChar::Int, 8) => typed::<Int64Type>,
+            (TypeChar::Uint, 1) => typed::<UInt8Type>,
+            (TypeChar::Uint, 2) => typed::<UInt16Type>,
+            (TypeChar::Uint, 4) => typed::<UInt32Type>,
+            (TypeChar::Uint, 8) => typed::<UInt64Type>,
+            (TypeChar::Float, 2) => typed::<Float16Type>,
+            (TypeChar::Float, 4) => typed::<Float32Type>,
+            (TypeChar::Float, 8) => typed::<Float64Type>,
+            _ => bail!(other_type()),
+        };
+        let data_start = file.stream_position()?;
+        let held = file.metadata()?.len().saturating_sub(data_start);
+        let needed = shape
+            .into_iter()
+            .fold(number.size_field(), u64::saturating_mul);
+        ensure!(needed <= held, "it is cut short");
+        ensure!(
+            needed == held,
+            "more data follows the array; save one array to a file"
+        );
         let array = Self {
-            number: NumberType::of(&content(member("descr")?).0)?,
-            is_in_fortran_order: member("fortran_order")? == b"True",
-            shape,
+            file,
+            data_start,
+            shape: shape.map(|side| side as usize),
+            is_in_fortran_order: header.order() == Order::Fortran,
+            number_bytes: number.size_field() as usize,
+            has_other_byte_order: number.endianness() != Endianness::of_machine(),
+            typed,
         };
         Ok((array, dimensions))
     }
 
-    fn write(&self, mut data: impl Read, out: &mut dyn Write) -> Result<()> {
+    /// The numbers of a line.
+    fn cells(&self) -> usize {
+        self.shape[1] * self.shape[2]
+    }
+
+    /// An array of two dimensions does not say what its lines are, so its first ones are tried.
+    fn arrangement(&mut self, options: &ReadOptions) -> Result<Arrangement> {
+        const TRIED_LINES: usize = 16;
         let [lines, rows, cols] = self.shape;
-        let size = self.number.size;
-        let mut bytes = Vec::new();
-        if self.is_in_fortran_order {
-            data.read_to_end(&mut bytes)?;
-        } else {
-            bytes.resize(rows * cols * size, 0);
+        if rows > 1 || cols == 1 || lines == 0 {
+            return Ok(Arrangement::Boards);
         }
-        let mut text = Vec::new();
-        for line in 0..lines {
-            if !self.is_in_fortran_order {
-                data.read_exact(&mut bytes)?;
-            }
-            text.clear();
-            for cell in 0..rows * cols {
-                let (row, col) = (cell / cols, cell % cols);
-                let index = match self.is_in_fortran_order {
-                    true => line + lines * (row + rows * col),
-                    false => cell,
-                };
-                self.number
-                    .write(&bytes[index * size..][..size], &mut text)?;
-                text.push(match () {
-                    _ if cell + 1 == rows * cols => b'\n',
-                    _ if rows == 1 => b',',
-                    _ if col + 1 == cols => b'/',
-                    _ => b' ',
-                });
-            }
-            out.write_all(&text)?;
+        if options.names_a_column() {
+            return Ok(Arrangement::Columns);
         }
-        Ok(())
-    }
-}
-
-impl NumberType {
-    fn of(description: &[u8]) -> Result<Self> {
-        match *description {
-            [
-                order,
-                kind @ (b'i' | b'u'),
-                size @ (b'1' | b'2' | b'4' | b'8'),
-            ]
-            | [order, kind @ b'f', size @ (b'4' | b'8')] => Ok(Self {
-                kind,
-                size: usize::from(size - b'0'),
-                is_big_endian: order == b'>',
-            }),
-            _ => Err(anyhow!(
-                "its type is {}; save it with astype(int)",
-                crate::error::excerpt(&String::from_utf8_lossy(description), 40)
-            )),
-        }
-    }
-
-    fn write(self, bytes: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
-        let add = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
-        let bits = match self.is_big_endian {
-            true => bytes.iter().fold(0, add),
-            false => bytes.iter().rev().fold(0, add),
+        let mut first_boards = |lines, arrangement| -> Result<Vec<String>> {
+            let batch = self.batch(0, lines, arrangement)?;
+            let text = |row| spell(batch.column(0), row).unwrap_or_default().0;
+            Ok(Vec::from_iter(
+                (0..batch.num_rows()).map(|row| String::from_utf8_lossy(&text(row)).into()),
+            ))
         };
-        let unused_bits = 64 - 8 * self.size;
-        let signed = (bits << unused_bits) as i64 >> unused_bits;
-        match (self.kind, self.size) {
-            (b'u', _) => out.write_all(itoa::Buffer::new().format(bits).as_bytes()),
-            (b'i', _) => out.write_all(itoa::Buffer::new().format(signed).as_bytes()),
-            (_, 4) => write!(out, "{}", f32::from_bits(bits as u32)),
-            _ => write!(out, "{}", f64::from_bits(bits)),
+        for height in [options.size.map_or(cols, Shape::rows), lines] {
+            if lines.is_multiple_of(height)
+                && Shape::new(height, cols).is_ok()
+                && is_meant_as_board(
+                    first_boards(height, Arrangement::Grids(height))?[0].as_bytes(),
+                )
+            {
+                return Ok(Arrangement::Grids(height));
+            }
         }
+        let tried = first_boards(lines.min(TRIED_LINES), Arrangement::Boards)?;
+        let fits = options
+            .size
+            .or(Shape::square(cols))
+            .is_some_and(|it| it.cells() == cols);
+        let is_board = |line: &&String| match Board::parse(line, None) {
+            Ok(_) | Err(Error::UnknownShape(_)) => true,
+            Err(_) => fits && is_meant_as_board(line.as_bytes()),
+        };
+        Ok(match tried.iter().filter(is_board).count() {
+            boards if 2 * boards > tried.len() || fits && boards > 0 => Arrangement::Boards,
+            _ => Arrangement::Columns,
+        })
+    }
+
+    fn batch(
+        &mut self,
+        first: usize,
+        lines: usize,
+        arrangement: Arrangement,
+    ) -> Result<RecordBatch> {
+        let ([_, rows, cols], size) = (self.shape, self.number_bytes);
+        let lists_of = |length: usize, items: ArrayRef| -> ArrayRef {
+            let item = Field::new_list_field(items.data_type().clone(), false);
+            Arc::new(FixedSizeListArray::new(
+                item.into(),
+                length as i32,
+                items,
+                None,
+            ))
+        };
+        let bytes = self.read(first, lines)?;
+        let columns = match arrangement {
+            Arrangement::Columns => {
+                let column = |index| {
+                    let mut column = MutableBuffer::new(lines * size);
+                    let numbers = bytes.chunks(size).skip(index).step_by(cols);
+                    numbers.for_each(|number| column.extend_from_slice(number));
+                    (self.typed)(column.into())
+                };
+                (0..cols).map(column).collect()
+            }
+            Arrangement::Boards if rows * cols == 1 => vec![(self.typed)(bytes.into())],
+            Arrangement::Boards if rows == 1 => vec![lists_of(cols, (self.typed)(bytes.into()))],
+            Arrangement::Boards => vec![lists_of(rows, lists_of(cols, (self.typed)(bytes.into())))],
+            Arrangement::Grids(rows) => {
+                vec![lists_of(rows, lists_of(cols, (self.typed)(bytes.into())))]
+            }
+        };
+        Ok(RecordBatch::try_from_iter(
+            columns.into_iter().map(|column| ("", column)),
+        )?)
+    }
+
+    /// The numbers of so many lines, row by row and in this machine's byte order.
+    fn read(&mut self, first: usize, lines: usize) -> Result<MutableBuffer> {
+        let ([all_lines, rows, cols], cells, size) = (self.shape, self.cells(), self.number_bytes);
+        let mut read_at = |number: usize, bytes: &mut [u8]| {
+            self.file
+                .seek(SeekFrom::Start(self.data_start + (number * size) as u64))?;
+            self.file.read_exact(bytes)
+        };
+        let mut bytes = MutableBuffer::from_len_zeroed(lines * cells * size);
+        if self.is_in_fortran_order {
+            // The file has one cell of all lines, and then the next cell.
+            let mut run = vec![0; lines * size];
+            for cell in 0..cells {
+                read_at(
+                    first + all_lines * (cell / cols + rows * (cell % cols)),
+                    &mut run,
+                )?;
+                let places = bytes.chunks_mut(size).skip(cell).step_by(cells);
+                places
+                    .zip(run.chunks(size))
+                    .for_each(|(place, number)| place.copy_from_slice(number));
+            }
+        } else {
+            read_at(first * cells, &mut bytes)?;
+        }
+        if self.has_other_byte_order && size > 1 {
+            bytes.chunks_mut(size).for_each(<[u8]>::reverse);
+        }
+        Ok(bytes)
     }
 }

@@ -1,24 +1,39 @@
-//! Parquet, a row at a time, as JSON lines. Those keep its types, its lists and its structs.
+//! Parquet, through the parquet crate's Arrow reader, one row group at a time.
+//!
+//! That reader holds a dictionary and a page of every column, unpacked, and a batch of rows. The
+//! pages' headers tell beforehand how much memory this is.
 
 use std::{
     fs::File,
-    io::{Read, Seek, SeekFrom, Write},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use arrow_array::RecordBatch;
 use parquet::{
-    basic::Compression,
-    file::{
-        metadata::ParquetMetaData,
-        reader::{FileReader, SerializedFileReader},
+    arrow::arrow_reader::{
+        ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
+        ParquetRecordBatchReaderBuilder,
     },
-    record::{Field, Row, reader::RowIter},
+    basic::{Compression, Type},
+    column::page::{Page, PageReader},
+    errors::ParquetError,
+    file::{
+        metadata::{ColumnChunkMetaData, ParquetMetaDataReader},
+        reader::{ChunkReader, Length},
+        serialized_reader::SerializedPageReader,
+    },
 };
 
 use super::{BinaryFormat, Opened};
 use crate::input::{
-    limits::{DEEPEST_NESTING, LONGEST_RECORD, MOST_FIELDS, too_deep, too_long, too_many_fields},
+    limits::{BATCH_BYTES, BATCH_ROWS, DEEPEST_NESTING, MOST_FIELDS, too_deep, too_many_fields},
     options::ReadOptions,
+    table_input::Batches,
 };
 
 pub const FORMAT: BinaryFormat = BinaryFormat {
@@ -27,134 +42,206 @@ pub const FORMAT: BinaryFormat = BinaryFormat {
     open,
 };
 
-const LONGEST_FOOTER: u32 = 64 << 20;
+const LONGEST_FOOTER: u64 = 64 << 20;
 
-/// One column of one row group, unpacked. No page is larger.
-const LARGEST_COLUMN_CHUNK: i64 = 2 << 30;
+/// About how many times larger a footer is in memory than in the file.
+const FOOTER_GROWTH: u64 = 4;
 
-/// The rows that each column reads ahead. A path may take megabytes.
-const BATCH: usize = 64;
-
-fn open(mut file: File, options: &mut ReadOptions) -> Result<Opened> {
-    check_footer(&mut file)?;
-    let reader = SerializedFileReader::new(file)?;
-    check_limits(reader.metadata())?;
-    options.format = Some("json".into());
-    options.delimiter = None;
-    let write_text = move |out: &mut dyn Write| {
-        let mut line = Vec::new();
-        let rows = RowIter::from_file_into(Box::new(reader)).with_batch_size(BATCH);
-        for (row, number) in rows.zip(1u64..) {
-            line.clear();
-            write_row(&row.with_context(|| format!("row {number}"))?, &mut line)?;
-            ensure!(line.len() <= LONGEST_RECORD, "row {number}: {}", too_long());
-            line.push(b'\n');
-            out.write_all(&line)?;
-        }
-        Ok(())
-    };
-    Ok(Opened {
-        description: "Parquet".into(),
-        warnings: Vec::new(),
-        write_text: Box::new(write_text),
-    })
+struct RowGroups {
+    file: File,
+    metadata: ArrowReaderMetadata,
+    options: ReadOptions,
+    next_group: usize,
+    reader: Option<ParquetRecordBatchReader>,
 }
 
-fn check_footer(file: &mut File) -> Result<()> {
+fn open(mut file: File, options: &ReadOptions) -> Result<Opened> {
+    options.check_memory(FOOTER_GROWTH * footer_length(&mut file)?, "its footer")?;
+    let footer = Arc::new(ParquetMetaDataReader::new().parse_and_finish(&file)?);
+    let columns = footer.file_metadata().schema_descr().columns();
+    ensure!(columns.len() <= MOST_FIELDS, too_many_fields());
+    let is_shallow = columns
+        .iter()
+        .all(|it| it.path().parts().len() < DEEPEST_NESTING);
+    ensure!(is_shallow, too_deep());
+    let rows = footer.file_metadata().num_rows().try_into().ok();
+    let metadata = ArrowReaderMetadata::try_new(footer, ArrowReaderOptions::new())?;
+    let schema = Arc::clone(metadata.schema());
+    let mut groups = RowGroups {
+        file,
+        metadata,
+        options: options.clone(),
+        next_group: 0,
+        reader: None,
+    };
+    let batches = Box::new(std::iter::from_fn(move || groups.next_batch().transpose()));
+    Ok(Opened::table(
+        "Parquet".into(),
+        Batches {
+            schema,
+            rows,
+            batches,
+        },
+    ))
+}
+
+fn footer_length(file: &mut File) -> Result<u64> {
     let mut tail = [0; 8];
     let read = file
         .seek(SeekFrom::End(-8))
         .and_then(|_| file.read_exact(&mut tail));
     let [length @ .., _, _, _, _] = tail;
     ensure!(read.is_ok() && tail.ends_with(b"PAR1"), "it is cut short");
+    let length = u32::from_le_bytes(length).into();
     ensure!(
-        u32::from_le_bytes(length) <= LONGEST_FOOTER,
+        length <= LONGEST_FOOTER,
         "its footer is longer than {} MiB",
         LONGEST_FOOTER >> 20
     );
-    Ok(())
+    Ok(length)
 }
 
-fn check_limits(metadata: &ParquetMetaData) -> Result<()> {
-    let columns = metadata.file_metadata().schema_descr().columns();
-    ensure!(columns.len() <= MOST_FIELDS, too_many_fields());
-    let is_shallow = columns
-        .iter()
-        .all(|it| it.path().parts().len() < DEEPEST_NESTING);
-    ensure!(is_shallow, too_deep());
-    for chunk in metadata
-        .row_groups()
-        .iter()
-        .flat_map(|group| group.columns())
-    {
-        ensure!(
-            chunk.uncompressed_size() <= LARGEST_COLUMN_CHUNK,
-            "the column {} takes more than 2 GiB in one row group; save it with smaller groups",
-            chunk.column_path()
-        );
-        ensure!(
-            matches!(
-                chunk.compression(),
-                Compression::UNCOMPRESSED
-                    | Compression::SNAPPY
-                    | Compression::GZIP(_)
-                    | Compression::ZSTD(_)
-            ),
-            "its compression is not supported; save it with snappy, zstd or gzip"
-        );
-    }
-    Ok(())
-}
-
-fn write_row(row: &Row, out: &mut Vec<u8>) -> Result<()> {
-    let members = row.get_column_iter().map(|(name, value)| (&**name, value));
-    write_object(members, out)
-}
-
-fn write_object<'a>(
-    members: impl Iterator<Item = (impl AsRef<str>, &'a Field)>,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    out.push(b'{');
-    for (index, (name, value)) in members.enumerate() {
-        out.extend((index > 0).then_some(b','));
-        serde_json::to_writer(&mut *out, name.as_ref())?;
-        out.push(b':');
-        write_value(value, out)?;
-    }
-    out.push(b'}');
-    Ok(())
-}
-
-fn write_value(value: &Field, out: &mut Vec<u8>) -> Result<()> {
-    match value {
-        Field::Str(text) => serde_json::to_writer(out, text)?,
-        Field::Bytes(bytes) => serde_json::to_writer(out, &String::from_utf8_lossy(bytes.data()))?,
-        Field::Float(number) => serde_json::to_writer(out, number)?,
-        Field::Double(number) => serde_json::to_writer(out, number)?,
-        Field::Date(_)
-        | Field::TimeMillis(_)
-        | Field::TimeMicros(_)
-        | Field::TimestampMillis(_)
-        | Field::TimestampMicros(_) => serde_json::to_writer(out, &value.to_string())?,
-        Field::Group(row) => write_row(row, out)?,
-        Field::ListInternal(list) => {
-            out.push(b'[');
-            for (index, item) in list.elements().iter().enumerate() {
-                out.extend((index > 0).then_some(b','));
-                write_value(item, out)?;
+impl RowGroups {
+    fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
+        loop {
+            if let Some(batch) = self.reader.as_mut().and_then(Iterator::next) {
+                return Ok(Some(batch?));
             }
-            out.push(b']');
+            self.reader = None;
+            if self.next_group == self.metadata.metadata().num_row_groups() {
+                return Ok(None);
+            }
+            let batch_rows = self.batch_rows()?;
+            let (file, metadata) = (self.file.try_clone()?, self.metadata.clone());
+            let reader = ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata)
+                .with_row_groups(vec![self.next_group])
+                .with_batch_size(batch_rows);
+            self.reader = Some(reader.build()?);
+            self.next_group += 1;
         }
-        Field::MapInternal(map) => {
-            let name = |key: &Field| key.to_string().trim_matches('"').to_owned();
-            write_object(
-                map.entries().iter().map(|(key, value)| (name(key), value)),
-                out,
-            )?;
-        }
-        // Null, truth values, whole numbers and decimals print as JSON does.
-        plain => write!(out, "{plain}")?,
     }
-    Ok(())
+
+    /// How many rows of the next group to read at once. Fails if the group needs too much memory.
+    fn batch_rows(&self) -> Result<usize> {
+        let group = self.metadata.metadata().row_group(self.next_group);
+        let headers = Arc::new(PageHeaders {
+            file: self.file.try_clone()?,
+            page_bytes: AtomicU64::new(0),
+        });
+        let rows = group.num_rows().max(1) as u64;
+        let (mut held, mut largest_page, mut row_bytes) = (0, 0, 1.0);
+        for column in group.columns() {
+            let needs = ColumnNeeds::of(column, &headers, rows, &self.options)?;
+            held += needs.held;
+            largest_page = needs.largest_page.max(largest_page);
+            row_bytes += needs.row_bytes;
+        }
+        let batch_rows = ((BATCH_BYTES as f64 / row_bytes) as usize).clamp(1, BATCH_ROWS);
+        // While a page is unpacked, its packed bytes and the page before it are held too.
+        let needed = held + 2 * largest_page + (batch_rows as f64 * row_bytes) as u64;
+        self.options
+            .check_memory(needed, "the pages of its columns")?;
+        Ok(batch_rows)
+    }
+}
+
+/// The memory that reading one column of a row group takes.
+struct ColumnNeeds {
+    /// What its reader holds throughout.
+    held: u64,
+    largest_page: u64,
+    /// What a row takes in a batch, on the page where rows are longest.
+    row_bytes: f64,
+}
+
+impl ColumnNeeds {
+    fn of(
+        column: &ColumnChunkMetaData,
+        headers: &Arc<PageHeaders>,
+        rows: u64,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let decoder_bytes = match column.compression() {
+            Compression::BROTLI(_) | Compression::LZO => {
+                bail!("its compression is not supported; save it with snappy, zstd, lz4 or gzip")
+            }
+            Compression::ZSTD(_) => 128 << 10,
+            _ => 16 << 10,
+        };
+        let pages = || SerializedPageReader::new(Arc::clone(headers), column, rows as usize, None);
+        let (mut dictionary, mut data_page, mut value_bytes) = (0, 0, 0f64);
+        let mut walk = pages()?;
+        while let Some(page) = walk.peek_next_page()? {
+            let bytes = headers.page_bytes.load(Relaxed);
+            if page.is_dict {
+                dictionary = bytes;
+            } else {
+                data_page = bytes.max(data_page);
+                value_bytes =
+                    value_bytes.max(bytes as f64 / page.num_levels.unwrap_or(1).max(1) as f64);
+            }
+            walk.skip_next_page()?;
+        }
+        // On a page, a value may be only a few bits that point into the dictionary.
+        let mut decoded_bytes = 8.0;
+        let has_strings = matches!(
+            column.column_type(),
+            Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY
+        );
+        if has_strings && dictionary > 0 {
+            options.check_memory(2 * dictionary, "the pages of its columns")?;
+            if let Some(Page::DictionaryPage { num_values, .. }) = pages()?.get_next_page()? {
+                decoded_bytes += dictionary as f64 / f64::from(num_values.max(1));
+            }
+        }
+        let values = column.num_values().max(1) as f64;
+        let stated_bytes = column.unencoded_byte_array_data_bytes().unwrap_or(0) as f64 / values;
+        Ok(Self {
+            held: decoder_bytes + dictionary + data_page,
+            largest_page: dictionary.max(data_page),
+            row_bytes: value_bytes.max(decoded_bytes).max(stated_bytes) * values / rows as f64,
+        })
+    }
+}
+
+/// A file that notes the unpacked size of the page whose header was read last, since the parquet
+/// crate tells that only by unpacking the page.
+struct PageHeaders {
+    file: File,
+    page_bytes: AtomicU64,
+}
+
+impl Length for PageHeaders {
+    fn len(&self) -> u64 {
+        self.file.len()
+    }
+}
+
+impl ChunkReader for PageHeaders {
+    type T = BufReader<File>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
+        let mut header = self.file.get_read(start)?;
+        let bytes = unpacked_size(header.fill_buf()?).context("a page's header is damaged");
+        self.page_bytes.store(
+            bytes.map_err(|why| ParquetError::External(why.into()))?,
+            Relaxed,
+        );
+        Ok(header)
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<bytes::Bytes, ParquetError> {
+        self.file.get_bytes(start, length)
+    }
+}
+
+/// A page's header starts with its type and then that size, in Thrift's compact encoding: each is
+/// the byte 0x15, and twice the number in groups of seven bits.
+fn unpacked_size(header: &[u8]) -> Option<u64> {
+    let [0x15, _, 0x15, number @ ..] = header else {
+        return None;
+    };
+    let last = number.iter().take(5).position(|byte| byte & 0x80 == 0)?;
+    let groups = number[..=last].iter().rev();
+    Some(groups.fold(0, |size, byte| size << 7 | u64::from(byte & 0x7f)) / 2)
 }

@@ -6,13 +6,19 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use calamine::{DataRef, ExcelDateTime, Reader, Xlsx};
+use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
-use super::{BinaryFormat, Opened};
+use super::{BinaryFormat, Content, LARGEST_COPY, Opened, Sheet};
 use crate::{
     error::Error,
-    input::{choose::choose, detect::SampleEnd, options::ReadOptions},
+    input::{
+        bytes::ZIP_ARCHIVE,
+        choose::choose,
+        detect::SampleEnd,
+        line_kind::UNSAVED_FORMULA,
+        options::{Declined, ReadOptions},
+    },
 };
 
 pub const FORMAT: BinaryFormat = BinaryFormat {
@@ -34,40 +40,70 @@ const SAMPLE: usize = 256 << 10;
 
 type Workbook = Xlsx<BufReader<File>>;
 
-fn open(mut file: File, options: &mut ReadOptions) -> Result<Opened> {
-    check_limits(&file)?;
+fn open(mut file: File, options: &ReadOptions) -> Result<Opened> {
+    check_limits(&file, options)?;
     file.rewind()?;
     let mut workbook = Workbook::new(BufReader::new(file))?;
-    let names = workbook.sheet_names();
-    options.delimiter = None;
-    let mut warnings = Vec::new();
-    let sheet = match &options.sheet {
-        Some(given) => find_sheet(&names, given).context("--sheet")?,
+    let (mut visible, mut hidden) = (Vec::new(), Vec::new());
+    for sheet in workbook.sheets_metadata() {
+        let is_visible = sheet.visible == SheetVisible::Visible;
+        (if is_visible {
+            &mut visible
+        } else {
+            &mut hidden
+        })
+        .push(sheet.name.clone());
+    }
+    let mut hints = Vec::new();
+    let name = match &options.sheet {
+        Some(given) => find_sheet(&visible, &hidden, given).context("--sheet")?,
         None => {
-            let has_boards = |name: &&String| has_boards(&mut workbook, name, options);
-            let with_boards: Vec<&String> = names.iter().filter(has_boards).collect();
-            let unused = |name| format!("the sheet '{name}' holds boards too; --sheet picks it");
-            warnings.extend(with_boards.iter().skip(1).map(unused));
-            with_boards
+            let options = ReadOptions {
+                delimiter: None,
+                ..options.clone()
+            };
+            let all = visible.iter().chain(&hidden);
+            let with_boards =
+                Vec::from_iter(all.filter(|name| has_boards(&mut workbook, name, &options)));
+            let first = with_boards
                 .first()
                 .copied()
-                .or(names.first())
-                .context("it has no sheet")?
+                .filter(|name| visible.contains(name));
+            let chosen = first
+                .or(visible.first())
+                .context("it has no visible sheet; --sheet picks a hidden one")?;
+            for name in with_boards.into_iter().filter(|name| *name != chosen) {
+                let kind = if hidden.contains(name) {
+                    "hidden sheet"
+                } else {
+                    "sheet"
+                };
+                hints.push(format!(
+                    "the {kind} '{name}' holds boards too; --sheet picks it"
+                ));
+            }
+            chosen
         }
     };
-    let sheet = sheet.clone();
+    let mut csv = tempfile::spooled_tempfile(SAMPLE);
+    let merged = workbook.merge_cells_by_sheet_name(name)?;
+    let has_unsaved_formulas = write_sheet(&mut workbook, name, merged, &mut csv)?;
+    csv.rewind()?;
     Ok(Opened {
-        description: format!("the sheet '{sheet}'"),
-        warnings,
-        write_text: Box::new(move |out| write_sheet(&mut workbook, &sheet, out)),
+        description: format!("the sheet '{name}'"),
+        hints,
+        content: Content::Sheet(Sheet {
+            csv: Box::new(csv),
+            has_unsaved_formulas,
+        }),
     })
 }
 
 /// The sizes that an archive states may be false, so the shared parts are measured.
-fn check_limits(file: &File) -> Result<()> {
+fn check_limits(file: &File, options: &ReadOptions) -> Result<()> {
     let mut archive = ZipArchive::new(BufReader::new(file))?;
     let is_workbook = archive.index_for_name("[Content_Types].xml").is_some();
-    ensure!(is_workbook, "it is another kind of zip archive; unpack it");
+    ensure!(is_workbook, Declined(format!("it is {ZIP_ARCHIVE}")));
     let mut room = LARGEST_SHARED_PARTS;
     for index in 0..archive.len() {
         let part = archive.by_index(index)?;
@@ -83,67 +119,131 @@ fn check_limits(file: &File) -> Result<()> {
                 .context("its strings and styles unpack to more than 256 MiB; save it as CSV")?;
         }
     }
-    Ok(())
+    Ok(options.check_memory(LARGEST_SHARED_PARTS - room, "its strings and styles")?)
 }
 
-/// By its name in any case, or by a number from 1.
-fn find_sheet<'a>(names: &'a [String], given: &str) -> Result<&'a String, Error> {
-    let named = names
-        .iter()
-        .find(|name| name.to_lowercase() == given.to_lowercase());
-    let numbered = || names.get(given.parse::<usize>().ok()?.checked_sub(1)?);
-    let known = names.iter().map(|name| &**name);
+/// Any sheet by its name in any case, or a visible one by its number from 1.
+fn find_sheet<'a>(
+    visible: &'a [String],
+    hidden: &'a [String],
+    given: &str,
+) -> Result<&'a String, Error> {
+    let all = || visible.iter().chain(hidden);
+    let named = all().find(|name| name.to_lowercase() == given.to_lowercase());
+    let numbered = || visible.get(given.parse::<usize>().ok()?.checked_sub(1)?);
     named
         .or_else(numbered)
-        .ok_or_else(|| Error::unknown("sheet", given, known))
+        .ok_or_else(|| Error::unknown("sheet", given, all().map(|name| &**name)))
 }
 
 fn has_boards(workbook: &mut Workbook, sheet: &str, options: &ReadOptions) -> bool {
     let mut sample = io::Cursor::new(vec![0; SAMPLE].into_boxed_slice());
-    let end = match write_sheet(workbook, sheet, &mut sample) {
-        Ok(()) => SampleEnd::End,
+    let end = match write_sheet(workbook, sheet, Vec::new(), &mut sample) {
+        Ok(_) => SampleEnd::End,
         Err(_) => SampleEnd::Largest,
     };
     let text = &sample.get_ref()[..sample.position() as usize];
-    match choose(text, end, options) {
+    match choose(text, end, options, &[]) {
         Ok(reading) => reading.is_some_and(|reading| reading.score.boards > 0),
         // Boards that need an option to be read are boards all the same.
         Err(refusal) => refusal.is_doubt,
     }
 }
 
-/// Line n is row n, so that a message can name it.
-fn write_sheet(workbook: &mut Workbook, sheet: &str, out: &mut dyn Write) -> Result<()> {
+/// The ranges of a sheet whose cells are merged. Only the first cell of each has a value.
+struct MergedCells {
+    /// The ranges further down, the nearest last.
+    below: Vec<Dimensions>,
+    /// The ranges that have begun, each with its value.
+    open: Vec<(Dimensions, String)>,
+}
+
+impl MergedCells {
+    fn new(mut ranges: Vec<Dimensions>) -> Self {
+        ranges.sort_unstable_by_key(|range| std::cmp::Reverse(range.start));
+        Self {
+            below: ranges,
+            open: Vec::new(),
+        }
+    }
+
+    /// Gives each merged cell of a row the value of its range.
+    fn fill(&mut self, line: u32, row: &mut Vec<String>) {
+        self.open.retain(|(range, _)| range.end.0 >= line);
+        while let Some(range) = self.below.pop_if(|range| range.start.0 <= line) {
+            let value = row
+                .get(range.start.1 as usize)
+                .filter(|_| range.start.0 == line);
+            self.open.extend(
+                value
+                    .filter(|it| !it.is_empty())
+                    .map(|it| (range, it.clone())),
+            );
+        }
+        // A title that is merged across the table must not become a row of names.
+        let is_alone = row.iter().filter(|cell| !cell.is_empty()).count() == 1;
+        for (range, value) in &self.open {
+            if !(is_alone && range.start.0 == line) {
+                let columns =
+                    range.start.1 as usize..range.end.1.min(MOST_COLUMNS - 1) as usize + 1;
+                row.resize(row.len().max(columns.end), String::new());
+                columns.for_each(|column| row[column].clone_from(value));
+            }
+        }
+    }
+}
+
+/// Writes a sheet as CSV, with a record for each row, be it empty. Returns whether it has a formula
+/// with no saved value.
+fn write_sheet(
+    workbook: &mut Workbook,
+    sheet: &str,
+    merged: Vec<Dimensions>,
+    out: &mut dyn Write,
+) -> Result<bool> {
     /// Rows are filled up to the sheet's stated width, since a last cell that is empty may be the
     /// blank. Stray formatting can make a sheet seem far wider.
     const WIDEST_PADDING: u32 = 256;
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
-    let width = cells
-        .dimensions()
-        .end
-        .1
-        .saturating_add(1)
-        .min(WIDEST_PADDING) as usize;
+    let width = (cells.dimensions().end.1.saturating_add(1)).min(WIDEST_PADDING) as usize;
     let mut csv = csv::WriterBuilder::new().flexible(true).from_writer(out);
-    let (mut row, mut written) = (vec![String::new(); width], 0);
-    while let Some(cell) = cells.next_cell()? {
-        let (line, column) = cell.get_position();
-        let Some(text) = text_of(cell.get_value()) else {
-            continue;
+    let (mut merged, mut room) = (MergedCells::new(merged), LARGEST_COPY);
+    let mut write_row = |line, mut row: Vec<String>| {
+        // A row with no value of its own only makes the merged row above it taller.
+        if !row.is_empty() {
+            merged.fill(line, &mut row);
+        }
+        row.resize(row.len().max(width), String::new());
+        let bytes: usize = row.iter().map(|cell| cell.len() + 1).sum();
+        room = room
+            .checked_sub(bytes as u64)
+            .context("a sheet has more than 4 GiB of text")?;
+        anyhow::Ok(csv.write_record(row)?)
+    };
+    let (mut row, mut written, mut has_unsaved_formulas) = (Vec::new(), 0, false);
+    while let Some(cell) = cells.next_cell_with_formula_metadata()? {
+        let (line, column) = cell.pos;
+        let text = match text_of(&cell.value) {
+            Some(text) => text,
+            None if cell.formula.is_some() => {
+                has_unsaved_formulas = true;
+                UNSAVED_FORMULA.into()
+            }
+            None => continue,
         };
         if line < written || line >= MOST_ROWS || column >= MOST_COLUMNS {
             bail!("the sheet '{sheet}' has a cell out of place");
         }
-        for _ in written..line {
-            csv.write_record(&row)?;
-            row = vec![String::new(); width];
+        for earlier in written..line {
+            write_row(earlier, std::mem::take(&mut row))?;
         }
         written = line;
         row.resize(row.len().max(column as usize + 1), String::new());
         row[column as usize] = text;
     }
-    csv.write_record(&row)?;
-    Ok(csv.flush()?)
+    write_row(written, row)?;
+    csv.flush()?;
+    Ok(has_unsaved_formulas)
 }
 
 fn text_of(value: &DataRef<'_>) -> Option<String> {
@@ -162,9 +262,12 @@ fn text_of(value: &DataRef<'_>) -> Option<String> {
 }
 
 fn iso_time(time: &ExcelDateTime) -> String {
-    let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+    let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
     let date = format!("{year:04}-{month:02}-{day:02}");
-    let clock = format!("{hour:02}:{minute:02}:{second:02}");
+    let mut clock = format!("{hour:02}:{minute:02}:{second:02}");
+    if milli > 0 {
+        clock += &format!(".{milli:03}");
+    }
     match time.as_f64() {
         days if time.is_duration() && days >= 1.0 => days.to_string(),
         days if days < 1.0 => clock,

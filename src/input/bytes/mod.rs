@@ -10,7 +10,7 @@ use std::io::Read;
 pub use self::{
     encoding::{Guess, decoded},
     text::Text,
-    unpack::unpack,
+    unpack::{ZIP_ARCHIVE, unpack},
 };
 
 pub type Bytes = Box<dyn Read + Send>;

@@ -12,5 +12,6 @@ pub use self::{
     lead::Lead,
     sample::{Reading, Sample, SampleEnd},
     score::Score,
+    spans::Spans,
     table::Table,
 };

@@ -10,7 +10,7 @@ use crate::{
         fields::Fields,
         layout::Layout,
         line_kind::{holds_a_board, is_meant_as_board},
-        names::{board_rank, means_goal, surely_means_board},
+        names::{board_rank, may_state_a_goal, means_goal, states_a_goal, surely_means_board},
         options::ReadOptions,
     },
 };
@@ -18,12 +18,22 @@ use crate::{
 type Fieldset = Range<usize>;
 
 pub struct Roles {
-    pub board: Fieldset,
-    pub goal: Option<Fieldset>,
+    board: Fieldset,
+    goal: Option<Fieldset>,
     /// Whether a name or an option picked the board.
     pub is_named: bool,
     /// The other fields that hold boards.
-    pub unused: Vec<Fieldset>,
+    unused: Vec<Fieldset>,
+}
+
+impl Roles {
+    pub fn warnings(&self, layout: &Layout) -> Vec<String> {
+        let warning = |fields| {
+            let fields = layout.describe_fields(fields);
+            format!("there are boards in {fields} too, which are not solved")
+        };
+        self.unused.iter().map(warning).collect()
+    }
 }
 
 /// Whether a field with this name is the board even if none of its values is one.
@@ -34,8 +44,60 @@ pub fn is_board_name(name: &str, options: &ReadOptions) -> bool {
     }
 }
 
-/// An error says what the user must settle.
-pub fn pick(
+/// Sets the board and the goal of a layout that has its names. `None` if nothing speaks for a
+/// board in these rows. An error says what the user must settle.
+pub fn assign(
+    layout: &mut Layout,
+    rows: &[Fields],
+    spans: &Spans,
+    options: &ReadOptions,
+) -> Option<Result<Roles, String>> {
+    let has_names = layout.names.iter().any(|name| !name.is_empty());
+    let rows_agree = |best: &Span| best.rows.len() >= 2 && 2 * best.rows.len() >= rows.len();
+    let is_believable = |best: &Span| !best.is_among_figures || has_names || rows_agree(best);
+    let is_wanted = options.board_column.is_some()
+        || layout.names.iter().any(|name| is_board_name(name, options));
+    if !is_wanted && !spans.best().is_some_and(is_believable) {
+        return None;
+    }
+
+    let roles = pick(layout, rows, spans, options);
+    let best = spans.best().map_or(0..1, |best| best.fields.clone());
+    layout.board = roles.as_ref().map_or(best, |roles| roles.board.clone());
+    layout.goal = roles.as_ref().ok().and_then(|roles| roles.goal.clone());
+    if layout.board.start < layout.first_part {
+        layout.width = layout.width.max(layout.board.end);
+    }
+    let width = layout.names.len().max(layout.width);
+    layout.names.resize(width, String::new());
+    layout.spare_goals = (options.goal_column.is_none()).then(|| spare_goals(layout, rows));
+    let spans = [Some(&layout.board), layout.goal.as_ref()];
+    layout.tile_orders = spans.map(|span| tile_order(&layout.names, span?));
+    Some(roles)
+}
+
+fn is_empty(field: usize, rows: &[Fields]) -> bool {
+    rows.iter()
+        .all(|row| row.get(field).trim_ascii().is_empty())
+}
+
+/// The fields that are named like a goal, and that the first rows do not show to be something else.
+fn spare_goals(layout: &Layout, rows: &[Fields]) -> Vec<usize> {
+    let lacks_goals = layout
+        .goal
+        .as_ref()
+        .is_none_or(|goal| is_empty(goal.start, rows));
+    let is_spare = |&field: &usize| {
+        let name = &layout.names[field];
+        let has_one = || rows.iter().any(|row| states_a_goal(name, row.get(field)));
+        !layout.has_role(field)
+            && may_state_a_goal(name)
+            && (is_empty(field, rows) || lacks_goals && has_one())
+    };
+    (0..layout.names.len()).filter(is_spare).collect()
+}
+
+fn pick(
     layout: &Layout,
     rows: &[Fields],
     spans: &Spans,
@@ -52,7 +114,7 @@ pub fn pick(
     let (mut found, rival) = candidates(layout, rows, spans, options);
 
     let named_goal =
-        || named_goal(layout, &found).filter(|goal| Some(goal) != given_board.as_ref());
+        || named_goal(layout, &found, rows).filter(|goal| Some(goal) != given_board.as_ref());
     let mut goal = given_goal.or_else(named_goal);
     found.retain(|span| Some(span) != goal.as_ref());
     let best_named = found
@@ -136,7 +198,7 @@ fn candidates(
     (found, rival)
 }
 
-fn named_goal(layout: &Layout, found: &[Fieldset]) -> Option<Fieldset> {
+fn named_goal(layout: &Layout, found: &[Fieldset], rows: &[Fields]) -> Option<Fieldset> {
     let names = &layout.names;
     let is_goal = |span: &&Fieldset| names.get(span.start).is_some_and(|name| means_goal(name));
     let with_boards = found.iter().find(is_goal).filter(|_| found.len() > 1);
@@ -145,7 +207,10 @@ fn named_goal(layout: &Layout, found: &[Fieldset]) -> Option<Fieldset> {
         .iter()
         .position(|name| name.eq_ignore_ascii_case("goal"));
     let exact = exact.filter(|&field| field < layout.width || with_boards.is_none());
-    exact.map(one_field).or(with_boards.cloned())
+    // So may the columns of a goal that has a column for each tile.
+    let is_late_goal = |run: &Fieldset| is_goal(&run) && run.clone().all(|it| is_empty(it, rows));
+    (exact.map(one_field).or(with_boards.cloned()))
+        .or_else(|| families(names).into_iter().find(is_late_goal))
 }
 
 /// The fields that hold a list of boards, such as the states along a path.
@@ -223,7 +288,7 @@ pub fn families(names: &[String]) -> Vec<Fieldset> {
 }
 
 /// The order of fields that are numbered out of turn, as `t0, t1, t10, t2` are when sorted as text.
-pub fn tile_order(names: &[String], span: &Fieldset) -> Option<Vec<usize>> {
+fn tile_order(names: &[String], span: &Fieldset) -> Option<Vec<usize>> {
     let names = names.get(span.clone())?;
     let is_a_family = families(names).first() == Some(&(0..names.len()));
     let numbers = |name: &str| -> Vec<u32> {

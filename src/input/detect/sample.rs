@@ -12,6 +12,7 @@ use crate::{
         line_kind::{self, LineKind},
         options::ReadOptions,
         skipped::Aside,
+        stated_shape::StatedShape,
     },
 };
 
@@ -40,9 +41,12 @@ pub struct Sample<'a> {
     pub start: usize,
     pub shape: Option<Shape>,
     pub blank: &'a Blank,
+    /// The `key=value` folders above the file.
+    pub folders: &'a [(String, String)],
 }
 
 /// One way to read an input.
+#[derive(Clone)]
 pub struct Reading {
     pub layout: Layout,
     /// Where the first record starts.
@@ -73,6 +77,7 @@ impl<'a> Sample<'a> {
             shape: self.shape,
             blank: self.blank.clone(),
             lists_positions: self.options.positions == Some(true),
+            folders: self.folders.to_vec(),
             ..Layout::new(syntax, fielding)
         }
     }
@@ -115,7 +120,8 @@ impl<'a> Sample<'a> {
     }
 
     /// Reads the sample from `start` on, with the very code that will read the rest.
-    pub fn reading(&self, layout: Layout, start: usize) -> Reading {
+    pub fn reading(&self, mut layout: Layout, start: usize) -> Reading {
+        layout.stated_shape = StatedShape::default().with(layout.places());
         let cursor = self.cut(&layout, start);
         let mut score = Score::of(&layout, self.text, &cursor.records, self.is_cut());
         let skipped = &cursor.progress.skipped;

@@ -28,6 +28,8 @@ pub struct Score {
     /// Records that would be valid with `--size`, and how many tiles the last of them has.
     pub shapeless: usize,
     pub shapeless_tiles: usize,
+    /// The most fields that a record with a valid board has.
+    pub widest: usize,
     pub first_boards: Vec<Board>,
     /// Whether there is a record that was at least meant as a board.
     pub looks_like_tiles: bool,
@@ -42,6 +44,7 @@ impl Score {
         // A bad goal is its row's fault, and no mark against the layout.
         let goalless = Layout {
             goal: None,
+            spare_goals: None,
             shared_goal: None,
             ..layout.clone()
         };
@@ -58,6 +61,7 @@ impl Score {
             let cells = item.board.shape().cells();
             score.tiles += cells;
             score.boards += 1;
+            score.widest = score.widest.max(item.width());
             smallest_boards += usize::from(cells == 4);
             faults_before_a_board = score.faults;
             if score.first_boards.len() < KEPT_BOARDS {

@@ -3,12 +3,9 @@
 use super::{
     roles,
     sample::{Reading, Sample},
-    spans::{Span, Spans},
+    spans::Spans,
 };
-use crate::input::{
-    cursor::Record, fields::Fields, layout::Layout, limits::LONGEST_BOARD,
-    stated_shape::StatedShape,
-};
+use crate::input::{cursor::Record, fields::Fields, layout::Layout, limits::LONGEST_BOARD};
 
 pub struct Table<'a> {
     pub sample: &'a Sample<'a>,
@@ -57,43 +54,15 @@ impl<'a> Table<'a> {
     /// Picks the board and the goal, once the layout has its names. The data begins with row
     /// `first`, at `start`. `None` if nothing speaks for this table.
     pub fn reading(mut self, first: usize, start: usize) -> Option<Reading> {
-        let options = self.sample.options;
-        let names = &self.layout.names;
-        let has_names = names.iter().any(|name| !name.is_empty());
+        let has_names = self.layout.names.iter().any(|name| !name.is_empty());
         let rows = &self.rows[first..];
-        let rows_agree = |best: &Span| best.rows.len() >= 2 && 2 * best.rows.len() >= rows.len();
-        let is_believable = |best: &Span| !best.is_among_figures || has_names || rows_agree(best);
-        let is_wanted = options.board_column.is_some()
-            || names.iter().any(|name| roles::is_board_name(name, options));
-        if !is_wanted && !self.spans.best().is_some_and(is_believable) {
-            return None;
-        }
-
-        let roles = roles::pick(&self.layout, rows, &self.spans, options);
-        let layout = &mut self.layout;
-        let best = self.spans.best().map_or(0..1, |best| best.fields.clone());
-        layout.board = roles.as_ref().map_or(best, |roles| roles.board.clone());
-        layout.goal = roles.as_ref().ok().and_then(|roles| roles.goal.clone());
-        if layout.board.start < layout.first_part {
-            layout.width = layout.width.max(layout.board.end);
-        }
-        let width = layout.names.len().max(layout.width);
-        layout.names.resize(width, String::new());
-        layout.stated_shape = StatedShape::among(&layout.names);
-
-        let spans = [Some(&layout.board), layout.goal.as_ref()];
-        layout.tile_orders = spans.map(|span| roles::tile_order(&layout.names, span?));
-
+        let roles = roles::assign(&mut self.layout, rows, &self.spans, self.sample.options)?;
         let mut reading = self.sample.reading(self.layout, start);
         reading.has_header = has_names;
         match roles {
             Ok(roles) => {
                 reading.is_named = roles.is_named;
-                let unused = roles.unused.iter().map(|fields| {
-                    let fields = reading.layout.describe_fields(fields);
-                    format!("there are boards in {fields} too, which are not solved")
-                });
-                reading.warnings = unused.collect();
+                reading.warnings = roles.warnings(&reading.layout);
             }
             Err(why) => reading.doubt = Some(why),
         }

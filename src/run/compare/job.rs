@@ -198,8 +198,17 @@ impl CompareJob {
             group: Vec::new(),
             each,
         };
-        let cell = |field: &Option<usize>| field.map_or(&[][..], |it| parsed.item.field(it).0);
-        let cells = worker.columns.fields(parsed).iter().map(cell);
+        let count = worker.columns.names.len();
+        let fields = worker.columns.fields(parsed);
+        let text = |place| {
+            fields
+                .get(place)
+                .and_then(|it| it.text())
+                .unwrap_or_default()
+                .0
+        };
+        let texts = Vec::from_iter((0..count).map(text));
+        let cells = texts.iter().map(|text| &**text);
         self.columns.read(cells, self.cost, &mut trials, |why| {
             note_trouble(&mut worker.tally.first_trouble, parsed, &why);
             *is_good = false;

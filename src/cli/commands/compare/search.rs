@@ -92,7 +92,8 @@ impl Compare {
         reader: &mut Reader,
         console: &Arc<Console>,
     ) -> Result<(CompareJob, Capacity, Arc<Store>)> {
-        let origin = (reader.first_origin()).context("there are no boards to compare")?;
+        reader.peek().context("there are no boards to compare")?;
+        let own = reader.columns();
         let shape = reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE);
         let builders = self.methods.builders(shape, self.limits.builder())?;
         let (capacity, store) = self.limits.machine.share_among(builders.len(), console);
@@ -103,7 +104,7 @@ impl Compare {
             methods.push((solver, method));
         }
         let labels = methods.iter().map(|(_, method)| method.clone()).collect();
-        let find = |given: &str| Carried::find(&origin, given);
+        let find = |given: &str| own.find(given);
         let cost = self.methods.cost();
         let (columns, empty) = self.prepare(labels, cost, self.methods.is_sweep(), find)?;
         let job = CompareJob {
@@ -113,7 +114,7 @@ impl Compare {
             cost,
             columns,
             writer: None,
-            carried: Carried::all_of(Some(&origin)),
+            carried: Carried::all_of(&own),
             collector: Arc::new(Collector::new(empty, &store.budget)),
             explain: advice,
         };

@@ -194,7 +194,7 @@ impl Generate {
         while let Some(chunk) = reader.next_chunk() {
             console.token().check()?;
             for record in &chunk.records {
-                let item = parser.parse(record.of(&chunk.text), &chunk.origin.layout);
+                let item = chunk.parse(record, &mut parser);
                 let Some(fault) = &item.fault else {
                     sieve.bar(&item.board)?;
                     continue;

@@ -105,6 +105,7 @@ impl InputFlags {
             pattern: pattern.clone(),
             sheet: sheet.clone(),
             encoding: *encoding,
+            memory: None,
         }
     }
 

@@ -193,7 +193,7 @@ fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = P
     let mut parser = Parser::default();
     std::iter::from_fn(|| reader.next_chunk()).flat_map(move |chunk| {
         let parse = |record: &Record| {
-            let item = parser.parse(record.of(&chunk.text), &chunk.origin.layout);
+            let item = chunk.parse(record, &mut parser);
             let own_goal = || item.goal.as_ref().unwrap_or(goal).board(item.board.shape());
             let goal = item.fault.clone().map_or_else(own_goal, Err);
             let place = format!("{}, line {}", chunk.origin.name, record.line);

@@ -99,8 +99,8 @@ impl Solve {
         };
 
         let reader = &mut pipeline.feed.reader;
-        let origin = reader.first_origin();
-        let carried = Carried::with_asked(origin.as_deref(), &asked);
+        let columns = reader.columns();
+        let carried = Carried::with_asked(&columns, &asked);
         let cells = reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE).cells();
         let writer_for = |is_terminal| {
             let writer = self.writer(&asked, &carried.names, format, is_terminal)?;

@@ -5,11 +5,12 @@ use rustc_hash::FxHashSet;
 use super::brackets::{content, is_object, members, parts};
 use crate::{
     error::excerpt,
-    input::{fields::Fields, layout::Layout, limits::MOST_FIELDS},
+    input::{
+        fields::{FieldType, Fields},
+        layout::Layout,
+        limits::{MOST_FIELDS, MOST_PARTS, NAMED_ITEMS},
+    },
 };
-
-/// How many items of a list of objects can be named, as in `choices.0.text`.
-const NAMED_ITEMS: usize = 8;
 
 /// What becomes of an inner object.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,25 +76,34 @@ impl Inner {
         let (mut expected, mut repeated) = (0, None);
         self.each_member(object, b"", false, &mut |name, value, is_part| {
             let is_it = |index: &usize| names[*index].as_bytes() == name;
-            let Some(index) = (expected..names.len()).chain(0..expected).find(is_it) else {
-                fields.has_stranger |= !is_part;
-                return;
-            };
-            if !fields.get(index).is_empty() && !is_part {
-                repeated = Some(index);
-            }
             let (text, kind) = content(value);
-            fields.set(index, &text, kind);
-            expected = index + 1;
+            let is_repeated = match (expected..names.len()).chain(0..expected).find(is_it) {
+                Some(index) => {
+                    let is_filled = !fields.get(index).is_empty();
+                    fields.set(index, &text, kind);
+                    expected = index + 1;
+                    is_filled
+                }
+                // A null alone makes no new column.
+                None if kind == FieldType::Untyped => false,
+                None if is_part && fields.len() >= names.len() + MOST_PARTS => false,
+                None => {
+                    let name = String::from_utf8_lossy(name);
+                    !fields.push_late(names.len(), &name, (&text, kind), is_part)
+                }
+            };
+            if is_repeated && !is_part {
+                repeated = Some(excerpt(&String::from_utf8_lossy(name), 40));
+            }
         })?;
-        match repeated.map(|index| excerpt(&names[index], 40)) {
+        match repeated {
             Some(name) => Err(format!("the member '{name}' appears twice")),
             None => Ok(()),
         }
     }
 
-    /// Gives the layout the names of these objects: those of the first whole one, which fix the
-    /// columns, then those that come later, then those of parts.
+    /// Gives the layout the names of these objects: those of the first whole one, then those that
+    /// come later, then those of parts.
     pub fn name_fields<'a>(self, objects: impl Iterator<Item = &'a [u8]>, layout: &mut Layout) {
         /// So that objects whose names are all different cost no more than this for each member.
         const MOST_LATER_NAMES: usize = 1024;
@@ -109,7 +119,7 @@ impl Inner {
             }
             for (name, is_part) in own {
                 let (list, allowed) = match is_part {
-                    true => (&mut parts, MOST_LATER_NAMES),
+                    true => (&mut parts, MOST_PARTS),
                     false => (
                         &mut names,
                         width.map_or(MOST_FIELDS, |it| it + MOST_LATER_NAMES),
@@ -121,8 +131,6 @@ impl Inner {
             }
             width = width.or(Some(names.len()).filter(|&count| count > 0));
         }
-        // A row's own goal counts, however late the first one comes.
-        names.extend(known.insert("goal".into()).then(|| "goal".into()));
         layout.width = width.unwrap_or(0);
         layout.first_part = names.len();
         layout.names = names.into_iter().chain(parts).collect();

@@ -16,16 +16,18 @@ use self::{
 };
 use super::Format;
 use crate::{
-    board::BoardReader,
+    board::{BoardReader, Shape},
     error::excerpt,
     input::{
         cursor::offset_in,
         detect::{Reading, Sample, SampleEnd, Table},
+        fields::Place,
         layout::{Fielding, Layout},
         limits::too_deep,
         line_kind::{LineKind, prefix},
         names::means_goal,
         parser::read_goal,
+        stated_shape::StatedShape,
     },
 };
 
@@ -292,17 +294,35 @@ fn rewritten(sample: &Sample<'_>, text: &[u8]) -> Vec<Reading> {
     found
 }
 
-/// Takes the goal that a container states for all its boards, and names the members that are left.
+/// Takes the goal and the shape that a container states for all its boards, and names the members
+/// that are left.
 fn account_for_members(sample: &Sample<'_>, object: &[u8], list: &[u8], reading: &mut Reading) {
     let mut left = Vec::new();
-    for member in brackets::members(object).map_while(Result::ok) {
-        let name = document::name(&member);
+    let members = Vec::from_iter(brackets::members(object).map_while(Result::ok));
+    let names = Vec::from_iter(members.iter().map(document::name));
+    let places = names
+        .iter()
+        .map(|name| &**name)
+        .zip((0..).map(Place::Field));
+    let stated = StatedShape::default().with(places).of(|place| match place {
+        Place::Field(index) => brackets::content(members[index].value).0,
+        Place::Folder(_) => Default::default(),
+    });
+    reading.layout.stated_shape.of_all = stated;
+    let fits = |stated: &Shape| {
+        reading
+            .score
+            .shape()
+            .is_some_and(|it| it.cells() == stated.cells())
+    };
+    let first_shape = stated.filter(fits).or(reading.score.shape());
+    for (member, name) in members.iter().zip(names) {
         let text = brackets::content(member.value).0;
         let is_goal = name.eq_ignore_ascii_case("goal") && reading.layout.first_goal().is_none()
             || means_goal(&name) && document::is_board(member.value);
         if is_goal {
             let layout: &Layout = &reading.layout;
-            let shape = layout.shape.or(reading.score.shape());
+            let shape = layout.shape.or(first_shape);
             match read_goal(&mut BoardReader::default(), &text, shape, layout) {
                 Ok(goal) => reading.layout.shared_goal = goal,
                 Err(_) if sample.options.goal.is_some() => {

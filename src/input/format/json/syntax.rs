@@ -76,6 +76,10 @@ impl Syntax for Json {
         }
         Ok(())
     }
+
+    fn may_have_late_fields(&self) -> bool {
+        matches!(self.value, Value::Object(_))
+    }
 }
 
 impl Json {

@@ -150,10 +150,7 @@ impl Labelled {
             }
             Slot::Column(name) => match self.column(name) {
                 Some(column) => layout.width - self.columns.len() + column,
-                None => {
-                    fields.has_stranger = true;
-                    return Ok(());
-                }
+                None => return Err(format!("there is no column for the label '{name}'")),
             },
         };
         let (text, shape) = self.text_of(entry, layout)?;

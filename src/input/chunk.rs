@@ -1,0 +1,121 @@
+//! Consecutive records of one input, as the reader hands them to the workers.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{
+    batch::Batch,
+    cursor::Record,
+    layout::Origin,
+    line_kind::prefix,
+    parser::{Item, Parser, Row},
+    value::Value,
+};
+use crate::error::excerpt;
+
+pub struct Chunk {
+    pub origin: Arc<Origin>,
+    pub records: Vec<Record>,
+    pub(super) content: Content,
+}
+
+pub(super) enum Content {
+    /// A record is a range of these bytes.
+    Text(Vec<u8>),
+    /// A record is a range of these rows: one, or a board and its goal under `--pairs`.
+    Arrow { batch: Batch, bytes: usize },
+}
+
+/// An item, and where it comes from.
+pub struct ParsedRecord<'a> {
+    pub item: &'a Item,
+    pub record: &'a Record,
+    pub origin: &'a Arc<Origin>,
+    content: &'a Content,
+}
+
+impl Chunk {
+    pub(super) fn of_text(origin: Arc<Origin>, text: Vec<u8>, records: Vec<Record>) -> Self {
+        Self {
+            origin,
+            records,
+            content: Content::Text(text),
+        }
+    }
+
+    /// Parses one of its records into the `parser`.
+    #[inline(always)]
+    pub fn parse<'a>(&self, record: &Record, parser: &'a mut Parser) -> &'a Item {
+        let layout = &self.origin.layout;
+        match &self.content {
+            Content::Text(text) => parser.parse(record.of(text), layout),
+            Content::Arrow { batch, .. } => parser.parse_rows(batch, record.range(), layout),
+        }
+    }
+
+    /// That record, once the `parser` holds it.
+    #[inline(always)]
+    pub fn parsed<'a>(&'a self, record: &'a Record, parser: &'a Parser) -> ParsedRecord<'a> {
+        ParsedRecord {
+            item: parser.item(),
+            record,
+            origin: &self.origin,
+            content: &self.content,
+        }
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        match &self.content {
+            Content::Text(text) => text.len(),
+            Content::Arrow { bytes, .. } => *bytes,
+        }
+    }
+
+    /// A hash of a record's content and place. Run records store sums of these for a piped input.
+    pub fn hash(&self, record: &Record) -> u64 {
+        let seed = record.row.rotate_left(32) ^ record.line;
+        match &self.content {
+            Content::Text(text) => xxh3_64_with_seed(record.of(text), seed),
+            Content::Arrow { batch, .. } => {
+                let fields = 0..batch.rows().num_columns();
+                let cells = |row| fields.clone().map(move |field| batch.text(field, row));
+                let cells = record.range().flat_map(cells);
+                cells.fold(seed, |hash, cell| xxh3_64_with_seed(&cell, hash))
+            }
+        }
+    }
+}
+
+impl<'a> ParsedRecord<'a> {
+    /// The field that the layout has at `index`.
+    #[inline]
+    pub(super) fn value(&self, index: usize) -> Value<'a> {
+        match self.content {
+            Content::Text(_) => {
+                let (text, kind) = self.item.field(index);
+                Value::Text(text, kind)
+            }
+            Content::Arrow { batch, .. } => {
+                Value::Arrow(batch.array(index), self.record.start as usize)
+            }
+        }
+    }
+
+    /// Where the record is, for a message.
+    pub fn place(&self) -> String {
+        format!("{}, line {}", self.origin.name, self.record.line)
+    }
+
+    /// The start of the text that should have been a board.
+    pub fn board_text(&self) -> String {
+        let row = match self.content {
+            Content::Text(text) => Row::Text(self.record.of(text)),
+            Content::Arrow { batch, .. } => Row::Arrow(batch, self.record.start as usize),
+        };
+        let text = self.item.board_text(row, &self.origin.layout);
+        let rows: Vec<&str> = prefix(text.trim_ascii()).lines().map(str::trim).collect();
+        excerpt(&rows.join("/"), 80)
+    }
+}

@@ -1,0 +1,259 @@
+//! An input of text: its layout is detected, and then it is cut into chunks of records.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::{
+    bytes::{Guess, Text},
+    choose::choose,
+    chunk::Chunk,
+    cursor::{Cursor, Progress, Record},
+    detect::{Lead, Reading, SampleEnd},
+    folders::Folders,
+    layout::{Fielding, Origin},
+    limits::{LONGEST_RECORD, too_long},
+    line_kind::{self, LineKind},
+    options::ReadOptions,
+    pairs::Pairing,
+    skipped::Aside,
+    source::CHANGED,
+};
+
+/// How long a stream must be silent to count as paused.
+const PAUSE: Duration = Duration::from_millis(100);
+
+const FIRST_SAMPLE: usize = 16 << 10;
+
+/// A chunk is cut short here, so that text which has piled up does not become records all at once.
+const MOST_RECORDS: usize = 8 << 10;
+
+pub struct TextInput {
+    pub origin: Arc<Origin>,
+    text: Text,
+    progress: Progress,
+    pairing: Pairing,
+    records: usize,
+    lead: Option<Lead>,
+    guess: Guess,
+    hints: Vec<String>,
+    /// Kept until the records before it have been handed out.
+    fault: Option<String>,
+}
+
+impl TextInput {
+    /// `guess` gets the text's encoding, if that has to be guessed.
+    pub fn new(name: String, mut text: Text, guess: Guess, mut reading: Reading) -> Result<Self> {
+        match reading.rewritten.take() {
+            Some(rewritten) => text.replace(rewritten),
+            None => {
+                while text.bytes().len() < reading.start && !text.ended {
+                    text.fill()?;
+                }
+            }
+        }
+        let preface = text.bytes().get(..reading.start).context(CHANGED)?;
+        // Nothing shows whether such a formula is a title or the first board.
+        ensure!(
+            !(reading.layout.has_unsaved_formulas && line_kind::is_unsaved_formula(preface)),
+            "above the first row, {}",
+            line_kind::unsaved_formula()
+        );
+        let progress = account_for_preface(text.bytes(), &reading);
+        text.discard(reading.start);
+        Ok(Self {
+            origin: Arc::new(Origin::new(name, reading.layout)),
+            text,
+            progress,
+            pairing: Pairing::default(),
+            records: 0,
+            lead: reading.lead,
+            guess,
+            hints: reading.warnings,
+            fault: None,
+        })
+    }
+
+    /// Whether all its records have been handed out.
+    pub fn is_spent(&self) -> bool {
+        self.text.ended && self.text.bytes().is_empty() && !self.origin.layout.is_paired
+    }
+
+    /// Blocks until there is at least one more record, or the input has ended.
+    pub fn next_chunk(&mut self) -> Result<Option<Chunk>> {
+        loop {
+            let (mut text, mut records) = self.next_records()?;
+            let has_ended = records.is_empty();
+            if self.origin.layout.is_paired {
+                (text, records) = self.pairing.pair(&text, &records, has_ended);
+            }
+            if !records.is_empty() {
+                return Ok(Some(Chunk::of_text(
+                    Arc::clone(&self.origin),
+                    text,
+                    records,
+                )));
+            }
+            if has_ended {
+                let check = |lead: Lead| lead.check(self.records, self.origin.layout.is_paired);
+                let warning = self.lead.take().map(check).transpose();
+                self.hints
+                    .extend(warning.map_err(|why| anyhow!(why))?.flatten());
+                return Ok(None);
+            }
+        }
+    }
+
+    /// There are none at the input's end.
+    fn next_records(&mut self) -> Result<(Vec<u8>, Vec<Record>)> {
+        let mut is_paused = false;
+        loop {
+            if let Some(why) = self.fault.take() {
+                bail!("line {}: {why}", self.progress.lines + 1);
+            }
+            let (length, records) = self.cut(is_paused);
+            if !records.is_empty() {
+                self.records += records.len();
+                return Ok((self.text.take(length), records));
+            }
+            self.text.discard(length);
+            let pending = self.text.bytes().len();
+            if self.fault.is_some() {
+                continue;
+            } else if self.text.ended {
+                return Ok(Default::default());
+            } else if pending > LONGEST_RECORD {
+                self.fault = Some(format!(
+                    "{}; is a quote or a bracket left open?",
+                    too_long()
+                ));
+                continue;
+            }
+            if is_paused || pending == 0 {
+                self.text.fill()?;
+            }
+            // A long record is scanned from its start each time, so let it double between scans.
+            let wanted = (2 * pending).min(LONGEST_RECORD + 1);
+            let patience = if pending > FIRST_SAMPLE {
+                PAUSE
+            } else {
+                Duration::ZERO
+            };
+            is_paused = !self.text.fill_to(wanted, patience)?;
+        }
+    }
+
+    /// The records that the text holds, and the length of the part that is done with.
+    fn cut(&mut self, is_paused: bool) -> (usize, Vec<Record>) {
+        let text = self.text.bytes();
+        let mut cursor = Cursor {
+            is_paused,
+            progress: std::mem::take(&mut self.progress),
+            records: Vec::with_capacity(MOST_RECORDS.min(text.len() / 16)),
+            limit: MOST_RECORDS,
+            ..Cursor::new(text, self.text.ended)
+        };
+        let layout = &self.origin.layout;
+        self.fault = layout.syntax.cut(&mut cursor, layout).err();
+        self.progress = cursor.progress;
+        (cursor.at, cursor.records)
+    }
+
+    /// What the summary says of this input: its notes, and its hints.
+    pub fn remarks(mut self) -> (Vec<String>, Vec<String>) {
+        let skipped = &self.progress.skipped;
+        let legacy = self
+            .guess
+            .get()
+            .filter(|found| !found.name().starts_with("UTF"));
+        let notes = [
+            skipped.summary(),
+            legacy.map(|found| format!("read as {}; --encoding names another", found.name())),
+        ];
+        let replaced = "some bytes are not valid text, and became U+FFFD; give --encoding";
+        let hints = [
+            skipped.unused_board(),
+            self.text.has_replacements.then(|| replaced.into()),
+        ];
+        self.hints.extend(hints.into_iter().flatten());
+        (notes.into_iter().flatten().collect(), self.hints)
+    }
+}
+
+/// How the text is to be read. None of it is used up.
+pub fn detect(text: &mut Text, options: &ReadOptions, folders: &Folders) -> Result<Reading> {
+    let mut reading = read_until_sure(text, options, folders)?;
+    let has_goals = reading.score.goals > 0
+        || reading.layout.fielding != Fielding::Fixed && reading.layout.first_goal().is_some();
+    reading.layout.is_paired = options.pairs && !has_goals;
+    let shape = reading.score.shape();
+    folders.share_goal(&mut reading.layout, shape, options)?;
+    if !has_goals && !options.pairs && looks_paired(&reading, text.ended) {
+        let hint = "if every second board is the goal of the one before, give --pairs";
+        reading.warnings.insert(0, hint.into());
+    }
+    let layout = &mut reading.layout;
+    if layout.fielding == Fielding::Ordered {
+        // The widest of the first rows gives the columns.
+        layout.most_fields = layout.names.len().max(reading.score.widest);
+        layout.names.resize(layout.most_fields, String::new());
+    }
+    reading.score.first_boards = Vec::new();
+    Ok(reading)
+}
+
+/// Shows the formats more and more of the text, until one is sure.
+fn read_until_sure(text: &mut Text, options: &ReadOptions, folders: &Folders) -> Result<Reading> {
+    let mut wanted = FIRST_SAMPLE;
+    loop {
+        let flows = text.fill_to(wanted + 1, PAUSE)?;
+        let all = text.bytes();
+        let end = match flows {
+            false => SampleEnd::Pause,
+            true if all.len() <= wanted => SampleEnd::End,
+            true if wanted >= LONGEST_RECORD => SampleEnd::Largest,
+            true => SampleEnd::More,
+        };
+        let sample = &all[..all.len().min(wanted)];
+        match choose(sample, end, options, &folders.columns)? {
+            Some(reading) => return Ok(reading),
+            None if flows => wanted = LONGEST_RECORD.min(4 * wanted),
+            None => text.fill()?,
+        }
+    }
+}
+
+/// Counts the lines above the first record.
+fn account_for_preface(text: &[u8], reading: &Reading) -> Progress {
+    let mut progress = Progress::default();
+    for (at, line) in line_kind::lines(&text[..reading.start]) {
+        let is_data = reading.preface.iter().any(|part| part.contains(&at));
+        let number = progress.lines + 1;
+        match line_kind::classify(line) {
+            _ if is_data => {}
+            LineKind::Empty | LineKind::Ruling => {}
+            LineKind::Comment => progress.skipped.add(Aside::Comment, line, number),
+            LineKind::Prose | LineKind::Tiles(_) => {
+                progress.skipped.add(Aside::Title, line, number)
+            }
+        }
+        progress.lines += u64::from(at + line.len() < reading.start);
+    }
+    progress
+}
+
+/// Whether the input holds just two boards, or every second one is the same.
+fn looks_paired(reading: &Reading, is_whole: bool) -> bool {
+    let boards = &reading.score.first_boards;
+    let mut goals = boards.iter().skip(1).step_by(2);
+    match boards.len() {
+        _ if reading.has_header
+            || reading.layout.width > 1 && reading.layout.fielding == Fielding::Ordered =>
+        {
+            false
+        }
+        2 => is_whole && boards[0].shape() == boards[1].shape(),
+        4.. => boards[0] != boards[1] && goals.all(|goal| *goal == boards[1]),
+        _ => false,
+    }
+}
