@@ -199,7 +199,7 @@ fn options_settle_what_detection_cannot() {
 }
 
 #[test]
-fn the_first_input_fixes_the_columns_and_a_bad_one_stops_no_other() {
+fn every_input_adds_its_columns_and_a_bad_one_stops_no_other() {
     let folder = Folder::new();
     folder
         .write("in/a.csv", "Week 3\nid,board,line\n1,123456708,x\n")
@@ -217,12 +217,8 @@ fn the_first_input_fixes_the_columns_and_a_bad_one_stops_no_other() {
             vec!["x".into(), String::new()]
         )
     );
-    for said in [
-        "b.txt: found no board",
-        "is left out",
-        "the title 'Week 3'",
-        "JSON",
-    ] {
+    assert_eq!(run.column("new"), ["", "1"]);
+    for said in ["b.txt: found no board", "the title 'Week 3'", "JSON"] {
         assert!(run.err.contains(said), "{}", run.err);
     }
 }

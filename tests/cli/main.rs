@@ -30,6 +30,7 @@ mod saved_rows;
 #[cfg(unix)]
 mod signals;
 mod solve;
+mod stated;
 mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -1,7 +1,9 @@
 //! Boards written in any layout read back the same, whatever the file's length and whatever
 //! happens to their neighbours.
 
+mod files;
 mod styles;
+mod tables;
 
 use proptest::prelude::*;
 
