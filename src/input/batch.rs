@@ -8,7 +8,8 @@ use std::{
 };
 
 use arrow_array::{
-    Array, ArrayRef, ArrowPrimitiveType, RecordBatch, UInt64Array, cast::AsArray, types::*,
+    Array, ArrayRef, ArrowPrimitiveType, FixedSizeListArray, RecordBatch, UInt64Array,
+    cast::AsArray, types::*,
 };
 use arrow_schema::{DataType, Field, FieldRef};
 
@@ -47,6 +48,36 @@ pub struct Batch {
     parts: Arc<[Part]>,
     /// A part is taken out of its column when it is first needed.
     part_arrays: Vec<OnceLock<ArrayRef>>,
+    /// The tiles of each column, converted when they are first needed.
+    dense: Vec<OnceLock<Option<DenseTiles>>>,
+}
+
+/// The tiles of a whole column of small boards of one size, as numpy arrays are. Converting them
+/// in one pass spares each row the look at the column's types.
+#[derive(Clone)]
+struct DenseTiles {
+    tiles: Vec<Tile>,
+    cells: usize,
+    /// The rows of one board.
+    rows: usize,
+}
+
+impl DenseTiles {
+    fn of(column: &ArrayRef) -> Option<Self> {
+        const MOST_CELLS: usize = 64;
+        fn without_nulls(array: &ArrayRef) -> Option<&FixedSizeListArray> {
+            (array.as_fixed_size_list_opt()).filter(|list| list.null_count() == 0)
+        }
+        let outer = without_nulls(column)?;
+        let (rows, row) = match without_nulls(outer.values()) {
+            Some(inner) => (outer.value_length() as usize, inner),
+            None => (1, outer),
+        };
+        let cells = Some(rows * row.value_length() as usize).filter(|&it| it <= MOST_CELLS)?;
+        let mut tiles = Vec::new();
+        push_tiles(row.values().as_ref(), 0..column.len() * cells, &mut tiles)?;
+        Some(Self { tiles, cells, rows })
+    }
 }
 
 impl Step {
@@ -149,6 +180,7 @@ impl TableFields {
 impl Batch {
     pub fn new(rows: RecordBatch, parts: &Arc<[Part]>) -> Self {
         Self {
+            dense: vec![OnceLock::new(); rows.num_columns()],
             rows,
             parts: Arc::clone(parts),
             part_arrays: vec![OnceLock::new(); parts.len()],
@@ -195,7 +227,14 @@ impl Batch {
             let push = |field| push_tiles(self.array(field).as_ref(), row..row + 1, tiles);
             return fields.clone().try_for_each(push).map(|()| 1);
         }
-        let (list, row) = resolve(self.array(fields.start).as_ref(), row)?;
+        let column = self.array(fields.start);
+        if let Some(dense) = self.dense.get(fields.start)
+            && let Some(dense) = dense.get_or_init(|| DenseTiles::of(column))
+        {
+            tiles.extend_from_slice(&dense.tiles[row * dense.cells..][..dense.cells]);
+            return Some(dense.rows);
+        }
+        let (list, row) = resolve(column.as_ref(), row)?;
         let (items, range) = list_items(list, row)?;
         if items.data_type().is_numeric() {
             return push_tiles(items.as_ref(), range, tiles).map(|()| 1);

@@ -310,7 +310,7 @@ fn doubt(sample: &Sample<'_>, reading: &Reading) -> Option<String> {
 pub fn which_shape(tiles: usize) -> String {
     let rows = (2..=tiles.isqrt())
         .rev()
-        .find(|rows| tiles % rows == 0)
+        .find(|rows| tiles.is_multiple_of(*rows))
         .unwrap_or(1);
     let cols = tiles / rows;
     format!(

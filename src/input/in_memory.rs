@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use super::{
     Parser, Projection, ReadOptions,
-    input::{Input, Unopened},
+    open::{Input, Unopened},
 };
 
 /// A board, or `board > goal` if it has a goal of its own; or else the record and its fault.

@@ -1,6 +1,6 @@
 //! From files to boards, in stages that every command shares.
 //!
-//! 1. [`source`] lists the inputs, and [`input`] opens each. [`bytes`] turns text into plain UTF-8,
+//! 1. [`source`] lists the inputs, and [`open`] opens each. [`bytes`] turns text into plain UTF-8,
 //!    and [`binary`] turns Parquet, Feather and `.npy` into Arrow record batches.
 //! 2. The first records give the input's [`layout`]. For text, each [`format`] proposes a reading
 //!    and [`choose`] takes the best; for a table it is [`table_layout`]. In both, [`detect::roles`]
@@ -69,7 +69,7 @@ mod table_input;
 
 mod binary;
 
-mod input;
+mod open;
 
 mod arguments;
 

@@ -46,7 +46,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// The options that differ from their defaults. Run records store these names and spellings.
-    pub(crate) fn settings(&self) -> Vec<(&'static str, String)> {
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
         // No `..` here: a new option must not compile until it is part of a run's identity.
         let Self {
             // The goal is one of the solver's settings.

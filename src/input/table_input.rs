@@ -45,7 +45,7 @@ struct Supply {
 
 /// An index of evenly spaced numbers. pandas keeps it in the metadata, and not as a column.
 #[derive(Deserialize)]
-pub struct RangeIndex {
+struct RangeIndex {
     name: Option<String>,
     start: i64,
     stop: i64,
@@ -54,7 +54,7 @@ pub struct RangeIndex {
 
 impl RangeIndex {
     /// `None` for the default index too, which has no name and counts from 0.
-    pub fn of(schema: &Schema) -> Option<Self> {
+    fn of(schema: &Schema) -> Option<Self> {
         let pandas: serde_json::Value =
             serde_json::from_str(schema.metadata.get("pandas")?).ok()?;
         let index = Self::deserialize(pandas.get("index_columns")?.get(0)?).ok()?;

@@ -154,6 +154,35 @@ fn an_index_of_pandas_is_a_column_unless_it_is_the_default() {
 }
 
 #[test]
+fn so_is_one_in_the_json_of_pandas() {
+    let folder = Folder::new();
+    for (label, is_kept) in [("101", true), ("0", false)] {
+        for json in [
+            format!(r#"{{"board": {{"{label}": "{EASY}"}}}}"#),
+            format!(r#"{{"columns": ["board"], "index": [{label}], "data": [["{EASY}"]]}}"#),
+        ] {
+            let index = folder
+                .pipe(&json, "solve", 0)
+                .rows()
+                .remove(0)
+                .remove("index");
+            assert_eq!(index.as_deref(), is_kept.then_some(label), "{json}");
+        }
+    }
+}
+
+#[test]
+fn a_category_of_truth_values_refuses_nothing() {
+    let truths = Arc::new(arrow_array::BooleanArray::from(vec![true]));
+    let category = Arc::new(arrow_array::Int8DictionaryArray::new(
+        vec![0].into(),
+        truths,
+    ));
+    let table = RecordBatch::try_from_iter([("board", strings([Some(EASY)])), ("x", category)]);
+    assert_last_row(&table.unwrap(), "", "x", "true");
+}
+
+#[test]
 fn a_goal_counts_however_late_it_comes_in_a_table() {
     let late = |goal| strings([None; 5000].into_iter().chain([Some(goal)]));
     let (name, values) = ("goal", late("first"));

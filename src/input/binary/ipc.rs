@@ -1,63 +1,103 @@
-//! Arrow's own formats: the IPC file, which is also called Feather, and the IPC stream.
+//! Arrow's own formats: the IPC file, which is also called Feather, and the IPC stream. Both are a
+//! series of messages, each with a header and a body, and a file has a footer too.
 
 use std::{
     fs::File,
-    io::{BufReader, Seek},
+    io::{BufReader, Read, Seek, SeekFrom},
 };
 
-use anyhow::Result;
-use arrow_array::{RecordBatch, RecordBatchReader};
+use anyhow::{Context, Result, ensure};
+use arrow_array::RecordBatchReader;
 use arrow_ipc::reader::{FileReader, StreamReader};
 
 use super::{BinaryFormat, Opened};
-use crate::input::{
-    batch::bytes_of,
-    options::ReadOptions,
-    table_input::{Batches, RangeIndex},
-};
+use crate::input::{limits::LONGEST_RECORD, options::ReadOptions, table_input::Batches};
+
+const MESSAGE_START: &[u8] = b"\xff\xff\xff\xff";
 
 pub const FILE: BinaryFormat = BinaryFormat {
     noun: "a Feather file",
     magic: b"ARROW1\0\0",
-    open: |file, options| {
-        let reader: Open = |file, columns| Ok(Box::new(FileReader::try_new(file, columns)?));
-        open("Feather", reader, file, options)
+    open: |mut file, options| {
+        let rows = survey(&mut file, FILE.magic.len() as u64, options)?;
+        let reader = FileReader::try_new(BufReader::new(file), None)?;
+        Ok(opened("Feather", reader, rows))
     },
 };
 
 pub const STREAM: BinaryFormat = BinaryFormat {
     noun: "an Arrow stream",
-    magic: b"\xff\xff\xff\xff",
-    open: |file, options| {
-        let reader: Open = |file, columns| Ok(Box::new(StreamReader::try_new(file, columns)?));
-        open("an Arrow stream", reader, file, options)
+    magic: MESSAGE_START,
+    open: |mut file, options| {
+        let rows = survey(&mut file, 0, options)?;
+        file.rewind()?;
+        let reader = StreamReader::try_new(BufReader::new(file), None)?;
+        Ok(opened("an Arrow stream", reader, rows))
     },
 };
 
-/// Makes a reader of the given columns, or of all.
-type Open = fn(BufReader<File>, Option<Vec<usize>>) -> Result<Box<dyn RecordBatchReader + Send>>;
-
-fn open(description: &str, open: Open, mut file: File, options: &ReadOptions) -> Result<Opened> {
-    let mut from_start = |columns| {
-        file.rewind()?;
-        open(BufReader::new(file.try_clone()?), columns)
-    };
-    let schema = from_start(Some(Vec::new()))?.schema();
-    // Whether pandas' index fits depends on the number of rows, which these formats do not state.
-    let mut rows = None;
-    if RangeIndex::of(&schema).is_some() {
-        let counts = from_start(Some(Vec::new()))?.map(|batch| Ok(batch?.num_rows() as u64));
-        rows = Some(counts.sum::<Result<u64>>()?);
-    }
-    let (reader, options) = (from_start(None)?, options.clone());
+fn opened(description: &str, reader: impl RecordBatchReader + Send + 'static, rows: u64) -> Opened {
     let table = Batches {
         schema: reader.schema(),
-        rows,
-        batches: Box::new(reader.map(move |batch| {
-            let batch: RecordBatch = batch?;
-            options.check_memory(bytes_of(&batch) as u64, "one batch of its rows")?;
-            Ok(batch)
-        })),
+        rows: Some(rows),
+        batches: Box::new(reader.map(|batch| Ok(batch?))),
     };
-    Ok(Opened::table(description.into(), table))
+    Opened::table(description.into(), table)
+}
+
+/// Counts the rows of the messages from `at` on, and refuses a batch that is too large to hold. The
+/// library would unpack it first.
+fn survey(file: &mut File, mut at: u64, options: &ReadOptions) -> Result<u64> {
+    let length = file.metadata()?.len();
+    let mut read_at = |at: u64, bytes: &mut [u8]| {
+        file.seek(SeekFrom::Start(at))?;
+        file.read_exact(bytes).context("it is cut short")
+    };
+    let (mut rows, mut dictionaries, mut word) = (0, 0, [0; 8]);
+    while at < length {
+        read_at(at, &mut word)?;
+        at += 8;
+        let header_length = match word {
+            // Padding.
+            [0, 0, 0, 0, 0, 0, 0, 0] => continue,
+            [0xff, 0xff, 0xff, 0xff, length @ ..] if length != [0; 4] => u32::from_le_bytes(length),
+            // The mark of the end, or the footer.
+            _ => break,
+        };
+        ensure!(header_length as usize <= LONGEST_RECORD, "it is damaged");
+        let mut header = vec![0; header_length as usize];
+        read_at(at, &mut header)?;
+        let message = arrow_ipc::root_as_message(&header)
+            .ok()
+            .context("it is damaged")?;
+        let body = at + u64::from(header_length);
+        let mut bytes = u64::try_from(message.bodyLength())?;
+        at = body + bytes;
+        ensure!(at <= length, "it is cut short");
+
+        let dictionary = message
+            .header_as_dictionary_batch()
+            .and_then(|it| it.data());
+        let Some(batch) = message.header_as_record_batch().or(dictionary) else {
+            continue;
+        };
+        // A compressed buffer starts with its unpacked size, or with -1 if it is not packed after all.
+        let buffers = batch
+            .compression()
+            .and(batch.buffers())
+            .into_iter()
+            .flatten();
+        for buffer in buffers.filter(|buffer| buffer.length() > 0) {
+            read_at(body + u64::try_from(buffer.offset())?, &mut word)?;
+            bytes = bytes.saturating_add(i64::from_le_bytes(word).try_into().unwrap_or(0));
+        }
+        // A batch is still in use while the next is read.
+        let needed = bytes.saturating_mul(2).saturating_add(dictionaries);
+        options.check_memory(needed, "its batches of rows")?;
+        match dictionary {
+            Some(_) => dictionaries = bytes.saturating_add(dictionaries),
+            None => rows = u64::try_from(batch.length())?.saturating_add(rows),
+        }
+    }
+    Ok(rows)
 }

@@ -14,6 +14,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
+use arrow_schema::{DataType, FieldRef, Fields, Schema};
 use parquet::{
     arrow::arrow_reader::{
         ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
@@ -65,7 +66,14 @@ fn open(mut file: File, options: &ReadOptions) -> Result<Opened> {
         .all(|it| it.path().parts().len() < DEEPEST_NESTING);
     ensure!(is_shallow, too_deep());
     let rows = footer.file_metadata().num_rows().try_into().ok();
-    let metadata = ArrowReaderMetadata::try_new(footer, ArrowReaderOptions::new())?;
+    let mut metadata = ArrowReaderMetadata::try_new(Arc::clone(&footer), Default::default())?;
+    let stated = metadata.schema();
+    let fields = Fields::from_iter(stated.fields().iter().map(readable));
+    if fields != *stated.fields() {
+        let schema = Schema::new_with_metadata(fields, stated.metadata().clone());
+        let options = ArrowReaderOptions::new().with_schema(schema.into());
+        metadata = ArrowReaderMetadata::try_new(footer, options)?;
+    }
     let schema = Arc::clone(metadata.schema());
     let mut groups = RowGroups {
         file,
@@ -83,6 +91,21 @@ fn open(mut file: File, options: &ReadOptions) -> Result<Opened> {
             batches,
         },
     ))
+}
+
+/// The field, with its dictionaries of anything but strings as plain values. pyarrow reads them so
+/// too, and the parquet crate fails on some, such as a category of truth values.
+fn readable(field: &FieldRef) -> FieldRef {
+    let data_type = match field.data_type() {
+        DataType::Dictionary(_, values) if !values.is_string() => values.as_ref().clone(),
+        DataType::List(item) => DataType::List(readable(item)),
+        DataType::LargeList(item) => DataType::LargeList(readable(item)),
+        DataType::FixedSizeList(item, length) => DataType::FixedSizeList(readable(item), *length),
+        DataType::Map(entry, is_sorted) => DataType::Map(readable(entry), *is_sorted),
+        DataType::Struct(members) => DataType::Struct(members.iter().map(readable).collect()),
+        _ => return Arc::clone(field),
+    };
+    field.as_ref().clone().with_data_type(data_type).into()
 }
 
 fn footer_length(file: &mut File) -> Result<u64> {

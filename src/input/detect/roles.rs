@@ -126,7 +126,14 @@ fn pick(
     let board = match (named_board, &found[..], rival) {
         (Some(board), ..) => board,
         (None, [one], None) => one.clone(),
-        (None, [first, _], None) if options.pairs && goal.is_none() => first.clone(),
+        // Two boards that fill the row leave no doubt, though a run across both may be a board too.
+        (None, [first, second], rival)
+            if options.pairs
+                && goal.is_none()
+                && (rival.is_none() || first.len() + second.len() == names.len()) =>
+        {
+            first.clone()
+        }
         (None, [one], Some(other)) => return Err(either(layout, one, &other)),
         (None, [one, other, ..], _) => return Err(either(layout, one, other)),
         (None, [], _) => {

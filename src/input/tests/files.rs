@@ -1,6 +1,13 @@
 //! The reader on files: the columns that it looks ahead for, and files that change or break off.
 
-use std::{fs, io::Write, path::Path, sync::mpsc};
+use std::{
+    fs,
+    io::Write,
+    path::Path,
+    sync::{Arc, mpsc},
+};
+
+use arrow_array::{ArrayRef, RecordBatch, StringArray};
 
 use crate::input::{Listener, Parser, Projection, ReadOptions, Reader, Source};
 
@@ -15,10 +22,17 @@ impl Listener for Failures {
 }
 
 fn reader(sources: Vec<Source>) -> (Reader, mpsc::Receiver<String>) {
+    reader_within(sources, None)
+}
+
+fn reader_within(sources: Vec<Source>, memory: Option<u64>) -> (Reader, mpsc::Receiver<String>) {
     let (sender, failures) = mpsc::channel();
-    let listener = Box::new(Failures(sender));
+    let options = ReadOptions {
+        memory,
+        ..ReadOptions::default()
+    };
     (
-        Reader::new(sources, ReadOptions::default(), listener),
+        Reader::new(sources, options, Box::new(Failures(sender))),
         failures,
     )
 }
@@ -132,11 +146,28 @@ fn a_cut_gzip_gives_no_torn_record() {
 }
 
 #[test]
+fn a_batch_of_feather_is_refused_before_it_is_unpacked() {
+    use arrow_ipc::{
+        CompressionType,
+        writer::{FileWriter, IpcWriteOptions},
+    };
+
+    let boards: ArrayRef = Arc::new(StringArray::from(vec!["123456708"; 500_000]));
+    let table = RecordBatch::try_from_iter([("board", boards)]).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let lz4 = IpcWriteOptions::default().try_with_compression(Some(CompressionType::LZ4_FRAME));
+    let mut writer =
+        FileWriter::try_new_with_options(file.as_file(), &table.schema(), lz4.unwrap()).unwrap();
+    writer.write(&table).and_then(|()| writer.finish()).unwrap();
+    let (mut reader, failures) = reader_within(listed(file.path()), Some(8 << 20));
+    assert!(reader.peek().is_none() && failures.try_recv().unwrap().contains("--memory"));
+    let (mut reader, _) = reader_within(listed(file.path()), Some(32 << 20));
+    assert!(reader.peek().is_some() && reader.records_left() == Some(500_000));
+}
+
+#[test]
 #[cfg(feature = "parquet")]
 fn parquet_stays_within_its_memory_or_is_refused() {
-    use std::sync::Arc;
-
-    use arrow_array::{ArrayRef, RecordBatch, StringArray};
     use parquet::{arrow::ArrowWriter, file::properties::WriterProperties};
 
     let column = |text: &dyn Fn(usize) -> String| -> ArrayRef {
@@ -176,12 +207,7 @@ fn parquet_stays_within_its_memory_or_is_refused() {
             ArrowWriter::try_new(file.as_file(), table.schema(), Some(properties.build())).unwrap();
         writer.write(&table).unwrap();
         writer.close().unwrap();
-        let (sender, failures) = mpsc::channel();
-        let options = ReadOptions {
-            memory: Some(8 << 20),
-            ..ReadOptions::default()
-        };
-        let mut reader = Reader::new(listed(file.path()), options, Box::new(Failures(sender)));
+        let (mut reader, failures) = reader_within(listed(file.path()), Some(8 << 20));
         let chunks = Vec::from_iter(std::iter::from_fn(|| reader.next_chunk()));
         if fits {
             assert_eq!(chunks.iter().map(|it| it.records.len()).sum::<usize>(), 600);

@@ -97,6 +97,24 @@ fn a_board_may_be_of_any_type_that_can_hold_one() {
 }
 
 #[test]
+fn each_row_of_a_long_array_has_its_own_tiles() {
+    let boards = super::boards(3, 5000, 1);
+    let tiles = Vec::from_iter(
+        boards
+            .iter()
+            .flat_map(|it| it.tiles())
+            .map(|&tile| tile.into()),
+    );
+    let wanted = Vec::from_iter(boards.iter().map(ToString::to_string));
+    for column in [
+        lists_of(9, integers(&tiles)),
+        lists_of(3, lists_of(3, integers(&tiles))),
+    ] {
+        assert!(read(vec![("board", column.slice(1, 4999))]) == wanted[1..]);
+    }
+}
+
+#[test]
 fn bad_numbers_have_the_faults_of_the_same_text() {
     for tiles in [
         &[1, 2, 3, 4, 0, 6, 7, 5, 5][..],

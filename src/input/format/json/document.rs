@@ -111,15 +111,36 @@ fn push_object<'a>(out: &mut Vec<u8>, members: impl IntoIterator<Item = (&'a [u8
     out.push(b'}');
 }
 
+/// The column that the labels of pandas' rows become.
+const INDEX: &[u8] = b"index";
+
+/// The rows' `labels`, as JSON. There are none if they only count from 0, as the default index does,
+/// or if one of the `columns` has their name.
+fn index_column<'a>(
+    labels: Vec<Vec<u8>>,
+    mut columns: impl Iterator<Item = &'a [u8]>,
+) -> Vec<Vec<u8>> {
+    let is_its_number =
+        |(row, label): (usize, &Vec<u8>)| *content(label).0 == *row.to_string().as_bytes();
+    match labels.iter().enumerate().all(is_its_number) || columns.any(|name| name == INDEX) {
+        true => Vec::new(),
+        false => labels,
+    }
+}
+
 /// What pandas writes with `orient="split"`.
 fn split_table(members: &[Member<'_>]) -> Option<Vec<u8>> {
     let list = |name: &[u8]| members.iter().find(|member| *member.name == *name);
     let names: Vec<_> = items(list(b"columns")?.value)
         .map(|name| content(name).0)
         .collect();
+    let labels = list(b"index").map(|index| items(index.value).map(Vec::from).collect());
+    let index = index_column(labels.unwrap_or_default(), names.iter().map(|name| &**name));
     let mut out = Vec::new();
-    for row in items(list(b"data")?.value) {
-        push_object(&mut out, names.iter().map(|name| &**name).zip(items(row)));
+    for (row, cells) in items(list(b"data")?.value).enumerate() {
+        let label = index.get(row).map(|label| (INDEX, &**label));
+        let cells = names.iter().map(|name| &**name).zip(items(cells));
+        push_object(&mut out, cells.chain(label));
         out.push(b'\n');
     }
     (!names.is_empty()).then_some(out)
@@ -166,12 +187,26 @@ fn by_column(columns: &[Member<'_>]) -> Option<Vec<u8>> {
     if !is_table || table.iter().any(|cells| cells.len() != rows) {
         return None;
     }
+    let quoted = |member: Member<'_>| serde_json::Value::from(name(&member)).to_string().into();
+    let labels = is_keyed.then(|| {
+        members(first.value)
+            .map_while(Result::ok)
+            .map(quoted)
+            .collect()
+    });
+    let index = index_column(
+        labels.unwrap_or_default(),
+        columns.iter().map(|it| &*it.name),
+    );
     let mut out = Vec::new();
     for row in 0..rows {
+        let label = index.get(row).map(|label| (INDEX, &**label));
         let cells = columns.iter().zip(&table);
         push_object(
             &mut out,
-            cells.map(|(column, cells)| (&*column.name, cells[row])),
+            cells
+                .map(|(column, cells)| (&*column.name, cells[row]))
+                .chain(label),
         );
         out.push(b'\n');
     }
