@@ -7,7 +7,7 @@ use arrow_array::RecordBatch;
 
 use super::{
     binary::{self, Content},
-    bytes::{Bytes, Guess, Text, decoded, unpack},
+    bytes::{Bytes, Guess, Text, decoded, unpack::unpack},
     chunk::Chunk,
     detect::Reading,
     findings::Findings,

@@ -77,16 +77,17 @@ impl Item {
         }
     }
 
-    /// The text that should have been a board.
+    /// The start of the text that should have been a board. The whole may take megabytes.
     pub(super) fn board_text(&self, row: Row<'_>, layout: &Layout) -> Vec<u8> {
+        let start = |text: &[u8]| Vec::from(prefix(text.trim_ascii()));
         let text = |field| match row {
-            Row::Text(_) => self.fields.get(field).trim_ascii().into(),
-            Row::Arrow(batch, row) => batch.text(field, row),
+            Row::Text(_) => start(self.fields.get(field)),
+            Row::Arrow(batch, row) => start(&batch.text(field, row)),
         };
         let board = Vec::from_iter(self.span.clone().map(text)).join(&layout.syntax.separator());
         match row {
             Row::Text(record) if board.is_empty() || self.fields.len() < self.span.end => {
-                record.into()
+                start(record)
             }
             _ => board,
         }

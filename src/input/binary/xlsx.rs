@@ -13,7 +13,7 @@ use super::{BinaryFormat, Content, LARGEST_COPY, Opened, Sheet};
 use crate::{
     error::Error,
     input::{
-        bytes::ZIP_ARCHIVE,
+        bytes::unpack::ZIP_ARCHIVE,
         choose::choose,
         detect::SampleEnd,
         line_kind::UNSAVED_FORMULA,

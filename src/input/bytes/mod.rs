@@ -3,14 +3,13 @@
 mod encoding;
 mod line_ends;
 mod text;
-mod unpack;
+pub mod unpack;
 
 use std::io::Read;
 
 pub use self::{
     encoding::{Guess, decoded},
     text::Text,
-    unpack::{ZIP_ARCHIVE, unpack},
 };
 
 pub type Bytes = Box<dyn Read + Send>;
