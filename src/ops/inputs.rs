@@ -12,6 +12,7 @@ use same_file::Handle;
 use super::{Session, options::check_apart};
 use crate::{
     board::Goal,
+    cancel::CancelToken,
     error::Error,
     input::{Listener, ParsedRecord, Parser, ReadOptions, Reader, Source, input_formats},
     journal::RunRecord,
@@ -102,21 +103,24 @@ impl Input {
             memory: Some(memory / 4),
             ..self.options.clone()
         };
-        Reader::new(
-            sources.to_vec(),
-            options,
-            Box::new(Arc::clone(&session.reporter)),
-        )
+        let listener = SessionListener(Arc::clone(&session.reporter), session.cancel.clone());
+        Reader::new(sources.to_vec(), options, Box::new(listener))
     }
 }
 
-impl Listener for Arc<dyn Reporter> {
+struct SessionListener(Arc<dyn Reporter>, CancelToken);
+
+impl Listener for SessionListener {
     fn announce(&self, input: &str, layout: &str) {
-        self.note(&format!("{input}: {layout}"));
+        self.0.note(&format!("{input}: {layout}"));
     }
 
     fn fail(&self, error: &anyhow::Error) {
-        self.input_failed(error);
+        self.0.input_failed(error);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.1.is_cancelled()
     }
 }
 

@@ -85,11 +85,14 @@ impl<'a> Pipeline<'a> {
         if outputs.has_no_boards && reader.findings.failures > 0 {
             return Ok(None);
         }
+        let columns = reader.columns();
+        // A stop cuts the search for columns short.
+        session.cancel.check()?;
         Ok(Some(Self {
             session,
             shard,
             outputs,
-            columns: reader.columns(),
+            columns,
             shape: reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE),
             feed: RecordFeed::new(reader, shard),
         }))

@@ -13,16 +13,13 @@ use arrow_array::{
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use serde_json::value::RawValue;
 
-use crate::input::{FieldType, Value};
+use crate::input::{FieldType, GOAL_KEY, SHAPE_KEY, Value};
 
 /// In a batch: the [`Candidates`] of an untyped column.
 const CANDIDATES_KEY: &str = "tilesolve.candidates";
 /// In a result: the name of the type that was inferred for an untyped column.
 const INFERRED_KEY: &str = "tilesolve.inferred";
-/// The shape and the goal that all the boards of a column share.
-pub(super) const SHAPE_KEY: &str = "tilesolve.shape";
-pub(super) const GOAL_KEY: &str = "tilesolve.goal";
-/// In a batch: the value of those two keys if the boards differ.
+/// In a batch: the value of [`SHAPE_KEY`] or [`GOAL_KEY`] if the boards differ.
 pub(super) const MIXED: &str = "";
 
 /// The set of types that can hold every value so far unchanged. Text always can.

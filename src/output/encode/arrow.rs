@@ -13,8 +13,8 @@ use arrow_select::{dictionary::garbage_collect_any_dictionary, interleave::inter
 use super::{Cells, ColumnType, OutputColumn, Row, push_integer};
 use crate::{
     board::{Goal, Shape, Tile},
-    input::{FieldType, Value},
-    output::infer::{Candidates, GOAL_KEY, MIXED, SHAPE_KEY},
+    input::{FieldType, GOAL_KEY, SHAPE_KEY, Value},
+    output::infer::{Candidates, MIXED},
 };
 
 /// The columns of one batch, while its rows arrive.

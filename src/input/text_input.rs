@@ -1,22 +1,23 @@
-//! One input, from its bytes to chunks of records.
+//! An input of text: its layout is detected, and then it is cut into chunks of records.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
-    binary,
-    bytes::{Bytes, Guess, Text, decoded, unpack},
+    bytes::{Guess, Text},
     choose::choose,
+    chunk::Chunk,
     cursor::{Cursor, Progress, Record},
     detect::{Lead, Reading, SampleEnd},
-    findings::Findings,
+    folders::Folders,
     layout::{Fielding, Origin},
     limits::{LONGEST_RECORD, too_long},
     line_kind::{self, LineKind},
     options::ReadOptions,
     pairs::Pairing,
     skipped::Aside,
+    source::CHANGED,
 };
 
 /// How long a stream must be silent to count as paused.
@@ -27,63 +28,8 @@ const FIRST_SAMPLE: usize = 16 << 10;
 /// A chunk is cut short here, so that text which has piled up does not become records all at once.
 const MOST_RECORDS: usize = 8 << 10;
 
-pub struct Chunk {
+pub struct TextInput {
     pub origin: Arc<Origin>,
-    pub text: Vec<u8>,
-    pub records: Vec<Record>,
-}
-
-impl Chunk {
-    /// Parses one of its records into the `parser`.
-    #[inline(always)]
-    pub fn parse<'a>(
-        &self,
-        record: &Record,
-        parser: &'a mut super::Parser,
-    ) -> &'a super::parser::Item {
-        parser.parse(record.of(&self.text), &self.origin.layout)
-    }
-
-    /// That record, once the `parser` holds it.
-    #[inline(always)]
-    pub fn parsed<'a>(
-        &'a self,
-        record: &'a Record,
-        parser: &'a super::Parser,
-    ) -> super::ParsedRecord<'a> {
-        super::ParsedRecord {
-            item: parser.item(),
-            record,
-            origin: &self.origin,
-            chunk_text: &self.text,
-        }
-    }
-
-    /// The memory that it holds.
-    pub fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
-    /// A hash of a record's content and place. Run records store sums of these for a piped input.
-    pub fn hash(&self, record: &Record) -> u64 {
-        let seed = record.row.rotate_left(32) ^ record.line;
-        xxhash_rust::xxh3::xxh3_64_with_seed(record.of(&self.text), seed)
-    }
-}
-
-/// An input that has yet to be looked at.
-pub struct Unopened<'a> {
-    pub name: String,
-    pub bytes: Bytes,
-    /// The file that has them, if they can be read again.
-    pub path: Option<&'a Path>,
-    pub is_stream: bool,
-}
-
-pub struct Input {
-    pub origin: Arc<Origin>,
-    /// The layout, in words.
-    pub description: String,
     text: Text,
     progress: Progress,
     pairing: Pairing,
@@ -95,47 +41,35 @@ pub struct Input {
     fault: Option<String>,
 }
 
-impl Input {
-    pub fn open(input: Unopened<'_>, options: &ReadOptions) -> Result<Self> {
-        let unpacked = unpack(input.bytes)?;
-        let guess = Guess::default();
-        let (mut options, mut kind, mut hints) = (options.clone(), None, Vec::new());
-        let mut text = if let Some(format) = binary::format_of(&unpacked.magic) {
-            let path = input.path.filter(|_| !unpacked.was_compressed);
-            let converted = binary::convert(format, path, unpacked.bytes, &mut options)?;
-            (kind, hints) = (Some(converted.description), converted.warnings);
-            Text::new(converted.text, false)?
-        } else {
-            Text::new(
-                decoded(unpacked.bytes, options.encoding, &guess),
-                input.is_stream,
-            )?
-        };
-
-        let mut reading = read_until_sure(&mut text, &options)?;
-        if let Some(rewritten) = reading.rewritten.take() {
-            text.replace(rewritten);
+impl TextInput {
+    /// `guess` gets the text's encoding, if that has to be guessed.
+    pub fn new(name: String, mut text: Text, guess: Guess, mut reading: Reading) -> Result<Self> {
+        match reading.rewritten.take() {
+            Some(rewritten) => text.replace(rewritten),
+            None => {
+                while text.bytes().len() < reading.start && !text.ended {
+                    text.fill()?;
+                }
+            }
         }
+        let preface = text.bytes().get(..reading.start).context(CHANGED)?;
+        // Nothing shows whether such a formula is a title or the first board.
+        ensure!(
+            !(reading.layout.has_unsaved_formulas && line_kind::is_unsaved_formula(preface)),
+            "above the first row, {}",
+            line_kind::unsaved_formula()
+        );
         let progress = account_for_preface(text.bytes(), &reading);
         text.discard(reading.start);
-        let has_goals = reading.score.goals > 0
-            || reading.layout.fielding != Fielding::Fixed && reading.layout.first_goal().is_some();
-        reading.layout.is_paired = options.pairs && !has_goals;
-        if !has_goals && !options.pairs && looks_paired(&reading, text.ended) {
-            hints.push("if every second board is the goal of the one before, give --pairs".into());
-        }
-        hints.append(&mut reading.warnings);
-        let layout = reading.layout;
         Ok(Self {
-            description: layout.describe(&kind.unwrap_or_else(|| layout.syntax.name())),
-            origin: Arc::new(Origin::new(input.name, layout)),
+            origin: Arc::new(Origin::new(name, reading.layout)),
             text,
             progress,
             pairing: Pairing::default(),
             records: 0,
             lead: reading.lead,
             guess,
-            hints,
+            hints: reading.warnings,
             fault: None,
         })
     }
@@ -154,11 +88,11 @@ impl Input {
                 (text, records) = self.pairing.pair(&text, &records, has_ended);
             }
             if !records.is_empty() {
-                return Ok(Some(Chunk {
-                    origin: Arc::clone(&self.origin),
+                return Ok(Some(Chunk::of_text(
+                    Arc::clone(&self.origin),
                     text,
                     records,
-                }));
+                )));
             }
             if has_ended {
                 let check = |lead: Lead| lead.check(self.records, self.origin.layout.is_paired);
@@ -225,9 +159,8 @@ impl Input {
         (cursor.at, cursor.records)
     }
 
-    /// Adds what the summary says of this input.
-    pub fn close(self, findings: &mut Findings) {
-        let named = |text: String| format!("{}: {text}", self.origin.name);
+    /// What the summary says of this input: its notes, and its hints.
+    pub fn remarks(mut self) -> (Vec<String>, Vec<String>) {
         let skipped = &self.progress.skipped;
         let legacy = self
             .guess
@@ -237,30 +170,40 @@ impl Input {
             skipped.summary(),
             legacy.map(|found| format!("read as {}; --encoding names another", found.name())),
         ];
-        findings
-            .notes
-            .extend(notes.into_iter().flatten().map(named));
-        findings.notes.extend(blank_note(&self.origin));
         let replaced = "some bytes are not valid text, and became U+FFFD; give --encoding";
         let hints = [
             skipped.unused_board(),
             self.text.has_replacements.then(|| replaced.into()),
         ];
-        let hints = self.hints.into_iter().chain(hints.into_iter().flatten());
-        findings.hints.extend(hints.map(named));
+        self.hints.extend(hints.into_iter().flatten());
+        (notes.into_iter().flatten().collect(), self.hints)
     }
 }
 
-pub fn blank_note(origin: &Origin) -> Option<String> {
-    let blank = origin.layout.blank.remark()?;
-    Some(format!(
-        "{}: no board has a blank, so {blank} is read as the blank",
-        origin.name
-    ))
+/// How the text is to be read. None of it is used up.
+pub fn detect(text: &mut Text, options: &ReadOptions, folders: &Folders) -> Result<Reading> {
+    let mut reading = read_until_sure(text, options, folders)?;
+    let has_goals = reading.score.goals > 0
+        || reading.layout.fielding != Fielding::Fixed && reading.layout.first_goal().is_some();
+    reading.layout.is_paired = options.pairs && !has_goals;
+    let shape = reading.score.shape();
+    folders.share_goal(&mut reading.layout, shape, options)?;
+    if !has_goals && !options.pairs && looks_paired(&reading, text.ended) {
+        let hint = "if every second board is the goal of the one before, give --pairs";
+        reading.warnings.insert(0, hint.into());
+    }
+    let layout = &mut reading.layout;
+    if layout.fielding == Fielding::Ordered {
+        // The widest of the first rows gives the columns.
+        layout.most_fields = layout.names.len().max(reading.score.widest);
+        layout.names.resize(layout.most_fields, String::new());
+    }
+    reading.score.first_boards = Vec::new();
+    Ok(reading)
 }
 
 /// Shows the formats more and more of the text, until one is sure.
-fn read_until_sure(text: &mut Text, options: &ReadOptions) -> Result<Reading> {
+fn read_until_sure(text: &mut Text, options: &ReadOptions, folders: &Folders) -> Result<Reading> {
     let mut wanted = FIRST_SAMPLE;
     loop {
         let flows = text.fill_to(wanted + 1, PAUSE)?;
@@ -272,7 +215,7 @@ fn read_until_sure(text: &mut Text, options: &ReadOptions) -> Result<Reading> {
             true => SampleEnd::More,
         };
         let sample = &all[..all.len().min(wanted)];
-        match choose(sample, end, options)? {
+        match choose(sample, end, options, &folders.columns)? {
             Some(reading) => return Ok(reading),
             None if flows => wanted = LONGEST_RECORD.min(4 * wanted),
             None => text.fill()?,
