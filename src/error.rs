@@ -35,11 +35,8 @@ pub enum Error {
 
 impl Error {
     /// An error for a mistyped name that suggests the nearest known one.
-    pub(crate) fn unknown<'a>(
-        kind: &str,
-        given: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
+    #[doc(hidden)]
+    pub fn unknown<'a>(kind: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
         let likeness =
             |name: &str| strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase());

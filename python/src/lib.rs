@@ -1,41 +1,32 @@
-//! The module `tilesolve._native`: a [`Call`] made from Python's values, and run without the GIL.
-//! What a user sees is written in Python, in the folder `tilesolve`.
+//! The module `tilesolve._native`: it turns keywords into an operation's [`options`] and arrays into
+//! its [`input`], makes the [`call`] without the GIL, and turns the [`output`] into arrays. What a
+//! user sees is written in Python, in the folder `tilesolve`.
 
-mod callbacks;
+mod call;
 mod input;
+mod keywords;
+mod options;
 mod output;
 
 use std::{
     ffi::OsString,
-    io,
     panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
-    sync::Mutex,
 };
 
-use pyo3::{
-    exceptions::{PyRuntimeError, PyTypeError, PyValueError},
-    prelude::*,
+use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyDict};
+use tilesolve::{
+    Heuristic,
+    ops::{self, Input, Output},
 };
-use tilesolve::{Call, CallError, ResultColumn, Session};
 
 use crate::{
-    callbacks::Callbacks,
-    input::{Cells, Column},
+    call::{Call, Operation},
+    keywords::{Keywords, bad_value},
 };
 
-/// The last call's tables. A call takes them out, so that others which run meanwhile, on another
-/// thread or in a forked child, never wait for it. It is locked only under the GIL, as `fork` is.
-static IDLE_SESSION: Mutex<Option<Session>> = Mutex::new(None);
-
 #[derive(FromPyObject)]
-enum Setting {
-    Flag(bool),
-    Values(Vec<OsString>),
-}
-
-#[derive(FromPyObject)]
-enum Heuristic {
+enum GivenHeuristic {
     BuiltIn(String),
     Function {
         estimate: Py<PyAny>,
@@ -46,83 +37,91 @@ enum Heuristic {
 
 /// `_call.Request`, attribute by attribute.
 #[derive(FromPyObject)]
-struct Request {
-    command: String,
-    options: Vec<(String, Setting)>,
+struct Request<'py> {
+    operation: String,
+    keywords: Bound<'py, PyDict>,
     paths: Vec<PathBuf>,
-    heuristics: Vec<(String, Heuristic)>,
+    columns: Vec<(String, Bound<'py, PyAny>)>,
+    heuristics: Vec<(String, GivenHeuristic)>,
     log: Py<PyAny>,
     progress: Option<Py<PyAny>>,
 }
 
-impl Request {
-    fn run(
-        &self,
-        columns: Vec<(String, Cells<'_>)>,
-        session: &mut Session,
-    ) -> PyResult<Vec<ResultColumn>> {
-        let callbacks = Callbacks::new(&self.log, self.progress.as_ref());
-        let mut call = Call::new(&self.command).on_event(|event| callbacks.tell(event));
-        for (name, setting) in &self.options {
-            call = match setting {
-                Setting::Flag(is_on) => call.flag(name, *is_on),
-                Setting::Values(values) => call.option(name, values),
-            };
-        }
-        for path in &self.paths {
-            call = call.path(path);
-        }
-        for (name, cells) in columns {
-            call = cells.add_to(call, &name);
-        }
-        for (label, heuristic) in &self.heuristics {
-            call = match heuristic {
-                Heuristic::BuiltIn(name) => call.heuristic(label, name),
-                Heuristic::Function {
+impl<'py> Request<'py> {
+    fn run(self, py: Python<'py>) -> PyResult<Vec<output::Column<'py>>> {
+        let mut call = Call::new(self.log, self.progress);
+        call.may_block = self
+            .paths
+            .iter()
+            .any(|path| !path.is_file() && !path.is_dir());
+        let mut heuristics = Vec::new();
+        for (label, given) in self.heuristics {
+            heuristics.push(match given {
+                GivenHeuristic::BuiltIn(name) => {
+                    let heuristic = name.parse::<Heuristic>();
+                    heuristic
+                        .map_err(|why| bad_value("heuristic", why))?
+                        .labelled(&label)
+                }
+                GivenHeuristic::Function {
                     estimate,
                     batch,
                     admissible,
-                } => call.function(label, *batch, *admissible, |shape, tiles| {
-                    callbacks.estimate(estimate, shape, tiles)
-                }),
-            };
+                } => call.heuristic(&label, estimate, batch, admissible)?,
+            });
         }
-        let result = call.run(session);
-        result.map_err(|error| callbacks.into_raised().unwrap_or_else(|| exception(error)))
+
+        let mut given = Keywords::new(&self.keywords)?;
+        let mut output = Output::memory();
+        output.force = given.flag("force")?;
+        let input_from = |given: &mut Keywords<'_>| {
+            PyResult::Ok(Input {
+                table: self
+                    .paths
+                    .is_empty()
+                    .then(|| input::table(&self.columns))
+                    .transpose()?,
+                paths: self.paths,
+                boards: Vec::new(),
+                options: options::read(given)?,
+            })
+        };
+        let operation: Operation = match &*self.operation {
+            "solve" => {
+                let options = options::solve(&mut given, heuristics.pop())?;
+                let input = input_from(&mut given)?;
+                Box::new(move |session| ops::solve(&options, input, &output, session))
+            }
+            "verify" => {
+                let (options, input) = (options::verify(&mut given)?, input_from(&mut given)?);
+                Box::new(move |session| ops::verify(&options, input, &output, session))
+            }
+            "compare" => {
+                let lists = Vec::from_iter((!heuristics.is_empty()).then_some(heuristics));
+                let options = options::compare(&mut given, lists)?;
+                let input = input_from(&mut given)?;
+                Box::new(move |session| ops::compare(&options, input, &output, session))
+            }
+            "generate" => {
+                let options = options::generate(&mut given)?;
+                Box::new(move |session| ops::generate(&options, &output, session))
+            }
+            _ => {
+                let input = input_from(&mut given)?;
+                Box::new(move |session| ops::read(input, &output, session))
+            }
+        };
+        given.finish()?;
+        output::columns(py, &call.run(py, operation)?.batches)
     }
 }
 
-fn exception(error: CallError) -> PyErr {
-    match error {
-        CallError::UnknownOption(message) => PyTypeError::new_err(message),
-        CallError::Refused(message) => PyValueError::new_err(message),
-        CallError::Io(kind, message) => io::Error::new(kind, message).into(),
-        other => PyRuntimeError::new_err(other.to_string()),
-    }
-}
-
-/// Runs a command on these columns, and returns those of its result.
+/// Runs an operation, and returns the columns of its result.
 #[pyfunction]
-fn run<'py>(
-    py: Python<'py>,
-    request: Request,
-    mut columns: Vec<(String, Column<'py>)>,
-) -> PyResult<Vec<output::Column<'py>>> {
-    let work = || {
-        let borrowed = (columns.iter_mut()).map(|(name, it)| Ok((name.clone(), it.cells()?)));
-        let cells = borrowed.collect::<PyResult<Vec<_>>>()?;
-        let idle = IDLE_SESSION.lock().ok().and_then(|mut idle| idle.take());
-        let mut session = idle.unwrap_or_default();
-        let result = py.detach(|| request.run(cells, &mut session));
-        if let Ok(mut idle) = IDLE_SESSION.lock() {
-            *idle = Some(session);
-        }
-        let results = result?.into_iter();
-        results.map(|column| output::convert(py, column)).collect()
-    };
+fn run<'py>(py: Python<'py>, request: Request<'py>) -> PyResult<Vec<output::Column<'py>>> {
     // A `PanicException` would pass every `except Exception`.
     let bug = |_| PyRuntimeError::new_err("the call failed; this is a bug in tilesolve");
-    catch_unwind(AssertUnwindSafe(work)).map_err(bug)?
+    catch_unwind(AssertUnwindSafe(|| request.run(py))).map_err(bug)?
 }
 
 /// The command line, whose exit status it returns.

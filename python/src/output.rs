@@ -1,57 +1,195 @@
-//! A result's columns as numpy arrays. Numbers are handed over without a copy.
+//! A result's Arrow columns as numpy arrays.
 
 use numpy::{IntoPyArray, PyArray1, PyArray3, PyArrayMethods};
-use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyString};
-use tilesolve::{ResultColumn, Shape, Values};
+use pyo3::{IntoPyObjectExt, prelude::*, types::PyString};
+use tilesolve::ops::{
+    arrow_array::{
+        Array, ArrayRef, RecordBatch,
+        cast::AsArray,
+        types::{Float64Type, Int16Type, Int32Type, Int64Type},
+    },
+    arrow_schema::{DataType, Field, TimeUnit},
+    cell_text, holds_json,
+};
 
-/// The name, whether each value is JSON, the values, and which are missing if any is.
+use crate::input::INDEX_KEY;
+
+/// The name, what Python has yet to make of the values (see `_call.py`), the values, and which are
+/// missing if any is and the values cannot show it.
 pub type Column<'py> = (
     String,
-    bool,
+    String,
     Bound<'py, PyAny>,
     Option<Bound<'py, PyArray1<bool>>>,
 );
 
-pub fn convert(py: Python<'_>, column: ResultColumn) -> PyResult<Column<'_>> {
-    let name = column.name().to_owned();
-    let missing = column.missing().map(|it| PyArray1::from_slice(py, it));
-    let values = column.into_values();
-    let is_json = matches!(values, Values::Json(_));
-    let array = match values {
-        Values::Integers(numbers) => numbers.into_pyarray(py).into_any(),
-        Values::Reals(numbers) => numbers.into_pyarray(py).into_any(),
-        Values::Texts(texts) | Values::Json(texts) => strings(py, texts)?.into_any(),
-        Values::Boards(shape, tiles) => boards(py, shape, tiles)?.into_any(),
-        other => return Err(PyRuntimeError::new_err(format!("no array for {other:?}"))),
+/// The `batches` are a whole result. The first has its schema and no rows.
+pub fn columns<'py>(py: Python<'py>, batches: &[RecordBatch]) -> PyResult<Vec<Column<'py>>> {
+    let fields = batches.first().map(|first| first.schema_ref().fields());
+    let convert = |(index, field): (usize, &std::sync::Arc<Field>)| {
+        column(
+            py,
+            field,
+            &Vec::from_iter(batches.iter().map(|batch| batch.column(index))),
+        )
     };
-    Ok((name, is_json, array, missing))
+    fields
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .map(convert)
+        .collect()
 }
 
-/// Signed, so that subtracting from a tile holds no surprise. The largest tile is 16,383.
-pub fn boards(py: Python<'_>, shape: Shape, tiles: Vec<u16>) -> PyResult<Bound<'_, PyArray3<i16>>> {
-    let count = tiles.len() / shape.cells();
-    let tiles: Vec<i16> = tiles.into_iter().map(u16::cast_signed).collect();
-    (tiles.into_pyarray(py)).reshape([count, shape.rows(), shape.cols()])
+fn column<'py>(py: Python<'py>, field: &Field, parts: &[&ArrayRef]) -> PyResult<Column<'py>> {
+    let (name, mut kind, mut missing) = (field.name().clone(), String::new(), None);
+    if let Some(index) = field.metadata().get(INDEX_KEY) {
+        return Ok((name, "input".into(), index.into_bound_py_any(py)?, None));
+    }
+    let values = match field.data_type() {
+        DataType::Int64 => {
+            let values = parts
+                .iter()
+                .map(|it| it.as_primitive::<Int64Type>().values()[..].into());
+            numbers(py, parts, values, -1, &mut missing)
+        }
+        DataType::Float64 => {
+            let values = parts
+                .iter()
+                .map(|it| it.as_primitive::<Float64Type>().values()[..].into());
+            numbers(py, parts, values, f64::NAN, &mut missing)
+        }
+        DataType::Timestamp(unit, _) => {
+            kind = format!("datetime64[{}]", ["s", "ms", "us", "ns"][unit_index(*unit)]);
+            let values = parts
+                .iter()
+                .map(|it| it.to_data().buffer::<i64>(0)[..it.len()].to_vec().into());
+            // The least integer is numpy's "not a time".
+            numbers(py, parts, values, i64::MIN, &mut None)
+        }
+        DataType::Utf8 => {
+            kind.extend(holds_json(field).then_some("json"));
+            strings(py, parts.iter().flat_map(|it| it.as_string::<i32>()))?
+        }
+        DataType::FixedSizeList(..) if name == "grid" && is_a_grid(field) => grids(py, parts)?,
+        DataType::List(item) if *item.data_type() == DataType::Int32 && !item.is_nullable() => {
+            let lists = parts.iter().flat_map(|it| it.as_list::<i32>().iter());
+            let tiles = |list: ArrayRef| list.as_primitive::<Int32Type>().values().to_vec();
+            let objects = lists.map(|list| list.map(tiles).into_py_any(py));
+            objects
+                .collect::<PyResult<Vec<_>>>()?
+                .into_pyarray(py)
+                .into_any()
+        }
+        other => {
+            kind = kind_of(other).into();
+            let cells = parts
+                .iter()
+                .flat_map(|it| (0..it.len()).map(|row| cell_text(it, row)));
+            strings(py, cells)?
+        }
+    };
+    Ok((name, kind, values, missing))
+}
+
+fn unit_index(unit: TimeUnit) -> usize {
+    use TimeUnit::*;
+    let units = [Second, Millisecond, Microsecond, Nanosecond];
+    units
+        .iter()
+        .position(|known| *known == unit)
+        .unwrap_or_default()
+}
+
+/// What the text of a column of a rarer type stands for.
+fn kind_of(kind: &DataType) -> &'static str {
+    match kind {
+        DataType::Dictionary(_, values) => kind_of(values),
+        DataType::Date32 | DataType::Date64 => "date",
+        DataType::Float16 | DataType::Float32 => "float32",
+        DataType::Float64 => "float64",
+        _ if kind.is_binary() => "bytes",
+        _ if kind.is_decimal() => "decimal",
+        _ if kind.is_integer() || kind.is_nested() || *kind == DataType::Boolean => "json",
+        _ => "",
+    }
+}
+
+/// A missing number becomes `filler`, so that it is never taken for 0 once its mask is lost.
+fn numbers<'a, 'py, T: numpy::Element + Copy + 'a>(
+    py: Python<'py>,
+    parts: &[&ArrayRef],
+    values: impl Iterator<Item = std::borrow::Cow<'a, [T]>>,
+    filler: T,
+    missing: &mut Option<Bound<'py, PyArray1<bool>>>,
+) -> Bound<'py, PyAny> {
+    let mut all = Vec::with_capacity(parts.iter().map(|part| part.len()).sum());
+    values.for_each(|part| all.extend_from_slice(&part));
+    if parts.iter().any(|part| part.null_count() > 0) {
+        let mask = Vec::from_iter(
+            parts
+                .iter()
+                .flat_map(|it| (0..it.len()).map(|row| it.is_null(row))),
+        );
+        let masked = all
+            .iter_mut()
+            .zip(&mask)
+            .filter(|(_, is_missing)| **is_missing);
+        masked.for_each(|(value, _)| *value = filler);
+        *missing = Some(mask.into_pyarray(py));
+    }
+    all.into_pyarray(py).into_any()
 }
 
 /// A run of equal texts, as in `status`, shares one object.
-fn strings(
-    py: Python<'_>,
-    texts: impl Iterator<Item = String>,
-) -> PyResult<Bound<'_, PyArray1<Py<PyAny>>>> {
+fn strings<'py, T: AsRef<str> + PartialEq>(
+    py: Python<'py>,
+    texts: impl Iterator<Item = Option<T>>,
+) -> PyResult<Bound<'py, PyAny>> {
     const BETWEEN_CHECKS: usize = 1 << 16;
-    let mut objects = Vec::with_capacity(texts.size_hint().0);
-    let mut last_text = String::new();
-    let mut last = PyString::new(py, &last_text);
+    let mut objects = Vec::new();
+    let (mut last_text, mut last) = (None, py.None());
     for text in texts {
-        if objects.len().is_multiple_of(BETWEEN_CHECKS) {
+        if objects.len() % BETWEEN_CHECKS == BETWEEN_CHECKS - 1 {
             py.check_signals()?;
         }
         if text != last_text {
-            last = PyString::new(py, &text);
+            last = text
+                .as_ref()
+                .map(|it| PyString::new(py, it.as_ref()))
+                .into_py_any(py)?;
             last_text = text;
         }
-        objects.push(last.clone().into_any().unbind());
+        objects.push(last.clone_ref(py));
     }
-    Ok(objects.into_pyarray(py))
+    Ok(objects.into_pyarray(py).into_any())
+}
+
+fn is_a_grid(field: &Field) -> bool {
+    let item = |kind: &DataType| match kind {
+        DataType::FixedSizeList(item, _) if !item.is_nullable() => Some(item.data_type().clone()),
+        _ => None,
+    };
+    item(field.data_type()).and_then(|rows| item(&rows)) == Some(DataType::Int16)
+}
+
+/// The boards of `generate`, as one array.
+fn grids<'py>(py: Python<'py>, parts: &[&ArrayRef]) -> PyResult<Bound<'py, PyAny>> {
+    let (mut sides, mut tiles) = ((0, 0), Vec::new());
+    for boards in parts.iter().map(|part| part.as_fixed_size_list()) {
+        let rows = boards.values().as_fixed_size_list();
+        sides = (boards.value_length() as usize, rows.value_length() as usize);
+        tiles.extend_from_slice(rows.values().as_primitive::<Int16Type>().values());
+    }
+    Ok(boards(py, sides, tiles)?.into_any())
+}
+
+/// The tiles are signed, so that subtracting from one holds no surprise. The largest is 16,383.
+pub fn boards(
+    py: Python<'_>,
+    (rows, cols): (usize, usize),
+    tiles: Vec<i16>,
+) -> PyResult<Bound<'_, PyArray3<i16>>> {
+    let count = tiles.len() / (rows * cols);
+    tiles.into_pyarray(py).reshape([count, rows, cols])
 }

@@ -4,12 +4,16 @@ import doctest
 import json
 import logging
 import pickle
-from datetime import timedelta
+from datetime import datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 import oracle
 import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import tilesolve as ts
@@ -136,8 +140,54 @@ def test_a_data_frame_brings_its_goals_and_columns():
     assert {name: values.tolist() for name, values in table.items()} == {
         "id": [7, 8, 9],
         "moves": ["r", "l", None],
-        "note": ['=a,"b"\n\0é', None, "007"],
+        "note": ['=a,"b"\n\0é', "", "007"],
     }
+
+
+@pytest.mark.parametrize(
+    "frame_of", [dict, pl.DataFrame, pa.table, lambda it: pd.DataFrame(it, dtype=object)]
+)
+def test_any_frames_columns_come_back_as_they_went_in(frame_of):
+    own = {"model": ["3.1", "3.10"], "id": [2**60 + 1, None], "flag": [True, False]}
+    frame = frame_of({**own, "board": ["1 2/0 3", "1 2/3 0"]})
+    table = ts.solve_many(frame)
+    assert {name: table[name].tolist() for name in own} == own
+    assert pl.DataFrame(table)["moves"].to_list() == pa.table(table)["moves"].to_pylist()
+    assert table["moves"].tolist() == ["r", ""]
+    steps = ts.solve_many(frame, each_state=True, columns="model,step")
+    assert {name: values.tolist() for name, values in steps.items()} == {
+        "model": ["3.1", "3.1", "3.10"],
+        "step": [0, 1, 0],
+    }
+
+
+def test_a_frame_may_have_an_index_and_a_tile_to_a_column():
+    tiles = {f"t{cell}": [tile] for cell, tile in enumerate([*range(1, 15), 0, 15])}
+    frame = pd.DataFrame({"id": ["a"], **dict(sorted(tiles.items()))}).set_index("id")
+    table = ts.solve_many(frame, columns="id,moves")
+    assert (table["id"].tolist(), table["moves"].tolist()) == (["a"], ["r"])
+
+
+def test_a_parquet_files_columns_keep_their_values(tmp_path):
+    own = {
+        "small": pa.array([7, None], pa.int8()),
+        "huge": pa.array([2**64 - 1, 0], pa.uint64()),
+        "far": pa.array([float("inf"), 0.1], pa.float32()),
+        "raw": [b"\xff\x00", None],
+        "price": [Decimal("1.50"), None],
+        "at": [datetime(2024, 3, 4, 5, 6, 7, 8), None],
+        "kind": pa.array(["12", "3.10"]).dictionary_encode(),
+        "nested": [{"a": [1]}, None],
+    }
+    given = pa.table({**own, "board": ["1 2/0 3"] * 2})
+    pq.write_table(given, tmp_path / "typed.parquet")
+    table = ts.read(tmp_path / "typed.parquet")
+    assert {name: values.tolist() for name, values in table.items()} == given.to_pydict()
+
+
+def test_no_path_is_never_taken_for_no_moves_once_the_mask_is_lost():
+    lengths = ts.solve_many(["213456780", "123456780"])["path_length"]
+    assert np.asarray(lengths).tolist() == [-1, 0]
 
 
 def test_a_rank_too_large_for_a_machine_word_is_exact():

@@ -1,4 +1,4 @@
-"""The public functions. Each is one call of the command that it is named after."""
+"""The public functions. Each is one call of the operation that its command runs too."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._call import call
+from ._call import call, is_exact, names_in
 from ._heuristics import Heuristic, Heuristics, labelled
-from ._input import Board, Boards, Input, column_of, input_of, text_of
+from ._input import Board, Boards, Input, input_of, text_of
 from ._progress import Progress
 from ._results import Result, Table
 
@@ -30,11 +30,10 @@ def solve(board: Board, *, columns: str | Sequence[str] | None = None, **options
     Raises:
         ValueError: The board or an option is wrong. An unsolvable board is no error: see `status`.
     """
-    names = columns.split(",") if isinstance(columns, str) else list(columns or [])
+    names = names_in(columns)
     words = [name.strip().lower() for name in names]
-    is_exact = bool(words) and not words[0].startswith("+")
     # Only these tell of a bad board.
-    added = [name for name in ("status", "error") if is_exact and name not in words]
+    added = [name for name in ("status", "error") if is_exact(names) and name not in words]
     asked = None if columns is None else names + added
     table = solve_many([text_of(board)], columns=asked, **options)
     if any(len(values) != 1 for values in table.values()):
@@ -62,7 +61,7 @@ def solve_many(
 
     Args:
         boards: An array of shape (n, rows, columns) or (n, cells); any iterable of boards; a dict
-            of columns or a data frame that has "board", and perhaps "goal"; or a `pathlib.Path`.
+            of columns or a pandas, polars or pyarrow frame; or a `pathlib.Path`.
         heuristic: A name, or a function from an `int16` array of shape (n, rows, columns) to n
             numbers. A function guides a weighted A*. It is called on this thread, with the boards
             of many searches at once, and its exceptions end the call.
@@ -103,9 +102,7 @@ def generate(
         **options: Those of `tilesolve generate`, such as `goal`, `walk`, `depth` and `all`.
     """
     options = {"size": size, "count": count, "seed": seed, **options}
-    table = call("generate", Input(), options, progress=progress)
-    # Only a board tells the shape.
-    return table["board"] if table else generate(size, seed=0, goal=options.get("goal"))[:0]
+    return call("generate", Input(), options, progress=progress)["grid"]
 
 
 def read(path: str | os.PathLike[str], **options: Any) -> Table:
@@ -157,7 +154,7 @@ def verify(
         cells = _listed(answers)
         are_lengths = any(map(_is_a_number, cells)) and not any(map(_is_a_path, cells))
         kind = "length" if are_lengths else "moves"
-        given.columns[kind] = column_of(cells)
+        given.columns[kind] = np.fromiter(cells, object, len(cells))
         options = {**options, f"{kind}_column": kind}
     return call("verify", given, options, progress=progress)
 

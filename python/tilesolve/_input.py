@@ -7,32 +7,29 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
-@runtime_checkable
 class Columns(Protocol):
-    """A dict of columns, or a data frame."""
-
-    def keys(self) -> Iterable[Any]: ...
+    """A dict of columns, or a data frame of pandas, polars or pyarrow."""
 
     def __getitem__(self, name: Any, /) -> Any: ...
 
 
 Board: TypeAlias = str | ArrayLike
 Boards: TypeAlias = ArrayLike | Iterable[Board] | Columns | os.PathLike[str]
-#: An array with a board for each index of its first axis, or the text of each cell.
-Column: TypeAlias = NDArray[np.integer[Any]] | list[str]
+#: An array of integers, an array with a board for each index of its first axis, or texts.
+NativeColumn: TypeAlias = NDArray[Any] | list[str | None]
 
 
 @dataclass
 class Input:
     """Either columns or files."""
 
-    columns: dict[str, Column] = field(default_factory=dict)
+    columns: dict[str, NDArray[Any]] = field(default_factory=dict)
     paths: list[str] = field(default_factory=list)
 
 
@@ -41,38 +38,81 @@ def input_of(boards: Boards) -> Input:
         return Input(paths=[os.fsdecode(boards)])
     if isinstance(boards, str | bytes):
         raise TypeError("give a list of boards, or a pathlib.Path; solve() takes one board")
-    # A pandas Series has keys too, but only one axis.
-    if isinstance(boards, Columns) and getattr(boards, "ndim", 2) == 2:
-        return Input({str(name): column_of(boards[name]) for name in boards.keys()})  # noqa: SIM118
-    column = column_of(boards)
-    if _are_numbers(boards):
+    if (columns := _columns_of(boards)) is not None:
+        return Input({str(name): array_of(values) for name, values in columns})
+    array = array_of(boards)
+    if _are_numbers(array):
         raise TypeError("give a list of boards, not of numbers; solve() takes one board")
-    return Input({"board": column})
+    return Input({"board": array})
 
 
-def _are_numbers(boards: Any) -> bool:
-    """Whether these are the tiles of one board, and not boards as numbers such as 123456708."""
-    is_flat = isinstance(boards, list | tuple) or getattr(boards, "ndim", None) == 1
-    tiles = boards if is_flat else ()
-    is_tile = (isinstance(tile, int | np.integer) and 0 <= tile <= len(tiles) for tile in tiles)
-    return len(tiles) > 0 and all(is_tile)
+def _columns_of(frame: Any) -> Iterable[tuple[Any, Any]] | None:
+    """The names and the values of a dict or a data frame. `None` for anything else."""
+    if isinstance(frame, Mapping):
+        return frame.items()
+    # pyarrow has the first, and pandas and polars the second.
+    names = getattr(frame, "column_names", None) or getattr(frame, "columns", None)
+    if names is None:
+        return None
+    if hasattr(frame, "reset_index") and list(frame.index.names) != [None]:
+        frame = frame.reset_index()
+        names = frame.columns
+    return [(name, frame[name]) for name in names]
 
 
-def column_of(cells: Any) -> Column:
-    if hasattr(cells, "__array__"):
-        array = np.asanyarray(cells)
-        if _holds_boards(array):
-            return np.require(array, array.dtype.newbyteorder("="), ["C", "A", "E"])
-        cells = array.tolist()
-    if isinstance(cells, str | bytes) or not isinstance(cells, Iterable):
-        raise TypeError(f"a column has a value for each board, so it cannot be {cells!r:.40}")
-    cells = list(cells)
+def array_of(values: Any) -> NDArray[Any]:
+    """A column as an array that holds each value unchanged."""
+    if isinstance(values, np.ndarray):
+        return values
+    if isinstance(values, str | bytes) or not (
+        isinstance(values, Iterable) or hasattr(values, "__array__")
+    ):
+        raise TypeError(f"a column has a value for each board, so it cannot be {values!r:.40}")
+    if hasattr(values, "__array__"):
+        array = np.asarray(values)
+        # On its way to numpy, a column of integers with gaps becomes floats.
+        may_be_rounded = array.dtype.kind == "f" and np.isnan(array).any()
+        if array.ndim != 1 or not (may_be_rounded or array.dtype.kind == "O"):
+            return array
+        as_a_list = getattr(values, "to_pylist", None) or getattr(values, "to_list", array.tolist)
+        values = as_a_list()
+    cells = list(values)
     # Lists of one shape need not be spelt one by one. numpy refuses any others.
     if all(type(cell) in (list, tuple, np.ndarray) for cell in cells):
         with suppress(ValueError):
             if _holds_boards(array := np.array(cells)):
                 return array
-    return [text_of(cell) for cell in cells]
+    return narrowest([None if _is_missing(cell) else cell for cell in cells])
+
+
+def narrowest(cells: list[Any]) -> NDArray[Any]:
+    """An array of integers, floats or truth values if all the cells are such, else of objects."""
+    types = set(map(type, cells)) - {type(None)}
+    if types in ({int}, {float}) or (types == {bool} and None not in cells):
+        [kind] = types
+        filler = np.nan if kind is float else -1
+        with suppress(OverflowError):
+            dtype = np.int64 if kind is int else kind
+            array = np.array([filler if cell is None else cell for cell in cells], dtype)
+            missing = [cell is None for cell in cells]
+            return np.ma.MaskedArray(array, missing) if any(missing) else array
+    return np.fromiter(cells, object, len(cells))
+
+
+def native_column(array: NDArray[Any]) -> NativeColumn:
+    """What the native module reads of a column."""
+    if array.ndim == 0:
+        raise TypeError(f"a column has a value for each board, so it cannot be {array!r:.40}")
+    is_flat = array.ndim == 1 and not np.ma.is_masked(array)
+    if _holds_boards(array) or (is_flat and array.dtype.kind == "i"):
+        return np.require(array, array.dtype.newbyteorder("="), ["C", "A", "E"])
+    return [text_of(cell) or None for cell in array.tolist()]
+
+
+def _are_numbers(array: NDArray[Any]) -> bool:
+    """Whether these are the tiles of one board, and not boards as numbers such as 123456708."""
+    is_whole = array.ndim == 1 and array.size > 0 and array.dtype.kind in "iu"
+    return is_whole and bool(((array >= 0) & (array <= len(array))).all())
 
 
 def _holds_boards(array: NDArray[Any]) -> bool:
@@ -106,4 +146,7 @@ def _is_a_list(item: Any) -> bool:
 
 def _is_missing(cell: Any) -> bool:
     """None, NaN or pandas' NA. The last two do not equal themselves."""
-    return cell is None or (not isinstance(cell, Mapping) and (cell == cell) is not True)
+    if cell is None or isinstance(cell, str | Mapping) or _is_a_list(cell):
+        return cell is None
+    is_itself = cell == cell
+    return not (isinstance(is_itself, bool | np.bool_) and is_itself)

@@ -47,10 +47,10 @@ class Result(SimpleNamespace):
 
 
 class Table(dict[str, NDArray[Any]]):
-    """A dict from each column's name to an array, ready for `pandas.DataFrame`.
+    """A dict from each column's name to an array, ready for pandas, polars or pyarrow.
 
-    Numbers are `int64` or `float64`, and a masked array if any is missing. Text is an array of
-    objects, with `None` for what is missing.
+    Numbers are `int64` or `float64`. If any is missing they are a masked array, with -1 or NaN
+    under the mask. Text is an array of objects, with `None` for what is missing.
     """
 
     __module__ = "tilesolve"

@@ -77,7 +77,7 @@ impl Goal {
     }
 
     /// Reads a name or a board; `shape` says where the rows of a flat board end.
-    pub(crate) fn parse(text: &str, shape: Option<Shape>) -> Result<Self, Error> {
+    pub fn parse(text: &str, shape: Option<Shape>) -> Result<Self, Error> {
         match Self::named(text) {
             Some(goal) => Ok(goal),
             None if text.bytes().any(|byte| byte.is_ascii_digit()) => {

@@ -54,6 +54,12 @@ pub use crate::{
     reporter::Reporter,
 };
 
+/// A cell of a result as text, as CSV would have it. Lists and structs are JSON. `None` for null.
+pub fn cell_text(column: &arrow_array::ArrayRef, row: usize) -> Option<String> {
+    let (text, _) = crate::input::Value::Arrow(column, row).text()?;
+    Some(String::from_utf8_lossy(&text).into_owned())
+}
+
 /// What an operation that ran to its end returns.
 #[derive(Debug)]
 #[non_exhaustive]
