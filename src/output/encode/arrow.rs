@@ -10,7 +10,7 @@ use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, Schema};
 use arrow_select::{dictionary::garbage_collect_any_dictionary, interleave::interleave};
 
-use super::{Cells, ColumnType, OutputColumn, Row, push_integer};
+use super::{Cells, ColumnType, OutputColumn, Row};
 use crate::{
     board::{Goal, Shape, Tile},
     input::{FieldType, GOAL_KEY, SHAPE_KEY, Value},
@@ -237,8 +237,8 @@ impl<'a> ArrowCells<'a> {
 impl Values {
     /// A number in a column that is not declared as one of numbers.
     #[cold]
-    fn push_number(&mut self, digits: &[u8]) {
-        self.push_text(digits, FieldType::Json);
+    fn push_number(&mut self, number: &dyn ToString) {
+        self.push_text(number.to_string().as_bytes(), FieldType::Json);
     }
 
     fn push_text(&mut self, text: &[u8], kind: FieldType) {
@@ -256,7 +256,7 @@ impl Values {
 }
 
 impl Cells for ArrowCells<'_> {
-    #[inline]
+    #[inline(always)]
     fn null(&mut self) {
         match self.next(false) {
             Values::Integers(numbers) => numbers.push(0),
@@ -268,23 +268,19 @@ impl Cells for ArrowCells<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn integer(&mut self, number: u64) {
         match self.next(true) {
             Values::Integers(numbers) => numbers.push(number.cast_signed()),
             Values::Reals(numbers) => numbers.push(number as f64),
-            other => {
-                let mut digits = Vec::new();
-                push_integer(&mut digits, number);
-                other.push_number(&digits);
-            }
+            other => other.push_number(&number),
         }
     }
 
     fn real(&mut self, number: f64) {
         match self.next(true) {
             Values::Reals(numbers) => numbers.push(number),
-            other => other.push_number(number.to_string().as_bytes()),
+            other => other.push_number(&number),
         }
     }
 

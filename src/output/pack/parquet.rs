@@ -4,9 +4,10 @@ use std::{fs::File, io::Write};
 
 use anyhow::{Context, Result};
 use arrow_array::RecordBatchReader;
+use arrow_schema::{DataType, Schema};
 use parquet::{
     arrow::{ArrowWriter, arrow_reader::ParquetRecordBatchReaderBuilder},
-    basic::Compression,
+    basic::{Compression, Encoding},
     errors::ParquetError,
     file::properties::{EnabledStatistics, WriterProperties},
     schema::types::ColumnPath,
@@ -15,16 +16,11 @@ use parquet::{
 use super::{Plan, Spool};
 use crate::output::infer::{Inference, convert};
 
-/// Columns whose values seldom repeat, for which a dictionary would only cost time.
-const VARIED_COLUMNS: [&str; 7] = [
-    "row",
-    "line",
-    "board",
-    "moves",
-    "time_ns",
-    "rank",
-    "inversion_rank",
-];
+/// Our columns of text whose values seldom repeat, for which a dictionary would only cost time.
+const VARIED_TEXTS: [&str; 2] = ["board", "moves"];
+/// Our columns of integers whose values seldom repeat. Their differences take a few bits each,
+/// which is smaller and quicker than a dictionary or compression.
+const VARIED_INTEGERS: [&str; 5] = ["row", "line", "time_ns", "rank", "inversion_rank"];
 
 pub fn pack(mut spool: Spool<'_>, plan: Plan, out: &mut (dyn Write + Send)) -> Result<()> {
     let header = spool.next_batch()?;
@@ -34,7 +30,7 @@ pub fn pack(mut spool: Spool<'_>, plan: Plan, out: &mut (dyn Write + Send)) -> R
     }
     let schema = inference.finish();
     let mut writer =
-        ArrowWriter::try_new(out, schema.clone(), Some(properties())).map_err(cause)?;
+        ArrowWriter::try_new(out, schema.clone(), Some(properties(&schema))).map_err(cause)?;
     while let Some(batch) = spool.next_batch()? {
         writer.write(&convert(&batch, &schema)?).map_err(cause)?;
         if writer.memory_size() > plan.memory {
@@ -44,12 +40,21 @@ pub fn pack(mut spool: Spool<'_>, plan: Plan, out: &mut (dyn Write + Send)) -> R
     writer.close().map(drop).map_err(cause)
 }
 
-fn properties() -> WriterProperties {
+fn properties(schema: &Schema) -> WriterProperties {
     let mut properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_statistics_enabled(EnabledStatistics::None);
-    for name in VARIED_COLUMNS {
-        properties = properties.set_column_dictionary_enabled(ColumnPath::from(name), false);
+    for field in schema.fields() {
+        let name = field.name().as_str();
+        let path = || ColumnPath::from(name);
+        if VARIED_TEXTS.contains(&name) {
+            properties = properties.set_column_dictionary_enabled(path(), false);
+        } else if VARIED_INTEGERS.contains(&name) && *field.data_type() == DataType::Int64 {
+            properties = properties
+                .set_column_dictionary_enabled(path(), false)
+                .set_column_encoding(path(), Encoding::DELTA_BINARY_PACKED)
+                .set_column_compression(path(), Compression::UNCOMPRESSED);
+        }
     }
     properties.build()
 }
