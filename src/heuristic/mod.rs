@@ -2,12 +2,12 @@
 //!
 //! To add one, implement [`Estimator`] in a new file and give it a line in [`PLAIN`].
 
+mod batch;
 mod cost_pdb;
 mod custom;
 mod estimator;
 mod gaschnig;
 mod groups;
-mod guide;
 mod linear_conflict;
 mod manhattan;
 mod max;
@@ -22,9 +22,9 @@ mod zero;
 use std::{fmt, str::FromStr, sync::Arc};
 
 pub(crate) use self::{
+    batch::BatchHeuristic,
     cost_pdb::{CostPdb, Keys},
     estimator::{Estimator, Parent, evaluate},
-    guide::{Estimates, Guide},
     linear_conflict::LinearConflict,
     manhattan::Manhattan,
     pdb::{Pdb, View},
@@ -36,7 +36,7 @@ use self::{
     walking_distance::WalkingDistance,
 };
 use crate::{
-    board::{Board, Cost, Frame, Metric, Puzzle},
+    board::{Board, Cost, Frame, Metric, Puzzle, Shape},
     error::Error,
     system::CacheAligned,
     tables::{CostPattern, NoRoom, Pattern, Preset, Store},
@@ -105,7 +105,7 @@ enum Kind {
     Pdb(Groups),
     Max(Vec<Heuristic>),
     Custom(Closure),
-    Guide(Arc<Guide>),
+    Batch(Arc<BatchHeuristic>),
 }
 
 /// A heuristic made ready for one puzzle. Those that must be fastest have searches of their own.
@@ -155,25 +155,69 @@ impl Heuristic {
         }
     }
 
-    pub(crate) fn of_guide(name: &str, guide: Guide) -> Self {
-        Self {
+    /// A heuristic of your own that estimates many boards in one call, such as a neural network.
+    ///
+    /// It guides a weighted A* that expands `batch` boards between two calls, and no other
+    /// algorithm. Its values prove nothing about a path unless `is_admissible`, which is your word
+    /// that it never overestimates.
+    ///
+    /// `function` gets the tiles of boards of one shape, end to end, and returns an estimate for
+    /// each board. It runs on the thread that solves, and under a [`Batch`](crate::Batch) one call
+    /// has the boards of many searches. If it returns `None`, the searches end as cancelled. A wrong
+    /// count or a NaN ends them as [`Status::Limit`](crate::Status::Limit), with a reason. A negative
+    /// value counts as 0.
+    ///
+    /// Fails unless `batch` is from 1 to 1,000,000.
+    ///
+    /// ```
+    /// use tilesolve::{Heuristic, Solver, Status, Workspace};
+    ///
+    /// let misplaced = Heuristic::from_batch_fn("misplaced", 100, true, |shape, tiles| {
+    ///     let count = |board: &[u16]| (1..).zip(board).filter(|&(home, &tile)| tile != 0 && tile != home).count();
+    ///     Some(tiles.chunks(shape.cells()).map(|board| count(board) as f64).collect())
+    /// })?;
+    /// let solver = Solver::builder().heuristic(misplaced).build()?;
+    /// let outcome = solver.solve(&"4 1 3/7 2 6/0 5 8".parse()?, &mut Workspace::new())?;
+    /// assert_eq!(outcome.status(), Status::Optimal);
+    /// # Ok::<(), tilesolve::Error>(())
+    /// ```
+    pub fn from_batch_fn(
+        name: &str,
+        batch: usize,
+        is_admissible: bool,
+        function: impl Fn(Shape, &[u16]) -> Option<Vec<f64>> + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let heuristic = BatchHeuristic::new(batch, is_admissible, Box::new(function))?;
+        Ok(Self {
             name: name.into(),
-            kind: Kind::Guide(Arc::new(guide)),
-        }
+            kind: Kind::Batch(Arc::new(heuristic)),
+        })
     }
 
-    /// The same, as results are to call it.
-    pub(crate) fn labelled(self, name: &str) -> Self {
+    /// The same heuristic under another name, which results then show.
+    ///
+    /// ```
+    /// let baseline = "manhattan".parse::<tilesolve::Heuristic>()?.labelled("baseline");
+    /// assert_eq!(baseline.to_string(), "baseline");
+    /// # Ok::<(), tilesolve::Error>(())
+    /// ```
+    #[must_use]
+    pub fn labelled(self, name: &str) -> Self {
         Self {
             name: name.into(),
             ..self
         }
     }
 
-    /// The guide that it is, with its name.
-    pub(crate) fn guide(&self) -> Option<(&Guide, &str)> {
+    /// Whether it came from [`Self::from_batch_fn`].
+    pub(crate) fn is_batched(&self) -> bool {
+        self.batched().is_some()
+    }
+
+    /// Its function and its name, if it came from [`Self::from_batch_fn`].
+    pub(crate) fn batched(&self) -> Option<(&BatchHeuristic, &str)> {
         match &self.kind {
-            Kind::Guide(guide) => Some((guide, &self.name)),
+            Kind::Batch(heuristic) => Some((heuristic, &self.name)),
             _ => None,
         }
     }
@@ -201,7 +245,7 @@ impl Heuristic {
             Kind::Pdb(groups) => groups.follows_costs(),
             Kind::Max(parts) => parts.iter().all(Self::follows_costs),
             Kind::Custom(_) => false,
-            Kind::Guide(_) => true,
+            Kind::Batch(_) => true,
         }
     }
 
@@ -210,7 +254,7 @@ impl Heuristic {
         match &self.kind {
             Kind::Plain(..) => true,
             Kind::Max(parts) => parts.iter().all(Self::aims_at_any_board),
-            Kind::Pdb(_) | Kind::Custom(_) | Kind::Guide(_) => false,
+            Kind::Pdb(_) | Kind::Custom(_) | Kind::Batch(_) => false,
         }
     }
 
@@ -238,7 +282,7 @@ impl Heuristic {
         match &self.kind {
             Kind::Custom(_) | Kind::Pdb(Groups::Own(_)) => true,
             Kind::Max(parts) => parts.iter().any(Self::depends_on_goal),
-            Kind::Plain(..) | Kind::Pdb(_) | Kind::Guide(_) => false,
+            Kind::Plain(..) | Kind::Pdb(_) | Kind::Batch(_) => false,
         }
     }
 
@@ -272,7 +316,7 @@ impl Heuristic {
                     .map(|part| part.prepare(context).map(|(evaluator, _)| evaluator));
                 Evaluator::other(max::Max(evaluators.collect::<Result<_, _>>()?))
             }
-            Kind::Guide(_) => return Err(format!("{name} can guide only astar")),
+            Kind::Batch(_) => return Err(format!("{name} can guide only astar")),
             Kind::Custom(closure) => Evaluator::other(custom::Custom {
                 closure: Arc::clone(closure),
                 frame: context.frame.clone(),
@@ -282,7 +326,13 @@ impl Heuristic {
     }
 
     /// Reads names apart by commas. Commas inside parentheses do not split the list.
-    pub(crate) fn parse_list(text: &str) -> Result<Vec<Self>, Error> {
+    ///
+    /// ```
+    /// let heuristics = tilesolve::Heuristic::parse_list("zero,max(manhattan,gaschnig)")?;
+    /// assert_eq!(heuristics.len(), 2);
+    /// # Ok::<(), tilesolve::Error>(())
+    /// ```
+    pub fn parse_list(text: &str) -> Result<Vec<Self>, Error> {
         let mut depth = 0i64;
         let ends_an_item = |character| {
             depth += i64::from(character == '(') - i64::from(character == ')');

@@ -26,9 +26,6 @@ pub(super) const SPEC: Spec = Spec {
 };
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
-    if let Some(guide) = task.guide() {
-        return super::guided::search(task, guide);
-    }
     match (task.parameters.weight, task.evaluator()?) {
         (weight, evaluator) if task.needs_general_order() => space::best_first(
             task,

@@ -5,85 +5,119 @@
 //! new children together. The search ends when a round begins with the goal. Ending as soon as the
 //! goal is taken would be too early, since the boards taken before it have children yet unseen.
 //!
-//! So every round begins as a step of plain weighted A* does. If the guide never overestimates, the
+//! So every round begins as a step of plain weighted A* does. If the heuristic never overestimates, the
 //! least f over w is then a lower bound, and the path costs at most w times the least.
 
 use super::{
-    Stop, Task,
+    Algorithm, Stop, Task,
     space::{Graph, Id, Queue, TieBreak},
 };
-use crate::heuristic::{Guide, Zero};
+use crate::{
+    board::Tile,
+    heuristic::{BatchHeuristic, Zero},
+};
 
-/// Ranks count in so many parts of a tick, since a guide's fractions order the boards too.
+/// Ranks count in so many parts of a tick, since an estimate's fractions order the boards too.
 const PARTS: u64 = 1 << 10;
 /// Estimates are kept from 0 to this, so that no rank overflows.
 const LARGEST_ESTIMATE: f64 = (1 << 22) as f64;
 /// By this share, a 32-bit float may lie above the estimate that it stands for.
 const ROUNDING: f64 = 1e-6;
 
-struct Search<'a> {
-    guide: &'a Guide,
+/// One board's search. It never calls the heuristic: each [`Self::step`] returns the boards that it
+/// needs estimates for, so that a caller can put the boards of many searches into one call.
+pub(crate) struct GuidedSearch<'a> {
+    heuristic: &'a BatchHeuristic,
+    /// If not, it ends once the start is estimated.
+    searches: bool,
     graph: Graph<'a>,
     open: Queue,
-    /// In ticks, for each board of the graph but those that are new in this round.
+    /// The boards that this round has opened. They join the queue once all have estimates.
+    opened: Vec<Id>,
+    /// The boards that the last step returned.
+    asked: Vec<Id>,
+    /// In ticks, by id. A board keeps its estimate, so none is asked about twice.
     estimates: Vec<f64>,
 }
 
-impl<'a> Task<'a> {
-    /// The heuristic, if it is a guide. The row will name it.
-    #[inline]
-    pub(super) fn guide(&mut self) -> Option<&'a Guide> {
-        let (guide, name) = self.parameters.heuristic.as_ref()?.guide()?;
-        self.heuristic = name;
-        Some(guide)
-    }
+pub(crate) enum Step {
+    /// The search needs an estimate for each of these boards: end to end, in the user's terms.
+    Needs(Vec<Tile>),
+    /// With `Ok`, the path is in the task.
+    Ended(Result<(), Stop>),
 }
 
-/// Asks about the start alone, in place of a search.
-pub(super) fn estimate<'a>(task: &mut Task<'a>, guide: &'a Guide) -> Result<(), Stop> {
-    Search::begin(task, guide).and(Err(Stop::Estimated))
-}
-
-pub(super) fn search<'a>(task: &mut Task<'a>, guide: &'a Guide) -> Result<(), Stop> {
-    task.meter.counts.iterations = 1;
-    task.prove_linear_conflict();
-    let mut search = Search::begin(task, guide)?;
-    let result = search.run(task);
-    // A search that meets a limit may have seen the goal already. But one that ran short of memory
-    // must say so, since it may then be run again alone.
-    let goal = search.graph.find(&task.puzzle.goal());
-    match goal.filter(|_| result != Err(Stop::Memory)) {
-        Some(goal) => *task.moves = search.graph.path(goal),
-        None => result?,
-    }
-    Ok(())
-}
-
-impl<'a> Search<'a> {
-    fn begin(task: &mut Task<'a>, guide: &'a Guide) -> Result<Self, Stop> {
-        let mut search = Self {
-            guide,
+impl<'a> GuidedSearch<'a> {
+    /// The task's heuristic must be a [`BatchHeuristic`].
+    pub fn new(task: &mut Task<'a>, searches: bool) -> Self {
+        let named = task
+            .parameters
+            .heuristic
+            .as_ref()
+            .and_then(|it| it.batched());
+        let (heuristic, name) = named.expect("only a batch heuristic guides a search");
+        task.heuristic = name;
+        if searches {
+            task.algorithm = Some(Algorithm::AStar);
+            task.meter.counts.iterations = 1;
+            task.prove_linear_conflict();
+        }
+        Self {
+            heuristic,
+            searches,
             graph: Graph::new(task, &Zero, task.tiles),
             open: Queue::new(task.parameters.tie_break.unwrap_or(TieBreak::Deep)),
+            opened: vec![Graph::ROOT],
+            asked: Vec::new(),
             estimates: Vec::new(),
-        };
-        search.enqueue(&[Graph::ROOT], task)?;
-        task.meter.counts.initial_h = Some(search.estimates[0].round() as u32);
-        Ok(search)
+        }
     }
 
-    fn run(&mut self, task: &mut Task<'_>) -> Result<(), Stop> {
+    /// Takes the estimates that the last step asked for (none at first), and searches until it
+    /// needs more or ends.
+    pub fn step(&mut self, task: &mut Task<'_>, estimates: &[f64]) -> Step {
+        let ticks = f64::from(task.parameters.cost.ticks());
+        for (id, value) in self.asked.drain(..).zip(estimates) {
+            self.estimates[id as usize] = value.clamp(0.0, LARGEST_ESTIMATE) * ticks;
+        }
+        let result = match self.run(task) {
+            Ok(Some(boards)) => return Step::Needs(boards),
+            Ok(None) => Ok(()),
+            Err(stop) => Err(stop),
+        };
+        // A search that meets a limit may have seen the goal already. But one that ran short of
+        // memory must say so, since it may then be run again alone.
+        let wants_path = self.searches && result != Err(Stop::Memory);
+        match self.graph.find(&task.puzzle.goal()).filter(|_| wants_path) {
+            Some(goal) => {
+                *task.moves = self.graph.path(goal);
+                Step::Ended(Ok(()))
+            }
+            None => Step::Ended(result),
+        }
+    }
+
+    /// Returns the boards that need estimates, or `None` once a round begins with the goal.
+    fn run(&mut self, task: &mut Task<'_>) -> Result<Option<Vec<Tile>>, Stop> {
         loop {
+            let boards = self.boards_to_estimate(task)?;
+            if !boards.is_empty() {
+                return Ok(Some(boards));
+            }
+            task.meter.counts.initial_h = Some(self.estimates[0].round() as u32);
+            if !self.searches {
+                return Err(Stop::Estimated);
+            }
+            self.enqueue_opened(task);
             let first = self.open.first(&self.graph);
             let (best, rank) = first.expect("a solvable board has a path");
-            if self.guide.is_admissible {
+            if self.heuristic.is_admissible {
                 self.prove(best, rank, task);
             }
             if self.graph.is_goal(best) {
-                return Ok(());
+                return Ok(None);
             }
-            let children = self.expand_a_batch(task)?;
-            self.enqueue(&children, task)?;
+            self.opened = self.expand_a_batch(task)?;
         }
     }
 
@@ -97,7 +131,7 @@ impl<'a> Search<'a> {
     /// Returns the children that it opens. No board behind the goal is worth expanding.
     fn expand_a_batch(&mut self, task: &mut Task<'_>) -> Result<Vec<Id>, Stop> {
         let mut children = Vec::new();
-        for _ in 0..self.guide.batch {
+        for _ in 0..self.heuristic.batch {
             let first = self.open.first(&self.graph);
             let Some((best, rank)) = first.filter(|&(best, _)| !self.graph.is_goal(best)) else {
                 break;
@@ -108,40 +142,30 @@ impl<'a> Search<'a> {
         Ok(children)
     }
 
-    fn enqueue(&mut self, opened: &[Id], task: &mut Task<'_>) -> Result<(), Stop> {
-        if let Some(&newest) = opened.iter().max() {
-            self.estimate_up_to(newest, task)?;
-        }
-        for &id in opened {
+    fn enqueue_opened(&mut self, task: &Task<'_>) {
+        for id in self.opened.drain(..) {
             let h = (self.estimates[id as usize] * PARTS as f64) as u64;
             let rank = self.graph[id].g * PARTS + task.parameters.weight.inflate_ticks(h);
             self.open.push(&self.graph, id, rank);
         }
-        Ok(())
     }
 
-    /// A board keeps its estimate, so the guide is asked about none twice, and never about the goal.
-    fn estimate_up_to(&mut self, newest: Id, task: &mut Task<'_>) -> Result<(), Stop> {
-        task.meter.check_stop()?;
-        let new = self.estimates.len() as Id..=newest;
-        self.estimates.extend(new.clone().map(|_| 0.0));
-        let asked: Vec<Id> = new.filter(|&id| !self.graph.is_goal(id)).collect();
-        if asked.is_empty() {
-            return Ok(());
+    /// The opened boards that have not been asked about, but for the goal, whose estimate is 0.
+    fn boards_to_estimate(&mut self, task: &Task<'_>) -> Result<Vec<Tile>, Stop> {
+        let known = self.opened.iter().max().map_or(0, |newest| newest + 1);
+        let new = self.estimates.len() as Id..known;
+        if !new.is_empty() {
+            task.meter.check_stop()?;
         }
         let mut boards = Vec::new();
-        for &id in &asked {
-            let tiles = self.graph.tiles(id);
-            boards.extend(task.frame.outer_board(|cell| tiles[cell]).tiles());
+        for id in new {
+            self.estimates.push(0.0);
+            if !self.graph.is_goal(id) {
+                self.asked.push(id);
+                let tiles = self.graph.tiles(id);
+                boards.extend(task.frame.outer_board(|cell| tiles[cell]).tiles());
+            }
         }
-        // Other searches run meanwhile, and their boards go into the same call.
-        let ask = || (self.guide.ask)(task.frame.outer_shape(), boards);
-        let answer = task.meter.off_the_clock(ask).ok_or(Stop::Cancelled)?;
-        task.meter.charge(answer.time);
-        let ticks = f64::from(task.parameters.cost.ticks());
-        for (id, value) in asked.into_iter().zip(answer.values) {
-            self.estimates[id as usize] = value.clamp(0.0, LARGEST_ESTIMATE) * ticks;
-        }
-        Ok(())
+        Ok(boards)
     }
 }

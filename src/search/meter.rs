@@ -87,19 +87,16 @@ impl<'a> Meter<'a> {
     pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
-        let waited = started.elapsed();
-        self.waited += waited;
-        self.deadline = self
-            .deadline
-            .and_then(|deadline| deadline.checked_add(waited));
+        self.leave_out(started.elapsed());
         result
     }
 
-    /// Counts a part of the time spent [`Self::off_the_clock`] as this board's after all.
-    pub fn charge(&mut self, time: Duration) {
-        let time = time.min(self.waited);
-        self.waited -= time;
-        self.deadline = self.deadline.map(|deadline| deadline - time);
+    /// Takes time that was not this board's off its clock.
+    pub fn leave_out(&mut self, time: Duration) {
+        self.waited += time;
+        self.deadline = self
+            .deadline
+            .and_then(|deadline| deadline.checked_add(time));
     }
 
     /// The time spent [`Self::off_the_clock`].

@@ -42,6 +42,7 @@ pub use self::space::TieBreak;
 pub(crate) use self::{
     algorithm::Takes,
     beam::improve,
+    guided::{GuidedSearch, Step},
     meter::{Counts, Meter, Stop},
     tables::PuzzleTables,
     task::{Buffers, Parameters, Task},

@@ -199,9 +199,6 @@ impl<'a> Task<'a> {
 
     /// Evaluates the heuristic, in place of a search.
     pub fn estimate(&mut self) -> Result<(), Stop> {
-        if let Some(guide) = self.guide() {
-            return super::guided::estimate(self, guide);
-        }
         let value = evaluate(self.evaluator()?.as_dyn(), self.tiles);
         self.meter.begin(value);
         Err(Stop::Estimated)

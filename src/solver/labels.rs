@@ -48,7 +48,7 @@ impl Solver {
             Ok(labels)
         };
         let ran_short = |labels: &Result<_, _>| matches!(labels, Err(Stop::Memory));
-        let labels = self.with_room_for(problem.board, workspace, attempt, ran_short);
+        let labels = self.with_memory_retry(problem.board, workspace, attempt, ran_short);
         labels.map_err(|stop| format!("no labels for a board: {}", self.explain(stop)))
     }
 }

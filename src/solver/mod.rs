@@ -1,16 +1,18 @@
 //! From options to outcomes. The [`builder`] collects options, and they are checked once into a
-//! [`plan`]. Each shape and goal gets a [`setup`], and [`run`] solves a board in it, or
-//! several [`together`], with the [`room`] that the memory limit leaves.
+//! [`plan`]. Each shape and goal gets a [`setup`], and [`run`] solves a board in it. Boards
+//! that gain from being searched side by side go to [`interleaved`] (IDA*) or [`guided`] (a batch
+//! heuristic). [`memory_retry`] solves a board again alone if others left it too little memory.
 
 mod builder;
+mod guided;
+mod interleaved;
 mod labels;
+mod memory_retry;
 mod outcome;
 mod plan;
 mod proof;
-mod room;
 mod run;
 mod setup;
-mod together;
 mod workspace;
 
 use std::{fmt, sync::Arc};
@@ -21,7 +23,7 @@ pub use self::{
     workspace::Workspace,
 };
 pub(crate) use self::{plan::MOST_BEAM_WIDTH, run::Problem};
-use self::{plan::Plan, setup::Setups};
+use self::{plan::Plan, run::Pending, setup::Setups};
 pub(crate) use crate::search::{
     Algorithm, Expansion, Takes, TieBreak, Tracer, Watch, labels::Labels,
 };
@@ -30,7 +32,7 @@ use crate::{
     cancel::CancelToken,
     error::Error,
     system::Budget,
-    tables::{Names, PathTable, Store},
+    tables::Store,
 };
 
 /// Solves boards. It owns the tables, never changes its options, and may be shared between threads.
@@ -75,7 +77,7 @@ impl Solver {
     ) -> Result<Outcome, Error> {
         let attempt = |workspace: &mut Workspace| self.attempt(board, goal, workspace);
         let ran_short = |result: &Result<Outcome, _>| result.as_ref().is_ok_and(|it| it.ran_short);
-        self.with_room_for(board, workspace, attempt, ran_short)
+        self.with_memory_retry(board, workspace, attempt, ran_short)
     }
 
     fn attempt(
@@ -91,7 +93,13 @@ impl Solver {
             buffers,
         } = workspace;
         let setup = self.setups.get(&self.plan, board.shape(), goal, setup)?;
-        self.solve_alone(board, setup, tiles, buffers, &mut outcome);
+        match self.plan.batch_heuristic() {
+            Some(heuristic) => {
+                let mut pending = Pending::enter(board, setup, &mut outcome);
+                self.solve_guided(heuristic, pending.as_mut_slice(), buffers);
+            }
+            None => self.solve_alone(board, setup, tiles, buffers, &mut outcome),
+        }
         Ok(outcome)
     }
 
@@ -101,11 +109,9 @@ impl Solver {
         self.plan.is_quick(shape)
     }
 
-    /// The table from which it reads every path of this shape, if that is its method.
-    pub(crate) fn stored_paths(&self, shape: Shape) -> Option<(Arc<PathTable>, Names)> {
-        let mut last = None;
-        let setup = self.setups.get(&self.plan, shape, self.goal(), &mut last);
-        setup.ok()?.paths.clone()
+    /// How many searches [`Self::solve_each`] keeps under way, if a batch heuristic guides them.
+    pub(crate) fn side_by_side(&self) -> Option<usize> {
+        Some(self.plan.batch_heuristic()?.side_by_side())
     }
 
     pub(crate) fn goal(&self) -> &Goal {
@@ -141,15 +147,5 @@ impl fmt::Debug for Solver {
         f.debug_struct("Solver")
             .field("plan", &self.plan)
             .finish_non_exhaustive()
-    }
-}
-impl Solver {
-    pub(crate) fn side_by_side(&self) -> Option<usize> {
-        None
-    }
-}
-impl crate::Heuristic {
-    pub(crate) fn is_batched(&self) -> bool {
-        false
     }
 }

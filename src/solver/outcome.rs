@@ -77,6 +77,9 @@ pub(super) struct Costs {
 }
 
 impl Outcome {
+    /// The reason of a search that the token or a batch heuristic has stopped.
+    pub(super) const CANCELLED: &str = "cancelled";
+
     /// An outcome to solve into.
     pub(crate) fn placeholder() -> Self {
         Self {

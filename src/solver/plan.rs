@@ -7,7 +7,7 @@ use super::builder::Options;
 use crate::{
     board::{Cost, Goal, Move, Shape},
     error::Error,
-    heuristic::Heuristic,
+    heuristic::{BatchHeuristic, Heuristic},
     search::{Algorithm, Parameters, Takes, Weight},
     tables::{CostPattern, PathTable},
 };
@@ -92,13 +92,13 @@ impl Plan {
         if optimal && weight != Weight::ONE {
             return refuse("a weight above 1 gives up the proof that a path is optimal".into());
         }
-        let guide = heuristic.as_ref().and_then(Heuristic::guide);
-        let algorithm = algorithm.or((guide.is_some() && searches).then_some(Algorithm::AStar));
-        if let Some((guide, _)) = guide {
+        let function = heuristic.as_ref().and_then(Heuristic::batched);
+        let algorithm = algorithm.or((function.is_some() && searches).then_some(Algorithm::AStar));
+        if let Some((function, _)) = function {
             if let Some(other) = algorithm.filter(|&it| it != Algorithm::AStar) {
                 return refuse(format!("a function can guide only astar, not {other}"));
             }
-            if optimal && !guide.is_admissible {
+            if optimal && !function.is_admissible {
                 return refuse("a function proves no path optimal unless it is admissible".into());
             }
             if watch.as_ref().is_some_and(|watch| watch.tracer.is_some()) {
@@ -187,13 +187,20 @@ impl Plan {
         }
     }
 
+    /// The caller's function, if that guides every search.
+    #[inline]
+    pub fn batch_heuristic(&self) -> Option<&BatchHeuristic> {
+        let (heuristic, _) = self.parameters.heuristic.as_ref()?.batched()?;
+        Some(heuristic)
+    }
+
     fn counts_moves(&self) -> bool {
         self.parameters.cost == Cost::Unit
     }
 
-    /// Whether boards of this shape are best searched several at a time. A board with a deadline
-    /// has the thread to itself, and a slow one would keep its company waiting.
-    pub fn is_searched_together(&self, shape: Shape) -> bool {
+    /// Whether the IDA* searches of this shape are best run several at a time. A board with a
+    /// deadline has the thread to itself, and a slow one would keep the others waiting.
+    pub fn is_interleaved(&self, shape: Shape) -> bool {
         let heuristic = self.parameters.heuristic.as_ref();
         self.searches
             && self.counts_moves()
@@ -212,7 +219,7 @@ impl Plan {
             Some(Algorithm::Lookup) => true,
             _ if self.improve.is_some() && self.parameters.weight != Weight::ONE => false,
             None if is_small => self.parameters.heuristic.is_none(),
-            _ => self.is_searched_together(shape),
+            _ => self.is_interleaved(shape),
         }
     }
 
@@ -261,11 +268,11 @@ impl Plan {
             ("improve", improve.map(seconds)),
             ("goal", (*goal != Goal::Last).then(|| goal.to_string())),
         ];
-        let guide = heuristic.iter().filter_map(Heuristic::guide);
+        let function = self.batch_heuristic();
         settings
             .into_iter()
             .filter_map(|(name, value)| Some((name, value?)))
-            .chain(guide.flat_map(|(guide, _)| guide.settings()))
+            .chain(function.into_iter().flat_map(BatchHeuristic::settings))
             .collect()
     }
 }

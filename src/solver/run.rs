@@ -1,13 +1,15 @@
 //! Takes a board into its frame, runs the method on it, and brings the answer back.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use super::{
     Outcome, Solver, Status, Workspace,
     plan::Method,
     proof::{settle_cost, settle_length},
     setup::Setup,
-    together::Member,
 };
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
@@ -24,6 +26,29 @@ use crate::{
 pub(crate) struct Problem<'a> {
     pub board: &'a Board,
     pub goal: &'a Goal,
+}
+
+/// A solvable board, inside its frame, that waits to be searched side by side with others.
+pub(super) struct Pending<'a> {
+    pub setup: Arc<Setup>,
+    pub tiles: Vec<Tile>,
+    pub moves: Vec<Move>,
+    pub outcome: &'a mut Outcome,
+}
+
+impl<'a> Pending<'a> {
+    /// `None`, with the outcome complete, for an unsolvable board.
+    pub fn enter(board: &Board, setup: &Arc<Setup>, outcome: &'a mut Outcome) -> Option<Self> {
+        outcome.clear();
+        outcome.elapsed = Duration::ZERO;
+        let mut tiles = Vec::new();
+        enter(board, setup, &mut tiles, outcome).then(|| Self {
+            setup: Arc::clone(setup),
+            tiles,
+            moves: std::mem::take(&mut outcome.moves),
+            outcome,
+        })
+    }
 }
 
 impl Solver {
@@ -49,19 +74,22 @@ impl Solver {
                 }
             }
         }
-        let mut company = Vec::new();
+        let mut pending = Vec::new();
         for (index, (Problem { board, goal }, outcome)) in problems.iter().zip(outcomes).enumerate()
         {
             match self.setups.get(&self.plan, board.shape(), goal, last) {
-                Ok(setup) if setup.is_searched_together => {
-                    company.extend(Member::enter(board, setup, outcome));
+                Ok(setup) if setup.is_side_by_side => {
+                    pending.extend(Pending::enter(board, setup, outcome));
                 }
                 Ok(setup) => self.solve_alone(board, setup, tiles, buffers, outcome),
                 Err(misfit) => on_misfit(index, misfit),
             }
         }
-        if !company.is_empty() {
-            self.solve_together(&mut company, buffers);
+        if !pending.is_empty() {
+            match self.plan.batch_heuristic() {
+                Some(heuristic) => self.solve_guided(heuristic, &mut pending, buffers),
+                None => self.solve_interleaved(&mut pending, buffers),
+            }
         }
     }
 
@@ -95,19 +123,32 @@ impl Solver {
     ) -> Duration {
         let mut moves = std::mem::take(&mut outcome.moves);
         let mut task = self.task(setup, tiles, &mut moves);
-        let began = self.plan.improve.map(|time| (time, Instant::now()));
+        let began = self.plan.improve.map(|_| Instant::now());
         let result = self.without_tables(setup, &mut task, buffers);
         let result = result.unwrap_or_else(|| setup.method.algorithm().search(&mut task, buffers));
-        if let Some((time, began)) = began
+        self.improve_and_conclude(&mut task, result, began, buffers, outcome);
+        task.meter.waited()
+    }
+
+    /// Spends what the search, which `began` then, has left of the time for improving its path.
+    #[inline]
+    pub(super) fn improve_and_conclude(
+        &self,
+        task: &mut Task<'_>,
+        result: Result<(), Stop>,
+        began: Option<Instant>,
+        buffers: &mut Buffers,
+        outcome: &mut Outcome,
+    ) {
+        if let Some((time, began)) = self.plan.improve.zip(began)
             && result.is_ok()
             && !self.store.cancel.is_cancelled()
         {
             let spent = began.elapsed().saturating_sub(task.meter.waited());
-            improve(&mut task, time.saturating_sub(spent), buffers);
+            improve(task, time.saturating_sub(spent), buffers);
             outcome.was_improved = true;
         }
-        self.conclude(&mut task, result, outcome);
-        task.meter.waited()
+        self.conclude(task, result, outcome);
     }
 
     /// The result, if there is one before the method's own search.
@@ -211,7 +252,7 @@ impl Solver {
                     format_bytes(self.store.budget.limit())
                 )
             }
-            Stop::Cancelled => "cancelled".into(),
+            Stop::Cancelled => Outcome::CANCELLED.into(),
             Stop::Estimated => String::new(),
             Stop::Unable(why) => why,
         }
@@ -241,12 +282,7 @@ impl Solver {
 
 /// Takes a board into its frame. Returns false, with the outcome complete, if it is unsolvable.
 #[inline]
-pub(super) fn enter(
-    board: &Board,
-    setup: &Setup,
-    tiles: &mut Vec<Tile>,
-    outcome: &mut Outcome,
-) -> bool {
+fn enter(board: &Board, setup: &Setup, tiles: &mut Vec<Tile>, outcome: &mut Outcome) -> bool {
     setup.frame.enter(board, tiles);
     let is_solvable = setup.tables.puzzle.is_solvable(tiles);
     if !is_solvable {

@@ -25,7 +25,8 @@ pub(super) struct Setup {
     maker: u64,
     goal: Goal,
     pub method: Method,
-    pub is_searched_together: bool,
+    /// Whether its boards wait to be searched side by side: guided, or interleaved.
+    pub is_side_by_side: bool,
     pub frame: Frame,
     pub tables: Arc<PuzzleTables>,
     /// For [`Method::StoredPath`], whose frame only renames the tiles, if there is room.
@@ -107,7 +108,7 @@ impl Setups {
             maker: self.id,
             goal: goal.clone(),
             method,
-            is_searched_together: plan.is_searched_together(shape),
+            is_side_by_side: plan.batch_heuristic().is_some() || plan.is_interleaved(shape),
             frame,
             tables,
             paths,

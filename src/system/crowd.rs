@@ -5,8 +5,6 @@ use std::sync::{
     atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst},
 };
 
-use super::turns::stand_aside;
-
 #[derive(Debug, Default)]
 pub(crate) struct Crowd {
     /// Held shared by each thread in the crowd, or by one alone.
@@ -18,8 +16,7 @@ pub(crate) struct Crowd {
 impl Crowd {
     /// Runs `work` on so many `boards` of the crowd. It must not join the crowd again.
     pub fn join<R>(&self, boards: usize, work: impl FnOnce() -> R) -> R {
-        let wait = || self.room.read().unwrap_or_else(PoisonError::into_inner);
-        let _beside_others = self.room.try_read().unwrap_or_else(|_| stand_aside(wait));
+        let _beside_others = self.room.read().unwrap_or_else(PoisonError::into_inner);
         self.members.fetch_add(boards, SeqCst);
         let result = work();
         self.members.fetch_sub(boards, SeqCst);
@@ -28,7 +25,7 @@ impl Crowd {
 
     /// Runs `work` once the crowd has left, and keeps it out meanwhile.
     pub fn alone<R>(&self, work: impl FnOnce() -> R) -> R {
-        let _alone = stand_aside(|| self.room.write().unwrap_or_else(PoisonError::into_inner));
+        let _alone = self.room.write().unwrap_or_else(PoisonError::into_inner);
         work()
     }
 

@@ -10,7 +10,6 @@ mod file_lock;
 pub(crate) mod lanes;
 mod libc_calls;
 mod shelf;
-mod turns;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -22,7 +21,6 @@ pub(crate) use self::{
     cores::Cores,
     file_lock::LockedFile,
     libc_calls::{close, make_allocator_thrifty},
-    turns::{Sleeper, Turn, Turns, rest},
     words::Words,
 };
 

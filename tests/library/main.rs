@@ -3,6 +3,7 @@
 mod batch;
 mod cancel;
 mod costs;
+mod guided;
 mod heuristics;
 mod large;
 mod optimal;

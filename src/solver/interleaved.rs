@@ -1,60 +1,35 @@
-//! Solves several boards in one search, which fills the kernel's vectors better than any one could.
+//! Runs the IDA* searches of several boards as one, which fills the vector kernel better than a
+//! single board could.
 //!
-//! Each gets the path and the counts that it would get alone. They share the search's time in
-//! proportion to their nodes.
+//! Each board gets the path and the counts that it would get alone. The boards share the search's
+//! time in proportion to their nodes.
 
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use super::{Outcome, Solver, run::enter, setup::Setup};
-use crate::{
-    board::{Board, Move, Tile},
-    search::{Buffers, Task, fast_idastar},
-};
-
-/// A solvable board that waits for its company.
-pub(super) struct Member<'a> {
-    setup: Arc<Setup>,
-    tiles: Vec<Tile>,
-    moves: Vec<Move>,
-    outcome: &'a mut Outcome,
-}
-
-impl<'a> Member<'a> {
-    /// `None`, with the outcome complete, for an unsolvable board.
-    pub fn enter(board: &Board, setup: &Arc<Setup>, outcome: &'a mut Outcome) -> Option<Self> {
-        outcome.clear();
-        outcome.elapsed = Duration::ZERO;
-        let mut tiles = Vec::new();
-        enter(board, setup, &mut tiles, outcome).then(|| Self {
-            setup: Arc::clone(setup),
-            tiles,
-            moves: std::mem::take(&mut outcome.moves),
-            outcome,
-        })
-    }
-}
+use super::{Solver, run::Pending};
+use crate::search::{Buffers, Task, fast_idastar};
 
 impl Solver {
-    pub(super) fn solve_together(&self, company: &mut [Member<'_>], buffers: &mut Buffers) {
-        let tables = |member: &Member<'_>| Arc::as_ptr(&member.setup.tables);
-        company.sort_by_key(tables);
-        for alike in company.chunk_by_mut(|a, b| tables(a) == tables(b)) {
+    pub(super) fn solve_interleaved(&self, pending: &mut [Pending<'_>], buffers: &mut Buffers) {
+        let tables = |board: &Pending<'_>| Arc::as_ptr(&board.setup.tables);
+        pending.sort_by_key(tables);
+        for alike in pending.chunk_by_mut(|a, b| tables(a) == tables(b)) {
             self.solve_alike(alike, buffers);
         }
     }
 
-    /// All members have the same tables.
-    fn solve_alike(&self, company: &mut [Member<'_>], buffers: &mut Buffers) {
+    /// All these boards have the same tables.
+    fn solve_alike(&self, pending: &mut [Pending<'_>], buffers: &mut Buffers) {
         let (mut tasks, mut outcomes) = (Vec::new(), Vec::new());
-        for Member {
+        for Pending {
             setup,
             tiles,
             moves,
             outcome,
-        } in company
+        } in pending
         {
             let mut task = self.task(setup, tiles, moves);
             let started = self.plan.timed.then(Instant::now);

@@ -7,16 +7,17 @@
 use super::{Outcome, Problem, Solver, Workspace};
 use crate::{board::Board, error::Error, tables::PathTable};
 
-/// Such a board is never refused memory, and is too quick to pay for a lock.
-#[inline(always)]
-fn is_small(board: &Board) -> bool {
-    board.tiles().len() <= PathTable::MAX_CELLS
-}
-
 impl Solver {
+    /// Whether the board's search may be refused memory. Others are too quick to pay for a lock.
+    #[inline(always)]
+    fn may_run_short(&self, board: &Board) -> bool {
+        board.tiles().len() > PathTable::MAX_CELLS || self.plan.batch_heuristic().is_some()
+    }
+
     /// Solves each problem into the outcome at the same index, reusing its buffers. A few problems
     /// together are faster than one by one, because their waits for memory overlap, and the
-    /// outcomes are the same.
+    /// outcomes are the same. Under a batch heuristic, up to [`Self::side_by_side`] searches are
+    /// under way at once, and this thread calls the function for them all.
     ///
     /// A problem whose goal has another shape goes to `on_misfit`, with its index, and its outcome
     /// means nothing.
@@ -28,7 +29,10 @@ impl Solver {
         workspace: &mut Workspace,
         mut on_misfit: impl FnMut(usize, Error),
     ) {
-        if problems.iter().all(|problem| is_small(problem.board)) {
+        if !problems
+            .iter()
+            .any(|problem| self.may_run_short(problem.board))
+        {
             self.attempt_each(problems, outcomes, workspace, on_misfit);
         } else {
             self.solve_each_beside_others(problems, outcomes, workspace, &mut on_misfit);
@@ -49,24 +53,29 @@ impl Solver {
         if !was_crowded {
             return;
         }
-        for (Problem { board, goal }, outcome) in problems.iter().zip(outcomes) {
-            if outcome.ran_short
-                && let Ok(again) = self.alone(workspace, |it| self.attempt(board, goal, it))
-            {
+        // A batch heuristic that has asked to stop must not be called again.
+        let is_cancelled = |outcome: &Outcome| outcome.reason() == Some(Outcome::CANCELLED);
+        let mut has_stopped = outcomes.iter().take(problems.len()).any(is_cancelled);
+        let all = problems.iter().zip(outcomes);
+        for (Problem { board, goal }, outcome) in all.filter(|(_, outcome)| outcome.ran_short) {
+            if has_stopped {
+                outcome.reason = Outcome::CANCELLED.into();
+            } else if let Ok(again) = self.alone(workspace, |it| self.attempt(board, goal, it)) {
+                has_stopped = is_cancelled(&again);
                 *outcome = again;
             }
         }
     }
 
     /// Runs `work` on this board, and again alone if it `ran_short` beside others.
-    pub(super) fn with_room_for<R>(
+    pub(super) fn with_memory_retry<R>(
         &self,
         board: &Board,
         workspace: &mut Workspace,
         work: impl Fn(&mut Workspace) -> R,
         ran_short: impl Fn(&R) -> bool,
     ) -> R {
-        if is_small(board) {
+        if !self.may_run_short(board) {
             return work(workspace);
         }
         match self.beside_others(1, workspace, &work) {
