@@ -6,8 +6,7 @@
 
 use super::{
     Buffers, Spec, Stop, Takes, Task, Weight,
-    graph::{Priority, best_first},
-    space::{self, Order, TieBreak},
+    best_first::{self, Priority},
     tuned::eight,
 };
 use crate::heuristic::Evaluator;
@@ -29,48 +28,20 @@ fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
     if let Some(guide) = task.guide() {
         return super::guided::search(task, guide);
     }
-    match (task.parameters.weight, task.evaluator()?) {
-        (weight, evaluator) if task.needs_general_order() => space::best_first(
-            task,
-            evaluator.as_dyn(),
-            Order::CostAndEstimate(weight),
-            TieBreak::Deep,
-        ),
-        (Weight::ONE, Evaluator::Pdb(pdb)) if eight::serves(task) && !task.is_watched() => {
-            eight::search(task, pdb, &mut buffers.eight)
-        }
-        (Weight::ONE, _) => best_first(Plain, task, buffers),
-        (weight, _) => best_first(Weighted(weight), task, buffers),
+    let evaluator = task.evaluator()?;
+    let (weight, tie_break) = (task.parameters.weight, task.parameters.tie_break);
+    if let Evaluator::Pdb(pdb) = evaluator
+        && weight == Weight::ONE
+        && tie_break.is_none()
+        && task.counts_moves()
+        && eight::serves(task)
+        && !task.is_watched()
+    {
+        return eight::search(task, pdb, &mut buffers.eight);
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Plain;
-
-impl Priority for Plain {
-    const IS_DENSE: bool = true;
-
-    #[inline(always)]
-    fn rank(self, g: u32, h: u32) -> (u32, u32) {
-        (g + h, 0)
-    }
-
-    /// Some board of a shortest path is always open, and none that is open has a lower f.
-    #[inline(always)]
-    fn proves(self, g: u32, h: u32) -> u32 {
-        g + h
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Weighted(Weight);
-
-impl Priority for Weighted {
-    fn rank(self, g: u32, h: u32) -> (u32, u32) {
-        (g + self.0.inflate(h), h)
-    }
-
-    fn proves(self, g: u32, h: u32) -> u32 {
-        self.0.deflate(g + self.0.inflate(h))
-    }
+    let priority = match weight {
+        Weight::ONE => Priority::Plain,
+        _ => Priority::Weighted(weight),
+    };
+    best_first::search(task, evaluator, priority, tie_break, buffers)
 }

@@ -5,8 +5,7 @@
 
 use super::{
     Buffers, Spec, Stop, Takes, Task,
-    graph::{Priority, best_first},
-    space::{self, Order, TieBreak},
+    best_first::{self, Priority},
 };
 
 pub(super) const SPEC: Spec = Spec {
@@ -16,20 +15,6 @@ pub(super) const SPEC: Spec = Spec {
 };
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
-    if task.needs_general_order() {
-        let estimator = task.evaluator()?.as_dyn();
-        return space::best_first(task, estimator, Order::Estimate, TieBreak::Shallow);
-    }
-    best_first(Greedy, task, buffers)
-}
-
-#[derive(Clone, Copy)]
-struct Greedy;
-
-impl Priority for Greedy {
-    const REOPENS: bool = false;
-
-    fn rank(self, g: u32, h: u32) -> (u32, u32) {
-        (h, g)
-    }
+    let (evaluator, tie_break) = (task.evaluator()?, task.parameters.tie_break);
+    best_first::search(task, evaluator, Priority::Greedy, tie_break, buffers)
 }

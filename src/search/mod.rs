@@ -6,11 +6,14 @@
 
 // What the algorithms share.
 mod algorithm;
+mod best_first;
 mod graph;
 mod meter;
+mod open_list;
 mod space;
 mod tables;
 mod task;
+mod tie_break;
 mod tuned;
 mod watch;
 mod weight;
@@ -38,7 +41,7 @@ pub(crate) mod short_try;
 mod ucs;
 
 use self::algorithm::{Spec, algorithms};
-pub use self::space::TieBreak;
+pub use self::tie_break::TieBreak;
 pub(crate) use self::{
     algorithm::Takes,
     beam::improve,

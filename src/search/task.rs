@@ -53,11 +53,6 @@ impl Task<'_> {
         self.parameters.cost == Cost::Unit
     }
 
-    /// Whether the best-first search in `graph/` cannot serve. It keeps no costs, and has its own ties.
-    pub(super) fn needs_general_order(&self) -> bool {
-        !self.counts_moves() || self.parameters.tie_break.is_some()
-    }
-
     /// For a search of one iteration. `initial_h` counts only if a heuristic has been named.
     pub(super) fn begin_graph_search(&mut self, initial_h: u32) {
         self.meter.counts.iterations = 1;

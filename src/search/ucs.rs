@@ -2,20 +2,22 @@
 //! the oldest. It uses no heuristic.
 
 use super::{
-    Spec, Takes, Weight,
-    space::{Order, TieBreak, best_first},
+    Spec, Takes, TieBreak,
+    best_first::{self, Priority},
 };
-use crate::heuristic::Zero;
+use crate::heuristic::{Evaluator, Zero};
 
 pub(super) const SPEC: Spec = Spec {
     name: "ucs",
     takes: &[Takes::Optimal, Takes::Cost, Takes::TieBreak, Takes::Trace],
-    search: |task, _| {
-        best_first(
+    search: |task, buffers| {
+        let tie_break = task.parameters.tie_break.or(Some(TieBreak::Fifo));
+        best_first::search(
             task,
-            &Zero,
-            Order::CostAndEstimate(Weight::ONE),
-            TieBreak::Fifo,
+            &Evaluator::other(Zero),
+            Priority::Plain,
+            tie_break,
+            buffers,
         )
     },
 };

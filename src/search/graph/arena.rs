@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Node, Visited, open::Open};
+use super::{Node, Visited, states::OpenLists};
 use crate::{
+    board::Tile,
     search::Stop,
     system::{Budget, Lease},
 };
@@ -12,7 +13,9 @@ use crate::{
 pub(in crate::search) struct Arena<V: Visited> {
     pub visited: [V; 2],
     pub layers: [Vec<Node<V::Key>>; 3],
-    pub open: Open<V::Key>,
+    pub open: OpenLists<V::Key>,
+    pub memos: Vec<u64>,
+    pub tiles: Vec<Tile>,
     /// Last, so that it is given back only after the memory is.
     pub memory: Memory,
 }
@@ -36,6 +39,8 @@ impl<V: Visited> Default for Arena<V> {
             visited: Default::default(),
             layers: Default::default(),
             open: Default::default(),
+            memos: Vec::new(),
+            tiles: Vec::new(),
             memory: Memory::default(),
         }
     }

@@ -3,19 +3,17 @@
 //! Each is written once, over [`Visited`]: arrays indexed by rank up to 9 cells, hash tables beyond.
 
 mod arena;
-mod best_first;
-mod frontier;
 mod hashed;
 mod node;
-mod open;
 mod ranked;
+mod states;
 
 use std::{hash::Hash, thread};
 
 pub(super) use self::{
     arena::{Arena, bytes},
-    best_first::{Priority, best_first},
     node::{Mark, Node},
+    states::PackedStates,
 };
 use self::{
     hashed::{Hashed, Packed},

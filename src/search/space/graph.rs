@@ -9,7 +9,7 @@ use super::Cursor;
 use crate::{
     board::{Edge, Move, Puzzle, Tile},
     heuristic::Estimator,
-    search::{Stop, Task},
+    search::{Stop, Task, best_first::States, open_list::Entry},
     system::Lease,
 };
 
@@ -24,6 +24,8 @@ pub(in crate::search) struct Node {
     pub depth: u32,
     /// Whether it waits to be expanded.
     pub is_open: bool,
+    /// How many openings came before its latest. It tells a current entry from an outdated one.
+    pub opening: u32,
     came_by: Option<(Id, Edge)>,
 }
 
@@ -89,6 +91,14 @@ impl<'a> Graph<'a> {
         self[id].h == 0 && Puzzle::is_goal(self.tiles(id))
     }
 
+    pub fn entry(&self, id: Id) -> Entry<Id> {
+        Entry {
+            node: id,
+            h: self[id].h,
+            serial: self[id].opening,
+        }
+    }
+
     /// The number of open boards.
     pub fn waiting(&self) -> usize {
         self.waiting
@@ -142,6 +152,7 @@ impl<'a> Graph<'a> {
             h: self.cursor.h(),
             depth: came_by.map_or(0, |(parent, _)| self[parent].depth + 1),
             is_open: true,
+            opening: self.openings as u32,
             came_by,
         };
         let id = match self.find(self.cursor.tiles()) {
@@ -185,6 +196,38 @@ impl<'a> Graph<'a> {
         (has_ids_left && is_covered)
             .then_some(())
             .ok_or(Stop::Memory)
+    }
+}
+
+impl States for Graph<'_> {
+    type Node = Id;
+    type Cost = u64;
+
+    fn g(&self, entry: &Entry<Id>) -> Option<u64> {
+        let node = &self[entry.node];
+        (node.opening == entry.serial).then_some(node.g)
+    }
+
+    fn visit(&mut self, entry: &Entry<Id>, task: &mut Task<'_>) -> bool {
+        task.note_waiting(self.waiting);
+        let is_goal = self.is_goal(entry.node);
+        if is_goal {
+            *task.moves = self.path(entry.node);
+        }
+        is_goal
+    }
+
+    fn expand(
+        &mut self,
+        entry: &Entry<Id>,
+        priority: u64,
+        task: &mut Task<'_>,
+        mut open: impl FnMut(u64, Entry<Id>),
+    ) -> Result<(), Stop> {
+        for child in self.expand(entry.node, priority, task)? {
+            open(self[child].g, self.entry(child));
+        }
+        Ok(())
     }
 }
 

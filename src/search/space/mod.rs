@@ -3,19 +3,17 @@
 //! A depth-first search walks one [`Cursor`] up and down. One that remembers boards keeps them in
 //! a [`Graph`], and orders them in [`Queue`]s. Costs are in the metric's ticks.
 
-mod best_first;
 mod contour;
 mod cursor;
 mod graph;
 mod queue;
 mod two_ended;
 
-pub use self::queue::TieBreak;
 pub(super) use self::{
-    best_first::{Order, best_first},
     contour::{Contour, deepen},
     cursor::Cursor,
     graph::{Graph, Id},
     queue::Queue,
     two_ended::{BACKWARDS, FORWARDS, Towards, TwoEnded},
 };
+pub(super) use super::TieBreak;

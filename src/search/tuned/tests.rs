@@ -9,7 +9,8 @@ use crate::{
     board::{Cost, Frame, Move, Puzzle, Shape},
     search::{
         Buffers, Counts, Meter, Parameters, PuzzleTables, Stop, Task, Weight, astar,
-        graph::best_first, idastar,
+        best_first::{self, Priority},
+        idastar,
     },
     system::cpu::Simd,
     tables::Store,
@@ -175,7 +176,7 @@ proptest! {
     ) {
         let case = Case { max_nodes, ..case };
         let tuned = case.one_by_one(astar::SPEC.search);
-        let textbook = case.one_by_one(|task, buffers| best_first(astar::Plain, task, buffers));
+        let textbook = case.one_by_one(|task, buffers| { let evaluator = task.evaluator()?; best_first::search(task, evaluator, Priority::Plain, None, buffers) });
         prop_assert_eq!(tuned, textbook);
     }
 
