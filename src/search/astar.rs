@@ -5,11 +5,10 @@
 //! whenever a shorter way to it is found.
 
 use super::{
-    Buffers, Spec, Stop, Takes, Task, Weight,
+    Algorithm, Buffers, Spec, Stop, Takes, Task, Weight,
     best_first::{self, Priority},
-    tuned::eight,
+    tuned,
 };
-use crate::heuristic::Evaluator;
 
 pub(super) const SPEC: Spec = Spec {
     name: "astar",
@@ -29,16 +28,10 @@ fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
         return super::guided::search(task, guide);
     }
     let evaluator = task.evaluator()?;
-    let (weight, tie_break) = (task.parameters.weight, task.parameters.tie_break);
-    if let Evaluator::Pdb(pdb) = evaluator
-        && weight == Weight::ONE
-        && tie_break.is_none()
-        && task.counts_moves()
-        && eight::serves(task)
-        && !task.is_watched()
-    {
-        return eight::search(task, pdb, &mut buffers.eight);
+    if let Some(kernel) = tuned::pick(Algorithm::AStar, task, evaluator)? {
+        return kernel.search(task, buffers);
     }
+    let (weight, tie_break) = (task.parameters.weight, task.parameters.tie_break);
     let priority = match weight {
         Weight::ONE => Priority::Plain,
         _ => Priority::Weighted(weight),

@@ -3,8 +3,7 @@
 //!
 //! The heuristic must never overestimate. The path is a shortest one, but any of them.
 
-use super::{Algorithm, Buffers, Spec, Stop, Takes, Task, idastar_cr, tuned};
-use crate::heuristic::Evaluator;
+use super::{Algorithm, Buffers, Spec, Stop, Takes, Task, idastar, tuned};
 
 pub(super) const SPEC: Spec = Spec {
     name: "fast-idastar",
@@ -13,20 +12,8 @@ pub(super) const SPEC: Spec = Spec {
 };
 
 pub(super) fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
-    if !task.counts_moves() {
-        return match task.evaluator()? {
-            Evaluator::CostPdb(pdb) => tuned::costs::search(task, pdb),
-            evaluator => idastar_cr::search(task, evaluator.as_dyn()),
-        };
-    }
-    match task.kernel()? {
-        Some(kernel) => tuned::patterns::search(&mut [task], kernel).remove(0),
-        None => {
-            let evaluator = task.evaluator()?;
-            let automaton = task.without_duplicates()?;
-            tuned::idastar::search(task, evaluator, automaton, &mut buffers.stack)
-        }
-    }
+    let evaluator = task.evaluator()?;
+    idastar::search(Algorithm::FastIdaStar, task, evaluator, buffers)
 }
 
 /// The same as one search for each, but faster. The tasks share their tables, and have no deadline.

@@ -13,5 +13,5 @@ pub(super) const SPEC: Spec = Spec {
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
     task.algorithm = Some(Algorithm::IdaStar);
     task.heuristic = "zero";
-    idastar::choose(task, &Evaluator::other(Zero), buffers)
+    idastar::search(Algorithm::IdaStar, task, &Evaluator::other(Zero), buffers)
 }

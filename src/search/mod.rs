@@ -31,7 +31,6 @@ pub(crate) mod fast_idastar;
 mod greedy;
 mod guided;
 mod idastar;
-mod idastar_cr;
 mod iddfs;
 pub(crate) mod labels;
 pub(crate) mod lookup;

@@ -1,7 +1,7 @@
 //! A short IDA* with linear conflict. It spares a shallow board the wait for tables, or gets a
 //! large one a proof.
 
-use super::{Algorithm, Buffers, Task, idastar_cr, tuned};
+use super::{Algorithm, Buffers, Task, idastar, tuned};
 use crate::heuristic::evaluate;
 
 /// Returns whether it found a path. If not, its nodes and the bound that it proved are kept.
@@ -27,19 +27,12 @@ pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
 
 fn is_proven(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
     let tables = task.tables;
-    if task.counts_moves() {
-        let automaton = task.without_reversals();
-        return tuned::idastar::search_with(
-            task,
-            &tables.linear_conflict,
-            automaton,
-            &mut buffers.stack,
-        )
-        .is_ok();
+    if let Some(kernel) = tuned::pick_without_tables(task) {
+        return kernel.search(task, buffers).is_ok();
     }
     // A search that is cut short may leave a path without a proof.
     let is_proven =
-        idastar_cr::search(task, &tables.priced_conflict()).is_ok() && task.meter.nodes_left() > 0;
+        idastar::plain(task, &tables.priced_conflict()).is_ok() && task.meter.nodes_left() > 0;
     if !is_proven {
         task.moves.clear();
     }

@@ -1,8 +1,10 @@
-//! Chooses the bounds of an iterative deepening in which nearly every path has a cost of its own.
+//! Chooses the bounds of an iterative deepening.
 //!
-//! The least cost beyond the bound would then let in one new board at a time. So the bound rises by
-//! a stride that makes the work grow geometrically (after Sarkar and others, 1991, and Helmert and
-//! others, 2019). An iteration that overshoots goes on as branch and bound:
+//! If every move costs 1, the next bound is the least f beyond this one, as in the textbook. Under
+//! other costs nearly every path has a cost of its own, and that rule would let in one new board at
+//! a time. So the bound rises by a stride that makes the work grow geometrically (after Sarkar and
+//! others, 1991, and Helmert and others, 2019). An iteration that overshoots goes on as branch and
+//! bound:
 //!
 //! ```text
 //! bound   expanded   so
@@ -89,7 +91,9 @@ pub(in crate::search) fn deepen<'a>(
         task.meter.prove_ticks(weight.deflate_ticks(floor));
 
         let work = task.meter.counts.expanded - before;
-        if work < LEAST_GROWTH * last_work {
+        if task.counts_moves() {
+            stride = 0;
+        } else if work < LEAST_GROWTH * last_work {
             // Small iterations grow by fits, and must not make the bound leap.
             stride = (2 * stride).min(bound.div_ceil(16));
         } else if work > MOST_GROWTH * last_work {

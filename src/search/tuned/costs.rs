@@ -46,7 +46,7 @@ struct Search<'a> {
     layers: Vec<Vec<Node>>,
 }
 
-pub(in crate::search) fn search<'a>(task: &mut Task<'a>, pdb: &'a CostPdb) -> Result<(), Stop> {
+pub(in crate::search) fn search(task: &mut Task<'_>, pdb: &CostPdb) -> Result<(), Stop> {
     let Task { puzzle, tables, .. } = *task;
     let edges_from = |blank| {
         std::array::from_fn(|last: usize| {

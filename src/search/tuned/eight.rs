@@ -74,10 +74,6 @@ struct Exit {
 }
 
 /// Whether the tables are the ones that this search remembers the values of.
-pub(in crate::search) fn serves(task: &Task<'_>) -> bool {
-    task.puzzle.shape == Shape::EIGHT_PUZZLE && task.heuristic == "pdb"
-}
-
 pub(in crate::search) fn search(
     task: &mut Task<'_>,
     pdb: &Pdb,

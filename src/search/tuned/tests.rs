@@ -133,7 +133,7 @@ prop_compose! {
 
 fn textbook_idastar(task: &mut Task<'_>, _: &mut Buffers) -> Ending {
     let evaluator = task.evaluator()?;
-    idastar::search(task, evaluator.as_dyn())
+    idastar::plain(task, evaluator.as_dyn())
 }
 
 fn pattern_kernel(tasks: &mut [&mut Task<'_>], simd: Simd) -> Vec<Ending> {
