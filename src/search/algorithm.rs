@@ -31,7 +31,7 @@ pub(crate) enum Takes {
 }
 
 /// Declares [`Algorithm`] from a table of variants and their modules.
-macro_rules! algorithms {
+macro_rules! declare_algorithms {
     ($($(#[$doc:meta])* $variant:ident => $module:ident,)*) => {
         /// A way to find a path.
         ///
@@ -49,13 +49,13 @@ macro_rules! algorithms {
         }
 
         impl Algorithm {
-            const ALL: &[Self] = &[$(Self::$variant),*];
-            const SPECS: &[Spec] = &[$($module::SPEC),*];
+            pub(super) const ALL: &[Self] = &[$(Self::$variant),*];
+            pub(super) const SPECS: &[Spec] = &[$($module::SPEC),*];
         }
     };
 }
 
-pub(super) use algorithms;
+pub(super) use declare_algorithms;
 
 impl Algorithm {
     pub(crate) fn all() -> impl Iterator<Item = Self> {

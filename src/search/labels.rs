@@ -17,8 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Stop, Task,
+    kernels::patterns::{self, Kernel},
     space::Cursor,
-    tuned::patterns::{self, Kernel},
 };
 use crate::{
     board::{Move, Tile},

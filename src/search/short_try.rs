@@ -1,7 +1,7 @@
 //! A short IDA* with linear conflict. It spares a shallow board the wait for tables, or gets a
 //! large one a proof.
 
-use super::{Algorithm, Buffers, Task, idastar, tuned};
+use super::{Algorithm, Buffers, Task, algorithms::idastar, kernels};
 use crate::heuristic::evaluate;
 
 /// Returns whether it found a path. If not, its nodes and the bound that it proved are kept.
@@ -27,7 +27,7 @@ pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
 
 fn is_proven(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
     let tables = task.tables;
-    if let Some(kernel) = tuned::pick_without_tables(task) {
+    if let Some(kernel) = kernels::pick_without_tables(task) {
         return kernel.search(task, buffers).is_ok();
     }
     // A search that is cut short may leave a path without a proof.

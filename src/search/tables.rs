@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Stop, Task, tuned::patterns::Kernel};
+use super::{Stop, Task, kernels::patterns::Kernel};
 use crate::{
     board::{Cost, Frame, Metric, Move, Puzzle},
     heuristic::{Context, Evaluator, LinearConflict, Priced, Relaxation, evaluate},

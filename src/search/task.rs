@@ -1,6 +1,6 @@
 //! What a search is given, and where it leaves its answer.
 
-use super::{Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, graph, tuned};
+use super::{Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, kernels, packed};
 use crate::{
     board::{Cost, Frame, Move, Puzzle, Tile},
     heuristic::Heuristic,
@@ -65,7 +65,7 @@ impl Task<'_> {
 /// The memory that searches reuse from board to board, on one thread.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    pub(super) ranked: graph::RankedArena,
-    pub(super) eight: tuned::eight::Arrays,
-    pub(super) stack: tuned::idastar::Stack,
+    pub(super) ranked: packed::RankedArena,
+    pub(super) eight: kernels::eight::Arrays,
+    pub(super) stack: kernels::idastar::Stack,
 }

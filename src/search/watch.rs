@@ -1,4 +1,4 @@
-//! Looks over the shoulder of a plain search, for a lecture or an exercise.
+//! Records what a plain search does, for a lecture or an exercise.
 //!
 //! A search that [`Takes::Trace`](super::Takes::Trace) tells its task how many boards wait whenever
 //! it picks one, and then which one it expands. It need do neither unless the task is watched.

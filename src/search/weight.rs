@@ -1,6 +1,6 @@
 //! The factor by which a weighted search trusts its heuristic.
 
-/// A factor of at least 1, in fixed point and rounded down so that its promise holds.
+/// A factor of at least 1, in fixed point and rounded down so that the bound on the path holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Weight(u64);
 

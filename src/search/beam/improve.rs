@@ -3,7 +3,7 @@
 //! | Cells | Where the time goes |
 //! | --- | --- |
 //! | up to 25 | A proof, after a few [`stretch`](super::stretch)es |
-//! | up to 64 | About half to a wider beam if its guide is learned, and the rest to stretches |
+//! | up to 64 | About half to a wider beam if its scorer is learned, and the rest to stretches |
 //! | more | About half to a wider beam over the whole board, and the rest to stretches |
 //!
 //! Every idle core tries stretches of the best path so far, each with a seed of its own.
@@ -22,7 +22,10 @@ use super::{
 };
 use crate::{
     board::{Metric, Move, Puzzle, Tile},
-    search::{Buffers, Meter, Stop, Task, construct, fast_idastar},
+    search::{
+        Buffers, Meter, Stop, Task,
+        algorithms::{construct, fast_idastar},
+    },
     system::lock,
     tables::{Pattern, Store},
 };
@@ -116,7 +119,7 @@ struct Best<'a> {
     cost: u64,
     meter: Meter<'a>,
     /// The nodes that the tries under way may still take.
-    promised: u64,
+    reserved: u64,
 }
 
 fn polish(task: &mut Task<'_>, nodes_per_try: u64) {
@@ -138,7 +141,7 @@ fn polish(task: &mut Task<'_>, nodes_per_try: u64) {
             cost: tables.metric.of_path(puzzle, tiles, task.moves),
             moves: Arc::new(std::mem::take(task.moves)),
             meter: task.meter.clone(),
-            promised: 0,
+            reserved: 0,
         }),
     };
     let _busy = store.cores.occupy();
@@ -171,19 +174,19 @@ impl Polish<'_> {
     /// Returns false once there is no point in another try, or no time or nodes for one.
     fn try_one(&self, stretches: &mut Stretches<'_>) -> bool {
         let mut best = lock(&self.best);
-        let nodes_left = best.meter.nodes_left() - best.promised;
+        let nodes_left = best.meter.nodes_left() - best.reserved;
         if best.cost <= self.bound || nodes_left == 0 || best.meter.check_stop().is_err() {
             return false;
         }
         self.store.observer.improving(best.moves.len());
         let path = Arc::clone(&best.moves);
         let mut meter = best.meter.part(nodes_left.min(2 * self.nodes_per_try));
-        best.promised += meter.max_nodes;
+        best.reserved += meter.max_nodes;
         drop(best);
 
         let found = stretches.try_one(&path, self.nodes_per_try, &mut meter, &self.store.budget);
         let mut best = lock(&self.best);
-        best.promised -= meter.max_nodes;
+        best.reserved -= meter.max_nodes;
         best.meter.add(meter.counts);
         match found {
             Ok(Some(shortcut)) => self.take(shortcut, &path, &mut best),

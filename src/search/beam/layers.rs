@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{
     BeamResult, MAX_CELLS, expected_depth,
-    guide::{Guide, Scores},
     learned::Sums,
+    scorer::{Scorer, Scores},
     trail::Trail,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Copy)]
 struct Candidate {
     hash: u64,
-    /// The guide's terms that add up move by move, and those with its network's outlook.
+    /// The scorer's terms that add up move by move, and those with its network's outlook.
     terms: i32,
     score: i32,
     /// The parent's index, above the move from it.
@@ -39,10 +39,10 @@ impl Candidate {
     }
 }
 
-/// `T` holds a tile, and `N` is as for the [`Guide`].
+/// `T` holds a tile, and `N` is as for the [`Scorer`].
 struct Beam<'a, T, const N: usize> {
     puzzle: &'a Puzzle,
-    guide: Guide<N>,
+    scorer: Scorer<N>,
     width: usize,
     /// A board's hash is the sum over its tiles of the tile's key times its cell's.
     keys: Box<[[u64; 2]; N]>,
@@ -50,7 +50,7 @@ struct Beam<'a, T, const N: usize> {
     children: Vec<Candidate>,
     /// The tiles of each board of the layer, and room for the next layer's. `N` more pad the end.
     tiles: [Vec<T>; 2],
-    /// Likewise for the guide's network, if it has one.
+    /// The same for the scorer's network, if it has one.
     sums: [Vec<Sums>; 2],
     /// Fingerprints of recent boards. Forgetting one costs only a little width.
     seen: Words,
@@ -108,26 +108,26 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         effort: &Effort<'_>,
         budget: &Arc<Budget>,
     ) -> Option<Self> {
-        let guide = Guide::new(puzzle, effort.scores);
+        let scorer = Scorer::new(puzzle, effort.scores);
         let mut memory = budget.lease();
         let depth = 2 * expected_depth(puzzle.shape);
         let mut widths = std::iter::successors(Some(effort.width.min(Self::MAX_WIDTH)), |width| {
             Some(width * 3 / 4).filter(|width| *width > 0)
         });
         let width = widths.find(|&width| {
-            memory.resize(Self::bytes(puzzle, &guide, width) + (depth * (width / 2 + 16)) as u64)
+            memory.resize(Self::bytes(puzzle, &scorer, width) + (depth * (width / 2 + 16)) as u64)
         })?;
         let key = |index: usize| xxhash_rust::xxh3::xxh3_64(&(index as u64).to_le_bytes());
         let blank = tiles
             .iter()
             .position(|&tile| tile.into() == usize::from(puzzle.home))?;
-        let network = guide.network.as_ref();
+        let network = scorer.network.as_ref();
         let sums = network.map(|network| network.sums(tiles.iter().map(|&tile| tile.into())));
         let outlook = network.zip(sums).map(|(it, sums)| it.outlook(&sums, blank));
         tiles.resize(tiles.len() + N, T::default());
         Some(Self {
             puzzle,
-            guide,
+            scorer,
             width,
             keys: Box::new(std::array::from_fn(|index| {
                 [key(2 * index), key(2 * index + 1)]
@@ -156,10 +156,10 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
     }
 
     /// All but the trail.
-    fn bytes(puzzle: &Puzzle, guide: &Guide<N>, width: usize) -> u64 {
-        let sums = guide.network.as_ref().map_or(0, |_| size_of::<Sums>());
+    fn bytes(puzzle: &Puzzle, scorer: &Scorer<N>, width: usize) -> u64 {
+        let sums = scorer.network.as_ref().map_or(0, |_| size_of::<Sums>());
         let per_board = 2 * (puzzle.cells() * size_of::<T>() + sums + 3 * size_of::<Candidate>());
-        ((width + width / 8) * per_board + 4 * Self::fingerprints(width) + guide.bytes()) as u64
+        ((width + width / 8) * per_board + 4 * Self::fingerprints(width) + scorer.bytes()) as u64
     }
 
     /// Scores and hashes are counted from the start's, so the goal is known by its hash.
@@ -237,7 +237,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         if !self.memory.resize(
             self.memory
                 .bytes()
-                .max(Self::bytes(self.puzzle, &self.guide, self.width) + self.trail.bytes()),
+                .max(Self::bytes(self.puzzle, &self.scorer, self.width) + self.trail.bytes()),
         ) {
             return Err(Stop::Memory);
         }
@@ -272,9 +272,9 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
                 .exits_after(blank, parent.step() as usize + has_moved)
             {
                 let tile = tiles[from % N].into();
-                let terms = parent.terms + self.guide.change(tiles, blank, step, from);
+                let terms = parent.terms + self.scorer.change(tiles, blank, step, from);
                 let mut score = terms;
-                if let Some(network) = &self.guide.network {
+                if let Some(network) = &self.scorer.network {
                     let sums = network.after(&self.sums[0][index], tile, from, blank);
                     score += network.outlook(&sums, from);
                 }
@@ -302,9 +302,9 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
         if self.children.len() <= self.width {
             return;
         }
-        let percent_local = self.guide.percent_local;
+        let percent_local = self.scorer.percent_local;
         let handicap = |(cell, &lowest): (usize, &i32)| {
-            (i64::from(self.guide.blank_bias[cell]) * (100 - percent_local)
+            (i64::from(self.scorer.blank_bias[cell]) * (100 - percent_local)
                 - i64::from(lowest) * percent_local)
                 / 100
         };
@@ -353,7 +353,7 @@ impl<'a, T: Copy + Default + Into<usize>, const N: usize> Beam<'a, T, N> {
             board.copy_from_slice(parent);
             (board[from], board[to]) = (parent[to], parent[from]);
         }
-        if let Some(network) = &self.guide.network {
+        if let Some(network) = &self.scorer.network {
             let [parents_sums, sums] = &mut self.sums;
             sums.resize(self.children.len(), Sums::default());
             for (child, sums) in self.children.iter().zip(sums) {

@@ -1,13 +1,13 @@
 //! Beam search (Lowerre, 1976): breadth-first, keeping only the most promising boards of each layer.
 //!
-//! It takes no heuristic but has a [`guide`] of its own, and proves only what linear conflict does.
+//! It takes no heuristic but has a [`scorer`] of its own, and proves only what linear conflict does.
 //! [`reduce`] takes a board of any size through [`sweep`], construction and the beam's [`layers`].
 
-mod guide;
 mod improve;
 mod layers;
 mod learned;
 mod reduce;
+mod scorer;
 mod stretch;
 mod sweep;
 mod trail;
@@ -15,8 +15,8 @@ mod weights;
 use std::sync::Arc;
 
 pub(crate) use self::improve::improve;
-use self::{guide::Scores, layers::Effort, learned::Learned, weights::Formulas};
-use super::{Buffers, Meter, Spec, Stop, Takes, Task};
+use self::{layers::Effort, learned::Learned, scorer::Scores, weights::Formulas};
+use super::{Buffers, Meter, Spec, Stop, Takes, Task, algorithms::construct};
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
     system::Budget,
@@ -30,7 +30,7 @@ pub(super) const SPEC: Spec = Spec {
 
 fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     task.prove_linear_conflict();
-    let _memory = super::construct::room_for_the_path(task)?;
+    let _memory = construct::room_for_the_path(task)?;
     let _busy = task.store.cores.occupy();
     let (first, result) = reduce::search(task);
     if matches!(result, Err(Stop::Nodes | Stop::Memory)) && !task.parameters.takes_any_path {
@@ -40,7 +40,7 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     Ok(())
 }
 
-/// The guide's tables grow with the square of this.
+/// The scorer's tables grow with the square of this.
 pub(crate) const MAX_CELLS: usize = 1024;
 
 /// How far a beam got.
@@ -67,7 +67,7 @@ pub(crate) fn expected_depth(shape: Shape) -> usize {
     shape.cells() * (shape.rows() + shape.cols()) * 2 / 5
 }
 
-/// The learned guide if there is one, and else one of two sets of formulas.
+/// The learned scorer if there is one, and else one of two sets of formulas.
 fn scores(puzzle: &Puzzle, variant: usize) -> Box<dyn Scores + '_> {
     match Learned::for_puzzle(puzzle) {
         Some(learned) => Box::new(learned),

@@ -6,7 +6,7 @@
 use super::{MAX_CELLS, expected_depth, sweep};
 use crate::{
     board::{Move, Shape},
-    search::{Algorithm, Stop, Task, beam, construct::PartialSolution},
+    search::{Algorithm, Stop, Task, algorithms::construct::PartialSolution, beam},
 };
 
 /// The core that the beam gets of a board which is too large for it.

@@ -1,6 +1,6 @@
 //! Solves a stretch of a path again, as a puzzle of its own.
 //!
-//! A beam's guide is far better near its goal than far from it. With the end of a stretch for a
+//! A beam's scorer is far better near its goal than far from it. With the end of a stretch for a
 //! goal, it sees what the first search could not:
 //!
 //! ```text

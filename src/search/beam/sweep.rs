@@ -48,7 +48,7 @@ pub(super) fn search(
     const MOVES_PER_CELL: u32 = 16;
     let manhattan = Manhattan::new(&puzzle.clone().into());
     let mut distance = evaluate(&manhattan, tiles);
-    let mut sweep = Sweep {
+    let mut sweep = WindowSweep {
         puzzle,
         tiles: tiles.to_vec(),
         blank: puzzle.blank(tiles),
@@ -72,7 +72,7 @@ pub(super) fn search(
     Ok(())
 }
 
-struct Sweep<'a> {
+struct WindowSweep<'a> {
     puzzle: &'a Puzzle,
     tiles: Vec<Tile>,
     blank: usize,
@@ -81,7 +81,7 @@ struct Sweep<'a> {
     beam: Beam,
 }
 
-impl Sweep<'_> {
+impl WindowSweep<'_> {
     #[inline(always)]
     fn pass(&mut self, pass: usize, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let sides = [self.puzzle.shape.rows(), self.puzzle.shape.cols()];

@@ -1,7 +1,7 @@
-//! Formulas for the [`guide`](super::guide), which serve any puzzle. Stochastic searches chose
+//! Formulas for the [`scorer`](super::scorer), which serve any puzzle. Stochastic searches chose
 //! their constants, on seeded boards.
 
-use super::guide::Scores;
+use super::scorer::Scores;
 use crate::board::{Puzzle, Shape};
 
 /// Scores are whole numbers of this fraction.

@@ -9,7 +9,7 @@ use super::Cursor;
 use crate::{
     board::{Edge, Move, Puzzle, Tile},
     heuristic::Estimator,
-    search::{Stop, Task, best_first::States, open_list::Entry},
+    search::{Stop, Task, algorithms::best_first::States, open_list::Entry},
     system::Lease,
 };
 

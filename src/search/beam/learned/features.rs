@@ -1,8 +1,8 @@
-//! What a learned guide sees of a board.
+//! What a learned scorer sees of a board.
 //!
 //! Tile t belongs in cell t, and the blank in cell 0. A *feature* is a numbered fact, such as "a
 //! tile in this zone is one row below its home". Each has weights, and a tile's are the sum of its
-//! features'. Zones stretch with the board, so that one guide serves several shapes.
+//! features'. Zones stretch with the board, so that one scorer serves several shapes.
 
 use crate::board::Shape;
 
@@ -39,7 +39,7 @@ fn within(offset: isize, reach: usize) -> (usize, usize) {
 }
 
 pub struct View {
-    /// The longest side that the guide serves.
+    /// The longest side that the scorer serves.
     longest: usize,
     /// Each cell's row and column.
     places: Vec<[isize; 2]>,

@@ -1,6 +1,6 @@
 //! Guides that were learned, for boards of up to 12x12 whose blank belongs in a corner.
 //!
-//! Such a guide has the terms of the [`guide`](super::guide), each with weights of its own, and a
+//! Such a scorer has the terms of the [`scorer`](super::scorer), each with weights of its own, and a
 //! small network on top. As in a chess engine's NNUE, a board carries the sums that its tiles put
 //! into the hidden units, and a move only swaps one tile's share:
 //!
@@ -18,7 +18,7 @@ mod features;
 mod training;
 
 use self::features::{Facts, View};
-use super::guide::Scores;
+use super::scorer::Scores;
 use crate::board::{Puzzle, Shape};
 
 /// The number of hidden units.

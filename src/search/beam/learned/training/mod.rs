@@ -1,11 +1,11 @@
-//! Trains the guides, on boards that it draws itself.
+//! Trains the scorers, on boards that it draws itself.
 //!
 //! ```sh
 //! cargo test --release --no-default-features --lib training::side -- --ignored --nocapture
 //! ```
 //!
-//! A narrow beam solves a board under the guide so far. In each of its layers one board led to the
-//! goal, and the guide learns to tell that one from others that the layer held. So it learns the
+//! A narrow beam solves a board under the scorer so far. In each of its layers one board led to the
+//! goal, and the scorer learns to tell that one from others that the layer held. So it learns the
 //! choice that a beam has to make, and no distance.
 //!
 //! The arithmetic is exactly rounded and in a fixed order, so a run gives the same bytes anywhere.
@@ -26,8 +26,8 @@ use crate::{
     search::{
         Meter,
         beam::{
-            guide::{Guide, Scores},
             layers,
+            scorer::{Scorer, Scores},
             weights::Formulas,
         },
     },
@@ -35,11 +35,11 @@ use crate::{
     tables::Store,
 };
 
-/// How one guide is trained.
+/// How one scorer is trained.
 struct Course {
     longest: usize,
     boards: usize,
-    /// The beam widens up to this as the guide gets better, since the guide is meant for wide ones.
+    /// The beam widens up to this as the scorer gets better, since the scorer is meant for wide ones.
     last_width: usize,
     /// Of every five boards, so many are random walks and the others uniform.
     walks: usize,
@@ -97,7 +97,7 @@ impl Trainer {
         let (cells, puzzle) = (shape.cells(), Puzzle::new(shape, 0, Move::ALL));
 
         let mut tiles = board.tiles().to_vec();
-        let guide = Learned::new(self.longest, shape, &self.model.bytes());
+        let scorer = Learned::new(self.longest, shape, &self.model.bytes());
         let mut lesson = Lesson::new();
         let draw_rivals = |layer: &[u8]| {
             let mut boards = vec![0; cells];
@@ -110,7 +110,7 @@ impl Trainer {
         let store = &self.store;
         let mut meter = Meter::new(u64::MAX, None, store);
         let effort = layers::Effort {
-            scores: &guide,
+            scores: &scorer,
             width,
             most_moves: usize::MAX,
         };
@@ -200,18 +200,18 @@ fn the_guide_agrees_with_the_model_that_it_is_made_from() {
     trainer.learn(shape, &lesson, 10.0);
     trainer.model.lay_out(shape);
     let puzzle = Puzzle::new(shape, 0, Move::ALL);
-    let guide = Guide::<256>::new(&puzzle, &Learned::new(6, shape, &trainer.model.bytes()));
-    let network = guide.network.as_ref().unwrap();
+    let scorer = Scorer::<256>::new(&puzzle, &Learned::new(6, shape, &trainer.model.bytes()));
+    let network = scorer.network.as_ref().unwrap();
     let outlook = |tiles: &[u8], blank: usize| {
         let sums = network.sums(tiles.iter().map(|&tile| tile.into()));
-        network.outlook(&sums, blank) + guide.blank_bias[blank]
+        network.outlook(&sums, blank) + scorer.blank_bias[blank]
     };
     let path: Vec<&[u8]> = lesson.iter().map(|boards| &boards[..30]).collect();
     for pair in path.windows(2) {
         let [blank, from] = [0, 1].map(|at| pair[at].iter().position(|&it| it == 0).unwrap());
         let (step, _) = puzzle.exits(blank).find(|exit| exit.1 == from).unwrap();
         let padded = std::array::from_fn(|cell| pair[0].get(cell).copied().unwrap_or(0));
-        let terms = guide.change(&padded, blank, step, from);
+        let terms = scorer.change(&padded, blank, step, from);
         let change = terms + outlook(pair[1], from) - outlook(pair[0], blank);
         let exact = trainer.model.score(pair[1]).score - trainer.model.score(pair[0]).score;
         let rounded = change as f32 / SCALE as f32;

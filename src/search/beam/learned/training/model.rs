@@ -1,4 +1,4 @@
-//! The guide in floating point: a board's score, and its gradient.
+//! The scorer in floating point: a board's score, and its gradient.
 
 use super::{
     super::{

@@ -1,0 +1,37 @@
+//! A* (Hart, Nilsson and Raphael, 1968): best-first search on f = g + h. Weighted A* (Pohl, 1970)
+//! takes f = g + w * h, and finds a path at most w times the shortest.
+//!
+//! The heuristic must never overestimate. It need not be consistent, since a board is opened again
+//! whenever a shorter way to it is found.
+
+use super::best_first::{self, Priority};
+use crate::search::{Algorithm, Buffers, Spec, Stop, Takes, Task, Weight, kernels};
+
+pub(in crate::search) const SPEC: Spec = Spec {
+    name: "astar",
+    takes: &[
+        Takes::Heuristic,
+        Takes::Weight,
+        Takes::Optimal,
+        Takes::Cost,
+        Takes::TieBreak,
+        Takes::Trace,
+    ],
+    search,
+};
+
+fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
+    if let Some(guide) = task.guide() {
+        return crate::search::guided::search(task, guide);
+    }
+    let evaluator = task.evaluator()?;
+    if let Some(kernel) = kernels::pick(Algorithm::AStar, task, evaluator)? {
+        return kernel.search(task, buffers);
+    }
+    let (weight, tie_break) = (task.parameters.weight, task.parameters.tie_break);
+    let priority = match weight {
+        Weight::ONE => Priority::Plain,
+        _ => Priority::Weighted(weight),
+    };
+    best_first::search(task, evaluator, priority, tie_break, buffers)
+}

@@ -1,0 +1,133 @@
+//! Answers read from a complete table of distances, for up to 12 cells (after Reinefeld, 1993).
+//! It uses no heuristic, and finds the first shortest path in move order.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    board::{Move, Puzzle, Slide, Tile},
+    search::{Spec, Stop, Takes, Task, labels::Labels},
+    tables::{CheapestCosts, PatternState, PatternTable},
+};
+
+pub(in crate::search) const SPEC: Spec = Spec {
+    name: "lookup",
+    takes: &[Takes::Optimal, Takes::Cost],
+    search: |task, _| match task.counts_moves() {
+        true => Distances::of(task).map(|distances| distances.search(task)),
+        false => cheapest_path(task),
+    },
+};
+
+fn cheapest_path(task: &mut Task<'_>) -> Result<(), Stop> {
+    let metric = &task.tables.metric;
+    if task.puzzle.cells() > CheapestCosts::MAX_CELLS {
+        return Err(Stop::Unable(format!(
+            "under the cost {}, lookup serves up to {} cells; use fast-idastar, or name no algorithm",
+            metric.cost,
+            CheapestCosts::MAX_CELLS
+        )));
+    }
+    let cost = task
+        .cheapest_costs()
+        .path(task.puzzle, metric, task.tiles, task.moves);
+    task.meter.prove(cost);
+    Ok(())
+}
+
+pub(crate) const MAX_CELLS: usize = 12;
+
+/// The table of the pattern that holds every tile.
+pub(crate) struct Distances<'a> {
+    puzzle: &'a Puzzle,
+    table: &'a PatternTable,
+}
+
+/// A board on its way down.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Position {
+    tiles: [Tile; MAX_CELLS],
+    blank: usize,
+    state: PatternState,
+}
+
+impl<'a> Distances<'a> {
+    pub fn of(task: &mut Task<'a>) -> Result<Self, Stop> {
+        if task.puzzle.cells() > MAX_CELLS {
+            return Err(Stop::Unable(format!(
+                "lookup serves up to {MAX_CELLS} cells; use fast-idastar, or name no algorithm"
+            )));
+        }
+        Ok(Self {
+            puzzle: task.puzzle,
+            table: task.complete_table()?,
+        })
+    }
+
+    fn locate(&self, board: &[Tile]) -> Position {
+        let blank = self.puzzle.blank(board);
+        let mut tiles = [0; MAX_CELLS];
+        tiles[..board.len()].copy_from_slice(board);
+        Position {
+            tiles,
+            blank,
+            state: self.table.locate(board, blank),
+        }
+    }
+
+    /// The moves that lead nearer to the goal, in move order, with where each leads.
+    fn descents(&self, at: Position) -> impl Iterator<Item = (Move, Position)> {
+        self.puzzle.exits(at.blank).filter_map(move |(step, from)| {
+            let mut tiles = at.tiles;
+            let slide = Slide {
+                tile: tiles[from],
+                from,
+                to: at.blank,
+            };
+            let state = self.table.step(at.state, slide, |cell| tiles[cell]);
+            tiles.swap(from, at.blank);
+            (state.value() < at.state.value()).then_some((
+                step,
+                Position {
+                    tiles,
+                    blank: from,
+                    state,
+                },
+            ))
+        })
+    }
+
+    /// Finds the first shortest path in move order.
+    fn search(&self, task: &mut Task<'_>) {
+        let mut at = self.locate(task.tiles);
+        task.meter.prove(at.state.value().into());
+        while let Some((step, next)) = self.descents(at).next() {
+            task.moves.push(step);
+            at = next;
+        }
+    }
+
+    pub fn labels(&self, tiles: &[Tile], wants_count: bool) -> Labels {
+        let at = self.locate(tiles);
+        Labels {
+            best_moves: self.descents(at).map(|(step, _)| step).collect(),
+            solution_count: wants_count.then(|| self.solution_count(at)),
+        }
+    }
+
+    /// The number of shortest paths, which is 1 for the goal itself.
+    fn solution_count(&self, start: Position) -> u64 {
+        let mut layer = vec![(start, 1)];
+        let mut next = FxHashMap::default();
+        loop {
+            for &(at, paths) in &layer {
+                self.descents(at)
+                    .for_each(|(_, child)| *next.entry(child).or_insert(0) += paths);
+            }
+            if next.is_empty() {
+                return layer[0].1;
+            }
+            layer.clear();
+            layer.extend(next.drain());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Boards packed into words, for the graph searches in which every move costs 1.
+//!
+//! Each search is written once, over [`Visited`]: arrays indexed by rank up to 9 cells, hash tables beyond.
+
+mod arena;
+mod hashed;
+mod node;
+mod ranked;
+mod states;
+
+use std::{hash::Hash, thread};
+
+pub(super) use self::{
+    arena::{Arena, bytes},
+    node::{Mark, Node},
+    states::PackedStates,
+};
+use self::{
+    hashed::{Hashed, Packed},
+    ranked::Ranked,
+};
+use super::{Buffers, Stop, Task};
+use crate::{
+    board::{Puzzle, Slide, Tile},
+    system::cpu,
+};
+
+/// A search that works with any way of remembering boards.
+pub(super) trait GraphSearch: Sync {
+    fn run<V: Visited>(&self, task: &mut Task<'_>, arena: &mut Arena<V>) -> Result<(), Stop>;
+}
+
+/// One thread's arrays for boards of up to 9 cells, allocated once.
+#[derive(Default)]
+pub(super) struct RankedArena(Arena<Ranked>);
+
+/// Runs the search with the [`Visited`] that suits the board's size.
+pub(super) fn search(
+    search: impl GraphSearch,
+    task: &mut Task<'_>,
+    buffers: &mut Buffers,
+) -> Result<(), Stop> {
+    task.meter.counts.iterations = 1;
+    match task.puzzle.cells() {
+        ..=9 => cpu::accelerated(
+            #[inline(always)]
+            || search.run(task, &mut buffers.ranked.0),
+        ),
+        10..=16 => run_hashed::<u64>(&search, task),
+        17..=25 => run_hashed::<u128>(&search, task),
+        _ => run_hashed::<Box<[Tile]>>(&search, task),
+    }
+}
+
+fn run_hashed<K: Packed>(search: &impl GraphSearch, task: &mut Task<'_>) -> Result<(), Stop> {
+    let budget = &task.store.budget;
+    let has_small_blocks = K::heap_bytes(task.puzzle.cells()) > 0;
+    let mut run = || search.run(task, &mut Arena::<Hashed<K>>::within(budget));
+    if !has_small_blocks {
+        return run();
+    }
+    // Allocators keep a thread's small blocks for that thread. Only its end gives them back.
+    thread::scope(|scope| scope.spawn(run).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// The boards that one search has met, each with how it was reached.
+pub(super) trait Visited: Default {
+    /// A board in the form that is stored.
+    type Key: Clone + Eq + Hash;
+    /// Whether its size is fixed and small, so that memory needs no watching.
+    const IS_FIXED: bool;
+
+    /// Forgets everything.
+    fn begin(&mut self, puzzle: &Puzzle);
+    fn key(&self, puzzle: &Puzzle, tiles: &[Tile]) -> Self::Key;
+    fn tile(key: &Self::Key, cell: usize) -> Tile;
+    fn child(&self, key: &Self::Key, slide: Slide, home: Tile) -> Self::Key;
+    fn get(&self, key: &Self::Key) -> Option<Mark>;
+    /// Stores the mark if the board is new or was reached by a longer path, and says whether it did.
+    fn improve(&mut self, key: &Self::Key, mark: Mark) -> bool;
+    /// The bytes held, counting a growth that the next few boards would cause.
+    fn bytes(&self) -> u64;
+}
