@@ -141,8 +141,11 @@ impl GraphSearch for CountingMoves<'_> {
         // A heuristic that the user supplies may spread its values over millions of buckets.
         let is_custom =
             (task.parameters.heuristic.as_ref()).is_some_and(Heuristic::depends_on_goal);
-        if self.priority != Priority::Plain || (is_custom && self.tie_break.is_some()) {
-            return self.with_heap(task, arena);
+        match self.priority {
+            // Passing a constant gives greedy search a copy of the loop without the other cases.
+            Priority::Greedy => return self.with_heap(Priority::Greedy, task, arena),
+            Priority::Plain if !is_custom || self.tie_break.is_none() => {}
+            priority => return self.with_heap(priority, task, arena),
         }
         match self.evaluator {
             // On small boards a node is so cheap that the heuristic is worth inlining.
@@ -154,8 +157,13 @@ impl GraphSearch for CountingMoves<'_> {
 
 impl CountingMoves<'_> {
     #[inline(always)]
-    fn with_heap<V: Visited>(&self, task: &mut Task<'_>, arena: &mut Arena<V>) -> Result<(), Stop> {
-        let reopens = self.priority != Priority::Greedy;
+    fn with_heap<V: Visited>(
+        &self,
+        priority: Priority,
+        task: &mut Task<'_>,
+        arena: &mut Arena<V>,
+    ) -> Result<(), Stop> {
+        let reopens = priority != Priority::Greedy;
         let usual = Ties {
             by_cost: true,
             costliest_first: reopens,
@@ -164,7 +172,7 @@ impl CountingMoves<'_> {
         let (states, start, lists) =
             PackedStates::new(arena, self.evaluator.as_dyn(), reopens, task);
         let open = lists.heap.reset(self.tie_break.map_or(usual, Ties::from));
-        run(task, self.priority, states, start, open)
+        run(task, priority, states, start, open)
     }
 
     #[inline(always)]

@@ -26,6 +26,8 @@ pub(crate) struct Stack {
     levels: Vec<Level>,
     /// Four memos for each depth, one for each child. The start's is the very first.
     memos: Vec<u64>,
+    /// The length of the path on which the last search met a limit.
+    stopped_at: usize,
 }
 
 /// A board on the current path, with its children evaluated.
@@ -72,6 +74,18 @@ pub(in crate::search) fn search_with(
     stack: &mut Stack,
 ) -> Result<(), Stop> {
     deepen(task, estimator, automaton, stack, false)
+}
+
+/// Has the textbook's counts even if it meets a limit. [`search`] then also counts the children
+/// that it has evaluated ahead.
+pub(in crate::search) fn search_with_exact_counts(
+    task: &mut Task<'_>,
+    estimator: &dyn Estimator,
+    automaton: &Automaton,
+    stack: &mut Stack,
+) -> Result<(), Stop> {
+    search_with(task, estimator, automaton, stack)
+        .inspect_err(|_| uncount_siblings(task, automaton, &stack.levels[..stack.stopped_at]))
 }
 
 fn deepen(
@@ -174,7 +188,9 @@ fn descend<E: Estimator + ?Sized>(
             // Under Manhattan distance, a cost beyond the bound is 2 beyond.
             least_excess = 1;
         } else {
-            task.meter.expand()?;
+            task.meter
+                .expand()
+                .inspect_err(|_| stack.stopped_at = depth)?;
             if is_watched {
                 let g = depth as u32;
                 task.note_expansion(
@@ -235,13 +251,15 @@ fn descend<E: Estimator + ?Sized>(
 }
 
 fn record_path(task: &mut Task<'_>, automaton: &Automaton, path: &[Level]) {
+    let step = |level: &Level| automaton.exits(level.state).all()[usize::from(level.entered)].step;
+    task.moves.extend(path.iter().map(step));
+    uncount_siblings(task, automaton, path);
+}
+
+/// The textbook makes children one at a time, so it never gets to those after the path's own.
+fn uncount_siblings(task: &mut Task<'_>, automaton: &Automaton, path: &[Level]) {
     for level in path {
-        let (exits, entered) = (
-            automaton.exits(level.state).all(),
-            usize::from(level.entered),
-        );
-        task.moves.push(exits[entered].step);
-        // The textbook makes children one at a time, so it never gets to those after the path's own.
-        task.meter.counts.generated -= (exits.len() - 1 - entered) as u64;
+        let children = automaton.exits(level.state).all().len() as u64;
+        task.meter.counts.generated -= children - 1 - u64::from(level.entered);
     }
 }

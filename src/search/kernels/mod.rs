@@ -26,6 +26,8 @@ pub(super) enum Choice<'a> {
     Costs(&'a CostPdb),
     /// IDA* with any heuristic, along the moves that the automaton allows.
     IdaStar(&'a Evaluator, &'a Automaton),
+    /// The same, with the textbook's counts even at a limit.
+    ExactIdaStar(&'a Evaluator, &'a Automaton),
     /// The same, compiled for linear conflict.
     LinearConflict(&'a LinearConflict, &'a Automaton),
 }
@@ -44,6 +46,11 @@ pub(super) fn pick<'t: 'a, 'a>(
             Some(kernel) => Choice::Patterns(kernel),
             None => Choice::IdaStar(evaluator, task.without_duplicates()?),
         }),
+        (Algorithm::IdaStar, Evaluator::Pdb(_) | Evaluator::Other(_))
+            if task.puzzle.cells() <= 25 && task.parameters.weight == Weight::ONE =>
+        {
+            Some(Choice::ExactIdaStar(evaluator, task.without_reversals()))
+        }
         (Algorithm::IdaStar, _) => Some(Choice::IdaStar(evaluator, task.without_reversals())),
         (Algorithm::AStar, Evaluator::Pdb(pdb))
             if task.puzzle.shape == Shape::EIGHT_PUZZLE
@@ -73,6 +80,9 @@ impl Choice<'_> {
             Self::Patterns(kernel) => patterns::search(&mut [task], kernel).remove(0),
             Self::Costs(pdb) => costs::search(task, pdb),
             Self::IdaStar(evaluator, moves) => idastar::search(task, evaluator, moves, stack),
+            Self::ExactIdaStar(it, moves) => {
+                idastar::search_with_exact_counts(task, it.as_dyn(), moves, stack)
+            }
             Self::LinearConflict(it, moves) => idastar::search_with(task, it, moves, stack),
         }
     }

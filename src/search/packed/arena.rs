@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Node, Visited, states::OpenLists};
 use crate::{
     board::Tile,
@@ -16,6 +18,7 @@ pub(in crate::search) struct Arena<V: Visited> {
     pub open: OpenLists<V::Key>,
     pub memos: Vec<u64>,
     pub tiles: Vec<Tile>,
+    pub frontier: FxHashSet<V::Key>,
     /// Last, so that it is given back only after the memory is.
     pub memory: Memory,
 }
@@ -41,6 +44,7 @@ impl<V: Visited> Default for Arena<V> {
             open: Default::default(),
             memos: Vec::new(),
             tiles: Vec::new(),
+            frontier: FxHashSet::default(),
             memory: Memory::default(),
         }
     }

@@ -41,7 +41,7 @@ pub(in crate::search) struct PackedStates<'a, V: Visited, E: ?Sized> {
     /// The board being expanded, unpacked for the heuristic.
     tiles: &'a mut [Tile],
     /// The open boards of a watched search. The open list's length would count outdated entries too.
-    frontier: Option<FxHashSet<V::Key>>,
+    frontier: Option<&'a mut FxHashSet<V::Key>>,
     memory: &'a mut Memory,
 }
 
@@ -59,6 +59,9 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
         arena.tiles.resize(task.tiles.len(), 0);
         let h = estimator.start(task.tiles, &mut arena.memos[..words]);
         let node = Node::root(&mut arena.visited[0], task.puzzle, task.tiles);
+        if task.is_watched() {
+            arena.frontier = FxHashSet::from_iter([node.key.clone()]);
+        }
         let states = Self {
             visited: &mut arena.visited[0],
             estimator,
@@ -66,7 +69,7 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
             entries: 1,
             memos: &mut arena.memos,
             tiles: &mut arena.tiles,
-            frontier: (task.is_watched()).then(|| FxHashSet::from_iter([node.key.clone()])),
+            frontier: task.is_watched().then_some(&mut arena.frontier),
             memory: &mut arena.memory,
         };
         (states, Entry { node, h, serial: 0 }, &mut arena.open)
@@ -85,14 +88,18 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
     fn make_room(&mut self) -> Result<(), Stop> {
         const MOST_CHILDREN: usize = 4;
         let words = self.estimator.memo_words();
-        self.memory.cover::<V>(|| {
-            let entry = size_of::<Keyed<Node<V::Key>, u32>>() + words * size_of::<u64>();
-            // At most: while the set doubles, and if each key has its tiles on the heap.
-            let frontier = self.frontier.as_ref().map_or(0, |set| {
-                4 * set.capacity() * (size_of::<V::Key>() + 1) + set.len() * size_of_val(self.tiles)
-            });
-            self.visited.bytes() + (self.entries * entry + frontier) as u64
-        })?;
+        self.memory.cover::<V>(
+            #[inline(always)]
+            || {
+                let entry = size_of::<Keyed<Node<V::Key>, u32>>() + words * size_of::<u64>();
+                // At most: while the set doubles, and if each key has its tiles on the heap.
+                let frontier = self.frontier.as_ref().map_or(0, |set| {
+                    4 * set.capacity() * (size_of::<V::Key>() + 1)
+                        + set.len() * size_of_val(self.tiles)
+                });
+                self.visited.bytes() + (self.entries * entry + frontier) as u64
+            },
+        )?;
         if self.memos.len() < (self.entries + MOST_CHILDREN) * words {
             self.memos.resize((self.entries + 1024) * words, 0);
         }
