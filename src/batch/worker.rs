@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Job, Piece, RowBuffer, Sink, Work, engine::Engine};
+use super::{Job, Piece, RowBuffer, Sink, Window, Work, engine::Engine};
 use crate::system::lock;
 
 /// The most inputs that are taken from the queue at once.
@@ -52,7 +52,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
         worker: &mut J::Worker,
         started: Instant,
     ) -> bool {
-        let most = self.job.window().most;
+        let Window { most, least } = self.job.window();
         let mut were_quick = true;
         let mut done = 0;
         while done < work.range.len() {
@@ -61,7 +61,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             let quick = self.job.load(worker, &work.block, window.clone());
             if quick < window.len() {
                 were_quick = false;
-                self.queue.push(work.split_off((done + quick).max(1)));
+                self.queue.push(work.split_off((done + quick).max(least)));
                 window.end = work.range.end;
             }
             done += window.len();

@@ -128,7 +128,7 @@ fn no_board_is_asked_about_twice_and_the_goal_never() {
 #[test]
 fn a_function_that_stops_cancels_the_searches_and_is_not_called_again() {
     let (builder, calls) = recorded(1, 5);
-    let outcomes = solve_all(builder, &random(shape(4, 4), 20));
+    let outcomes = solve_all(builder.max_nodes(1000), &random(shape(4, 4), 20));
     assert!(outcomes.iter().all(|it| it.reason() == Some("cancelled")));
     assert_eq!(calls.lock().unwrap().len(), 5);
 }
