@@ -12,17 +12,17 @@ pub(crate) enum Simd {
     Avx512,
 }
 
-static ALLOWED: LazyLock<Result<Simd, Error>> = LazyLock::new(|| {
-    let cap = match std::env::var_os("TILESOLVE_SIMD").filter(|name| !name.is_empty()) {
-        Some(name) => Simd::named(&name.to_string_lossy())?,
-        None => Simd::Avx512,
-    };
-    Ok(if super::is_portable() {
-        Simd::Off
-    } else {
-        cap.min(Simd::detected())
-    })
-});
+/// The most that `TILESOLVE_SIMD` allows.
+static CAP: LazyLock<Result<Simd, Error>> =
+    LazyLock::new(
+        || match std::env::var_os("TILESOLVE_SIMD").filter(|name| !name.is_empty()) {
+            Some(name) => Simd::named(&name.to_string_lossy()),
+            None => Ok(Simd::Avx512),
+        },
+    );
+
+static ALLOWED: LazyLock<Result<Simd, Error>> =
+    LazyLock::new(|| Ok(CAP.clone()?.min(Simd::detected())));
 
 impl Simd {
     pub const ALL: [Self; 3] = [Self::Off, Self::Avx2, Self::Avx512];
@@ -41,6 +41,13 @@ impl Simd {
     #[inline]
     pub fn allowed() -> Result<Self, &'static Error> {
         ALLOWED.as_ref().copied()
+    }
+
+    /// Whether `TILESOLVE_SIMD` is `off`. That gives up huge pages too, so that this machine takes
+    /// the paths that other processors and systems take.
+    #[cfg(target_os = "linux")]
+    pub(super) fn is_turned_off() -> bool {
+        *CAP == Ok(Self::Off)
     }
 
     /// The best that the processor has.

@@ -28,8 +28,3 @@ pub(crate) use self::{
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
-
-/// Whether to take the paths that other processors and systems take, so that a test can run them here.
-fn is_portable() -> bool {
-    std::env::var_os("TILESOLVE_PORTABLE").is_some()
-}

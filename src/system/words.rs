@@ -29,7 +29,7 @@ impl Words {
             bytes.max(8)
         })?;
         #[cfg(target_os = "linux")]
-        if is_large && !super::is_portable() {
+        if is_large && !super::cpu::Simd::is_turned_off() {
             // Only speed depends on the advice being taken.
             let _ = map.advise(memmap2::Advice::HugePage);
         }

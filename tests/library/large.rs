@@ -64,7 +64,7 @@ fn the_largest_boards_take_fewer_moves_than_construction() {
     assert!(length < constructed * 19 / 20 && constructed < 128usize.pow(3) * 8 / 3);
     assert_eq!(
         (outcome.status(), outcome.algorithm()),
-        (Status::Solved, Some(Algorithm::Construct))
+        (Status::Solved, Some(Algorithm::Beam))
     );
 }
 

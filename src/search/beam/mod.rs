@@ -32,12 +32,10 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     task.prove_linear_conflict();
     let _memory = construct::room_for_the_path(task)?;
     let _busy = task.store.cores.occupy();
-    let (first, result) = reduce::search(task);
-    if matches!(result, Err(Stop::Nodes | Stop::Memory)) && !task.parameters.takes_any_path {
-        return result;
+    match reduce::search(task) {
+        Err(stop @ (Stop::Nodes | Stop::Memory)) if !task.parameters.takes_any_path => Err(stop),
+        _ => Ok(()),
     }
-    task.algorithm = Some(first);
-    Ok(())
 }
 
 /// The scorer's tables grow with the square of this.

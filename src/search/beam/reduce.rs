@@ -6,7 +6,7 @@
 use super::{MAX_CELLS, expected_depth, sweep};
 use crate::{
     board::{Move, Shape},
-    search::{Algorithm, Stop, Task, algorithms::construct::PartialSolution, beam},
+    search::{Stop, Task, algorithms::construct::PartialSolution, beam},
 };
 
 /// The core that the beam gets of a board which is too large for it.
@@ -62,9 +62,8 @@ impl Work {
     }
 }
 
-/// Always leaves a path in the task. Returns the method that the row is to name, and why the beam
-/// had to stop early, if it had to.
-pub(super) fn search(task: &mut Task<'_>) -> (Algorithm, Result<(), Stop>) {
+/// Always leaves a path in the task. An error says why the beam had to stop early.
+pub(super) fn search(task: &mut Task<'_>) -> Result<(), Stop> {
     const NARROWING: usize = 64;
     *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
     let (work, narrow) = match task.parameters.beam_width {
@@ -79,21 +78,13 @@ pub(super) fn search(task: &mut Task<'_>) -> (Algorithm, Result<(), Stop>) {
         .then_some(narrow)
         .into_iter()
         .chain([work]);
-    let mut is_the_beams = false;
-    let result = tries.try_for_each(|work| {
+    tries.try_for_each(|work| {
         let (moves, result) = attempt(task, work);
         if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
-            is_the_beams = shape.cells() <= MAX_CELLS;
             *task.moves = moves;
         }
         result
-    });
-    let first = if is_the_beams {
-        Algorithm::Beam
-    } else {
-        Algorithm::Construct
-    };
-    (first, result)
+    })
 }
 
 /// A whole path, and why the beam had to leave the rest to construction, if it had to.
