@@ -102,8 +102,8 @@ impl<'a> Task<'a> {
         let fill = || {
             let _sole_maker = lock(&tables.making);
             if cell.get().is_none() {
-                let (made, was_crowded) = store.budget.crowd.watch(make);
-                if made.is_ok() || !was_crowded {
+                let (made, may_fit_alone) = store.budget.retry.watch(make);
+                if made.is_ok() || !may_fit_alone {
                     cell.get_or_init(|| made);
                 }
             }

@@ -1,8 +1,8 @@
-//! Shares the memory limit between boards that are solved at the same time.
+//! Solves a board again, alone, if it ran out of memory while other boards held some.
 //!
-//! A workspace lets go of a large board's tables when the board is done, so that they can be
-//! evicted. A board that runs short beside others is solved again once they have all let go, and
-//! only what does not fit then is a `limit`.
+//! Only what does not fit on that second try is a `limit`, so a row does not depend on the number of
+//! threads. A workspace releases a large board's tables when the board is done, so that they can be
+//! evicted.
 
 use super::{Outcome, Problem, Solver, Workspace};
 use crate::{board::Board, error::Error, tables::PathTable};
@@ -47,10 +47,10 @@ impl Solver {
         workspace: &mut Workspace,
         on_misfit: &mut dyn FnMut(usize, Error),
     ) {
-        let ((), was_crowded) = self.beside_others(problems.len(), workspace, |workspace| {
+        let ((), may_fit_alone) = self.beside_others(problems.len(), workspace, |workspace| {
             self.attempt_each(problems, outcomes, workspace, on_misfit);
         });
-        if !was_crowded {
+        if !may_fit_alone {
             return;
         }
         // A batch heuristic that has asked to stop must not be called again.
@@ -91,17 +91,17 @@ impl Solver {
         workspace: &mut Workspace,
         work: impl FnOnce(&mut Workspace) -> R,
     ) -> (R, bool) {
-        let crowd = &self.store.budget.crowd;
-        crowd.join(boards, || crowd.watch(|| letting_go(workspace, work)))
+        let retry = &self.store.budget.retry;
+        retry.shared(boards, || retry.watch(|| releasing_tables(workspace, work)))
     }
 
     fn alone<R>(&self, workspace: &mut Workspace, work: impl FnOnce(&mut Workspace) -> R) -> R {
-        let crowd = &self.store.budget.crowd;
-        crowd.alone(|| letting_go(workspace, work))
+        let retry = &self.store.budget.retry;
+        retry.exclusive(|| releasing_tables(workspace, work))
     }
 }
 
-fn letting_go<R>(workspace: &mut Workspace, work: impl FnOnce(&mut Workspace) -> R) -> R {
+fn releasing_tables<R>(workspace: &mut Workspace, work: impl FnOnce(&mut Workspace) -> R) -> R {
     let result = work(workspace);
     workspace.setup = None;
     result

@@ -37,7 +37,7 @@ pub(super) struct Setup {
 pub(super) struct Setups {
     id: u64,
     budget: Arc<Budget>,
-    /// They live on the budget's shelf.
+    /// They live on the budget's LRU list.
     tables: Mutex<HashMap<TablesKey, Weak<PuzzleTables>>>,
 }
 
@@ -124,14 +124,14 @@ impl Setups {
             if is_huge(&key) {
                 let others = known.iter().filter(|(other, _)| is_huge(other));
                 for other in others.filter_map(|(_, other)| other.upgrade()) {
-                    self.budget.shelf.remove(&other);
+                    self.budget.lru.remove(&other);
                 }
             }
             known.retain(|_, other| other.strong_count() > 0);
             known.insert(key, Arc::downgrade(&tables));
             tables
         });
-        self.budget.shelf.keep(&tables);
+        self.budget.lru.keep(&tables);
         tables
     }
 }
@@ -140,7 +140,7 @@ impl Setups {
 impl Drop for Setups {
     fn drop(&mut self) {
         for tables in lock(&self.tables).values().filter_map(Weak::upgrade) {
-            self.budget.shelf.remove(&tables);
+            self.budget.lru.remove(&tables);
         }
     }
 }

@@ -1,15 +1,15 @@
 //! One allowance of memory, shared by all tables and searches.
 //!
 //! Whatever grows with the input or the options takes a [`Lease`] first. If there is no room, unused
-//! tables leave the [`Shelf`]. If that is not enough the lease is refused, and where other boards
-//! may be the cause, the [`Crowd`] notes it so that the board is tried again alone.
+//! tables are evicted from the [`TableLru`]. If that is not enough the lease is refused. Where other
+//! boards may be the cause, [`ExclusiveRetry`] notes it, so that the board is tried again alone.
 
 use std::sync::{
     Arc, OnceLock,
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::{crowd::Crowd, memory_limit, shelf::Shelf};
+use super::{exclusive_retry::ExclusiveRetry, memory_limit, table_lru::TableLru};
 
 #[derive(Debug)]
 pub(crate) struct Budget {
@@ -17,8 +17,8 @@ pub(crate) struct Budget {
     limit: OnceLock<u64>,
     overhead: u64,
     used: AtomicU64,
-    pub shelf: Shelf,
-    pub crowd: Crowd,
+    pub lru: TableLru,
+    pub retry: ExclusiveRetry,
 }
 
 /// A share of the budget, given back on drop.
@@ -39,8 +39,8 @@ impl Budget {
             limit,
             overhead,
             used: AtomicU64::new(overhead),
-            shelf: Shelf::default(),
-            crowd: Crowd::default(),
+            lru: TableLru::default(),
+            retry: ExclusiveRetry::default(),
         })
     }
 
@@ -104,17 +104,17 @@ impl Lease {
         if !budget.could_hold(bytes) {
             return false;
         }
-        let was_crowded = budget.crowd.is_several();
-        while budget.shelf.evict_one() {
+        let had_rivals = budget.retry.has_several_boards();
+        while budget.lru.evict_one() {
             if self.resize_in_spare_room(bytes) {
                 return true;
             }
         }
-        let is_crowded = budget.crowd.is_several();
+        let has_rivals = budget.retry.has_several_boards();
         // Another thread may have made room, or left, since the first look.
         let is_granted = self.resize_in_spare_room(bytes);
-        if !is_granted && (was_crowded || is_crowded) {
-            budget.crowd.note_a_shortage();
+        if !is_granted && (had_rivals || has_rivals) {
+            budget.retry.note_a_shortage();
         }
         is_granted
     }
@@ -174,10 +174,10 @@ mod tests {
             let mut table = budget.lease();
             assert!(table.resize(30));
             let table = Arc::new(table);
-            budget.shelf.keep(&table);
+            budget.lru.keep(&table);
             table
         });
-        budget.shelf.keep(&used_again);
+        budget.lru.keep(&used_again);
         let tables = [&in_use, &used_again, &old].map(Arc::downgrade);
         let alive = || tables.each_ref().map(|table| table.strong_count() > 0);
         drop((used_again, old));
@@ -196,10 +196,10 @@ mod tests {
         let budget = Budget::new(Some(100), 0);
         let mut held = budget.lease();
         assert!(held.resize(50));
-        let crowd = &budget.crowd;
-        let ask = |bytes| crowd.join(1, || crowd.watch(|| budget.lease().resize(bytes)));
+        let retry = &budget.retry;
+        let ask = |bytes| retry.shared(1, || retry.watch(|| budget.lease().resize(bytes)));
         let beside_another = |bytes| {
-            crowd.join(1, || {
+            retry.shared(1, || {
                 std::thread::scope(|scope| scope.spawn(|| ask(bytes)).join())
             })
         };

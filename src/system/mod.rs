@@ -5,11 +5,11 @@ mod allowance;
 mod budget;
 mod cores;
 pub(crate) mod cpu;
-mod crowd;
+mod exclusive_retry;
 mod file_lock;
 pub(crate) mod lanes;
 mod libc_calls;
-mod shelf;
+mod table_lru;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -49,7 +49,7 @@ pub(crate) struct Store {
     warnings: Mutex<HashSet<String>>,
 }
 
-/// Whatever uses a table keeps it alive, and so does the budget's shelf.
+/// Whatever uses a table keeps it alive, and so does the budget's LRU list.
 #[derive(Default)]
 struct Loaded {
     blocks: HashMap<(Shape, usize), Weak<Blocks>>,
@@ -128,7 +128,7 @@ impl Store {
             *known = Arc::downgrade(&blocks);
             let table = Arc::new(self.pattern(pattern, blocks)?);
             loaded.patterns.insert(pattern, Arc::downgrade(&table));
-            self.budget.shelf.keep(&table);
+            self.budget.lru.keep(&table);
             held.insert(pattern, table);
         }
         Ok(patterns.iter().map(|one| Arc::clone(&held[one])).collect())
@@ -209,7 +209,7 @@ impl Store {
         loaded
             .cost_tables
             .insert(pattern.clone(), Arc::downgrade(&table));
-        self.budget.shelf.keep(&table);
+        self.budget.lru.keep(&table);
         Ok(table)
     }
 
@@ -333,10 +333,10 @@ impl Store {
     }
 }
 
-/// The shelf's tables have leases, which would keep their own budget alive.
+/// The tables in the LRU list have leases, which would keep their own budget alive.
 impl Drop for Store {
     fn drop(&mut self) {
-        self.budget.shelf.clear();
+        self.budget.lru.clear();
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keeps tables in memory between the boards that use them, until their room is needed.
 //!
-//! Whoever hands a table out remembers it only weakly. So the table lives while it is on the shelf
-//! or in use, and taking an unused one off the shelf gives its memory back.
+//! The least recently used table goes first. Nothing else keeps an unused table alive, so evicting
+//! one gives its memory back.
 
 use std::{
     any::Any,
@@ -15,13 +15,13 @@ type Item = Arc<dyn Any + Send + Sync>;
 
 /// The item that was used last is at the end.
 #[derive(Default)]
-pub(crate) struct Shelf(Mutex<Vec<Item>>);
+pub(crate) struct TableLru(Mutex<Vec<Item>>);
 
-impl Shelf {
+impl TableLru {
     /// A file with a new goal on every row must not fill the machine just because it may.
     const MOST_ITEMS: usize = 256;
 
-    /// Puts an item on the shelf, or notes that it is used again.
+    /// Adds an item, or notes that it is used again.
     pub fn keep(&self, item: &Arc<impl Any + Send + Sync>) {
         let item: Item = Arc::clone(item) as _;
         let mut items = lock(&self.0);
@@ -52,8 +52,8 @@ impl Shelf {
     }
 }
 
-impl fmt::Debug for Shelf {
+impl fmt::Debug for TableLru {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Shelf").finish_non_exhaustive()
+        f.debug_struct("TableLru").finish_non_exhaustive()
     }
 }
