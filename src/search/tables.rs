@@ -70,6 +70,14 @@ impl PuzzleTables {
         Some(table)
     }
 
+    /// Whether it remembers that some table could not be had.
+    pub fn has_a_refusal(&self) -> bool {
+        matches!(self.evaluator.get(), Some(Err(_)))
+            || matches!(self.without_duplicates.get(), Some(Err(_)))
+            || matches!(self.distances.get(), Some(Err(_)))
+            || matches!(self.paths.get(), Some(None))
+    }
+
     /// Linear conflict under the metric.
     pub fn priced_conflict(&self) -> Priced {
         Priced::new(Relaxation::LinearConflict, &self.puzzle, &self.metric)

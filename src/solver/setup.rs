@@ -1,9 +1,9 @@
 //! What a solver works out once for each shape and goal: the method, the frame and the tables.
 
 use std::{
-    collections::HashMap,
+    ops::Deref,
     sync::{
-        Arc, Mutex, Weak,
+        Arc, Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
@@ -28,27 +28,47 @@ pub(super) struct Setup {
     /// Whether its boards wait to be searched side by side: guided, or interleaved.
     pub is_side_by_side: bool,
     pub frame: Frame,
-    pub tables: Arc<PuzzleTables>,
+    pub tables: Arc<KeyedTables>,
     /// For [`Method::StoredPath`], whose frame only renames the tiles, if there is room.
     pub paths: Option<(Arc<PathTable>, Names)>,
 }
 
 /// Makes one solver's setups, and lets them share tables wherever symmetry allows.
+///
+/// The tables live in the budget's LRU list. Those of the default heuristic outlive the solver, so
+/// a new solver on the same store finds them ready.
 pub(super) struct Setups {
     id: u64,
     budget: Arc<Budget>,
-    /// They live on the budget's LRU list.
-    tables: Mutex<HashMap<TablesKey, Weak<PuzzleTables>>>,
+    /// Held while tables are looked for, so that two threads do not both make them.
+    finding: Mutex<()>,
 }
 
-/// What tells one puzzle from another inside the frame.
-#[derive(PartialEq, Eq, Hash)]
+/// All that a puzzle's tables depend on, inside the frame.
+#[derive(PartialEq)]
 struct TablesKey {
     shape: Shape,
     home: Tile,
     order: [Move; 4],
+    cost: Cost,
     /// Only if the cost or the heuristic speaks of the user's own tiles.
     goal: Option<Board>,
+    /// The id of the [`Setups`], if its solver has chosen a heuristic. Two cannot be compared.
+    owner: Option<u64>,
+}
+
+pub(super) struct KeyedTables {
+    key: TablesKey,
+    tables: PuzzleTables,
+}
+
+impl Deref for KeyedTables {
+    type Target = PuzzleTables;
+
+    #[inline(always)]
+    fn deref(&self) -> &PuzzleTables {
+        &self.tables
+    }
 }
 
 impl Setups {
@@ -57,7 +77,7 @@ impl Setups {
         Self {
             id: IDS.fetch_add(1, Relaxed),
             budget: Arc::clone(budget),
-            tables: Mutex::default(),
+            finding: Mutex::default(),
         }
     }
 
@@ -93,12 +113,13 @@ impl Setups {
             plan.parameters.cost.has_prices() || heuristic.is_some_and(Heuristic::depends_on_goal);
         let tables = self.tables(
             &frame,
-            plan.parameters.cost,
             TablesKey {
                 shape: frame.shape(),
                 home: frame.home(),
                 order: plan.move_order.map(|step| frame.inner_move(step)),
+                cost: plan.parameters.cost,
                 goal: speaks_of_tiles.then_some(target),
+                owner: heuristic.map(|_| self.id),
             },
         );
         let name = |tile| frame.inner_tile((tile % shape.cells()) as Tile) as u8;
@@ -115,32 +136,54 @@ impl Setups {
         })
     }
 
-    fn tables(&self, frame: &Frame, cost: Cost, key: TablesKey) -> Arc<PuzzleTables> {
+    fn tables(&self, frame: &Frame, key: TablesKey) -> Arc<KeyedTables> {
         // Such tables take megabytes, yet less time than a board does. The last are enough to keep.
         let is_huge = |key: &TablesKey| key.shape.cells() > 1024;
-        let mut known = lock(&self.tables);
-        let tables = known.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let tables = Arc::new(PuzzleTables::new(frame, key.order, cost, &self.budget));
+        let lru = &self.budget.lru;
+        let _sole_finder = lock(&self.finding);
+        let known = lru.find(|known: &KeyedTables| known.key == key);
+        let tables = known.unwrap_or_else(|| {
             if is_huge(&key) {
-                let others = known.iter().filter(|(other, _)| is_huge(other));
-                for other in others.filter_map(|(_, other)| other.upgrade()) {
-                    self.budget.lru.remove(&other);
-                }
+                lru.remove_if(|other: &KeyedTables| is_huge(&other.key));
             }
-            known.retain(|_, other| other.strong_count() > 0);
-            known.insert(key, Arc::downgrade(&tables));
-            tables
+            let tables = PuzzleTables::new(frame, key.order, key.cost, &self.budget);
+            Arc::new(KeyedTables { key, tables })
         });
-        self.budget.lru.keep(&tables);
+        lru.keep(&tables);
         tables
     }
 }
 
-/// No other solver can find these tables, and the store may go on to serve thousands of others.
+/// No other solver can find this one's own tables. And a table that was refused to this solver may
+/// fit when the next one asks.
 impl Drop for Setups {
     fn drop(&mut self) {
-        for tables in lock(&self.tables).values().filter_map(Weak::upgrade) {
-            self.budget.lru.remove(&tables);
+        let is_useless = |it: &KeyedTables| it.key.owner == Some(self.id) || it.has_a_refusal();
+        self.budget.lru.remove_if(is_useless);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use crate::{Algorithm, Cost, Heuristic, Solver, SolverBuilder, Workspace};
+
+    #[test]
+    fn a_new_solver_finds_the_tables_of_an_earlier_one_only_if_they_are_the_same() {
+        let store = Solver::builder().store();
+        let board = "4 1 3/7 2 6/0 5 8".parse().unwrap();
+        let tables = |builder: SolverBuilder| {
+            let (solver, mut workspace) = (builder.build_on(Arc::clone(&store)), Workspace::new());
+            solver.unwrap().solve(&board, &mut workspace).unwrap();
+            Arc::downgrade(&workspace.setup.unwrap().tables)
+        };
+        let lookup = Solver::builder().algorithm(Algorithm::Lookup);
+        for builder in [Solver::builder(), lookup] {
+            assert!(tables(builder.clone()).ptr_eq(&tables(builder.clone())));
+            assert!(!tables(builder.clone()).ptr_eq(&tables(builder.cost(Cost::MultiTile))));
         }
+        let own = tables(Solver::builder().heuristic(Heuristic::built_in("manhattan")));
+        assert_eq!(own.strong_count(), 0);
     }
 }

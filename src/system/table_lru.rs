@@ -5,7 +5,7 @@
 
 use std::{
     any::Any,
-    fmt, ptr,
+    fmt,
     sync::{Arc, Mutex},
 };
 
@@ -36,8 +36,16 @@ impl TableLru {
         }
     }
 
-    pub fn remove(&self, item: &Arc<impl Any + Send + Sync>) {
-        lock(&self.0).retain(|kept| !ptr::addr_eq(Arc::as_ptr(kept), Arc::as_ptr(item)));
+    /// The most recently used item of this type that passes the test.
+    pub fn find<T: Any + Send + Sync>(&self, test: impl Fn(&T) -> bool) -> Option<Arc<T>> {
+        let items = lock(&self.0);
+        let found = (items.iter()).rfind(|item| item.downcast_ref().is_some_and(&test))?;
+        Arc::clone(found).downcast().ok()
+    }
+
+    /// Forgets the items of this type that pass the test, even those in use.
+    pub fn remove_if<T: Any>(&self, test: impl Fn(&T) -> bool) {
+        lock(&self.0).retain(|item| !item.downcast_ref().is_some_and(&test));
     }
 
     /// Drops the item that has been unused for longest. Returns false if all are in use.

@@ -122,3 +122,13 @@ fn each_heuristic_is_stronger_than_the_one_before() {
     });
     assert!(totals.is_sorted_by(|a, b| a < b), "{totals:?}");
 }
+
+#[test]
+fn a_label_does_not_change_which_tables_are_read() {
+    let board = "8 6 7/2 5 4/3 0 1".parse().unwrap();
+    let weak: tilesolve::Heuristic = "pdb(1 2/3 4)".parse().unwrap();
+    let [named, labelled] = [weak.clone(), weak.labelled("pdb")]
+        .map(|heuristic| solve(method("astar", None).heuristic(heuristic), &board));
+    assert_eq!(labelled.heuristic(), Some("pdb"));
+    assert_eq!(labelled.nodes_expanded(), named.nodes_expanded());
+}

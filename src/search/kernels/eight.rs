@@ -13,6 +13,8 @@
 //! The tables' value changes by exactly 1 with each move, so a child's f is its parent's or 2 more,
 //! and two stacks are the whole open list.
 
+use std::sync::Mutex;
+
 use crate::{
     board::{Move, Puzzle, Shape, Tile},
     heuristic::{Estimator, Pdb},
@@ -30,6 +32,23 @@ const MARK: u16 = (1 << H_SHIFT) - 1;
 /// One thread's memory, for each home of the blank that it has met.
 #[derive(Default)]
 pub(in crate::search) struct Arrays([Option<Box<Arena>>; CELLS]);
+
+/// An arena for each home that a dropped workspace has left. Making one costs far more than an easy
+/// board, and a caller may make a workspace for every board. Nobody waits for these locks.
+static SPARE: [Mutex<Option<Box<Arena>>>; CELLS] = [const { Mutex::new(None) }; CELLS];
+
+impl Drop for Arrays {
+    fn drop(&mut self) {
+        for (arena, spare) in self.0.iter_mut().zip(&SPARE) {
+            if arena.is_some()
+                && !std::thread::panicking()
+                && let Ok(mut spare) = spare.try_lock()
+            {
+                *spare = arena.take();
+            }
+        }
+    }
+}
 
 struct Arena {
     /// By [`Node::rank`]. Only solvable boards are met, and they fill the first half.
@@ -80,7 +99,8 @@ pub(in crate::search) fn search(
     arrays: &mut Arrays,
 ) -> Result<(), Stop> {
     let puzzle = task.puzzle;
-    let arena = arrays.0[usize::from(puzzle.home)].get_or_insert_with(|| Arena::new(puzzle));
+    let arena =
+        arrays.0[usize::from(puzzle.home)].get_or_insert_with(|| Arena::spare_or_new(puzzle));
     if arena.order != puzzle.order {
         arena.exits = all_exits(puzzle);
         arena.order = puzzle.order;
@@ -93,6 +113,13 @@ pub(in crate::search) fn search(
 }
 
 impl Arena {
+    #[cold]
+    fn spare_or_new(puzzle: &Puzzle) -> Box<Self> {
+        let spare = SPARE[usize::from(puzzle.home)].try_lock().ok();
+        let spare = spare.and_then(|mut spare| spare.take());
+        spare.unwrap_or_else(|| Self::new(puzzle))
+    }
+
     fn new(puzzle: &Puzzle) -> Box<Self> {
         let passing = passing(all_tiles(puzzle));
         let gains = |sign: i32| {

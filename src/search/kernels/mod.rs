@@ -55,6 +55,8 @@ pub(super) fn pick<'t: 'a, 'a>(
         (Algorithm::AStar, Evaluator::Pdb(pdb))
             if task.puzzle.shape == Shape::EIGHT_PUZZLE
                 && task.heuristic == "pdb"
+                // Other tables may be labelled so.
+                && task.parameters.heuristic.as_ref().is_none_or(crate::Heuristic::is_strong)
                 && task.parameters.weight == Weight::ONE
                 && task.parameters.tie_break.is_none()
                 && !task.is_watched() =>
