@@ -10,6 +10,7 @@ mod optimal;
 #[path = "../support/oracle.rs"]
 mod oracle;
 mod promises;
+mod published;
 mod small;
 
 use std::{collections::HashMap, sync::LazyLock};
