@@ -28,6 +28,8 @@ mod watch;
 mod weight;
 
 use self::algorithm::Spec;
+#[cfg(feature = "train")]
+pub use self::beam::train_beam_scorer;
 pub(crate) use self::{
     algorithm::Takes,
     algorithms::{fast_idastar, lookup},

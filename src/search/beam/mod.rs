@@ -15,6 +15,8 @@ mod weights;
 use std::sync::Arc;
 
 pub(crate) use self::improve::improve;
+#[cfg(feature = "train")]
+pub use self::learned::training::train_beam_scorer;
 use self::{layers::Effort, learned::Learned, scorer::Scores, weights::Formulas};
 use super::{Buffers, Meter, Spec, Stop, Takes, Task, algorithms::construct};
 use crate::{

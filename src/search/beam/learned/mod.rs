@@ -14,8 +14,9 @@
 //! the files of weights.
 
 mod features;
-#[cfg(test)]
-mod training;
+#[cfg(any(test, feature = "train"))]
+#[cfg_attr(not(feature = "train"), allow(dead_code))]
+pub(super) mod training;
 
 use self::features::{Facts, View};
 use super::scorer::Scores;

@@ -1,7 +1,7 @@
 //! Trains the scorers, on boards that it draws itself.
 //!
 //! ```sh
-//! cargo test --release --no-default-features --lib training::side -- --ignored --nocapture
+//! cargo run --release --no-default-features --features train --bin train -- 5 6 7 12
 //! ```
 //!
 //! A narrow beam solves a board under the scorer so far. In each of its layers one board led to the
@@ -19,18 +19,11 @@ use self::{
     model::{Model, Scored},
     table::Table,
 };
-use super::{Learned, SCALE, features::Facts};
+use super::{Learned, features::Facts};
 use crate::{
     board::{Board, Goal, Move, Puzzle, Shape},
     generate::Generator,
-    search::{
-        Meter,
-        beam::{
-            layers,
-            scorer::{Scorer, Scores},
-            weights::Formulas,
-        },
-    },
+    search::{Meter, beam::layers},
     solver::Solver,
     tables::Store,
 };
@@ -46,6 +39,71 @@ struct Course {
     /// Rows and columns, taken in turn.
     shapes: &'static [(usize, usize)],
 }
+
+const COURSES: [Course; 4] = [
+    Course {
+        longest: 5,
+        boards: 24_000,
+        last_width: 1000,
+        walks: 2,
+        shapes: &[(5, 5), (5, 5), (5, 5), (5, 5), (5, 5), (5, 4)],
+    },
+    Course {
+        longest: 6,
+        boards: 24_000,
+        last_width: 1000,
+        walks: 3,
+        shapes: &[
+            (6, 6),
+            (6, 6),
+            (6, 5),
+            (6, 6),
+            (6, 6),
+            (6, 4),
+            (6, 6),
+            (6, 6),
+            (6, 3),
+        ],
+    },
+    Course {
+        longest: 7,
+        boards: 24_000,
+        last_width: 1000,
+        walks: 3,
+        shapes: &[
+            (7, 7),
+            (7, 7),
+            (7, 5),
+            (7, 7),
+            (7, 7),
+            (7, 4),
+            (7, 7),
+            (7, 7),
+            (7, 6),
+            (7, 7),
+            (7, 7),
+            (7, 3),
+        ],
+    },
+    Course {
+        longest: 12,
+        boards: 10_000,
+        last_width: 600,
+        walks: 0,
+        shapes: &[
+            (10, 10),
+            (12, 4),
+            (8, 8),
+            (9, 6),
+            (12, 12),
+            (8, 4),
+            (10, 10),
+            (12, 7),
+            (9, 9),
+            (11, 3),
+        ],
+    },
+];
 
 const FIRST_WIDTH: usize = 100;
 /// How many other boards of a layer the right one is held against.
@@ -191,148 +249,76 @@ fn exp(x: f32) -> f32 {
     (0..10).fold(1.0 + x.max(-30.0) / 1024.0, |power, _| power * power)
 }
 
-/// The two are written apart: one adds up a whole board in floating point, the other goes move by move.
-#[test]
-fn the_guide_agrees_with_the_model_that_it_is_made_from() {
-    let (shape, mut trainer) = (Shape::new(6, 5).unwrap(), Trainer::new(6));
-    let board = Generator::new(shape, &Goal::First, 1).unwrap().solvable();
-    let lesson = trainer.lesson(&board, 200).unwrap();
-    trainer.learn(shape, &lesson, 10.0);
-    trainer.model.lay_out(shape);
-    let puzzle = Puzzle::new(shape, 0, Move::ALL);
-    let scorer = Scorer::<256>::new(&puzzle, &Learned::new(6, shape, &trainer.model.bytes()));
-    let network = scorer.network.as_ref().unwrap();
-    let outlook = |tiles: &[u8], blank: usize| {
-        let sums = network.sums(tiles.iter().map(|&tile| tile.into()));
-        network.outlook(&sums, blank) + scorer.blank_bias[blank]
-    };
-    let path: Vec<&[u8]> = lesson.iter().map(|boards| &boards[..30]).collect();
-    for pair in path.windows(2) {
-        let [blank, from] = [0, 1].map(|at| pair[at].iter().position(|&it| it == 0).unwrap());
-        let (step, _) = puzzle.exits(blank).find(|exit| exit.1 == from).unwrap();
-        let padded = std::array::from_fn(|cell| pair[0].get(cell).copied().unwrap_or(0));
-        let terms = scorer.change(&padded, blank, step, from);
-        let change = terms + outlook(pair[1], from) - outlook(pair[0], blank);
-        let exact = trainer.model.score(pair[1]).score - trainer.model.score(pair[0]).score;
-        let rounded = change as f32 / SCALE as f32;
-        assert!((rounded - exact).abs() < 0.5, "{rounded} against {exact}");
-    }
-}
-
-#[test]
-fn the_stored_guides_beat_the_formulas() {
-    let store = Solver::builder().store();
-    for (rows, cols) in [(5, 5), (6, 6), (7, 7), (12, 4), (8, 8)] {
-        let shape = Shape::new(rows, cols).unwrap();
-        let puzzle = Puzzle::new(shape, 0, Move::ALL);
-        let moves = |scores: &dyn Scores| -> usize {
-            let effort = layers::Effort {
-                scores,
-                width: 300,
-                most_moves: usize::MAX,
-            };
-            let mut boards = Generator::new(shape, &Goal::First, 1).unwrap();
-            let mut meter = Meter::new(u64::MAX, None, &store);
-            let length = |_| {
-                let board = boards.solvable();
-                let found =
-                    layers::search(&puzzle, board.tiles(), &effort, &mut meter, &store.budget);
-                // A beam that gets lost must not pass for a short one.
-                found.moves.len() * if found.is_goal == Ok(true) { 1 } else { 2 }
-            };
-            (0..12).map(length).sum()
-        };
-        let learned = moves(&Learned::for_puzzle(&puzzle).unwrap());
-        assert!(learned < moves(&Formulas::new(&puzzle, 0)), "{shape}");
-    }
-}
-
-fn train(course: &Course) {
-    let mut trainer = Trainer::new(course.longest);
+/// Trains the scorer for boards whose longest side is `side`, and returns its file of weights.
+/// `None` if no scorer has that side.
+pub fn train_beam_scorer(side: usize) -> Option<Vec<u8>> {
+    let course = COURSES.iter().find(|course| course.longest == side)?;
+    let mut trainer = Trainer::new(side);
     trainer.follow(course);
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/search/beam/learned");
-    let file = format!("{folder}/side-{}.weights", course.longest);
-    std::fs::write(file, trainer.model.bytes()).unwrap();
+    Some(trainer.model.bytes())
 }
 
-#[test]
-#[ignore = "trains for minutes, and writes the file of weights"]
-fn side_5() {
-    train(&Course {
-        longest: 5,
-        boards: 24_000,
-        last_width: 1000,
-        walks: 2,
-        shapes: &[(5, 5), (5, 5), (5, 5), (5, 5), (5, 5), (5, 4)],
-    });
-}
+#[cfg(test)]
+mod tests {
+    use super::{super::SCALE, *};
+    use crate::search::beam::{
+        scorer::{Scorer, Scores},
+        weights::Formulas,
+    };
 
-#[test]
-#[ignore = "trains for minutes, and writes the file of weights"]
-fn side_6() {
-    train(&Course {
-        longest: 6,
-        boards: 24_000,
-        last_width: 1000,
-        walks: 3,
-        shapes: &[
-            (6, 6),
-            (6, 6),
-            (6, 5),
-            (6, 6),
-            (6, 6),
-            (6, 4),
-            (6, 6),
-            (6, 6),
-            (6, 3),
-        ],
-    });
-}
+    /// The two are written apart: one adds up a whole board in floating point, the other goes move by move.
+    #[test]
+    fn the_guide_agrees_with_the_model_that_it_is_made_from() {
+        let (shape, mut trainer) = (Shape::new(6, 5).unwrap(), Trainer::new(6));
+        let board = Generator::new(shape, &Goal::First, 1).unwrap().solvable();
+        let lesson = trainer.lesson(&board, 200).unwrap();
+        trainer.learn(shape, &lesson, 10.0);
+        trainer.model.lay_out(shape);
+        let puzzle = Puzzle::new(shape, 0, Move::ALL);
+        let scorer = Scorer::<256>::new(&puzzle, &Learned::new(6, shape, &trainer.model.bytes()));
+        let network = scorer.network.as_ref().unwrap();
+        let outlook = |tiles: &[u8], blank: usize| {
+            let sums = network.sums(tiles.iter().map(|&tile| tile.into()));
+            network.outlook(&sums, blank) + scorer.blank_bias[blank]
+        };
+        let path: Vec<&[u8]> = lesson.iter().map(|boards| &boards[..30]).collect();
+        for pair in path.windows(2) {
+            let [blank, from] = [0, 1].map(|at| pair[at].iter().position(|&it| it == 0).unwrap());
+            let (step, _) = puzzle.exits(blank).find(|exit| exit.1 == from).unwrap();
+            let padded = std::array::from_fn(|cell| pair[0].get(cell).copied().unwrap_or(0));
+            let terms = scorer.change(&padded, blank, step, from);
+            let change = terms + outlook(pair[1], from) - outlook(pair[0], blank);
+            let exact = trainer.model.score(pair[1]).score - trainer.model.score(pair[0]).score;
+            let rounded = change as f32 / SCALE as f32;
+            assert!((rounded - exact).abs() < 0.5, "{rounded} against {exact}");
+        }
+    }
 
-#[test]
-#[ignore = "trains for minutes, and writes the file of weights"]
-fn side_7() {
-    train(&Course {
-        longest: 7,
-        boards: 24_000,
-        last_width: 1000,
-        walks: 3,
-        shapes: &[
-            (7, 7),
-            (7, 7),
-            (7, 5),
-            (7, 7),
-            (7, 7),
-            (7, 4),
-            (7, 7),
-            (7, 7),
-            (7, 6),
-            (7, 7),
-            (7, 7),
-            (7, 3),
-        ],
-    });
-}
-
-#[test]
-#[ignore = "trains for minutes, and writes the file of weights"]
-fn side_12() {
-    train(&Course {
-        longest: 12,
-        boards: 10_000,
-        last_width: 600,
-        walks: 0,
-        shapes: &[
-            (10, 10),
-            (12, 4),
-            (8, 8),
-            (9, 6),
-            (12, 12),
-            (8, 4),
-            (10, 10),
-            (12, 7),
-            (9, 9),
-            (11, 3),
-        ],
-    });
+    #[test]
+    fn the_stored_guides_beat_the_formulas() {
+        let store = Solver::builder().store();
+        for (rows, cols) in [(5, 5), (6, 6), (7, 7), (12, 4), (8, 8)] {
+            let shape = Shape::new(rows, cols).unwrap();
+            let puzzle = Puzzle::new(shape, 0, Move::ALL);
+            let moves = |scores: &dyn Scores| -> usize {
+                let effort = layers::Effort {
+                    scores,
+                    width: 300,
+                    most_moves: usize::MAX,
+                };
+                let mut boards = Generator::new(shape, &Goal::First, 1).unwrap();
+                let mut meter = Meter::new(u64::MAX, None, &store);
+                let length = |_| {
+                    let board = boards.solvable();
+                    let found =
+                        layers::search(&puzzle, board.tiles(), &effort, &mut meter, &store.budget);
+                    // A beam that gets lost must not pass for a short one.
+                    found.moves.len() * if found.is_goal == Ok(true) { 1 } else { 2 }
+                };
+                (0..12).map(length).sum()
+            };
+            let learned = moves(&Learned::for_puzzle(&puzzle).unwrap());
+            assert!(learned < moves(&Formulas::new(&puzzle, 0)), "{shape}");
+        }
+    }
 }
