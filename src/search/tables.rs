@@ -70,6 +70,14 @@ impl PuzzleTables {
         Some(table)
     }
 
+    /// Whether it remembers that some table could not be had.
+    pub fn has_a_refusal(&self) -> bool {
+        matches!(self.evaluator.get(), Some(Err(_)))
+            || matches!(self.without_duplicates.get(), Some(Err(_)))
+            || matches!(self.distances.get(), Some(Err(_)))
+            || matches!(self.paths.get(), Some(None))
+    }
+
     /// Linear conflict under the metric.
     pub fn priced_conflict(&self) -> Priced {
         Priced::new(Relaxation::LinearConflict, &self.puzzle, &self.metric)
@@ -102,8 +110,8 @@ impl<'a> Task<'a> {
         let fill = || {
             let _sole_maker = lock(&tables.making);
             if cell.get().is_none() {
-                let (made, was_crowded) = store.budget.crowd.watch(make);
-                if made.is_ok() || !was_crowded {
+                let (made, may_fit_alone) = store.budget.retry.watch(make);
+                if made.is_ok() || !may_fit_alone {
                     cell.get_or_init(|| made);
                 }
             }

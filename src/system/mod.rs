@@ -5,11 +5,11 @@ mod allowance;
 mod budget;
 mod cores;
 pub(crate) mod cpu;
-mod crowd;
+mod exclusive_retry;
 mod file_lock;
 pub(crate) mod lanes;
 mod libc_calls;
-mod shelf;
+mod table_lru;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -27,9 +27,4 @@ pub(crate) use self::{
 /// Locks a mutex even if its last holder panicked. That panic ends the run; a second would only hide it.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Whether to take the paths that other processors and systems take, so that a test can run them here.
-fn is_portable() -> bool {
-    std::env::var_os("TILESOLVE_PORTABLE").is_some()
 }
