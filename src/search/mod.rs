@@ -10,7 +10,6 @@
 //! A search leaves its path in the [`Task`], and tells the [`Meter`] each lower bound that it
 //! proves. A path is called optimal only if that bound reaches its length.
 
-mod algorithm;
 mod algorithms;
 mod beam;
 mod guided;
@@ -23,14 +22,13 @@ pub(crate) mod short_try;
 mod space;
 mod tables;
 mod task;
-mod tie_break;
 mod watch;
 mod weight;
 
-use self::algorithm::Spec;
+use self::algorithms::Spec;
+pub use self::{algorithms::Algorithm, open_list::TieBreak};
 pub(crate) use self::{
-    algorithm::Takes,
-    algorithms::{fast_idastar, lookup},
+    algorithms::{Takes, fast_idastar, lookup},
     beam::improve,
     meter::{Counts, Meter, Stop},
     tables::PuzzleTables,
@@ -38,4 +36,3 @@ pub(crate) use self::{
     watch::{Expansion, Extent, Tracer, Watch},
     weight::Weight,
 };
-pub use self::{algorithms::Algorithm, tie_break::TieBreak};

@@ -6,17 +6,84 @@
 use std::{
     cmp::Ordering,
     collections::{BinaryHeap, VecDeque},
+    fmt,
+    ops::Range,
+    str::FromStr,
 };
 
-use super::tie_break::Ties;
+use crate::error::Error;
+
+/// Which of the boards of equal priority a best-first search expands first.
+///
+/// ```
+/// use tilesolve::{Algorithm, Solver, TieBreak};
+///
+/// let oldest_first: TieBreak = "fifo".parse()?;
+/// Solver::builder().algorithm(Algorithm::AStar).tie_break(oldest_first).build()?;
+/// # Ok::<(), tilesolve::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TieBreak {
+    /// The one whose path has cost most, and of those the newest.
+    Deep,
+    /// The one whose path has cost least, and of those the oldest.
+    Shallow,
+    /// The oldest.
+    Fifo,
+    /// The newest.
+    Lifo,
+}
+
+impl TieBreak {
+    pub(crate) const ALL: [Self; 4] = [Self::Deep, Self::Shallow, Self::Fifo, Self::Lifo];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["deep", "shallow", "fifo", "lifo"][self as usize]
+    }
+}
+
+impl fmt::Display for TieBreak {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for TieBreak {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let named = Self::ALL
+            .into_iter()
+            .find(|rule| rule.name() == text.trim());
+        named.ok_or_else(|| Error::unknown("tie-break", text, Self::ALL.map(Self::name)))
+    }
+}
+
+/// A tie-break as two comparisons: first by the path's cost, and then by age.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ties {
+    pub by_cost: bool,
+    pub costliest_first: bool,
+    pub newest_first: bool,
+}
+
+impl From<TieBreak> for Ties {
+    fn from(rule: TieBreak) -> Self {
+        Self {
+            by_cost: matches!(rule, TieBreak::Deep | TieBreak::Shallow),
+            costliest_first: rule == TieBreak::Deep,
+            newest_first: matches!(rule, TieBreak::Deep | TieBreak::Lifo),
+        }
+    }
+}
 
 /// A board on an open list.
-#[derive(Clone, Copy)]
 pub(super) struct Entry<N> {
-    pub node: N,
-    pub h: u32,
     /// How many entries were made before it.
     pub serial: u32,
+    pub h: u32,
+    pub node: N,
 }
 
 /// The type of path costs and priorities: `u32` for moves, and `u64` for a metric's ticks.
@@ -41,69 +108,14 @@ pub(super) trait OpenList<N, C> {
     fn pop(&mut self) -> Option<Entry<N>>;
 }
 
-pub(super) struct Heap<N, C> {
-    heap: BinaryHeap<Keyed<N, C>>,
-    ties: Ties,
-}
-
-/// The key and the entry's serial are inverted where the greatest is to go first.
-pub(super) struct Keyed<N, C> {
-    key: (C, C),
-    entry: Entry<N>,
-}
-
-impl<N, C: Ticks> Heap<N, C> {
-    /// Empties the list and keeps its memory.
-    pub fn reset(&mut self, ties: Ties) -> &mut Self {
-        self.heap.clear();
-        self.ties = ties;
-        self
-    }
-
-    /// The first node, with its priority.
-    pub fn peek(&self) -> Option<(&N, C)> {
-        let first = self.heap.peek()?;
-        Some((&first.entry.node, first.key.0))
-    }
-
-    #[inline(always)]
-    fn invert_age(&self, mut entry: Entry<N>) -> Entry<N> {
-        entry.serial ^= u32::from(self.ties.newest_first).wrapping_neg();
-        entry
-    }
-}
-
-impl<N, C: Ticks> OpenList<N, C> for Heap<N, C> {
-    #[inline(always)]
-    fn push(&mut self, priority: C, g: C, entry: Entry<N>) {
-        let g = if self.ties.by_cost { g.into() } else { 0 };
-        let g = if self.ties.costliest_first { !g } else { g };
-        self.heap.push(Keyed {
-            key: (priority, C::truncate(g)),
-            entry: self.invert_age(entry),
-        });
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<Entry<N>> {
-        let first = self.heap.pop()?;
-        Some(self.invert_age(first.entry))
-    }
-}
-
-impl<N, C: Ticks> Default for Heap<N, C> {
-    fn default() -> Self {
-        Self {
-            heap: BinaryHeap::new(),
-            ties: Ties::default(),
-        }
-    }
-}
+/// An entry behind its priority and its g. The g and the serial are inverted where the greatest is
+/// to go first.
+pub(super) struct Keyed<N, C>((C, C), Entry<N>);
 
 /// Reversed, since a `BinaryHeap` yields its greatest.
 impl<N, C: Ticks> Ord for Keyed<N, C> {
     fn cmp(&self, other: &Self) -> Ordering {
-        (other.key, other.entry.serial).cmp(&(self.key, self.entry.serial))
+        (other.0, other.1.serial).cmp(&(self.0, self.1.serial))
     }
 }
 
@@ -121,152 +133,134 @@ impl<N, C: Ticks> PartialEq for Keyed<N, C> {
 
 impl<N, C: Ticks> Eq for Keyed<N, C> {}
 
-/// One bucket for each priority, from the start's upwards.
 #[derive(Default)]
-pub(super) struct Buckets<B> {
-    buckets: Vec<B>,
-    /// The priority of the first bucket.
-    base: u32,
-    /// The buckets before this one are empty.
-    lowest: usize,
+pub(super) struct Heap<N, C: Ticks> {
+    heap: BinaryHeap<Keyed<N, C>>,
     ties: Ties,
 }
 
-/// The entries of one priority.
-pub(super) trait Bucket: Default {
-    type Node;
-    /// Whether a priority below the start's gets a bucket of its own. If not, it joins the start's.
-    /// Only an inconsistent heuristic gives such priorities.
-    const IS_EXACT: bool;
-
-    fn clear(&mut self);
-    fn is_empty(&self) -> bool;
-    fn put(&mut self, ties: Ties, g: u32, entry: Entry<Self::Node>);
-    fn take(&mut self, ties: Ties) -> Option<Entry<Self::Node>>;
-}
-
-impl<B: Bucket> Buckets<B> {
+impl<N, C: Ticks> Heap<N, C> {
     /// Empties the list and keeps its memory.
-    pub fn reset(&mut self, ties: Ties, start_priority: u32) -> &mut Self {
-        self.buckets.iter_mut().for_each(B::clear);
-        (self.base, self.lowest, self.ties) = (start_priority, 0, ties);
+    pub fn reset(&mut self, ties: Ties) -> &mut Self {
+        self.heap.clear();
+        self.ties = ties;
         self
     }
 
-    #[cold]
-    fn lower_base(&mut self, priority: u32) {
-        let new = (priority..self.base).map(|_| B::default());
-        self.buckets.splice(..0, new);
-        // The buckets are reused from board to board, and must not pile up at the end.
-        let len = self.buckets.iter().rposition(|bucket| !bucket.is_empty());
-        self.buckets.truncate(len.map_or(0, |last| last + 1));
-        self.base = priority;
+    /// The first node, with its priority.
+    pub fn peek(&self) -> Option<(&N, C)> {
+        let Keyed((priority, _), entry) = self.heap.peek()?;
+        Some((&entry.node, *priority))
+    }
+
+    #[inline(always)]
+    fn invert_age(&self, mut entry: Entry<N>) -> Entry<N> {
+        entry.serial ^= u32::from(self.ties.newest_first).wrapping_neg();
+        entry
     }
 }
 
-impl<B: Bucket> OpenList<B::Node, u32> for Buckets<B> {
+impl<N, C: Ticks> OpenList<N, C> for Heap<N, C> {
     #[inline(always)]
-    fn push(&mut self, priority: u32, g: u32, entry: Entry<B::Node>) {
-        if B::IS_EXACT && priority < self.base {
-            self.lower_base(priority);
+    fn push(&mut self, priority: C, g: C, entry: Entry<N>) {
+        let g = if self.ties.by_cost { g.into() } else { 0 };
+        let g = C::truncate(if self.ties.costliest_first { !g } else { g });
+        let entry = self.invert_age(entry);
+        self.heap.push(Keyed((priority, g), entry));
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Entry<N>> {
+        let Keyed(_, entry) = self.heap.pop()?;
+        Some(self.invert_age(entry))
+    }
+}
+
+/// One bucket for each priority from `base` upwards. A lower priority joins the first bucket.
+#[derive(Default)]
+pub(super) struct Buckets<N> {
+    buckets: Vec<Bucket<N>>,
+    base: u32,
+    /// The buckets before this one are empty.
+    lowest: usize,
+    ties: Option<Ties>,
+}
+
+#[derive(Default)]
+struct Bucket<N> {
+    /// With no tie-break the newest entry goes first, which tends to be the deepest too.
+    stack: Vec<Entry<N>>,
+    /// With a tie-break there is a queue for each g, or one queue if it looks only at age.
+    queues: Vec<VecDeque<Entry<N>>>,
+    /// The queues outside this range are empty.
+    used: Range<usize>,
+}
+
+impl<N> Buckets<N> {
+    /// Empties the list and keeps its memory.
+    pub fn reset(&mut self, ties: Option<Ties>, start_priority: u32) -> &mut Self {
+        for bucket in &mut self.buckets {
+            bucket.stack.clear();
+            (&mut bucket.used).for_each(|g| bucket.queues[g].clear());
         }
+        // An inconsistent heuristic gives priorities below the start's, and a tie-break must tell
+        // them apart.
+        self.base = if ties.is_some() { 0 } else { start_priority };
+        (self.lowest, self.ties) = (0, ties);
+        self
+    }
+}
+
+impl<N: Default> OpenList<N, u32> for Buckets<N> {
+    #[inline(always)]
+    fn push(&mut self, priority: u32, g: u32, entry: Entry<N>) {
         let index = priority.saturating_sub(self.base) as usize;
         if index >= self.buckets.len() {
-            self.buckets.resize_with(index + 1, B::default);
+            self.buckets.resize_with(index + 1, Bucket::default);
         }
         self.lowest = self.lowest.min(index);
-        self.buckets[index].put(self.ties, g, entry);
+        let bucket = &mut self.buckets[index];
+        let Some(ties) = self.ties else {
+            return bucket.stack.push(entry);
+        };
+        let g = if ties.by_cost { g as usize } else { 0 };
+        if g >= bucket.queues.len() {
+            bucket.queues.resize_with(g + 1, VecDeque::new);
+        }
+        bucket.used = bucket.used.start.min(g)..bucket.used.end.max(g + 1);
+        bucket.queues[g].push_back(entry);
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<Entry<B::Node>> {
+    fn pop(&mut self) -> Option<Entry<N>> {
         loop {
-            match self.buckets.get_mut(self.lowest)?.take(self.ties) {
-                None => self.lowest += 1,
-                first => return first,
+            let bucket = self.buckets.get_mut(self.lowest)?;
+            let first = match self.ties {
+                None => bucket.stack.pop(),
+                Some(ties) => bucket.dequeue(ties),
+            };
+            if first.is_some() {
+                return first;
             }
+            self.lowest += 1;
         }
     }
 }
 
-/// Newest first, which tends to prefer the deeper board. It ignores the tie-break.
-impl<N> Bucket for Vec<Entry<N>> {
-    type Node = N;
-    const IS_EXACT: bool = false;
-
-    fn clear(&mut self) {
-        self.clear();
-    }
-
-    fn is_empty(&self) -> bool {
-        self.is_empty()
-    }
-
+impl<N> Bucket<N> {
+    /// A [`TieBreak`] pairs the deepest with the newest, and the shallowest with
+    /// the oldest. So the queue and its entry are taken from the same end.
     #[inline(always)]
-    fn put(&mut self, _: Ties, _: u32, entry: Entry<N>) {
-        self.push(entry);
-    }
-
-    #[inline(always)]
-    fn take(&mut self, _: Ties) -> Option<Entry<N>> {
-        self.pop()
-    }
-}
-
-/// A queue for each depth, or a single queue if the tie-break looks only at age.
-pub(super) struct ByDepth<N> {
-    queues: Vec<VecDeque<Entry<N>>>,
-    /// The queues outside `first..end` are empty.
-    first: usize,
-    end: usize,
-}
-
-impl<N> Default for ByDepth<N> {
-    fn default() -> Self {
-        Self {
-            queues: Vec::new(),
-            first: usize::MAX,
-            end: 0,
-        }
-    }
-}
-
-impl<N> Bucket for ByDepth<N> {
-    type Node = N;
-    const IS_EXACT: bool = true;
-
-    fn clear(&mut self) {
-        (self.first..self.end).for_each(|depth| self.queues[depth].clear());
-        (self.first, self.end) = (usize::MAX, 0);
-    }
-
-    fn is_empty(&self) -> bool {
-        self.first >= self.end
-    }
-
-    #[inline(always)]
-    fn put(&mut self, ties: Ties, g: u32, entry: Entry<N>) {
-        let depth = if ties.by_cost { g as usize } else { 0 };
-        if depth >= self.queues.len() {
-            self.queues.resize_with(depth + 1, VecDeque::new);
-        }
-        (self.first, self.end) = (self.first.min(depth), self.end.max(depth + 1));
-        self.queues[depth].push_back(entry);
-    }
-
-    /// A tie-break that prefers the deepest also prefers the newest, and one that prefers
-    /// the shallowest also prefers the oldest. So both are taken from the same end.
-    #[inline(always)]
-    fn take(&mut self, ties: Ties) -> Option<Entry<N>> {
-        while self.first < self.end {
+    fn dequeue(&mut self, ties: Ties) -> Option<Entry<N>> {
+        while !self.used.is_empty() {
             if ties.newest_first {
-                match self.queues[self.end - 1].pop_back() {
-                    None => self.end -= 1,
+                match self.queues[self.used.end - 1].pop_back() {
+                    None => self.used.end -= 1,
                     newest => return newest,
                 }
             } else {
-                match self.queues[self.first].pop_front() {
-                    None => self.first += 1,
+                match self.queues[self.used.start].pop_front() {
+                    None => self.used.start += 1,
                     oldest => return oldest,
                 }
             }

@@ -27,8 +27,8 @@ pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
 
 fn is_proven(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
     let tables = task.tables;
-    if let Some(kernel) = kernels::pick_without_tables(task) {
-        return kernel.search(task, buffers).is_ok();
+    if task.counts_moves() {
+        return kernels::run_without_tables(task, buffers).is_ok();
     }
     // A search that is cut short may leave a path without a proof.
     let is_proven =

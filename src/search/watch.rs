@@ -44,18 +44,19 @@ impl Task<'_> {
         self.parameters.watch.is_some()
     }
 
+    /// Records how many boards wait, if the task is watched.
+    #[inline(always)]
+    pub(super) fn note_waiting(&mut self, waiting: usize) {
+        if self.is_watched() {
+            self.note_frontier(waiting);
+        }
+    }
+
     #[cold]
     pub(super) fn note_frontier(&mut self, waiting: usize) {
         let extent = self.meter.counts.extent.get_or_insert_default();
         extent.frontier = waiting as u64;
         extent.max_frontier = extent.max_frontier.max(extent.frontier);
-    }
-
-    /// The same, for a search that need not ask first whether it is watched.
-    pub(super) fn note_waiting(&mut self, waiting: usize) {
-        if self.is_watched() {
-            self.note_frontier(waiting);
-        }
     }
 
     /// A board has been generated this many edges deep.

@@ -25,8 +25,8 @@ fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
         return crate::search::guided::search(task, guide);
     }
     let evaluator = task.evaluator()?;
-    if let Some(kernel) = kernels::pick(Algorithm::AStar, task, evaluator)? {
-        return kernel.search(task, buffers);
+    if kernels::run(Algorithm::AStar, task, evaluator, buffers)? {
+        return Ok(());
     }
     let (weight, tie_break) = (task.parameters.weight, task.parameters.tie_break);
     let priority = match weight {

@@ -6,7 +6,7 @@
 //! sides' least b.
 
 use crate::{
-    heuristic::{Estimator, evaluate},
+    heuristic::evaluate,
     search::{
         Buffers, Spec, Stop, Takes, Task,
         space::{BACKWARDS, FORWARDS, Graph, Id, Queue, TieBreak, Towards, TwoEnded},
@@ -32,15 +32,14 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     let estimators = [towards_goal, &towards_start];
     let mut ends = TwoEnded::new(task, estimators);
     let ties = task.parameters.tie_break.unwrap_or(TieBreak::Deep);
+    let push = |open: &mut [Queue; 2], ends: &TwoEnded<'_>, side: usize, id: Id| {
+        let graph = &ends.graphs[side];
+        let d = graph[id].g - u64::from(evaluate(estimators[1 - side], graph.tiles(id)));
+        open[side].push(graph, id, graph[id].f() + d);
+    };
     let mut open = [Queue::new(ties), Queue::new(ties)];
-    for side in [FORWARDS, BACKWARDS] {
-        push(
-            &mut open[side],
-            &ends.graphs[side],
-            Graph::ROOT,
-            estimators[1 - side],
-        );
-    }
+    push(&mut open, &ends, FORWARDS, Graph::ROOT);
+    push(&mut open, &ends, BACKWARDS, Graph::ROOT);
     let mut side = FORWARDS;
     loop {
         let first = [FORWARDS, BACKWARDS].map(|side| open[side].first(&ends.graphs[side]));
@@ -48,26 +47,14 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
             ends.finish(task);
             return Ok(());
         };
-        let least_b = [forwards, backwards].map(|(_, b)| b);
-        let bound = (least_b[FORWARDS] + least_b[BACKWARDS]).div_ceil(2);
+        let bound = (forwards.1 + backwards.1).div_ceil(2);
         if ends.is_done(bound, task) {
             return Ok(());
         }
         let (best, b) = [forwards, backwards][side];
         for child in ends.expand(side, best, b, task)? {
-            push(
-                &mut open[side],
-                &ends.graphs[side],
-                child,
-                estimators[1 - side],
-            );
+            push(&mut open, &ends, side, child);
         }
         side = 1 - side;
     }
-}
-
-fn push(open: &mut Queue, graph: &Graph<'_>, id: Id, towards_root: &dyn Estimator) {
-    let node = &graph[id];
-    let d = node.g - u64::from(evaluate(towards_root, graph.tiles(id)));
-    open.push(graph, id, node.f() + d);
 }

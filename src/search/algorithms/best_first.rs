@@ -8,10 +8,9 @@ use crate::{
     heuristic::{Estimator, Evaluator, Heuristic},
     search::{
         Buffers, Stop, Task, TieBreak, Weight,
-        open_list::{Entry, Heap, OpenList, Ticks},
+        open_list::{Entry, Heap, OpenList, Ticks, Ties},
         packed::{self, Arena, GraphSearch, PackedStates, Visited},
         space::Graph,
-        tie_break::Ties,
     },
 };
 
@@ -119,10 +118,11 @@ pub(in crate::search) fn search(
         return packed::search(search, task, buffers);
     }
     let mut graph = Graph::new(task, evaluator.as_dyn(), task.tiles);
-    let mut usual = TieBreak::Deep;
-    if priority == Priority::Greedy {
-        (graph, usual) = (graph.without_reopening(), TieBreak::Shallow);
-    }
+    graph.reopens = priority != Priority::Greedy;
+    let usual = match priority {
+        Priority::Greedy => TieBreak::Shallow,
+        _ => TieBreak::Deep,
+    };
     let start = graph.entry(Graph::ROOT);
     let ties = tie_break.unwrap_or(usual).into();
     run(task, priority, graph, start, Heap::default().reset(ties))
@@ -183,11 +183,7 @@ impl CountingMoves<'_> {
         arena: &mut Arena<V>,
     ) -> Result<(), Stop> {
         let (states, start, lists) = PackedStates::new(arena, estimator, true, task);
-        if let Some(rule) = self.tie_break {
-            let open = lists.by_depth.reset(rule.into(), start.h);
-            return run(task, Priority::Plain, states, start, open);
-        }
-        let open = lists.stacks.reset(Ties::default(), start.h);
+        let open = lists.buckets.reset(self.tie_break.map(Ties::from), start.h);
         run(task, Priority::Plain, states, start, open)
     }
 }

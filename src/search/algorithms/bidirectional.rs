@@ -6,6 +6,7 @@
 use crate::search::{
     Spec, Stop, Takes, Task,
     packed::{self, Arena, GraphSearch, Node, Visited},
+    space::{BACKWARDS, FORWARDS},
 };
 
 pub(in crate::search) const SPEC: Spec = Spec {
@@ -13,9 +14,6 @@ pub(in crate::search) const SPEC: Spec = Spec {
     takes: &[Takes::Optimal, Takes::Trace],
     search: |task, buffers| packed::search(Bidirectional, task, buffers),
 };
-
-const FORWARDS: usize = 0;
-const BACKWARDS: usize = 1;
 
 struct Bidirectional;
 
@@ -33,9 +31,7 @@ impl GraphSearch for Bidirectional {
             frontiers[side].push(Node::root(&mut visited[side], puzzle, tiles));
         }
         let is_watched = task.is_watched();
-        if is_watched {
-            task.note_frontier(frontiers.len());
-        }
+        task.note_waiting(frontiers.len());
         if frontiers[FORWARDS][0].key == frontiers[BACKWARDS][0].key {
             return Ok(());
         }

@@ -15,7 +15,8 @@ pub(in crate::search) const SPEC: Spec = Spec {
 
 fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     task.begin_graph_search(0);
-    let mut graph = Graph::new(task, &Zero, task.tiles).without_reopening();
+    let mut graph = Graph::new(task, &Zero, task.tiles);
+    graph.reopens = false;
     let mut stack = vec![Graph::ROOT];
     while let Some(top) = stack.pop() {
         task.note_waiting(graph.waiting());

@@ -35,10 +35,10 @@ pub(in crate::search) fn search(
     evaluator: &Evaluator,
     buffers: &mut Buffers,
 ) -> Result<(), Stop> {
-    match kernels::pick(variant, task, evaluator)? {
-        Some(kernel) => kernel.search(task, buffers),
-        None => plain(task, evaluator.as_dyn()),
+    if kernels::run(variant, task, evaluator, buffers)? {
+        return Ok(());
     }
+    plain(task, evaluator.as_dyn())
 }
 
 pub(in crate::search) fn plain(task: &mut Task<'_>, estimator: &dyn Estimator) -> Result<(), Stop> {

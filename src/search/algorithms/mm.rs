@@ -34,11 +34,8 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
             ends.finish(task);
             return Ok(());
         };
-        let (side, best) = if forwards.priority <= backwards.priority {
-            (FORWARDS, &forwards)
-        } else {
-            (BACKWARDS, &backwards)
-        };
+        let side = usize::from(backwards.priority < forwards.priority);
+        let best = [&forwards, &backwards][side];
         let across_the_gap = forwards.g + least_price + backwards.g;
         let bound = best
             .priority

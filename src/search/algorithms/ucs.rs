@@ -11,13 +11,8 @@ pub(in crate::search) const SPEC: Spec = Spec {
     name: "ucs",
     takes: &[Takes::Optimal, Takes::Cost, Takes::TieBreak, Takes::Trace],
     search: |task, buffers| {
-        let tie_break = task.parameters.tie_break.or(Some(TieBreak::Fifo));
-        best_first::search(
-            task,
-            &Evaluator::other(Zero),
-            Priority::Plain,
-            tie_break,
-            buffers,
-        )
+        let (zero, ties) = (Evaluator::other(Zero), task.parameters.tie_break);
+        let ties = ties.or(Some(TieBreak::Fifo));
+        best_first::search(task, &zero, Priority::Plain, ties, buffers)
     },
 };

@@ -123,13 +123,7 @@ struct Best<'a> {
 }
 
 fn polish(task: &mut Task<'_>, nodes_per_try: u64) {
-    let Task {
-        puzzle,
-        tiles,
-        tables,
-        store,
-        ..
-    } = *task;
+    let (puzzle, tiles, tables, store) = (task.puzzle, task.tiles, task.tables, task.store);
     let polish = Polish {
         puzzle,
         metric: &tables.metric,

@@ -120,10 +120,7 @@ fn from_both_ends(
         return forwards;
     }
     // Seen from the other end, the goal is the start, and each tile is named after the cell that it starts in.
-    let (mirror, inverse) = (
-        Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL),
-        cells_of(tiles),
-    );
+    let mirror = Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL);
     let effort = Effort {
         scores: &*scores(&mirror, 1),
         width,
@@ -133,7 +130,7 @@ fn from_both_ends(
             usize::MAX
         },
     };
-    let backwards = layers::search(&mirror, &inverse, &effort, meter, budget);
+    let backwards = layers::search(&mirror, &cells_of(tiles), &effort, meter, budget);
     match backwards.is_goal {
         Ok(true) => backwards.reversed(),
         Err(_) if forwards.is_goal == Ok(false) => BeamResult {

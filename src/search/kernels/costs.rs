@@ -16,6 +16,7 @@ use crate::{
     heuristic::{CostPdb, Estimator, Keys},
     search::{
         Stop, Task,
+        packed::Packed,
         space::{Contour, deepen},
     },
     system::cpu,
@@ -56,7 +57,7 @@ pub(in crate::search) fn search(task: &mut Task<'_>, pdb: &CostPdb) -> Result<()
     };
     let root = Node {
         keys: pdb.keys(task.tiles.iter().copied()),
-        tiles: packed(task.tiles),
+        tiles: u64::pack(task.tiles),
         g: 0,
         parent: 0,
         blank: puzzle.blank(task.tiles) as u8,
@@ -67,20 +68,13 @@ pub(in crate::search) fn search(task: &mut Task<'_>, pdb: &CostPdb) -> Result<()
         pdb,
         prices: std::array::from_fn(|tile| tables.metric.price(tile as Tile)),
         edges: (0..puzzle.cells()).map(edges_from).collect(),
-        goal: packed(&puzzle.goal()),
+        goal: u64::pack(&puzzle.goal()),
         layers: vec![vec![root]],
     };
     let initial_h = pdb.start(task.tiles, &mut []);
     deepen(task, initial_h, |task, contour| {
         search.descend(0, task, contour)
     })
-}
-
-fn packed(tiles: &[Tile]) -> u64 {
-    tiles
-        .iter()
-        .rev()
-        .fold(0, |packed, &tile| packed << 4 | u64::from(tile))
 }
 
 impl Search<'_> {
@@ -136,9 +130,9 @@ impl Search<'_> {
             }
             let to = usize::from(child.blank);
             let from = self.puzzle.after(to, edge.step);
-            let tile = (child.tiles >> (4 * from) & 15) as Tile;
-            let swap = u64::from(tile ^ home);
-            let keys = self.pdb.moved(child.keys, Slide { tile, from, to });
+            let tile = child.tiles.tile(from);
+            let slide = Slide { tile, from, to };
+            let keys = self.pdb.moved(child.keys, slide);
             child = Node {
                 keys: self.pdb.moved(
                     keys,
@@ -148,7 +142,7 @@ impl Search<'_> {
                         to: from,
                     },
                 ),
-                tiles: child.tiles ^ swap << (4 * from) ^ swap << (4 * to),
+                tiles: child.tiles.slid(slide, home),
                 g: parent.g + self.prices[usize::from(tile)],
                 parent: place as u32,
                 blank: from as u8,

@@ -17,7 +17,7 @@ use crate::{
     board::{Move, Puzzle, Shape, Tile},
     heuristic::{Estimator, Pdb},
     rank::factorial,
-    search::{Stop, Task},
+    search::{Stop, Task, packed::Packed},
     system::cpu,
     tables::order::{order_of, passing},
 };
@@ -73,7 +73,6 @@ struct Exit {
     step: u8,
 }
 
-/// Whether the tables are the ones that this search remembers the values of.
 pub(in crate::search) fn search(
     task: &mut Task<'_>,
     pdb: &Pdb,
@@ -217,10 +216,7 @@ impl Node {
         let blank = puzzle.blank(tiles);
         let placed = (0..CELLS - 1).map(|nth| tiles[nth + usize::from(nth >= blank)].into());
         Self {
-            tiles: tiles
-                .iter()
-                .rev()
-                .fold(0, |packed, &tile| packed << 4 | u64::from(tile)),
+            tiles: u64::pack(tiles),
             order: order_of(all_tiles(puzzle), placed) as u16,
             blank: blank as u8,
             last: 0,

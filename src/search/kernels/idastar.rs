@@ -59,7 +59,7 @@ pub(in crate::search) fn search(
     stack: &mut Stack,
 ) -> Result<(), Stop> {
     let Evaluator::Manhattan(manhattan) = evaluator else {
-        return search_with(task, evaluator.as_dyn(), automaton, stack);
+        return deepen(task, evaluator.as_dyn(), automaton, stack, false);
     };
     let can_count = task.parameters.weight == Weight::ONE
         && !task.is_watched()
@@ -67,28 +67,20 @@ pub(in crate::search) fn search(
     deepen(task, manhattan, automaton, stack, can_count)
 }
 
-pub(in crate::search) fn search_with(
-    task: &mut Task<'_>,
-    estimator: &(impl Estimator + ?Sized),
-    automaton: &Automaton,
-    stack: &mut Stack,
-) -> Result<(), Stop> {
-    deepen(task, estimator, automaton, stack, false)
-}
-
 /// Has the textbook's counts even if it meets a limit. [`search`] then also counts the children
 /// that it has evaluated ahead.
 pub(in crate::search) fn search_with_exact_counts(
     task: &mut Task<'_>,
     estimator: &dyn Estimator,
-    automaton: &Automaton,
     stack: &mut Stack,
 ) -> Result<(), Stop> {
-    search_with(task, estimator, automaton, stack)
+    let automaton = task.without_reversals();
+    deepen(task, estimator, automaton, stack, false)
         .inspect_err(|_| uncount_siblings(task, automaton, &stack.levels[..stack.stopped_at]))
 }
 
-fn deepen(
+/// With `can_count`, subtrees that hold no solution go to the [`SubtreeCounter`].
+pub(super) fn deepen(
     task: &mut Task<'_>,
     estimator: &(impl Estimator + ?Sized),
     automaton: &Automaton,

@@ -15,7 +15,7 @@
 
 use crate::{
     board::{Puzzle, Tile},
-    search::{Meter, Stop},
+    search::{Meter, Stop, packed::Packed},
     system::cpu,
     tables::Automaton,
 };
@@ -67,10 +67,7 @@ impl Default for Exit {
 }
 
 fn pack(tiles: &[Tile], home: Tile) -> u64 {
-    tiles
-        .iter()
-        .rev()
-        .fold(0, |board, &tile| board << 4 | u64::from(tile ^ home))
+    u64::pack(tiles) ^ u64::pack(&[home; 16][..tiles.len()])
 }
 
 impl SubtreeCounter {
@@ -81,7 +78,7 @@ impl SubtreeCounter {
 
     pub fn new(puzzle: &Puzzle, automaton: &Automaton) -> Self {
         let (cells, mut states) = (puzzle.cells(), Box::new([State::default(); 128]));
-        // The first states are the starts, which have no way back and are never swept.
+        // The first states are the starts, which have no way back and are never counted here.
         for (number, state) in states.iter_mut().enumerate().take(5 * cells).skip(cells) {
             let (blank, exits) = (number % cells, automaton.exits(number as u32).all());
             state.count = exits.len() as u64;

@@ -8,7 +8,7 @@ use super::{Mark, Visited};
 use crate::board::{Puzzle, Slide, Tile};
 
 /// A board in as few bytes as its size allows.
-pub(super) trait Packed: Clone + Eq + Hash {
+pub(in crate::search) trait Packed: Clone + Default + Eq + Hash {
     fn pack(tiles: &[Tile]) -> Self;
     fn tile(&self, cell: usize) -> Tile;
     fn slid(&self, slide: Slide, home: Tile) -> Self;
@@ -63,18 +63,10 @@ impl Packed for Box<[Tile]> {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Hashed<K> {
     marks: FxHashMap<K, Mark>,
     heap_bytes: usize,
-}
-
-impl<K> Default for Hashed<K> {
-    fn default() -> Self {
-        Self {
-            marks: FxHashMap::default(),
-            heap_bytes: 0,
-        }
-    }
 }
 
 impl<K: Packed> Visited for Hashed<K> {

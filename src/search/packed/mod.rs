@@ -2,7 +2,6 @@
 //!
 //! Each search is written once, over [`Visited`]: arrays indexed by rank up to 9 cells, hash tables beyond.
 
-mod arena;
 mod hashed;
 mod node;
 mod ranked;
@@ -10,19 +9,18 @@ mod states;
 
 use std::{hash::Hash, thread};
 
+use rustc_hash::FxHashSet;
+
+use self::{hashed::Hashed, ranked::Ranked, states::OpenLists};
 pub(super) use self::{
-    arena::{Arena, bytes},
+    hashed::Packed,
     node::{Mark, Node},
     states::PackedStates,
-};
-use self::{
-    hashed::{Hashed, Packed},
-    ranked::Ranked,
 };
 use super::{Buffers, Stop, Task};
 use crate::{
     board::{Puzzle, Slide, Tile},
-    system::cpu,
+    system::{Lease, cpu},
 };
 
 /// A search that works with any way of remembering boards.
@@ -55,7 +53,11 @@ pub(super) fn search(
 fn run_hashed<K: Packed>(search: &impl GraphSearch, task: &mut Task<'_>) -> Result<(), Stop> {
     let budget = &task.store.budget;
     let has_small_blocks = K::heap_bytes(task.puzzle.cells()) > 0;
-    let mut run = || search.run(task, &mut Arena::<Hashed<K>>::within(budget));
+    let mut run = || {
+        let mut arena = Arena::<Hashed<K>>::default();
+        arena.memory.lease = Some(budget.lease());
+        search.run(task, &mut arena)
+    };
     if !has_small_blocks {
         return run();
     }
@@ -67,7 +69,7 @@ fn run_hashed<K: Packed>(search: &impl GraphSearch, task: &mut Task<'_>) -> Resu
 /// The boards that one search has met, each with how it was reached.
 pub(super) trait Visited: Default {
     /// A board in the form that is stored.
-    type Key: Clone + Eq + Hash;
+    type Key: Clone + Default + Eq + Hash;
     /// Whether its size is fixed and small, so that memory needs no watching.
     const IS_FIXED: bool;
 
@@ -81,4 +83,47 @@ pub(super) trait Visited: Default {
     fn improve(&mut self, key: &Self::Key, mark: Mark) -> bool;
     /// The bytes held, counting a growth that the next few boards would cause.
     fn bytes(&self) -> u64;
+}
+
+/// Everything that a search allocates.
+#[derive(Default)]
+pub(super) struct Arena<V: Visited> {
+    pub visited: [V; 2],
+    pub layers: [Vec<Node<V::Key>>; 3],
+    pub open: OpenLists<V::Key>,
+    pub memos: Vec<u64>,
+    pub tiles: Vec<Tile>,
+    pub frontier: FxHashSet<V::Key>,
+    /// Last, so that it is given back only after the memory is.
+    pub memory: Memory,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
+    lease: Option<Lease>,
+    granted: u64,
+}
+
+impl Memory {
+    /// Makes sure that the budget covers `bytes`, asking for a little more so as to ask seldom.
+    #[inline(always)]
+    pub fn cover<V: Visited>(&mut self, bytes: impl FnOnce() -> u64) -> Result<(), Stop> {
+        const MARGIN: u64 = 256 << 10;
+        let Some(lease) = self.lease.as_mut().filter(|_| !V::IS_FIXED) else {
+            return Ok(());
+        };
+        let bytes = bytes();
+        if bytes > self.granted || bytes + 2 * MARGIN < self.granted {
+            self.granted = bytes + MARGIN;
+            if !lease.resize(self.granted) {
+                return Err(Stop::Memory);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a list holds, spare room included.
+pub(super) fn bytes<T>(list: &Vec<T>) -> u64 {
+    (list.capacity() * size_of::<T>()) as u64
 }

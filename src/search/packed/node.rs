@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A board's depth and the move that reached it: the link to its parent.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::search) struct Mark(pub(super) u32);
 
 impl Mark {
@@ -29,7 +29,7 @@ impl Mark {
 }
 
 /// A board waiting to be expanded.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(in crate::search) struct Node<K> {
     pub key: K,
     pub mark: Mark,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Mark, Visited};
+use super::{Mark, Packed, Visited};
 use crate::{
     board::{Puzzle, Slide, Tile},
     rank::{Reorder, factorial, order_of},
@@ -63,10 +63,7 @@ impl Visited for Ranked {
     #[inline(always)]
     fn key(&self, puzzle: &Puzzle, tiles: &[Tile]) -> u64 {
         let order = order_of(tiles.iter().copied().filter(|&tile| tile != puzzle.home));
-        let cells = tiles
-            .iter()
-            .rev()
-            .fold(0, |key, &tile| key << 4 | u64::from(tile));
+        let cells = u64::pack(tiles);
         cells | (puzzle.blank(tiles) as u64) << BLANK_SHIFT | u64::from(order) << ORDER_SHIFT
     }
 

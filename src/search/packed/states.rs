@@ -2,32 +2,24 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Arena, Node, Visited, arena::Memory};
+use super::{Arena, Memory, Node, Visited};
 use crate::{
     board::{Puzzle, Tile},
     heuristic::{Estimator, Parent},
     search::{
         Stop, Task,
         algorithms::best_first::States,
-        open_list::{Buckets, ByDepth, Entry, Heap, Keyed},
+        open_list::{Buckets, Entry, Heap, Keyed},
     },
 };
 
-/// A search uses one of these. They are kept for their memory.
-pub(in crate::search) struct OpenLists<K> {
-    pub stacks: Buckets<Vec<Entry<Node<K>>>>,
-    pub by_depth: Buckets<ByDepth<Node<K>>>,
-    pub heap: Heap<Node<K>, u32>,
-}
+type Start<K> = Entry<Node<K>>;
 
-impl<K> Default for OpenLists<K> {
-    fn default() -> Self {
-        Self {
-            stacks: Buckets::default(),
-            by_depth: Buckets::default(),
-            heap: Heap::default(),
-        }
-    }
+/// A search uses one of these. They are kept for their memory.
+#[derive(Default)]
+pub(in crate::search) struct OpenLists<K> {
+    pub buckets: Buckets<Node<K>>,
+    pub heap: Heap<Node<K>, u32>,
 }
 
 pub(in crate::search) struct PackedStates<'a, V: Visited, E: ?Sized> {
@@ -53,7 +45,7 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
         estimator: &'a E,
         reopens: bool,
         task: &Task<'_>,
-    ) -> (Self, Entry<Node<V::Key>>, &'a mut OpenLists<V::Key>) {
+    ) -> (Self, Start<V::Key>, &'a mut OpenLists<V::Key>) {
         let words = estimator.memo_words();
         arena.memos.resize(arena.memos.len().max(words), 0);
         arena.tiles.resize(task.tiles.len(), 0);

@@ -85,9 +85,7 @@ impl<'a> Cursor<'a> {
 
     /// Tells a watched task that a depth-first search has come here.
     pub fn visit(&self, task: &mut Task<'_>) {
-        if task.is_watched() {
-            task.note_frontier(self.edges.len() + 1);
-        }
+        task.note_waiting(self.edges.len() + 1);
     }
 
     /// Counts this board as expanded by a depth-first search, and lists its edges.

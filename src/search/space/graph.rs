@@ -44,7 +44,7 @@ pub(in crate::search) struct Graph<'a> {
     ids: HashTable<Id>,
     waiting: usize,
     /// Whether a known board is opened again when a cheaper way to it is found.
-    reopens: bool,
+    pub reopens: bool,
     /// How often a board was opened, each time with entries in the search's queues.
     openings: usize,
     memory: Lease,
@@ -68,14 +68,6 @@ impl<'a> Graph<'a> {
         };
         graph.open(None);
         graph
-    }
-
-    /// Keeps the first way to each board, whatever it costs.
-    pub fn without_reopening(self) -> Self {
-        Self {
-            reopens: false,
-            ..self
-        }
     }
 
     pub fn tiles(&self, id: Id) -> &[Tile] {

@@ -54,11 +54,8 @@ impl<'a> TwoEnded<'a> {
         };
         let cost = own[id].g + other[twin].g;
         if self.best.is_none_or(|(known, _)| cost < known) {
-            let ids = if side == FORWARDS {
-                [id, twin]
-            } else {
-                [twin, id]
-            };
+            let mut ids = [twin; 2];
+            ids[side] = id;
             self.best = Some((cost, ids));
         }
     }

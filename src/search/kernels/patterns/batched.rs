@@ -161,17 +161,13 @@ impl<'k> BatchedSearch<'k> {
     }
 
     fn take_finished(&mut self) -> Option<Finished> {
-        let (slot, search) = self
-            .searches
-            .iter()
-            .enumerate()
-            .find(|(_, search)| search.has_ended())?;
+        let slot = self.searches.iter().position(Search::has_ended)?;
+        let search = &self.searches[slot];
         let ending = match search.goal {
-            Some(goal) => Ending::Found(
-                self.kernel
-                    .layout
-                    .path(self.pool.record(goal), search.descent.bound),
-            ),
+            Some(goal) => {
+                let record = self.pool.record(goal);
+                Ending::Found(self.kernel.layout.path(record, search.descent.bound))
+            }
             None if search.open_list.len() == 0 => Ending::Exhausted,
             None => Ending::OutOfNodes,
         };
@@ -239,17 +235,11 @@ impl Vectorised for NextRound<'_, '_> {
             searches,
             ..
         } = self.0;
-        for Search {
-            descent,
-            open_list,
-            counts,
-            ..
-        } in &mut *searches
-        {
-            let wanted = open_list.len().min(descent.nodes_per_round) as u64;
-            let granted = wanted.min(descent.max_nodes - counts.expanded);
-            open_list.take(round.add(granted as usize), &mut pool.links);
-            counts.expanded += granted;
+        for search in &mut *searches {
+            let wanted = search.open_list.len().min(search.descent.nodes_per_round) as u64;
+            let granted = wanted.min(search.descent.max_nodes - search.counts.expanded);
+            (search.open_list).take(round.add(granted as usize), &mut pool.links);
+            search.counts.expanded += granted;
         }
 
         round.expand(lanes, pool, &mut searches[..]);

@@ -29,12 +29,12 @@ pub(in crate::search) fn paths_within(
     boards: &[&Candidate],
     bound: u32,
 ) -> Result<Vec<Option<Vec<Move>>>, Stop> {
-    const LEAST_PACE: usize = 16;
+    const LEAST_NODES: usize = 16;
     let mut paths = vec![None; boards.len()];
     if boards.is_empty() {
         return Ok(paths);
     }
-    let nodes_per_round = (MOST_PARENTS / boards.len()).max(LEAST_PACE);
+    let nodes_per_round = (MOST_PARENTS / boards.len()).max(LEAST_NODES);
     let mut batch = BatchedSearch::new(kernel, Simd::allowed().unwrap_or(Simd::Off));
     let mut waiting = boards.iter().enumerate();
     loop {

@@ -74,16 +74,11 @@ pub(super) fn search(
     };
     shared.share_among(batch, cores);
 
-    let results: Vec<_> = shared
-        .results
-        .into_iter()
-        .map(OnceLock::into_inner)
-        .collect();
+    let results = shared.results.into_iter().map(OnceLock::into_inner);
     if let Err(stop) = meter.check_stop() {
-        results
-            .iter()
-            .flatten()
-            .for_each(|(_, counts)| meter.add_up_to_the_limit(*counts));
+        for (_, counts) in results.flatten() {
+            meter.add_up_to_the_limit(counts);
+        }
         return Err(stop);
     }
     for (root, result) in roots.iter().zip(results) {
