@@ -46,6 +46,8 @@ pub struct StartedFeed {
     cancel: CancelToken,
     records_left: Option<usize>,
     has_a_gap: bool,
+    /// The inputs that have given records, each with the place after its last.
+    input_ends: Vec<(String, u64)>,
     has_ended: bool,
 }
 
@@ -111,6 +113,7 @@ impl RecordFeed {
             journal: self.journal,
             sums_records: self.sums_records,
             has_a_gap: false,
+            input_ends: Vec::new(),
             cancel: cancel.clone(),
             has_ended: false,
         })
@@ -132,21 +135,41 @@ impl StartedFeed {
             Poll::Pending => {}
             // What stops this run may also have ended the writer of its pipe, in mid-record.
             Poll::Ready(_) if self.cancel.is_cancelled() => {}
-            Poll::Ready(None) => self.has_ended = true,
-            Poll::Ready(Some((chunk, follows_a_failure))) => {
-                if let Some(journal) = &self.journal {
-                    if follows_a_failure && !mem::replace(&mut self.has_a_gap, true) {
-                        journal.append(&Note::Gap(self.rows()))?;
-                    }
-                    if self.sums_records {
-                        self.remaining.read = sum(self.remaining.read, &chunk, &chunk.records);
-                        journal.append(&Note::Read(self.remaining.read))?;
-                    }
+            Poll::Ready(None) => {
+                self.has_ended = true;
+                if self.supply.has_failed() {
+                    self.note_the_gap()?;
                 }
+            }
+            Poll::Ready(Some((chunk, follows_a_failure))) => {
+                if follows_a_failure {
+                    self.note_the_gap()?;
+                }
+                if let Some(journal) = self.journal.as_ref().filter(|_| self.sums_records) {
+                    self.remaining.read = sum(self.remaining.read, &chunk, &chunk.records);
+                    journal.append(&Note::Read(self.remaining.read))?;
+                }
+                let origin = Arc::clone(&chunk.origin);
                 self.remaining.admit(chunk);
+                let end = self.rows();
+                match self.input_ends.last_mut() {
+                    Some(last) if last.0 == origin.name => last.1 = end,
+                    _ => self.input_ends.push((origin.name.clone(), end)),
+                }
             }
         }
         Ok(())
+    }
+
+    /// Notes where the first input failed.
+    fn note_the_gap(&mut self) -> Result<()> {
+        match &self.journal {
+            Some(journal) if !mem::replace(&mut self.has_a_gap, true) => {
+                let ends = Note::InputEnds(mem::take(&mut self.input_ends));
+                journal.append_all(&[ends, Note::Gap(self.rows())])
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -111,6 +111,8 @@ pub(super) enum Note {
     Held(Held),
     /// An input failed before this place. The rows from here on belong elsewhere once it is mended.
     Gap(u64),
+    /// The inputs that gave records before the gap, each with the place after its last.
+    InputEnds(Vec<(String, u64)>),
     /// A row is `invalid` or `limit`.
     Trouble,
     Finished(End),
@@ -133,6 +135,7 @@ pub struct RunRecord {
     pub(super) marks: Marks,
     pub(super) held: BTreeMap<u64, Held>,
     pub(super) gap: Option<u64>,
+    input_ends: Vec<(String, u64)>,
     /// Also those that were not loaded.
     pub(super) has_held_rows: bool,
     pub has_trouble: bool,
@@ -242,6 +245,23 @@ impl RunRecord {
         self.end.is_none() && (has_rows || self.has_held_rows)
     }
 
+    /// If an input failed in this run, takes the inputs as they are `now`, since mending changes
+    /// them. Returns how many places come before the first that has changed.
+    pub(super) fn accept_mended(&mut self, now: &[Fingerprint]) -> Option<u64> {
+        let then = &mut self.identity.inputs;
+        if self.gap.is_none() || then.len() != now.len() {
+            return None;
+        }
+        let first_changed = then.iter().zip(now).position(|(a, b)| a.xxh3 != b.xxh3)?;
+        let (same, changed) = then.split_at_mut(first_changed);
+        let holds = |inputs: &[Fingerprint], name: &str| inputs.iter().any(|it| it.name == name);
+        let ends = self.input_ends.iter();
+        let sound = ends.take_while(|(name, _)| holds(same, name) && !holds(changed, name));
+        let places = sound.last().map_or(0, |&(_, end)| end);
+        changed.clone_from_slice(&now[first_changed..]);
+        Some(places)
+    }
+
     /// The output whose run has `path` as its record or as its part file.
     pub fn owner_of(path: &Path) -> Option<PathBuf> {
         let owner = path.with_extension("");
@@ -257,6 +277,7 @@ impl RunRecord {
             wrote: Vec::new(),
             marks: Marks::default(),
             gap: None,
+            input_ends: Vec::new(),
             held: BTreeMap::new(),
             has_held_rows: false,
             has_trouble: false,
@@ -320,6 +341,7 @@ impl RunRecord {
                     }
                 }
                 Note::Gap(place) => this.gap = Some(place),
+                Note::InputEnds(ends) => this.input_ends = ends,
                 Note::Trouble => this.has_trouble = true,
                 Note::Finished(end) => this.end = Some(end),
             }
@@ -355,9 +377,11 @@ impl RunRecord {
                 // A record with notes replaces one that finished work depends on.
                 if !notes.is_empty() {
                     sync(&file)?;
-                    close(file.try_clone()?)?;
                 }
-                fs::rename(&scratch, &path).map(|()| file)
+                // SMB renames no file that is open.
+                close(file)?;
+                fs::rename(&scratch, &path)?;
+                File::options().append(true).open(&path)
             });
         let file = saved.inspect_err(|_| _ = fs::remove_file(&scratch));
         let file =

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{BufReader, Read, Seek},
+    io::{self, BufReader, Read, Seek},
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -66,11 +66,13 @@ impl Run<'_> {
     pub fn resume(
         self,
         mut out: ResultWriter,
-        earlier: RunRecord,
+        mut earlier: RunRecord,
         feed: &mut RecordFeed,
         observer: &dyn Observer,
     ) -> Result<RunStart> {
         let refusal = |why: &str| cannot_resume(self.path, why);
+        let unchanged_places = earlier.accept_mended(&self.identity.inputs);
+        let inputs = earlier.identity.inputs.clone();
         let shard = earlier.identity.shard;
         let other_shard = || (self.identity.shard != shard).then(|| format!("as shard {shard}"));
         if let Some(difference) = (self.identity.difference(&earlier.identity)).or_else(other_shard)
@@ -78,6 +80,16 @@ impl Run<'_> {
             bail!(refusal(&format!("it was run {difference}")));
         }
 
+        // A mended input may give a column another type, which the earlier rows do not have.
+        let header = Mark::default().after(&self.encoder.header().bytes, 0);
+        let has_other_types = self.identity.format.is_binary()
+            && (earlier.marks.all().first()).is_none_or(|first| first.crc != header.crc);
+        if unchanged_places.is_some_and(|places| places == 0 || has_other_types) {
+            return self.start(out, feed);
+        }
+        if earlier.is_of_a_part() {
+            take_back_published_rows(self.path, &earlier.marks, part_file(&mut out))?;
+        }
         let rows_path = earlier.rows_file(self.path);
         let unreadable = || format!("cannot read {}", rows_path.display());
         let in_place = match earlier.is_of_a_part() {
@@ -94,7 +106,8 @@ impl Run<'_> {
         let is_overgrown = earlier.end.is_some_and(|end| length > end.bytes);
         ensure!(!is_overgrown, refusal("something else has added to it"));
         let (marks, sound) = self.check_rows(earlier, rows_file, &rows_path)?;
-        let (mut record, kept) = self.reload(marks, sound)?;
+        let (mut record, kept) = self.reload(marks, sound, unchanged_places)?;
+        record.identity.inputs = inputs;
         let is_torn = length > sound.bytes;
 
         let is_finished =
@@ -177,11 +190,17 @@ impl Run<'_> {
     }
 
     /// The record again, now with the held rows that are still needed, and cut back to the end of
-    /// the rows that are kept. Those end where the file is `sound`, or before an input's failure.
-    fn reload(&self, mut marks: Marks, sound: Mark) -> Result<(RunRecord, Mark)> {
+    /// the rows that are kept. Those end where the file is `sound`, or before an input that failed
+    /// or was mended.
+    fn reload(
+        &self,
+        mut marks: Marks,
+        sound: Mark,
+        unchanged_places: Option<u64>,
+    ) -> Result<(RunRecord, Mark)> {
         let record = RunRecord::load(self.path, sound.rows)?;
         let mut record = record.context("the run record is gone")?;
-        let gap = record.gap.take().unwrap_or(u64::MAX);
+        let gap = unchanged_places.or(record.gap.take()).unwrap_or(u64::MAX);
         let before_the_gap = |places: &&Range<u64>| places.end <= gap;
         let rows_before_the_gap = match self.is_ordered || gap == u64::MAX {
             true => gap,
@@ -250,6 +269,24 @@ impl Run<'_> {
         let sink = RowSink::with_journal(out, &self, journal, (kept, record.has_trouble, held))?;
         Ok(RunStart::Ready(Box::new(sink)))
     }
+}
+
+/// A run that was killed just after it renamed its part has its rows in the file, though its record
+/// does not say so. They are copied, since the file may as well be an equal, earlier result.
+fn take_back_published_rows(path: &Path, marks: &Marks, part: &mut PartFile) -> Result<()> {
+    let (0, Some(last), Ok(mut file)) = (part.length()?, marks.all().last(), File::open(path))
+    else {
+        return Ok(());
+    };
+    if file.metadata()?.len() == last.bytes
+        && let Agreement::UpTo(sound) = marks.check(BufReader::with_capacity(BLOCK, &file))?
+        && sound.bytes == last.bytes
+    {
+        file.rewind()?;
+        writing(part.part(), io::copy(&mut file, &mut part.file()))?;
+        part.file().rewind()?;
+    }
+    Ok(())
 }
 
 /// Copies the rows that the `marks` cover from the file to the part, a mark at a time, and gives

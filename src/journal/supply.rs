@@ -77,6 +77,14 @@ impl ChunkSupply {
         }
     }
 
+    /// Whether an input has failed. It is sure once [`Self::next`] has reported the end.
+    pub fn has_failed(&self) -> bool {
+        match self {
+            Self::Direct(reader) => reader.findings.failures > 0,
+            Self::Relayed { findings, .. } => findings.failures > 0,
+        }
+    }
+
     /// Complete once [`Self::next`] has reported the end.
     pub fn into_findings(self) -> Findings {
         match self {

@@ -139,10 +139,12 @@ impl PartFile {
             let _ = fs::remove_file(outdated);
         }
         // The lock is best held to the end, but SMB may refuse to rename a file that is open.
-        if fs::rename(new, &self.path).is_err() {
+        let mut renamed = fs::rename(new, &self.path);
+        if renamed.is_err() && new == self.part {
             self.locked = None;
-            writing(&self.path, fs::rename(new, &self.path))?;
+            renamed = fs::rename(new, &self.path);
         }
+        writing(&self.path, renamed)?;
         // This makes the rename outlast a power cut. Not every system can open a folder.
         let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
         Ok(())

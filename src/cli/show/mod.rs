@@ -115,8 +115,11 @@ impl Show {
         let shown =
             self.style
                 .show(puzzles, is_a_picture, (&solver, wording), &mut out, session)?;
-        out.finish(&session.cancel)?;
-        Ok(if reader.findings.failures > 0 {
+        let has_failed = reader.findings.failures > 0;
+        if !has_failed || out.part_file().is_none() {
+            out.finish(&session.cancel)?;
+        }
+        Ok(if has_failed {
             Completion::Failed
         } else {
             shown

@@ -112,10 +112,12 @@ impl Tracer for TraceFile {
 
     fn expanding(&self, expansion: &Expansion) {
         /// A row's other cells take no more than this, as a rule.
-        const OTHER_BYTES: usize = 40;
+        const OTHER_BYTES: usize = 24;
         let tracing = &mut *lock(&self.0);
         let cells = expansion.board.tiles().len();
-        tracing.bytes += cells * (2 + (cells - 1).ilog10() as usize) + OTHER_BYTES;
+        // A tile takes a digit and a separator, and a digit more for each power of ten that it reaches.
+        let more_digits = [10, 100, 1000, 10_000].map(|power| cells.saturating_sub(power));
+        tracing.bytes += 2 * cells + more_digits.iter().sum::<usize>() + OTHER_BYTES;
         tracing.is_cut_short |= tracing.count == MOST_ROWS || tracing.bytes > MOST_BYTES;
         if tracing.is_cut_short {
             return;
