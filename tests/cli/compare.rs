@@ -173,7 +173,7 @@ fn a_sweep_runs_each_value_and_names_it_everywhere() {
             .lines()
             .next()
             .unwrap()
-            .ends_with("total_time_ns,weight,beam_width")
+            .starts_with("algorithm,heuristic,weight,beam_width,boards,")
     );
     assert_eq!(report.column("weight"), ["1", "2.5", "", "", ""]);
     assert_eq!(report.column("beam_width"), ["", "", "", "3", "30"]);

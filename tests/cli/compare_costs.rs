@@ -56,7 +56,7 @@ fn the_figures_are_those_of_solve_under_every_cost() {
 }
 
 #[test]
-fn the_default_methods_follow_the_cost_and_new_columns_come_last() {
+fn the_default_methods_follow_the_cost_and_its_columns_stand_beside_their_kin() {
     let folder = Folder::new();
     folder.write("in.csv", EASY);
     let run = folder.run("compare in.csv --cost mtm --format csv", 0);
@@ -66,11 +66,10 @@ fn the_default_methods_follow_the_cost_and_new_columns_come_last() {
     );
     assert_eq!(run.column("mean_cost"), ["1"; 4]);
     let plain = folder.run("compare in.csv --format csv", 0).out;
-    let released = plain.lines().next().unwrap();
-    assert!(
-        run.out
-            .starts_with(&format!("{released},mean_cost,cost_ratio,cost\n"))
-    );
+    let header = (plain.lines().next().unwrap())
+        .replace("heuristic,", "heuristic,cost,")
+        .replace("length_ratio,", "length_ratio,mean_cost,cost_ratio,");
+    assert_eq!(run.out.lines().next(), Some(&*header));
 
     let wider = folder.run(
         "compare --board '1 2 3 4 5/6 7 0 8 9' --cost heavy --format csv",

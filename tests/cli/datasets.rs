@@ -138,32 +138,38 @@ fn steps_merge_and_resume_in_every_format() {
 }
 
 #[test]
-fn a_name_that_promises_another_format_is_refused() {
+fn an_extension_picks_the_format_and_one_that_cannot_be_written_is_refused() {
     let folder = Folder::new();
     folder.write("in.csv", "board,moves\n123456708,r\n");
-    for command in [
-        "solve in.csv -o out.xlsx",
-        "solve in.csv -o out.npy",
-        "solve in.csv --format csv -o out.parquet",
-        "verify in.csv -o out.pkl",
-        "generate -o out.XLSX",
-        "compare in.csv --rows out.parquet",
+    for (command, reason) in [
+        ("solve in.csv -o out.xlsx", "choose another name"),
+        ("verify in.csv -o out.pkl", "choose another name"),
+        ("generate -o out.XLSX", "choose another name"),
+        ("solve in.csv -o out.npy", "would not hold npy"),
+        ("solve in.csv -o out.svg", "would not hold svg"),
+        (
+            "compare in.csv --rows out.parquet",
+            "would not hold parquet",
+        ),
+        ("compare in.csv --plot out.csv", "would not hold csv"),
+        ("show in.csv -o out.csv", "must end in .svg"),
     ] {
-        folder.refuses(command, "choose another name");
+        folder.refuses(command, reason);
     }
-    assert!(
-        folder
-            .run("solve in.csv -o out.json", 0)
-            .err
-            .contains("--format json")
-    );
-    assert!(folder.read("out.json").starts_with("{\"row\":1,"));
-    assert!(
-        folder
-            .run("generate -o out.csv", 0)
-            .err
-            .contains("--format csv")
-    );
+    assert_eq!(crate::files(&folder.path("")), [folder.path("in.csv")]);
+    for (command, file, start) in [
+        ("solve in.csv", "out.json", "[\n{\"row\":1,"),
+        ("solve in.csv", "out.jsonl", "{\"row\":1,"),
+        ("solve in.csv --format csv", "out.parquet", "row,board,"),
+        ("generate", "out.csv", "board"),
+        ("compare in.csv", "out.json", "[\n{\"algorithm\":"),
+        ("compare in.csv", "out.tsv", "algorithm\t"),
+        ("verify in.csv --by moves", "out.jsonl", "{\"moves\":\"r\","),
+    ] {
+        folder.run(&format!("{command} -o {file}"), 0);
+        let written = folder.read(file);
+        assert!(written.starts_with(start), "{command}: {written}");
+    }
 }
 
 #[test]

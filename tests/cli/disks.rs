@@ -20,19 +20,24 @@ static FAULTS: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 /// A folder on a disk of a kind that `tests/support/faults.rs` knows.
-fn on_disk(kind: &str) -> Folder {
+pub fn on_disk(kind: &str) -> Folder {
     let mut folder = Folder::with_answers();
+    move_to_disk(&mut folder, kind);
+    folder
+}
+
+pub fn move_to_disk(folder: &mut Folder, kind: &str) {
     folder.set("LD_PRELOAD", FAULTS.to_str().unwrap());
     folder.set("DISK", kind);
-    folder
 }
 
 #[test]
 fn a_late_write_error_fails_every_command() {
     for kind in ["fails-at-sync", "fails-at-close"] {
         let folder = on_disk(kind);
-        for (index, command) in WRITERS.iter().enumerate() {
-            folder.refuses(&format!("{command} {index}.svg"), "quota");
+        for (index, (command, extension)) in WRITERS.iter().enumerate() {
+            folder.refuses(&format!("{command} {index}.{extension}"), "quota");
+            assert!(!folder.path(&format!("{index}.{extension}")).exists());
         }
     }
     let redirected = on_disk("fails-at-close").shell("tilesolve generate > out");
@@ -57,7 +62,7 @@ fn a_file_size_limit_is_an_error_with_a_name() {
     let output = Folder::new().shell("ulimit -f 8; tilesolve generate -n 10000 -o boards.txt");
     let said = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(2), "{said}");
-    assert!(said.contains("cannot write boards.txt: File too large"));
+    assert!(said.contains("cannot write boards.txt.part: File too large"));
 }
 
 #[test]
@@ -77,7 +82,7 @@ fn without_locks_a_live_run_is_still_left_alone_and_a_dead_one_is_resumed() {
     let command = "solve --columns row,moves -o out.csv --resume";
     let solver = folder.spawn(command);
     writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
-    wait_until(|| folder.read("out.csv").contains("1,r"));
+    wait_until(|| folder.read("out.csv.part").contains("1,r"));
     let boards = "123456708\n123456078\n";
     assert!(folder.pipe(boards, command, 2).err.contains("another run"));
     folder.refuses("generate --force -o out.csv", "another run");
@@ -94,13 +99,13 @@ fn without_locks_a_run_that_has_lost_its_file_writes_no_more() {
     let mut solver = folder.spawn("solve --columns row,moves -o out.csv");
     let mut input = solver.0.stdin.take().unwrap();
     writeln!(input, "123456708").unwrap();
-    wait_until(|| folder.read("out.csv").contains("1,r"));
+    wait_until(|| folder.read("out.csv.part").contains("1,r"));
     std::fs::remove_file(folder.path(".out.csv.lock")).unwrap();
     folder.run("generate --seed 1 --force -o out.csv", 0);
     writeln!(input, "123456078").unwrap();
     let (status, said) = solver.end();
     assert!(status == Some(2) && said.contains("has taken it"), "{said}");
-    let generated = folder.run("generate --seed 1", 0).out;
+    let generated = folder.run("generate --seed 1 --format csv", 0).out;
     assert_eq!(folder.read("out.csv"), generated);
 }
 

@@ -8,7 +8,7 @@ fn absurd_values_are_refused_with_their_limit() {
     for (command, reason) in [
         ("solve -j 100000", "the most is 4,096"),
         ("solve -j 0", "the least is 1"),
-        ("solve --beam-width 1e12", "the most is 10,000,000"),
+        ("solve --beam-width 1e12", "must be at most 10000000"),
         ("generate -n 1e30", "the most is 1,000,000,000,000"),
         (
             "generate --walk 99999999999999",

@@ -8,6 +8,8 @@ mod disks;
 mod generate;
 mod grading;
 mod inputs;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod judge;
 mod labels;
 mod limits;
@@ -35,6 +37,8 @@ mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod trace;
+#[cfg(feature = "parquet")]
+mod typed_columns;
 mod verify;
 
 use std::{
@@ -53,20 +57,19 @@ const UNTIMED: &str = "--columns=row,board,status,moves,nodes_expanded,line";
 /// 80 moves from the goal, which Manhattan IDA* would take years to show.
 const HARDEST: &str = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1";
 
-/// Every way to name an output, for a folder [`Folder::with_answers`]. A name that ends in `.svg`
-/// suits them all.
+/// Every way to name an output, for a folder [`Folder::with_answers`], and an extension that suits it.
 #[cfg(unix)]
-const WRITERS: [&str; 10] = [
-    "solve answers.csv -o",
-    "solve answers.csv --trace",
-    "verify answers.csv -o",
-    "generate -o",
-    "compare answers.csv -o",
-    "compare answers.csv --rows",
-    "compare answers.csv --plot",
-    "compare answers.csv --report",
-    "show --board 123456708 -o",
-    "merge shards -o",
+const WRITERS: [(&str, &str); 10] = [
+    ("solve answers.csv -o", "csv"),
+    ("solve answers.csv --trace", "csv"),
+    ("verify answers.csv -o", "csv"),
+    ("generate -o", "txt"),
+    ("compare answers.csv -o", "md"),
+    ("compare answers.csv --rows", "csv"),
+    ("compare answers.csv --plot", "svg"),
+    ("compare answers.csv --report", "html"),
+    ("show --board 123456708 -o", "svg"),
+    ("merge shards -o", "csv"),
 ];
 
 /// A scratch folder to run commands in, with a cache of its own.
@@ -281,7 +284,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 /// The deadline only turns a hang into a failure. It measures nothing.
 #[track_caller]
 fn wait_until(mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + Duration::from_secs(60);
     while !holds() {
         assert!(Instant::now() < deadline, "it never happened");
         thread::sleep(Duration::from_millis(1));

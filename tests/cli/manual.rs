@@ -31,10 +31,11 @@ fn agree(shown: &str, real: &str) -> bool {
 }
 
 /// In a `console` block, a line after `$ ` is a command, and the lines below are its standard output.
-/// `…` stands for a cell that varies, or at the end of a line for the rest of it.
+/// `…` stands for a cell that varies, or at the end of a line for the rest of it. A command ends
+/// with status 0, unless its line ends in `# status 1`.
 #[test]
 fn every_command_prints_what_the_manual_shows() {
-    let mut commands = 0;
+    let (mut commands, mut wrong) = (0, String::new());
     for page in files(&Path::new(ROOT).join("docs"))
         .into_iter()
         .chain([Path::new(ROOT).join("README.md")])
@@ -50,8 +51,12 @@ fn every_command_prints_what_the_manual_shows() {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let output = folder.shell(&format!("{NOTE_STATUSES}\n{command}"));
             let statuses = folder.read(".statuses");
-            let has_ended_well = matches!(output.status.code(), Some(0 | 1))
-                && statuses.lines().all(|status| matches!(status, "0" | "1"));
+            let last = output.status.code().unwrap_or(i32::MAX);
+            let worst = statuses
+                .lines()
+                .map(|it| it.parse().unwrap())
+                .fold(last, i32::max);
+            let expected = i32::from(command.ends_with("# status 1"));
             let real = String::from_utf8(output.stdout).unwrap();
             let lines_agree = |(shown, real): (&str, &str)| {
                 let words = shown.split_whitespace();
@@ -63,16 +68,16 @@ fn every_command_prints_what_the_manual_shows() {
             };
             let is_right = shown.lines().count() == real.lines().count()
                 && shown.lines().zip(real.lines()).all(lines_agree);
-            assert!(
-                is_right && has_ended_well,
-                "{}: {command}\n{real}{}{statuses}",
-                page.display(),
-                String::from_utf8_lossy(&output.stderr)
-            );
+            if !is_right || worst != expected {
+                let (page, said) = (page.display(), String::from_utf8_lossy(&output.stderr));
+                let fault = if is_right { "status" } else { "output" };
+                wrong +=
+                    &format!("{page}: wrong {fault} (status {worst}): {command}\n{real}{said}\n");
+            }
             commands += 1;
         }
     }
-    assert!(commands > 10);
+    assert!(commands > 10 && wrong.is_empty(), "{wrong}");
 }
 
 #[test]

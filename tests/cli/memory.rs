@@ -1,30 +1,44 @@
 //! `--memory` holds for the whole process, and tables make room for each other.
 
-use std::{fs, process::Stdio};
+use std::{fs, io::Read, process::Stdio, sync::LazyLock};
 
 use crate::{Folder, HARDEST, Running, UNTIMED, wait_until};
 
-/// Runs a command whose rows go to `out`, and insists that it stays within a tenth of the limit.
+/// The most memory that a live process has had, in KiB.
+fn peak_of(process: &Running) -> Option<u64> {
+    let text = fs::read_to_string(format!("/proc/{}/status", process.0.id())).ok()?;
+    let line = text.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+/// What the binary takes to print a board. Unoptimised, its code alone fills much of a small limit.
+static IDLE_KIB: LazyLock<u64> = LazyLock::new(|| {
+    let folder = Folder::new();
+    let mut idle = folder.spawn("generate -n 1e9 -j1");
+    let out = idle.0.stdout.as_mut().unwrap();
+    out.read_exact(&mut [0]).unwrap();
+    peak_of(&idle).unwrap()
+});
+
+/// Runs a command whose rows go to `out`, and insists that what it takes above an idle run stays
+/// within the limit.
 #[track_caller]
 fn within(megabytes: u64, folder: &Folder, arguments: &str, status: i32) -> String {
     let mut command = folder.command(&format!("{arguments} --memory {megabytes}M"));
     command.stdout(fs::File::create(folder.path("out")).unwrap());
     let mut child = Running(command.stderr(Stdio::piped()).spawn().unwrap());
-    let status_file = format!("/proc/{}/status", child.0.id());
     let mut peak_kib = 0;
     wait_until(|| {
-        let text = fs::read_to_string(&status_file).unwrap_or_default();
-        let line = text.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        let number = line.and_then(|line| line.split_whitespace().next());
-        peak_kib = number.map_or(peak_kib, |number| number.parse().unwrap());
+        peak_kib = peak_of(&child).unwrap_or(peak_kib);
         child.0.try_wait().unwrap().is_some()
     });
     let (code, said) = child.end();
     assert_eq!(code, Some(status), "{arguments}: {said}");
-    let peak = peak_kib / 1024;
+    let peak = peak_kib.saturating_sub(*IDLE_KIB) / 1024;
     assert!(
-        (1..=megabytes * 11 / 10).contains(&peak),
-        "{arguments}: {peak}M"
+        peak_kib > 0 && peak <= megabytes,
+        "{arguments}: {peak}M above {}K",
+        *IDLE_KIB
     );
     folder.read("out")
 }

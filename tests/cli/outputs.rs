@@ -8,47 +8,70 @@ use std::{
 
 use crate::{Folder, HARDEST, Running, WRITERS, files, wait_until};
 
-/// A run that has written a row to `run.svg` through `name`, and waits for more boards. `link.svg`
-/// leads to the same file.
-fn live_run(folder: &Folder, name: &str) -> Running {
-    symlink("run.svg", folder.path("link.svg")).unwrap();
-    let solver = folder.spawn(&format!("solve -o {name}"));
+/// A run that has written a row for `file` through `name`, and waits for more boards. `link` leads
+/// to the same file.
+fn live_run(folder: &Folder, [file, link]: &[String; 2], name: &str) -> Running {
+    symlink(file, folder.path(link)).unwrap();
+    let solver = folder.spawn(&format!("solve --format csv -o {name}"));
     writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
-    wait_until(|| folder.read("run.svg").contains("optimal"));
+    wait_until(|| folder.read(&format!("{file}.part")).contains("optimal"));
     solver
+}
+
+/// The rows so far, and the record.
+fn work_on(folder: &Folder, file: &str) -> [String; 2] {
+    ["part", "run"].map(|suffix| folder.read(&format!("{file}.{suffix}")))
 }
 
 #[test]
 fn not_even_force_touches_a_live_run() {
-    let folder = Folder::with_answers();
-    let _solver = live_run(&folder, "run.svg");
-    fs::hard_link(folder.path("run.svg"), folder.path("twin.svg")).unwrap();
-    let before = ["run.svg", "run.svg.run"].map(|name| folder.read(name));
-    for command in WRITERS {
-        for name in ["run.svg", "link.svg", "twin.svg"] {
+    for (command, extension) in WRITERS {
+        let folder = Folder::with_answers();
+        let names = ["run", "link"].map(|stem| format!("{stem}.{extension}"));
+        let file = &names[0];
+        let _solver = live_run(&folder, &names, file);
+        let before = work_on(&folder, file);
+        for name in &names {
             folder.refuses(&format!("{command} {name} --force"), "another run");
         }
+        for suffix in ["part", "run"] {
+            let command = format!("generate -o {file}.{suffix} --force");
+            folder.refuses(&command, "belongs to the run on");
+        }
+        // Another name of the same rows is replaced, and not written through.
+        let twin = format!("twin.{extension}");
+        fs::hard_link(folder.path(&format!("{file}.part")), folder.path(&twin)).unwrap();
+        folder.run(&format!("{command} {twin} --force"), 0);
+        assert_eq!(work_on(&folder, file), before, "{command}");
+        assert!(!folder.path(file).exists(), "{command}");
     }
-    folder.refuses("generate --force -o run.svg.run", "the run record of");
-    assert_eq!(before, ["run.svg", "run.svg.run"].map(|it| folder.read(it)));
 }
 
 #[test]
 fn only_force_overwrites_an_unfinished_run_under_any_name() {
-    for begun_as in ["run.svg", "link.svg"] {
-        let folder = Folder::with_answers();
-        drop(live_run(&folder, begun_as));
-        let [rows, record] = ["run.svg", "run.svg.run"].map(|name| folder.read(name));
-        for command in WRITERS {
-            folder.write("run.svg", &rows).write("run.svg.run", &record);
-            for name in ["run.svg", "link.svg"] {
+    for begun_as in 0..2 {
+        for (command, extension) in WRITERS {
+            let folder = Folder::with_answers();
+            let names = ["run", "link"].map(|stem| format!("{stem}.{extension}"));
+            let [file, link] = &names;
+            drop(live_run(&folder, &names, &names[begun_as]));
+            let before = work_on(&folder, file);
+            for name in &names {
                 folder.refuses(&format!("{command} {name}"), "unfinished run; give --");
             }
-            assert_eq!(folder.read("run.svg"), rows);
-            folder.run(&format!("{command} link.svg --force"), 0);
-            assert_ne!(folder.read("run.svg"), rows, "{command}");
-            assert!(!folder.path("run.svg.run").exists(), "{command}");
-            assert!(folder.path("link.svg").is_symlink(), "{command}");
+            assert_eq!(work_on(&folder, file), before, "{command}");
+            folder.run(&format!("{command} {link} --force"), 0);
+            assert!(
+                ![before[0].as_str(), ""].contains(&&*folder.read(file)),
+                "{command}"
+            );
+            for suffix in ["part", "run"] {
+                assert!(
+                    !folder.path(&format!("{file}.{suffix}")).exists(),
+                    "{command}"
+                );
+            }
+            assert!(folder.path(link).is_symlink(), "{command}");
         }
     }
 }
@@ -61,7 +84,7 @@ fn rows_that_only_the_record_holds_are_work_too() {
     ));
     wait_until(|| folder.read("out.jsonl.run").contains("held"));
     drop(solver);
-    assert_eq!(folder.read("out.jsonl"), "");
+    assert_eq!(folder.read("out.jsonl.part"), "");
     folder.refuses("generate -o out.jsonl", "unfinished");
 }
 
@@ -76,12 +99,19 @@ fn a_comparison_that_fails_or_is_stopped_keeps_the_old_files() {
     let outputs = "--report page.html --plot plot.svg --rows rows.csv";
     let failing = format!("compare answers.csv {outputs} -o nowhere/table.md");
     folder.refuses(&failing, "cannot write nowhere/table.md");
+    assert_eq!(files(&folder.path("")), before);
 
     let mut comparison = folder.spawn(&format!(
         "compare --board '{HARDEST}' -a idastar --heuristics 'pdb(1 2 3 4 5)' {outputs} -o table.md"
     ));
     wait_until(|| !folder.run("tables list", 0).out.is_empty());
-    assert_eq!(comparison.stop("INT").0, Some(130));
+    let (status, said) = comparison.stop("INT");
+    assert_eq!(status, Some(130));
+    assert!(
+        said.contains("the rows so far are in rows.csv.part"),
+        "{said}"
+    );
+    fs::remove_file(folder.path("rows.csv.part")).unwrap();
     assert_eq!(old.map(|name| folder.read(name)), ["old"; 4]);
     assert_eq!(files(&folder.path("")), before);
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use crate::{Folder, files};
+use crate::{Folder, files, oracle};
 
 const BOARDS: &str = "board size goal input-format board-column goal-column delimiter header \
                       no-header pairs positions no-positions blank pattern sheet encoding";
@@ -152,15 +152,66 @@ fn boards_keep_their_folds() {
 
 #[test]
 fn methods_keep_their_names() {
-    let algorithms = "bfs,bidirectional,greedy,astar,idastar,fast-idastar,lookup,beam,construct";
-    let heuristics = "zero,misplaced,gaschnig,manhattan,linear-conflict,walking-distance,pdb,pdb-5-5-5,pdb-6-6-3,pdb-7-8,pdb-6-6-6-6";
-    let run = Folder::new().run(
-        &format!(
-            "compare --board 123456708 -a {algorithms} --heuristics {heuristics} --format csv"
-        ),
-        1,
+    const EIGHT: (&str, usize) = ("1 3 5/4 8 6/0 2 7", 14);
+    // Each move of these two takes a tile a step further from its home.
+    const FIFTEEN: (&str, usize) = ("0 1 2 3/5 6 7 4/9 10 11 8/13 14 15 12", 6);
+    const TWENTY_FOUR: (&str, usize) = (
+        "1 2 3 4 5/6 7 8 9 10/11 12 0 13 14/16 17 18 19 15/21 22 23 24 20",
+        4,
     );
-    assert_eq!(run.rows().len(), 5 + 4 * 11);
+    let folder = Folder::new();
+    let solve = |(board, shortest): (&str, usize), options: &str, status: &str| {
+        let run = folder.run(&format!("solve --board '{board}' {options}"), 0);
+        let row = run.rows().remove(0);
+        let (tiles, width) = (oracle::tiles(board), board.split('/').count());
+        let end = oracle::replay(&tiles, width, &row["moves"]);
+        assert_eq!(end, Some(oracle::ordered(width * width)), "{options}");
+        assert_eq!(row["status"], status, "{options}");
+        let length: usize = row["path_length"].parse().unwrap();
+        assert_eq!(length, row["moves"].len(), "{options}");
+        assert!(length == shortest || status == "solved", "{options}");
+        row
+    };
+    for name in "bfs bidirectional astar idastar fast-idastar lookup".split(' ') {
+        assert_eq!(
+            solve(EIGHT, &format!("-a {name}"), "optimal")["algorithm"],
+            name
+        );
+    }
+    for name in [
+        "greedy --heuristic misplaced",
+        "beam --beam-width 2",
+        "construct",
+    ] {
+        let row = solve(("8 6 7/2 5 4/3 0 1", 31), &format!("-a {name}"), "solved");
+        assert_eq!(name.split(' ').next(), Some(&*row["algorithm"]));
+    }
+    let any_size = "zero misplaced gaschnig manhattan linear-conflict walking-distance pdb";
+    for (board, names) in [(EIGHT, any_size), (FIFTEEN, "pdb-5-5-5 pdb-6-6-3")] {
+        for name in names.split(' ') {
+            let row = solve(board, &format!("-a idastar --heuristic {name}"), "optimal");
+            assert_eq!(row["heuristic"], name);
+        }
+    }
+    // These take minutes to build, so the test ends where they are found too large.
+    for ((board, _), name) in [(FIFTEEN, "pdb-7-8"), (TWENTY_FOUR, "pdb-6-6-6-6")] {
+        let command = format!("solve --board '{board}' -a idastar --heuristic {name} --memory 32M");
+        let row = folder.run(&command, 1).rows().remove(0);
+        assert_eq!(row["status"], "limit", "{row:?}");
+        assert!(row["error"].contains("memory limit of 32M"), "{row:?}");
+    }
+}
+
+#[test]
+fn a_beam_is_called_a_beam_on_a_large_board_too() {
+    let folder = Folder::new();
+    for size in [6, 12, 40] {
+        let board = folder
+            .run(&format!("generate --size {size} --seed 1"), 0)
+            .out;
+        let run = folder.pipe(&board, "solve -a beam --beam-width 2", 0);
+        assert_eq!(run.column("algorithm"), ["beam"], "{size}");
+    }
 }
 
 #[test]
@@ -181,7 +232,7 @@ fn columns_status_words_and_exit_statuses_stay() {
     );
     assert_eq!(
         header("verify"),
-        "row,board,verdict,path_length,optimal_length,excess,error"
+        "row,board,verdict,path_length,optimal_length,excess,error,moves"
     );
     assert_eq!(
         header("compare --by-depth --format csv"),
@@ -287,4 +338,67 @@ fn runs_of_format_2_are_resumed_and_merged() {
     assert!(resumed.err.contains("kept 2 rows"), "{}", resumed.err);
     let merged = folder.run("merge torn.csv finished.csv", 1).out;
     assert_eq!(merged, folder.read("whole.csv"));
+}
+
+/// Resumes a sample that was killed in its third board, while its record held the two after that.
+fn resume_with_held_rows(samples: &str, file: &str, options: &str) -> Folder {
+    let folder = Folder::new();
+    folder.copy(samples, ".");
+    // The boards differ in size, which only a list of tiles can hold.
+    let tiles = if file.ends_with(".csv") { "" } else { "tiles," };
+    let command = format!(
+        "solve noted.csv -a idastar --heuristic manhattan --timeout 1s -o {file} --resume {options} \
+         --columns row,board,status,moves,time_ns,{tiles}note,model"
+    );
+    let said = folder.run(&command, 1).err;
+    assert!(said.contains("kept "), "{file}: {said}");
+    assert!(!folder.path(&format!("{file}.part")).exists());
+    assert!(folder.run(&command, 1).err.contains("already finished"));
+
+    let columns = "input_row,input_status,input_moves,note,model,input_time_ns";
+    let read = format!("solve {file} --board-column board -a construct --columns {columns}");
+    let rows = folder.run(&read, 0);
+    for (column, values) in [
+        ("input_row", ["1", "2", "3", "4", "5"]),
+        (
+            "input_status",
+            ["optimal", "optimal", "limit", "optimal", "unsolvable"],
+        ),
+        ("input_moves", ["r", "rr", "", "dr", ""]),
+        ("note", ["a\tb", "7", "slow", "", "x\ny"]),
+        ("model", ["3.10", "3.1", "2", "4", "5"]),
+    ] {
+        assert_eq!(rows.column(column), values, "{file}");
+    }
+    // A row that was solved again would have another time.
+    let times = rows.column("input_time_ns");
+    let kept = format!(
+        "{file}: {} {} {} {}",
+        times[0], times[1], times[3], times[4]
+    );
+    assert!(
+        folder.read("times.txt").lines().any(|it| it == kept),
+        "{kept}"
+    );
+    folder
+}
+
+#[test]
+fn runs_of_format_2_in_packed_formats_are_resumed_with_their_held_rows() {
+    let resume =
+        |file, options| resume_with_held_rows("tests/stored/runs-v2", file, options).read(file);
+    assert!(resume("held.json", "--format json").starts_with("[\n{"));
+    // This name meant JSON lines when the run began.
+    assert!(resume("lines.json", "").starts_with("{\"row\":1,"));
+    if cfg!(feature = "parquet") {
+        assert!(resume("held.parquet", "").starts_with("PAR1"));
+    }
+}
+
+#[test]
+fn runs_of_format_3_are_resumed_with_their_held_rows() {
+    resume_with_held_rows("tests/stored/runs-v3", "held.csv", "");
+    if cfg!(feature = "parquet") {
+        resume_with_held_rows("tests/stored/runs-v3", "held.parquet", "");
+    }
 }

@@ -39,8 +39,9 @@ fn hundreds_of_kills_at_random_moments_lose_nothing() {
         while kills < 55 {
             let mut kept = String::new();
             let mut patience = 8000;
-            let _ = fs::remove_file(folder.path("out"));
-            let _ = fs::remove_file(folder.path("out.run"));
+            for name in ["out", "out.part", "out.run"] {
+                let _ = fs::remove_file(folder.path(name));
+            }
             loop {
                 let mut solver = folder.spawn(&format!("{command} -o out --resume"));
                 let mut pipe = solver.0.stdin.take().unwrap();
@@ -49,7 +50,9 @@ fn hundreds_of_kills_at_random_moments_lose_nothing() {
                 thread::sleep(Duration::from_micros(random.next_u64() % patience));
                 solver.0.kill().unwrap();
                 let (status, said) = solver.end();
-                let text = folder.read("out");
+                let is_published = folder.path("out").exists();
+                let text = folder.read(if is_published { "out" } else { "out.part" });
+                assert!(!is_published || text.len() == whole.len(), "{command}");
                 assert!(
                     text.starts_with(&kept) && status.is_none_or(|status| status == 0),
                     "{command}: {said}"
@@ -119,9 +122,11 @@ fn a_file_cut_at_any_byte_is_completed() {
         let whole = folder.read("out");
         let finished = folder.read("out.run");
         let unfinished = &finished[..finished.find("{\"finished\"").unwrap() + 5];
-        for (cut, record) in (0..=whole.len()).zip([unfinished, &finished].into_iter().cycle()) {
+        let states = [("out.part", unfinished), ("out", &finished)];
+        for (cut, (file, record)) in (0..=whole.len()).zip(states.into_iter().cycle()) {
+            fs::remove_file(folder.path("out")).unwrap();
             folder
-                .write("out", &whole[..cut])
+                .write(file, &whole[..cut])
                 .write("out.run", record)
                 .run(&format!("{command} --resume"), 0);
             assert_eq!(folder.read("out"), whole, "cut at {cut}");
@@ -232,13 +237,14 @@ const EDITS: [fn(&mut Vec<String>); 4] = [
     |lines| lines[2] = lines[2].replace('u', "d"),
 ];
 
-/// Runs the command to its end, and leaves the record as a kill just before that would have.
+/// Runs the command to its end, and leaves its files as a kill just before that would have.
 fn all_but_finished(folder: &Folder, command: &str) -> String {
     folder.run("generate -n 20 --seed 1 -o in.txt", 0);
     folder.run(command, 0);
     let record = folder.read("out.run");
     folder.write("out.run", &record[..record.find("{\"finished").unwrap()]);
-    folder.read("out")
+    fs::rename(folder.path("out"), folder.path("out.part")).unwrap();
+    folder.read("out.part")
 }
 
 #[test]
@@ -252,14 +258,17 @@ fn an_edited_file_is_refused_with_the_length_that_is_sound() {
             let whole = all_but_finished(&folder, &command);
             let mut lines: Vec<String> = whole.split_inclusive('\n').map(Into::into).collect();
             edit(&mut lines);
-            let said = folder.write("out", lines.concat()).run(&command, 2).err;
-            assert_eq!(folder.read("out"), lines.concat());
+            let said = folder
+                .write("out.part", lines.concat())
+                .run(&command, 2)
+                .err;
+            assert_eq!(folder.read("out.part"), lines.concat());
 
             let (_, advice) = said.split_once("cut it to ").expect(&said);
             let sound: usize = advice.split(' ').next().unwrap().parse().unwrap();
             assert!(sound >= lines[..2].concat().len());
             folder
-                .write("out", &lines.concat()[..sound])
+                .write("out.part", &lines.concat()[..sound])
                 .run(&command, 0);
             assert_eq!(folder.read("out"), whole);
         }
@@ -273,8 +282,20 @@ fn a_hole_of_zero_bytes_is_solved_again_and_the_rows_before_it_are_kept() {
     let whole = all_but_finished(&folder, command);
     let mut holed = whole.clone().into_bytes();
     holed[whole.find("\n8,").unwrap() + 4..][..100].fill(0);
-    let said = folder.write("out", holed).run(command, 0).err;
+    let said = folder.write("out.part", holed).run(command, 0).err;
     assert!(said.contains("kept 7 rows"), "{said}");
+    assert_eq!(folder.read("out"), whole);
+}
+
+#[test]
+fn a_kill_between_the_rename_and_the_last_note_loses_no_row() {
+    let folder = Folder::new();
+    // A row that was solved again would have another time.
+    let command = "solve in.txt --columns row,time_ns -o out --resume";
+    let whole = all_but_finished(&folder, command);
+    fs::rename(folder.path("out.part"), folder.path("out")).unwrap();
+    let said = folder.run(command, 0).err;
+    assert!(said.contains("kept 20 rows"), "{said}");
     assert_eq!(folder.read("out"), whole);
 }
 
@@ -283,13 +304,14 @@ fn a_run_of_format_1_is_checked_by_its_row_numbers() {
     let folder = Folder::new();
     let command = "solve in.txt --columns row,moves -o out --resume";
     let whole = all_but_finished(&folder, command);
-    let record = folder.read("out.run").replace("_run\":2", "_run\":1");
+    fs::remove_file(folder.path("out.part")).unwrap();
+    let record = folder.read("out.run").replace("_run\":3", "_run\":1");
     folder.write("out.run", record.split_inclusive('\n').next().unwrap());
     let lines: Vec<&str> = whole.split_inclusive('\n').collect();
     folder.write("out", lines[..4].concat() + lines[5]);
-    folder.refuses(command, "changed it after its first 3 rows");
+    folder.refuses(command, "changed out after its first 3 rows");
     let said = folder.write("out", lines[..4].concat()).run(command, 0).err;
     assert!(said.contains("kept 3 rows") && folder.read("out") == whole);
     folder.write("out", whole.replace('u', "d"));
-    folder.refuses(command, "changed it");
+    folder.refuses(command, "changed out");
 }

@@ -51,7 +51,7 @@ fn saved_rows_give_the_same_table_and_plots_in_every_format() {
 }
 
 #[test]
-fn rows_gain_columns_only_beside_a_new_option() {
+fn rows_always_have_what_a_redrawing_needs() {
     let folder = Folder::new();
     let header = |command: &str| {
         folder.run(&format!("{command} --board 123456708"), 0);
@@ -59,17 +59,15 @@ fn rows_gain_columns_only_beside_a_new_option() {
         std::fs::remove_file(folder.path("rows.csv")).unwrap();
         header
     };
-    let released = header("solve -o rows.csv");
+    let solved = header("solve -o rows.csv");
     let compare = |options| header(&format!("compare --rows rows.csv {options}"));
-    assert_eq!(compare(""), released);
+    let needed = "method,initial_h,optimal_length";
+    assert_eq!(compare(""), format!("{solved},{needed}"));
     assert_eq!(
         compare("--weight 2"),
-        released.clone() + ",weight,beam_width"
+        format!("{solved},weight,beam_width,{needed}")
     );
-    assert_eq!(
-        compare("--resume"),
-        released + ",method,initial_h,optimal_length"
-    );
+    assert_eq!(compare("--resume"), format!("{solved},{needed}"));
 }
 
 #[test]

@@ -15,13 +15,18 @@ fn a_signal_stops_a_hard_board_and_says_how_to_go_on() {
             "solve --board 123456708 --board '{HARDEST}' -a idastar --heuristic manhattan --columns row,status -o out.csv"
         );
         let mut solver = folder.spawn(&format!("{command} --force"));
-        wait_until(|| folder.read("out.csv").contains("optimal"));
+        wait_until(|| folder.read("out.csv.part").contains("optimal"));
         let (code, said) = solver.stop(signal);
         assert!(
             code == Some(status) && said.ends_with(&format!("{command} --resume\n")),
             "{said}"
         );
-        assert_eq!(folder.read("out.csv"), "row,status\n1,optimal\n");
+        assert!(
+            said.contains("the rows so far are in out.csv.part"),
+            "{said}"
+        );
+        assert_eq!(folder.read("out.csv.part"), "row,status\n1,optimal\n");
+        assert!(!folder.path("out.csv").exists());
     }
 }
 
@@ -33,12 +38,12 @@ fn a_signal_keeps_the_path_that_is_being_improved() {
     let mut solver = folder.spawn(&format!(
         "solve --board 123456708 --board '{board}' -a construct --improve 1h -j1 -o out.csv"
     ));
-    wait_until(|| folder.read("out.csv").contains("optimal"));
+    wait_until(|| folder.read("out.csv.part").contains("optimal"));
     // Construction takes microseconds, and nothing tells from outside that it is over.
     thread::sleep(Duration::from_secs(1));
     assert_eq!(solver.stop("INT").0, Some(130));
     assert_eq!(
-        folder.run("verify out.csv", 0).column("verdict"),
+        folder.run("verify out.csv.part", 0).column("verdict"),
         ["optimal", "correct"]
     );
 }
@@ -48,7 +53,7 @@ fn a_signal_stops_a_blocked_read() {
     let folder = Folder::new();
     let mut solver = folder.spawn("solve -o out.csv");
     writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
-    wait_until(|| folder.read("out.csv").contains("optimal"));
+    wait_until(|| folder.read("out.csv.part").contains("optimal"));
     assert_eq!(solver.stop("INT").0, Some(130));
     folder.pipe("123456708\n123456078\n", "solve -o out.csv --resume", 0);
     assert_eq!(folder.read("out.csv").lines().count(), 3);
@@ -63,7 +68,7 @@ fn a_signal_leaves_no_row_for_the_search_that_it_stops_or_for_a_later_board() {
     ));
     wait_until(|| folder.read("out.csv.run").contains("2,optimal"));
     assert_eq!(solver.stop("TERM").0, Some(143));
-    assert_eq!(folder.read("out.csv"), "row,status\n");
+    assert_eq!(folder.read("out.csv.part"), "row,status\n");
     let record = folder.read("out.csv.run");
     assert!(record.ends_with("2,optimal\\n\"}}\n"), "{record}");
 }
@@ -93,7 +98,7 @@ fn a_signal_and_its_echo_are_one() {
     let folder = Folder::new();
     let mut solver = folder.spawn("solve -o out.csv");
     writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
-    wait_until(|| folder.read("out.csv").contains("optimal"));
+    wait_until(|| folder.read("out.csv.part").contains("optimal"));
     for _ in 0..2 {
         // SAFETY: it only sends a signal, to a child that has not been waited for.
         unsafe { libc::kill(solver.0.id() as i32, libc::SIGTERM) };
@@ -116,7 +121,7 @@ fn an_ignored_ctrl_c_stays_ignored() {
             .unwrap(),
     );
     writeln!(solver.0.stdin.as_ref().unwrap(), "123456708").unwrap();
-    wait_until(|| folder.read("out.csv").contains("optimal"));
+    wait_until(|| folder.read("out.csv.part").contains("optimal"));
     solver.signal("INT");
     drop(solver.0.stdin.take());
     assert_eq!(solver.end().0, Some(0));
@@ -129,14 +134,16 @@ fn a_stopped_generator_keeps_whole_boards_and_names_its_seed() {
         let mut generator = folder.spawn(&format!("generate {kind} -n 1e9 -o boards.txt"));
         wait_until(|| {
             folder
-                .path("boards.txt")
+                .path("boards.txt.part")
                 .metadata()
                 .is_ok_and(|it| it.len() > 0)
         });
         let (status, said) = generator.stop("INT");
         assert_eq!(status, Some(130));
-        let seed = said.split(' ').find(|word| word.parse::<u64>().is_ok());
-        let kept = folder.read("boards.txt");
+        let seed = said
+            .split_whitespace()
+            .find(|word| word.parse::<u64>().is_ok());
+        let kept = folder.read("boards.txt.part");
         let again = format!(
             "generate {kind} -n {} --seed {}",
             kept.lines().count(),
@@ -147,15 +154,16 @@ fn a_stopped_generator_keeps_whole_boards_and_names_its_seed() {
 }
 
 #[test]
-fn a_signal_leaves_a_packed_file_whole() {
+fn a_signal_leaves_no_packed_file_that_lacks_rows() {
     let folder = Folder::new();
-    let mut verifier = folder.spawn("verify --format json -o out.json --input-format csv");
+    let mut verifier = folder.spawn("verify -o out.json --input-format csv");
     let mut input = verifier.0.stdin.take().unwrap();
     write!(input, "board,moves\n{}", "123456708,r\n".repeat(20)).unwrap();
-    wait_until(|| folder.path("out.json").exists());
-    // The rows wait in a temporary file, so nothing tells from outside that they are graded.
-    thread::sleep(Duration::from_secs(1));
-    assert_eq!(verifier.stop("INT").0, Some(130));
-    let rows: Vec<serde_json::Value> = serde_json::from_str(&folder.read("out.json")).unwrap();
-    assert_eq!(rows.len(), 20);
+    wait_until(|| folder.read("out.json.part").lines().count() == 20);
+    let (status, said) = verifier.stop("INT");
+    assert!(
+        status == Some(130) && said.contains("out.json.part"),
+        "{said}"
+    );
+    assert!(!folder.path("out.json").exists());
 }

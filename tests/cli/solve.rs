@@ -205,11 +205,7 @@ fn every_instruction_set_gives_the_same_rows() {
         folder.run(&format!("generate -n 5 --seed 1 {boards} -o boards.txt"), 0);
         let command = format!("solve boards.txt {UNTIMED} {method}");
         let best = folder.run(&command, 0).out;
-        for (name, value) in [
-            ("TILESOLVE_PORTABLE", "1"),
-            ("TILESOLVE_SIMD", "avx2"),
-            ("TILESOLVE_SIMD", "off"),
-        ] {
+        for (name, value) in [("TILESOLVE_SIMD", "avx2"), ("TILESOLVE_SIMD", "off")] {
             let mut capped = folder.command(&format!("{command} --cache-dir other"));
             let capped = capped.env(name, value).output().unwrap();
             assert!(capped.status.success(), "{command}");

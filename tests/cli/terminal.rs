@@ -63,11 +63,11 @@ fn ctrl_c_saves_the_rows_and_ends_a_shell_loop() {
          --heuristic zero -o $turn.csv; done"
     );
     let (mut bash, mut terminal) = on_a_terminal(&folder, &script);
-    wait_until(|| folder.read("1.csv").contains("optimal"));
+    wait_until(|| folder.read("1.csv.part").contains("optimal"));
     terminal.write_all(b"\x03").unwrap();
     shown_up_to(&mut terminal, "--resume");
-    wait_until(|| bash.0.try_wait().unwrap().is_some() || folder.path("2.csv").exists());
-    assert!(!folder.path("2.csv").exists());
+    wait_until(|| bash.0.try_wait().unwrap().is_some() || folder.path("2.csv.part").exists());
+    assert!(!folder.path("2.csv.part").exists());
 }
 
 #[test]

@@ -132,8 +132,14 @@ fn each_board_has_its_own_rows_and_the_trace_stops_at_its_limit() {
 }
 
 #[test]
-fn a_new_column_leaves_its_name_to_an_input_that_has_it() {
+fn a_name_that_the_input_has_too_is_ours_with_a_note() {
     let input = "board,weight\n123456708,70kg\n";
-    let run = Folder::new().pipe(input, "solve -a astar --columns weight,max_depth", 0);
-    assert_eq!(run.out, "weight,max_depth\n70kg,1\n");
+    let command = "solve -a astar --columns weight,input_weight,max_depth";
+    let run = Folder::new().pipe(input, command, 0);
+    assert_eq!(run.out, "weight,input_weight,max_depth\n1,70kg,1\n");
+    assert!(
+        run.err.contains("the input's is input_weight"),
+        "{}",
+        run.err
+    );
 }

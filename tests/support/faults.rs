@@ -4,7 +4,9 @@
 //! | --- | --- |
 //! | `no-locks` | `flock` is missing, as on some Lustre mounts |
 //! | `strict-locks` | NFS's, Windows' and SMB's rules for locks, all at once |
+//! | `smb` | Those locks, and no file that this process has open is renamed or replaced |
 //! | `fails-at-sync`, `fails-at-close` | The quota is found to be full only then |
+//! | `hangs-at-sync` | The server has gone away |
 
 use std::{
     env,
@@ -68,7 +70,7 @@ extern "C" fn flock(descriptor: c_int, how: c_int) -> c_int {
     if disk_is("no-locks") {
         return fail(ENOSYS);
     }
-    if disk_is("strict-locks") {
+    if disk_is("strict-locks") || disk_is("smb") {
         if flags(descriptor) & O_ACCMODE == 0 || flags(descriptor) & O_APPEND != 0 {
             return fail(EBADF);
         }
@@ -88,10 +90,29 @@ extern "C" fn read(descriptor: c_int, buffer: *mut c_void, count: usize) -> isiz
     unsafe { original::<Read>(c"read")(descriptor, buffer, count) }
 }
 
+fn is_open(name: *const c_char) -> bool {
+    let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap();
+    let mut descriptors = fs::read_dir("/proc/self/fd").unwrap().flatten();
+    fs::canonicalize(name)
+        .is_ok_and(|file| descriptors.any(|it| fs::read_link(it.path()).is_ok_and(|it| it == file)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn rename(from: *const c_char, to: *const c_char) -> c_int {
+    if disk_is("smb") && (is_open(from) || is_open(to)) {
+        return fail(EACCES);
+    }
+    type Rename = extern "C" fn(*const c_char, *const c_char) -> c_int;
+    unsafe { original::<Rename>(c"rename")(from, to) }
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn fsync(descriptor: c_int) -> c_int {
     if disk_is("fails-at-sync") {
         return fail(EDQUOT);
+    }
+    while disk_is("hangs-at-sync") {
+        std::thread::park();
     }
     call(c"fsync", descriptor)
 }
