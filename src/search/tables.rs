@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Stop, Task, tuned::patterns::Kernel};
+use super::{Stop, Task, kernels::patterns::Kernel};
 use crate::{
     board::{Cost, Frame, Metric, Move, Puzzle},
     heuristic::{Context, Evaluator, LinearConflict, Priced, Relaxation, evaluate},
@@ -199,9 +199,6 @@ impl<'a> Task<'a> {
 
     /// Evaluates the heuristic, in place of a search.
     pub fn estimate(&mut self) -> Result<(), Stop> {
-        if let Some(guide) = self.guide() {
-            return super::guided::estimate(self, guide);
-        }
         let value = evaluate(self.evaluator()?.as_dyn(), self.tiles);
         self.meter.begin(value);
         Err(Stop::Estimated)

@@ -1,6 +1,6 @@
 //! What a search is given, and where it leaves its answer.
 
-use super::{Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, graph, tuned};
+use super::{Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, kernels, packed};
 use crate::{
     board::{Cost, Frame, Move, Puzzle, Tile},
     heuristic::Heuristic,
@@ -53,11 +53,6 @@ impl Task<'_> {
         self.parameters.cost == Cost::Unit
     }
 
-    /// Whether the best-first search in `graph/` cannot serve. It keeps no costs, and has its own ties.
-    pub(super) fn needs_general_order(&self) -> bool {
-        !self.counts_moves() || self.parameters.tie_break.is_some()
-    }
-
     /// For a search of one iteration. `initial_h` counts only if a heuristic has been named.
     pub(super) fn begin_graph_search(&mut self, initial_h: u32) {
         self.meter.counts.iterations = 1;
@@ -70,7 +65,7 @@ impl Task<'_> {
 /// The memory that searches reuse from board to board, on one thread.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    pub(super) ranked: graph::RankedArena,
-    pub(super) eight: tuned::eight::Arrays,
-    pub(super) stack: tuned::idastar::Stack,
+    pub(super) ranked: packed::RankedArena,
+    pub(super) eight: kernels::eight::Arrays,
+    pub(super) stack: kernels::idastar::Stack,
 }
