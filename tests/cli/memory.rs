@@ -12,7 +12,7 @@ fn peak_of(process: &Running) -> Option<u64> {
 }
 
 /// What the binary takes to print a board. Unoptimised, its code alone fills much of a small limit.
-static IDLE_KIB: LazyLock<u64> = LazyLock::new(|| {
+pub static IDLE_KIB: LazyLock<u64> = LazyLock::new(|| {
     let folder = Folder::new();
     let mut idle = folder.spawn("generate -n 1e9 -j1");
     let out = idle.0.stdout.as_mut().unwrap();
