@@ -17,12 +17,12 @@ mod workspace;
 
 use std::{fmt, sync::Arc};
 
+pub(crate) use self::run::Problem;
 pub use self::{
     builder::SolverBuilder,
     outcome::{Outcome, Status},
     workspace::Workspace,
 };
-pub(crate) use self::{plan::MOST_BEAM_WIDTH, run::Problem};
 use self::{plan::Plan, run::Pending, setup::Setups};
 pub(crate) use crate::search::{
     Algorithm, Expansion, Takes, TieBreak, Tracer, Watch, labels::Labels,

@@ -52,7 +52,7 @@ impl Method {
 const MOST_CELLS_PROVEN: usize = 16;
 
 /// A beam this wide already takes gigabytes, and minutes for each board.
-pub(crate) const MOST_BEAM_WIDTH: usize = 10_000_000;
+const MOST_BEAM_WIDTH: usize = 10_000_000;
 
 impl Plan {
     pub fn check(options: Options) -> Result<Self, Error> {

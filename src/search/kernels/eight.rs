@@ -16,7 +16,7 @@
 use std::sync::Mutex;
 
 use crate::{
-    board::{Move, Puzzle, Shape, Tile},
+    board::{Move, Puzzle, Tile},
     heuristic::{Estimator, Pdb},
     rank::factorial,
     search::{Stop, Task, packed::Packed},
