@@ -33,11 +33,11 @@ fn a_signal_stops_a_hard_board_and_says_how_to_go_on() {
 #[test]
 fn a_signal_keeps_the_path_that_is_being_improved() {
     let folder = Folder::new();
-    let board = folder.run("generate --size 7 --count 1 --seed 1", 0).out;
+    // On a larger board, an unoptimised build on a busy machine ends its beam's layer too late.
+    let board = folder.run("generate --size 4x6 --count 1 --seed 1", 0).out;
     let board = board.trim();
-    // More time would buy a beam so wide that an unoptimised build ends its layer too late.
     let mut solver = folder.spawn(&format!(
-        "solve --board 123456708 --board '{board}' -a construct --improve 10s -j1 -o out.csv"
+        "solve --board 123456708 --board '{board}' -a construct --improve 1h -j1 -o out.csv"
     ));
     wait_until(|| folder.read("out.csv.part").contains("optimal"));
     // Construction takes microseconds, and nothing tells from outside that it is over.
