@@ -10,7 +10,6 @@
 //! A search leaves its path in the [`Task`], and tells the [`Meter`] each lower bound that it
 //! proves. A path is called optimal only if that bound reaches its length.
 
-mod algorithm;
 mod algorithms;
 mod beam;
 mod guided;
@@ -23,14 +22,15 @@ pub(crate) mod short_try;
 mod space;
 mod tables;
 mod task;
-mod tie_break;
 mod watch;
 mod weight;
 
-use self::algorithm::Spec;
+use self::algorithms::Spec;
+#[cfg(feature = "train")]
+pub use self::beam::train_beam_scorer;
+pub use self::{algorithms::Algorithm, open_list::TieBreak};
 pub(crate) use self::{
-    algorithm::Takes,
-    algorithms::{fast_idastar, lookup},
+    algorithms::{Takes, fast_idastar, lookup},
     beam::improve,
     guided::{GuidedSearch, Step},
     meter::{Counts, Meter, Stop},
@@ -39,4 +39,3 @@ pub(crate) use self::{
     watch::{Expansion, Extent, Tracer, Watch},
     weight::Weight,
 };
-pub use self::{algorithms::Algorithm, tie_break::TieBreak};

@@ -1,11 +1,11 @@
 //! Keeps tables in memory between the boards that use them, until their room is needed.
 //!
-//! Whoever hands a table out remembers it only weakly. So the table lives while it is on the shelf
-//! or in use, and taking an unused one off the shelf gives its memory back.
+//! The least recently used table goes first. Nothing else keeps an unused table alive, so evicting
+//! one gives its memory back.
 
 use std::{
     any::Any,
-    fmt, ptr,
+    fmt,
     sync::{Arc, Mutex},
 };
 
@@ -15,13 +15,13 @@ type Item = Arc<dyn Any + Send + Sync>;
 
 /// The item that was used last is at the end.
 #[derive(Default)]
-pub(crate) struct Shelf(Mutex<Vec<Item>>);
+pub(crate) struct TableLru(Mutex<Vec<Item>>);
 
-impl Shelf {
+impl TableLru {
     /// A file with a new goal on every row must not fill the machine just because it may.
     const MOST_ITEMS: usize = 256;
 
-    /// Puts an item on the shelf, or notes that it is used again.
+    /// Adds an item, or notes that it is used again.
     pub fn keep(&self, item: &Arc<impl Any + Send + Sync>) {
         let item: Item = Arc::clone(item) as _;
         let mut items = lock(&self.0);
@@ -36,8 +36,16 @@ impl Shelf {
         }
     }
 
-    pub fn remove(&self, item: &Arc<impl Any + Send + Sync>) {
-        lock(&self.0).retain(|kept| !ptr::addr_eq(Arc::as_ptr(kept), Arc::as_ptr(item)));
+    /// The most recently used item of this type that passes the test.
+    pub fn find<T: Any + Send + Sync>(&self, test: impl Fn(&T) -> bool) -> Option<Arc<T>> {
+        let items = lock(&self.0);
+        let found = (items.iter()).rfind(|item| item.downcast_ref().is_some_and(&test))?;
+        Arc::clone(found).downcast().ok()
+    }
+
+    /// Forgets the items of this type that pass the test, even those in use.
+    pub fn remove_if<T: Any>(&self, test: impl Fn(&T) -> bool) {
+        lock(&self.0).retain(|item| !item.downcast_ref().is_some_and(&test));
     }
 
     /// Drops the item that has been unused for longest. Returns false if all are in use.
@@ -52,8 +60,8 @@ impl Shelf {
     }
 }
 
-impl fmt::Debug for Shelf {
+impl fmt::Debug for TableLru {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Shelf").finish_non_exhaustive()
+        f.debug_struct("TableLru").finish_non_exhaustive()
     }
 }
