@@ -361,6 +361,7 @@ fn runs(bench: &Bench) {
         recorded,
         ("redirected to a file", redirected),
     );
+    fs::rename(bench.path("out.csv"), bench.path("out.csv.part")).unwrap();
     let record = fs::read_to_string(bench.path("record")).unwrap();
     fs::write(
         bench.path("out.csv.run"),
