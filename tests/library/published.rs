@@ -36,16 +36,17 @@ fn hard_15_puzzles_have_their_published_lengths() {
 
 #[test]
 fn random_24_puzzles_have_their_published_lengths() {
-    // Instances 38 and 40 of Korf and Felner (2002), the two that took them the fewest nodes.
-    let korf_and_felner = [
+    // The easiest of those solved in clausecker/24puzzle (BSD-2-Clause). Even the easiest of Korf
+    // and Felner (2002) take tens of millions of nodes, which is too slow in a test build.
+    let easiest = [
         (
-            "10 3 24 12 0/7 8 11 14 21/22 23 2 1 9/17 18 6 20 4/13 15 5 19 16",
-            96,
+            "13 6 9 7 12/3 0 5 14 4/2 17 18 21 23/8 1 24 15 20/22 19 10 16 11",
+            90,
         ),
         (
-            "2 17 4 13 7/12 10 3 0 16/21 24 8 5 18/20 15 19 14 9/22 11 6 1 23",
-            82,
+            "6 17 5 16 1/7 10 24 2 9/23 12 4 22 14/15 3 20 19 13/8 0 18 11 21",
+            85,
         ),
     ];
-    assert_shortest(&Goal::First, &korf_and_felner);
+    assert_shortest(&Goal::First, &easiest);
 }
