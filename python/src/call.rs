@@ -141,7 +141,7 @@ impl Call {
         })?;
         let delivered = call.deliver(py, &mailbox);
         *lock(&mailbox.0) = Mail::default();
-        // A token cannot be reset, so a call that was cut short takes its session along.
+        // A token cannot be reset, so the session of a cancelled call is dropped.
         if !cancel.is_cancelled() {
             *lock(&IDLE_SESSION) = Some((session, mailbox));
         }

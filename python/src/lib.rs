@@ -1,5 +1,5 @@
-//! The module `tilesolve._native`: it turns keywords into an operation's [`options`] and arrays into
-//! its [`input`], makes the [`call`] without the GIL, and turns the [`output`] into arrays. What a
+//! The module `tilesolve._native`: it turns keywords into an operation's `options` and arrays into
+//! its `input`, makes the `call` without the GIL, and turns the `output` into arrays. What a
 //! user sees is written in Python, in the folder `tilesolve`.
 
 mod call;

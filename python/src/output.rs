@@ -14,8 +14,8 @@ use tilesolve::ops::{
 
 use crate::input::INDEX_KEY;
 
-/// The name, what Python has yet to make of the values (see `_call.py`), the values, and which are
-/// missing if any is and the values cannot show it.
+/// A column's name, kind, values and mask. The kind tells `_call.py` how to convert the values. For
+/// the kind `input`, the value is the index of the user's column. Only numbers with gaps have a mask.
 pub type Column<'py> = (
     String,
     String,

@@ -56,8 +56,8 @@ def call(
         keywords["goal"] = text_of(keywords["goal"])
     # Only `row` tells which of the input's values belong to each row of such a result.
     has_other_rows = bool(keywords.get("each_state") or keywords.get("shard"))
-    asks_for_rows = has_other_rows and is_exact(keywords.get("columns"))
-    if asks_for_rows:
+    added_row = has_other_rows and is_exact(keywords.get("columns"))
+    if added_row:
         keywords["columns"] = ["row", *names_in(keywords["columns"])]
 
     columns = [(name, native_column(values)) for name, values in given.columns.items()]
@@ -68,7 +68,8 @@ def call(
         results = _native.run(request)
 
     table = Table()
-    for name, kind, values, missing in results[asks_for_rows:]:
+    # The first column is skipped if `row` was added only to find the user's own values.
+    for name, kind, values, missing in results[added_row:]:
         if kind == "input":
             own = list(given.columns.values())[int(values)]
             table[name] = own[results[0][2] - 1] if has_other_rows else own.copy()

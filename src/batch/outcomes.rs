@@ -31,6 +31,11 @@ impl Outcomes {
         });
     }
 
+    /// `None` as long as the worker has had no valid board.
+    pub fn first(&self) -> Option<&Outcome> {
+        self.outcomes.first().filter(|_| self.get(0).is_ok())
+    }
+
     #[inline(always)]
     pub fn get(&self, index: usize) -> Result<&Outcome, &Error> {
         match self.misfits.iter().find(|(own, _)| *own == index) {

@@ -109,7 +109,7 @@ pub(super) fn split_held_rows(
     Ok(())
 }
 
-/// Makes a piece of an Arrow spool out of the lines that stood in for a Parquet file in format 2.
+/// Makes a segment of an Arrow spool out of the lines that stood in for a Parquet file in format 2.
 /// Their cells are apart by tabs:
 ///
 /// | Cell | Value |

@@ -17,6 +17,8 @@ mod sink;
 mod supply;
 
 pub use self::shard::Shard;
+#[cfg(feature = "parquet")]
+pub(crate) use self::shards::ShardFile;
 pub(crate) use self::{
     feed::RecordFeed,
     fingerprint::Fingerprint,
@@ -24,6 +26,6 @@ pub(crate) use self::{
     marks::Mark,
     record::{Identity, NotARecord, RunRecord},
     resume::{Run, RunStart, cannot_resume},
-    shards::{ShardFile, Shards},
+    shards::Shards,
     sink::RowSink,
 };

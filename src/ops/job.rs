@@ -38,7 +38,8 @@ pub trait RecordJob: Sync {
         false
     }
 
-    /// Is given quick problems, or a slow one alone. `first_row` is that of the window's first record.
+    /// Is given quick problems, or a slow one alone. Only under a heuristic function do slow ones
+    /// share a window. `first_row` is that of the window's first record.
     fn solve(&self, worker: &mut Self::Worker, problems: &[Problem<'_>], first_row: u64);
 
     /// Appends a record's rows, and returns whether it got a good answer. `index` is its position

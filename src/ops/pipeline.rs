@@ -52,7 +52,7 @@ pub struct RecordSettings {
     pub resume: bool,
     /// Whether the record stays after a normal end.
     pub is_kept: bool,
-    /// How many threads may sum the inputs.
+    /// How many threads may compute the inputs' fingerprints.
     pub threads: usize,
 }
 

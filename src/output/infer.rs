@@ -200,6 +200,7 @@ fn inferred_type(field: &Field) -> Option<&str> {
 }
 
 /// Whether a result's column had no type of its own, and got one from its values.
+#[cfg(feature = "parquet")]
 pub(crate) fn is_inferred(field: &Field) -> bool {
     inferred_type(field).is_some()
 }
@@ -210,6 +211,7 @@ pub fn holds_json(field: &Field) -> bool {
 }
 
 /// The text from which a cell of a result was inferred. `None` for null.
+#[cfg(feature = "parquet")]
 pub(crate) fn original_text(
     field: &Field,
     array: &ArrayRef,
@@ -228,6 +230,7 @@ pub(crate) fn original_text(
 }
 
 /// Drops from a shard's column the shape or the goal that another shard's does not share.
+#[cfg(feature = "parquet")]
 pub(crate) fn keep_shared_puzzle(field: &mut Field, other: &Field) {
     for key in [SHAPE_KEY, GOAL_KEY] {
         if field.metadata().get(key) != other.metadata().get(key) {

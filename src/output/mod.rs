@@ -22,17 +22,19 @@ mod writer;
 
 pub use self::format::Format;
 pub use self::infer::holds_json;
-#[cfg(feature = "parquet")]
-pub(crate) use self::pack::read_parquet;
 pub(crate) use self::{
     cell::{Alternatives, Amount, BoardOrText, CellValue, Grid, Moves, Tiles, Word},
     column::{Column, ColumnInfo, columns},
     encode::{Cells, ColumnType, Encoder, OutputColumn, Row, Rows},
     escape::{printable, unguarded},
-    infer::{is_inferred, keep_shared_puzzle, original_text},
-    pack::{Spool, write_piece},
+    pack::{Spool, write_segment},
     part_file::{PartFile, create_like, sync, writing},
     selection::{RowWriter, Selection},
     stream::{Stream, stdout_as_a_file},
     writer::ResultWriter,
+};
+#[cfg(feature = "parquet")]
+pub(crate) use self::{
+    infer::{is_inferred, keep_shared_puzzle, original_text},
+    pack::read_parquet,
 };

@@ -12,7 +12,7 @@ use arrow_array::RecordBatch;
 use super::{
     ColumnType, Encoder, Format, OutputColumn, PartFile, Rows, Spool, Stream,
     infer::{Inference, convert},
-    pack::Plan,
+    pack::PackOptions,
 };
 use crate::{
     batch::RowBuffer,
@@ -31,7 +31,7 @@ pub struct ResultWriter {
     buffer: Vec<u8>,
     /// After a failed write the output may end in a torn row, and nothing may follow that.
     has_failed: bool,
-    plan: Plan,
+    plan: PackOptions,
 }
 
 enum Target {
@@ -50,7 +50,7 @@ impl ResultWriter {
             target,
             buffer: Vec::new(),
             has_failed: false,
-            plan: Plan {
+            plan: PackOptions {
                 memory: LARGEST_ROW_GROUP as usize,
                 needs_inference: false,
             },

@@ -151,7 +151,8 @@ impl Solver {
         self.conclude(task, result, outcome);
     }
 
-    /// The result, if there is one before the method's own search.
+    /// The result, if the board needs no full search: the run is cancelled, only an estimate is
+    /// wanted, or the short try finds a path.
     #[inline]
     pub(super) fn without_tables(
         &self,

@@ -18,7 +18,8 @@ use crate::{
     tables::{Names, PathTable},
 };
 
-/// A workspace keeps its last small board's, since the next board nearly always needs the same.
+/// The method, frame and tables for one shape and goal. A workspace keeps the setup of its last
+/// small board, since the next board nearly always needs the same one.
 #[repr(align(64))]
 pub(super) struct Setup {
     /// The id of the [`Setups`] that made it.

@@ -17,7 +17,7 @@ use crate::{
     journal::{ShardFile, Shards},
     output::{
         Cells, ColumnType, OutputColumn, ResultWriter, Row, Rows, Spool, is_inferred,
-        keep_shared_puzzle, original_text, read_parquet, write_piece,
+        keep_shared_puzzle, original_text, read_parquet, write_segment,
     },
 };
 
@@ -112,7 +112,7 @@ impl ShardReader {
         let mut out = BufWriter::new(File::create(&spool)?);
         for batch in batches {
             cancel.check()?;
-            write_piece(&batch?, &mut out)?;
+            write_segment(&batch?, &mut out)?;
         }
         out.flush()?;
         let mut reader = Self {

@@ -85,10 +85,7 @@ impl RecordJob for SolveJob {
 
     /// A board that is improved is slow, and so alone in its window.
     fn outlasts_cancellation(&self, worker: &SolveWorker) -> bool {
-        worker
-            .outcomes
-            .get(0)
-            .is_ok_and(Outcome::outlasts_cancellation)
+        (worker.outcomes.first()).is_some_and(Outcome::outlasts_cancellation)
     }
 
     #[inline(always)]

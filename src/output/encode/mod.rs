@@ -12,7 +12,7 @@ use self::{
     delimited::DelimitedCells,
     json::JsonCells,
 };
-use super::{Format, write_piece};
+use super::{Format, write_segment};
 use crate::{
     batch::RowBuffer,
     board::{Goal, Shape, Tile},
@@ -243,7 +243,7 @@ impl Encoder {
             let finished = rows.builder.finish(&self.columns).and_then(|batch| {
                 match is_for_memory {
                     true => rows.batch = Some(batch),
-                    false => write_piece(&batch, &mut rows.bytes)?,
+                    false => write_segment(&batch, &mut rows.bytes)?,
                 }
                 Ok(())
             });

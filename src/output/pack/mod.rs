@@ -2,7 +2,7 @@
 //!
 //! Until then the rows wait in a *spool*, a file that a run can append to, check and resume like
 //! CSV. For a JSON array the spool is JSON lines. For Parquet and `.npy` it is a series of
-//! *pieces*. Each piece is a whole Arrow IPC stream with one batch, and so needs nothing before it.
+//! *segments*. Each is a whole Arrow IPC stream with one batch, and so needs nothing before it.
 
 mod npy;
 #[cfg(feature = "parquet")]
@@ -24,7 +24,7 @@ use super::Format;
 use crate::cancel::CancelToken;
 
 /// Appends a batch to a spool.
-pub fn write_piece(batch: &RecordBatch, spool: impl Write) -> Result<(), ArrowError> {
+pub fn write_segment(batch: &RecordBatch, spool: impl Write) -> Result<(), ArrowError> {
     let mut writer = StreamWriter::try_new(spool, batch.schema_ref())?;
     writer.write(batch)?;
     writer.finish()
@@ -43,11 +43,12 @@ impl<'a> Spool<'a> {
         Self { file, cancel }
     }
 
+    #[cfg(feature = "parquet")]
     pub fn position(&mut self) -> Result<u64> {
         Ok(self.file.stream_position()?)
     }
 
-    /// The batch of the next piece, or `None` at the end.
+    /// The batch of the next segment, or `None` at the end.
     pub fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
         self.cancel.check()?;
         if self.file.fill_buf()?.is_empty() {
@@ -59,10 +60,11 @@ impl<'a> Spool<'a> {
     }
 
     /// Writes all the rows as a file of this `format`.
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
     pub(super) fn pack(
         mut self,
         format: Format,
-        plan: Plan,
+        plan: PackOptions,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
         self.file.rewind()?;
@@ -100,7 +102,7 @@ impl<'a> Spool<'a> {
 /// What packing needs to know beside the rows.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
-pub(super) struct Plan {
+pub(super) struct PackOptions {
     /// The bytes of rows that may be held at a time.
     pub memory: usize,
     /// Whether the schema depends on the rows, which then take a pass of their own.

@@ -13,7 +13,7 @@ use parquet::{
     schema::types::ColumnPath,
 };
 
-use super::{Plan, Spool};
+use super::{PackOptions, Spool};
 use crate::output::infer::{Inference, convert};
 
 /// Our columns of text whose values seldom repeat, for which a dictionary would only cost time.
@@ -22,7 +22,7 @@ const VARIED_TEXTS: [&str; 2] = ["board", "moves"];
 /// which is smaller and quicker than a dictionary or compression.
 const VARIED_INTEGERS: [&str; 5] = ["row", "line", "time_ns", "rank", "inversion_rank"];
 
-pub fn pack(mut spool: Spool<'_>, plan: Plan, out: &mut (dyn Write + Send)) -> Result<()> {
+pub fn pack(mut spool: Spool<'_>, plan: PackOptions, out: &mut (dyn Write + Send)) -> Result<()> {
     let header = spool.next_batch()?;
     let mut inference = Inference::new(header.context("the rows have no header")?.schema_ref());
     if plan.needs_inference {

@@ -1,5 +1,6 @@
 //! Kernels: searches that give up plainness for speed. [`run`] decides which of them serves a task,
-//! and each is tested against its textbook algorithm.
+//! and each is tested against its textbook algorithm. Boards that share one search come by way of
+//! `fast_idastar::search_together` instead.
 
 mod costs;
 pub(super) mod eight;
