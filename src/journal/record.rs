@@ -145,7 +145,8 @@ pub struct RunRecord {
 /// The open end of a record. It closes at the first failed write, which may have torn a line.
 pub(super) struct Journal {
     path: PathBuf,
-    file: Mutex<Option<File>>,
+    /// Or why that write failed.
+    file: Mutex<Result<File, String>>,
 }
 
 impl Note {
@@ -388,7 +389,7 @@ impl RunRecord {
             file.with_context(|| format!("cannot write the run record {}", path.display()))?;
         Ok(Journal {
             path,
-            file: Mutex::new(Some(file)),
+            file: Mutex::new(Ok(file)),
         })
     }
 }
@@ -411,8 +412,8 @@ impl Journal {
         let mut file = lock(&self.file);
         let done = file
             .as_mut()
-            .map_or_else(|| Err(io::Error::other("an earlier write failed")), act);
-        done.inspect_err(|_| *file = None)
+            .map_or_else(|why| Err(io::Error::other(why.clone())), act);
+        done.inspect_err(|why| *file = Err(why.to_string()))
             .with_context(|| format!("cannot write the run record {}", self.path.display()))
     }
 }

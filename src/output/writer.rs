@@ -2,8 +2,9 @@
 
 use std::{
     fs::File,
-    io::{BufWriter, Write},
+    io::{self, BufWriter, Write},
     mem,
+    path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -13,6 +14,7 @@ use super::{
     ColumnType, Encoder, Format, OutputColumn, PartFile, Rows, Spool, Stream,
     infer::{Inference, convert},
     pack::Plan,
+    writing,
 };
 use crate::{
     batch::RowBuffer,
@@ -29,8 +31,9 @@ pub struct ResultWriter {
     format: Format,
     target: Target,
     buffer: Vec<u8>,
-    /// After a failed write the output may end in a torn row, and nothing may follow that.
-    has_failed: bool,
+    /// After a failed write the output may end in a torn row, and nothing may follow that. Every
+    /// later write fails with the same cause, since any thread may be the first to report it.
+    failure: Option<io::Error>,
     plan: Plan,
 }
 
@@ -49,7 +52,7 @@ impl ResultWriter {
             format,
             target,
             buffer: Vec::new(),
-            has_failed: false,
+            failure: None,
             plan: Plan {
                 memory: LARGEST_ROW_GROUP as usize,
                 needs_inference: false,
@@ -173,20 +176,20 @@ impl ResultWriter {
     pub fn flush(&mut self) -> Result<()> {
         /// The buffer keeps its room, unless a huge row made it larger than this.
         const MOST_KEPT: usize = 1 << 20;
-        ensure!(!self.has_failed, "the output is incomplete");
+        let copy = |why: &io::Error| io::Error::new(why.kind(), why.to_string());
+        self.failure.as_ref().map(copy).map_or(Ok(()), Err)?;
         if self.buffer.is_empty() {
             return Ok(());
         }
-        self.has_failed = true;
-        match &mut self.target {
-            Target::File(file) => file.write(&self.buffer)?,
-            Target::Stream(stream, None) => stream.write_all(&self.buffer)?,
+        let written = match &mut self.target {
+            Target::File(file) => file.write(&self.buffer),
+            Target::Stream(stream, None) => stream.write_all(&self.buffer),
             Target::Stream(_, Some(spool)) => {
-                (spool.write_all(&self.buffer)).context("cannot write a temporary file")?;
+                writing(Path::new("a temporary file"), spool.write_all(&self.buffer))
             }
-            Target::Memory(..) | Target::Nowhere => {}
-        }
-        self.has_failed = false;
+            Target::Memory(..) | Target::Nowhere => Ok(()),
+        };
+        written.inspect_err(|why| self.failure = Some(copy(why)))?;
         self.buffer.clear();
         self.buffer.shrink_to(MOST_KEPT);
         Ok(())
