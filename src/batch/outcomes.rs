@@ -31,6 +31,12 @@ impl Outcomes {
         });
     }
 
+    /// For a result that has been written, and whose path is needed no more.
+    #[inline(always)]
+    pub fn release(&mut self, index: usize) {
+        self.outcomes[index].free_huge_path();
+    }
+
     /// `None` as long as the worker has had no valid board.
     pub fn first(&self) -> Option<&Outcome> {
         self.outcomes.first().filter(|_| self.get(0).is_ok())

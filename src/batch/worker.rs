@@ -22,7 +22,6 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             .queue
             .take(at_once.max(least), || lock(&self.order).flush())?
         {
-            piece.rows.clear();
             let started = Instant::now();
             let were_quick = self.fill(&mut piece.rows, &mut work, &mut worker, started);
             // Any search behind these rows may have been cut short.
@@ -39,6 +38,9 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             let mut order = lock(&self.order);
             order.accept(&mut piece)?;
             self.queue.done(order.backlog());
+            drop(order);
+            // Before the wait for more work, since this frees the room of a huge row.
+            piece.rows.clear();
         }
         Ok(worker)
     }

@@ -185,6 +185,14 @@ impl Outcome {
         self.was_improved
     }
 
+    /// Frees the path if it is huge. The budget counts a path only during its search.
+    #[inline(always)]
+    pub(crate) fn free_huge_path(&mut self) {
+        if self.moves.capacity() > 1 << 20 {
+            self.moves = Vec::new();
+        }
+    }
+
     /// How far the search spread, if it was watched and is a plain one.
     pub(crate) fn extent(&self) -> Option<Extent> {
         self.counts.extent

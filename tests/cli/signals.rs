@@ -168,3 +168,16 @@ fn a_signal_leaves_no_packed_file_that_lacks_rows() {
     );
     assert!(!folder.path("out.json").exists());
 }
+
+#[test]
+fn a_signal_stops_a_run_that_has_had_no_valid_board() {
+    let folder = Folder::new();
+    let mut solver = folder.spawn("solve --size 3x3 -q -j1 --columns status -o out.csv");
+    let mut input = solver.0.stdin.take().unwrap();
+    let boards = "1 1 3 4 5 6 7 8 0\n".repeat(10_000);
+    let feeder = thread::spawn(move || while input.write_all(boards.as_bytes()).is_ok() {});
+    wait_until(|| folder.read("out.csv.part").contains("invalid"));
+    let (code, said) = solver.stop("INT");
+    assert!(code == Some(130) && !said.contains("panic"), "{said}");
+    feeder.join().unwrap();
+}

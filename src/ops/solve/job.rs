@@ -132,7 +132,11 @@ impl RecordJob for SolveJob {
             let workspace = worker.needs_labels.then_some(&mut worker.workspace);
             self.write_later_steps(&row, outcome, input, workspace, rows);
         }
-        count(&mut worker.tally, &row)
+        let is_good = count(&mut worker.tally, &row);
+        if let Ok(index) = index {
+            worker.outcomes.release(index);
+        }
+        is_good
     }
 }
 
