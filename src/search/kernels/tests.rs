@@ -179,7 +179,10 @@ proptest! {
     ) {
         let case = Case { max_nodes, ..case };
         let tuned = case.one_by_one(astar::SPEC.search);
-        let textbook = case.one_by_one(|task, buffers| { let evaluator = task.evaluator()?; best_first::search(task, evaluator, Priority::Plain, None, buffers) });
+        let textbook = case.one_by_one(|task, buffers| {
+            let evaluator = task.evaluator()?;
+            best_first::search(task, evaluator, Priority::Plain, None, buffers)
+        });
         prop_assert_eq!(tuned, textbook);
     }
 
