@@ -93,7 +93,8 @@ def narrowest(cells: list[Any]) -> NDArray[Any]:
         filler = np.nan if kind is float else -1
         with suppress(OverflowError):
             dtype = np.int64 if kind is int else kind
-            array: NDArray[Any] = np.array([filler if cell is None else cell for cell in cells], dtype)
+            filled = [filler if cell is None else cell for cell in cells]
+            array: NDArray[Any] = np.array(filled, dtype)
             missing = [cell is None for cell in cells]
             return np.ma.MaskedArray(array, missing) if any(missing) else array
     return np.fromiter(cells, object, len(cells))

@@ -8,12 +8,11 @@ use std::{collections::HashMap, sync::Arc};
 
 use arrow_array::{
     Array, ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, cast::AsArray,
-    types::Float64Type,
 };
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use serde_json::value::RawValue;
 
-use crate::input::{FieldType, GOAL_KEY, SHAPE_KEY, Value};
+use crate::input::{FieldType, GOAL_KEY, SHAPE_KEY};
 
 /// In a batch: the [`Candidates`] of an untyped column.
 const CANDIDATES_KEY: &str = "tilesolve.candidates";
@@ -217,7 +216,9 @@ pub(crate) fn original_text(
     array: &ArrayRef,
     row: usize,
 ) -> Option<(Vec<u8>, FieldType)> {
-    let (text, kind) = Value::Arrow(array, row).text()?;
+    use arrow_array::types::Float64Type;
+
+    let (text, kind) = crate::input::Value::Arrow(array, row).text()?;
     let float = array
         .as_primitive_opt::<Float64Type>()
         .map(|it| it.value(row));
