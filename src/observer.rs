@@ -1,5 +1,7 @@
 //! How the library tells a front end about slow work and trouble. It prints nothing itself.
 
+use std::time::Duration;
+
 /// Hears of slow work and of trouble. Every method may be called from any thread, and does nothing
 /// by default.
 ///
@@ -27,6 +29,10 @@ pub trait Observer: Send + Sync {
 
     /// A long search has no path shorter than `bound` after expanding `nodes`.
     fn searching(&self, _bound: u32, _nodes: u64) {}
+
+    /// A large iteration with this `bound` is predicted to take `time` in all, and `done` of it
+    /// (0 to 1) is over. `shortest` is the length of the best path that is known meanwhile.
+    fn iterating(&self, _bound: u32, _shortest: Option<usize>, _done: f64, _time: Duration) {}
 
     /// Spare time is going into a board whose best path so far has this many moves.
     fn improving(&self, _length: usize) {}

@@ -38,12 +38,12 @@ pub struct Window {
 }
 
 impl Window {
-    /// Sixteen searches are enough for their waits for memory to overlap. A heuristic that is asked
+    /// Some dozens of searches are enough to fill the rounds of a vector kernel. A heuristic that is asked
     /// about many boards at once needs far more searches under way.
     pub fn for_solvers<'a>(solvers: impl IntoIterator<Item = &'a Solver>) -> Self {
         let side_by_side = solvers.into_iter().filter_map(Solver::side_by_side).max();
         let least = side_by_side.map_or(1, |searches| 2 * searches);
-        let most = least.max(16);
+        let most = least.max(64);
         Self { most, least }
     }
 }

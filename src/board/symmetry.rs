@@ -20,6 +20,11 @@ impl Symmetry {
         })
     }
 
+    /// Those that map `shape` onto itself.
+    pub fn of(shape: Shape) -> impl Iterator<Item = Self> {
+        Self::all().filter(move |turn| turn.shape(shape) == shape)
+    }
+
     pub fn shape(self, shape: Shape) -> Shape {
         if self.transpose {
             shape.transposed()

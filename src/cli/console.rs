@@ -31,10 +31,36 @@ pub struct Console {
     bars: Option<MultiProgress>,
     shown: Mutex<LiveBars>,
     deepest_search: AtomicU64,
+    /// The longest that has been heard of since the last tick.
+    iteration: Mutex<Option<Iteration>>,
     /// Of the board that `--improve` last spoke of, or 0.
     best_length: AtomicU64,
     /// The part files of this command, and whether each can be resumed.
     parts: Mutex<Vec<(PathBuf, bool)>>,
+}
+
+/// See [`Observer::iterating`].
+struct Iteration {
+    bound: u32,
+    shortest: Option<usize>,
+    done: f64,
+    time: Duration,
+}
+
+impl Iteration {
+    /// Such as `bound 92, best 94, 37% of about 4m`.
+    fn message(&self) -> String {
+        let best = self.shortest.map(|length| format!(", best {length}"));
+        let (bound, best, percent) = (
+            self.bound,
+            best.unwrap_or_default(),
+            (100.0 * self.done) as u32,
+        );
+        format!(
+            "bound {bound}{best}, {percent}% of about {:#}",
+            HumanDuration(self.time)
+        )
+    }
 }
 
 #[derive(Default)]
@@ -76,6 +102,7 @@ impl Console {
             bars,
             shown: Mutex::default(),
             deepest_search: 0.into(),
+            iteration: Mutex::default(),
             best_length: 0.into(),
             parts: Mutex::default(),
         }
@@ -152,7 +179,9 @@ impl Reporter for Console {
         });
         let search = self.deepest_search.swap(0, Relaxed);
         let best_length = self.best_length.swap(0, Relaxed);
-        if best_length != 0 {
+        if let Some(iteration) = lock(&self.iteration).take() {
+            bar.set_message(iteration.message());
+        } else if best_length != 0 {
             bar.set_message(format!("best so far {}", counted(best_length, "move")));
         } else if search != 0 {
             let nodes = counted(search & ((1 << NODE_BITS) - 1), "node");
@@ -237,6 +266,18 @@ impl Observer for Console {
         if self.bars.is_some() {
             self.deepest_search
                 .fetch_max(u64::from(bound) << NODE_BITS | nodes, Relaxed);
+        }
+    }
+
+    fn iterating(&self, bound: u32, shortest: Option<usize>, done: f64, time: Duration) {
+        let mut longest = lock(&self.iteration);
+        if longest.as_ref().is_none_or(|other| other.time <= time) {
+            *longest = Some(Iteration {
+                bound,
+                shortest,
+                done,
+                time,
+            });
         }
     }
 

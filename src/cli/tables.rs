@@ -22,7 +22,7 @@ use crate::{
 Tables are built when a board first needs them, so none of this is required.
 
 Examples:
-  tilesolve tables build --size 5x5
+  tilesolve tables build --size 5x5 --all
   tilesolve tables list")]
 pub struct Tables {
     #[command(subcommand)]
@@ -71,6 +71,9 @@ struct Build {
     /// The tables for this cost [default: unit]
     #[arg(long, value_name = "NAME", value_parser = names::costs(), hide_possible_values = true)]
     cost: Option<Cost>,
+    /// Also every table that a hard 24-puzzle could choose: 850 MiB in all
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     machine: MachineOptions,
 }
@@ -168,7 +171,7 @@ impl Build {
             .maybe(SolverBuilder::cost, self.cost);
         builder
             .build_on(Arc::clone(&store))?
-            .prepare(shape)
+            .prepare(shape, self.all)
             .map_err(|why| anyhow!(why))?;
         let folder = store.cache.folder().display();
         anyhow::ensure!(

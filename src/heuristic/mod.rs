@@ -27,7 +27,7 @@ pub(crate) use self::{
     estimator::{Estimator, Parent, evaluate},
     linear_conflict::LinearConflict,
     manhattan::Manhattan,
-    pdb::{Pdb, View},
+    pdb::{Group, Pdb},
     priced::{Priced, Relaxation},
     zero::Zero,
 };
@@ -272,6 +272,10 @@ impl Heuristic {
             .chain(Preset::ALL.iter().map(|preset| preset.name))
     }
 
+    pub(crate) fn is_default_pdb(&self) -> bool {
+        matches!(self.kind, Kind::Pdb(Groups::Best))
+    }
+
     /// Whether it is `pdb` or a preset: tables that are known to be strong.
     pub(crate) fn is_strong(&self) -> bool {
         matches!(self.kind, Kind::Pdb(Groups::Best | Groups::Preset(_)))
@@ -305,7 +309,9 @@ impl Heuristic {
                 let (partitions, substitute) = groups.choose(context)?;
                 name = substitute.unwrap_or(name);
                 if is_unit {
-                    Evaluator::Pdb(Pdb::new(puzzle, &partitions, store).map_err(|NoRoom(why)| why)?)
+                    Evaluator::Pdb(
+                        Pdb::mirrored(puzzle, &partitions, store).map_err(|NoRoom(why)| why)?,
+                    )
                 } else {
                     Evaluator::CostPdb(CostPdb::new(context, &partitions)?)
                 }

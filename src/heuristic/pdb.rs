@@ -1,113 +1,135 @@
-//! Additive pattern databases: the greatest, over some views of the board, of a sum of tables.
+//! Additive pattern databases: the greatest, over some partitions of the tiles, of a sum of tables.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use super::{Estimator, Parent};
 use crate::{
-    board::{Puzzle, Slide, Symmetry, Tile},
+    board::{Puzzle, Shape, Slide, Symmetry, Tile},
     system::{AlignedVec, aligned, cpu},
     tables::{NoRoom, Partition, Pattern, PatternState, PatternTable, Store},
 };
 
 #[derive(Clone)]
 pub(crate) struct Pdb {
-    home: Tile,
+    pub home: Tile,
     pub views: Vec<View>,
-    /// One for each table of each view. The memo holds a [`PatternState`] for each, then each view's sum.
-    pub tables: AlignedVec<Arc<PatternTable>>,
+    /// Those of every view. The memo holds a [`PatternState`] for each, then each view's sum.
+    pub groups: AlignedVec<Group>,
 }
 
-/// One partition, applied to the board itself or to its mirror image.
+/// One partition.
 #[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct View {
-    /// What each cell, and so each tile, is called in the tables. Renaming twice changes nothing.
+    /// Which of [`Pdb::groups`] holds each tile.
+    pub group_of: [u8; 32],
+    groups: Range<usize>,
+}
+
+/// Some tiles, and a table that serves them once the board is reflected.
+#[derive(Clone)]
+pub(crate) struct Group {
+    pub table: Arc<PatternTable>,
+    pub turn: Symmetry,
+    /// What the table calls each cell, and so each tile.
     pub rename: [u8; 32],
-    /// Which of [`Pdb::tables`] holds each tile.
-    pub table_of: [u8; 32],
-    tables: std::ops::Range<usize>,
+    /// The way back.
+    pub original: [u8; 32],
 }
 
 /// A reflection that keeps the blank's home maps the goal to itself, and so keeps distances.
 pub(super) fn mirror_of(puzzle: &Puzzle) -> Option<Symmetry> {
     let (shape, home) = (puzzle.shape, usize::from(puzzle.home));
-    let keeps_goal = |turn: &Symmetry| turn.shape(shape) == shape && turn.cell(shape, home) == home;
     // Transposing comes last in the list, and is the one that changes a partition most.
-    Symmetry::all().skip(1).filter(keeps_goal).last()
+    let turns = Symmetry::of(shape).skip(1);
+    turns.filter(|turn| turn.cell(shape, home) == home).last()
+}
+
+impl Group {
+    /// One for each of `patterns`.
+    pub fn all(patterns: &[Pattern], store: &Store) -> Result<Vec<Self>, NoRoom> {
+        let group = |(table, turn): (Arc<PatternTable>, Symmetry)| {
+            let shape: Shape = table.pattern.shape;
+            let (mut rename, mut original) = ([0; 32], [0; 32]);
+            for cell in 0..shape.cells() {
+                rename[cell] = turn.cell(shape, cell) as u8;
+                original[usize::from(rename[cell])] = cell as u8;
+            }
+            Self {
+                table,
+                turn,
+                rename,
+                original,
+            }
+        };
+        Ok(store.serving(patterns)?.into_iter().map(group).collect())
+    }
+
+    /// Looks up a solvable board from nothing.
+    pub fn locate(&self, tiles: &[Tile], blank: usize) -> PatternState {
+        let mut seen = [0; 32];
+        for (&cell, &tile) in self.rename.iter().zip(tiles) {
+            seen[usize::from(cell) % 32] = self.rename[usize::from(tile) % 32].into();
+        }
+        let blank = self.rename[blank].into();
+        cpu::accelerated(
+            #[inline(always)]
+            || self.table.locate(&seen[..tiles.len()], blank),
+        )
+    }
 }
 
 impl Pdb {
-    /// Each partition must hold every tile.
-    pub fn new(puzzle: &Puzzle, partitions: &[Partition], store: &Store) -> Result<Self, NoRoom> {
+    /// A view for each partition, and one for its mirror image.
+    pub fn mirrored(
+        puzzle: &Puzzle,
+        partitions: &[Partition],
+        store: &Store,
+    ) -> Result<Self, NoRoom> {
         let mirror = mirror_of(puzzle);
-        let loaded = store.patterns(&partitions.concat())?;
-        let mut this = Self {
-            home: puzzle.home,
-            views: Vec::new(),
-            tables: aligned([]),
-        };
-        let mut rest = &loaded[..];
+        let mut views = Vec::new();
         for partition in partitions {
-            let tables;
-            (tables, rest) = rest.split_at(partition.len());
-            let turns = [
-                Some(Symmetry::default()),
-                mirror.filter(|_| partition.len() > 1),
-            ];
-            turns
-                .into_iter()
-                .flatten()
-                .for_each(|turn| this.add_view(puzzle, turn, tables));
+            views.push(partition.clone());
+            if let Some(turn) = mirror.filter(|_| partition.len() > 1) {
+                views.push(partition.iter().map(|it| it.image(turn)).collect());
+            }
         }
-        Ok(this)
+        Self::new(&views, store)
     }
 
-    fn add_view(&mut self, puzzle: &Puzzle, turn: Symmetry, tables: &[Arc<PatternTable>]) {
-        let first = self.tables.len();
-        let rename: [u8; 32] =
-            std::array::from_fn(|cell| turn.cell(puzzle.shape, cell % puzzle.cells()) as u8);
-        let holder = |tile: u8| {
-            tables
-                .iter()
-                .position(|table| table.pattern.contains(tile.into()))
-                .unwrap_or(0)
+    /// A view for each partition. They are for one home, and each must hold every tile.
+    pub fn new(partitions: &[Partition], store: &Store) -> Result<Self, NoRoom> {
+        let mut first = 0;
+        let view = |partition: &Partition| {
+            let groups = first..first + partition.len();
+            let holder = |tile| partition.iter().position(|it| it.contains(tile));
+            let group_of = std::array::from_fn(|tile| (first + holder(tile).unwrap_or(0)) as u8);
+            first = groups.end;
+            View { group_of, groups }
         };
-        self.views.push(View {
-            rename,
-            table_of: rename.map(|tile| (first + holder(tile)) as u8),
-            tables: first..first + tables.len(),
-        });
-        self.tables = aligned(self.tables.iter().chain(tables).cloned());
+        Ok(Self {
+            home: partitions[0][0].home,
+            views: partitions.iter().map(view).collect(),
+            groups: aligned(Group::all(&partitions.concat(), store)?),
+        })
     }
 }
 
 impl Estimator for Pdb {
     #[inline(always)]
     fn memo_words(&self) -> usize {
-        self.tables.len() + self.views.len()
+        self.groups.len() + self.views.len()
     }
 
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
-        let (states, sums) = memo.split_at_mut(self.tables.len());
+        let (states, sums) = memo.split_at_mut(self.groups.len());
+        let blank = tiles.iter().position(|&tile| tile == self.home);
+        for (group, state) in self.groups.iter().zip(&mut *states) {
+            *state = group.locate(tiles, blank.unwrap_or(0)).0;
+        }
         for (view, sum) in self.views.iter().zip(&mut *sums) {
-            let (mut seen, mut blank) = ([0; Pattern::MAX_CELLS], 0);
-            for (&cell, &tile) in view.rename.iter().zip(tiles) {
-                seen[usize::from(cell)] = view.rename[usize::from(tile)].into();
-                blank = if tile == self.home {
-                    cell.into()
-                } else {
-                    blank
-                };
-            }
-            *sum = 0;
-            for table in view.tables.clone() {
-                let state = cpu::accelerated(
-                    #[inline(always)]
-                    || self.tables[table].locate(&seen[..tiles.len()], blank),
-                );
-                states[table] = state.0;
-                *sum += u64::from(state.value());
-            }
+            let value = |&state: &u64| u64::from(PatternState(state).value());
+            *sum = states[view.groups.clone()].iter().map(value).sum();
         }
         sums.iter().max().map_or(0, |&sum| sum as u32)
     }
@@ -115,20 +137,23 @@ impl Estimator for Pdb {
     #[inline(always)]
     fn step(&self, parent: Parent<'_>, slide: Slide, memo: &mut [u64]) -> u32 {
         memo.copy_from_slice(parent.memo);
-        let (states, sums) = memo.split_at_mut(self.tables.len());
+        let (states, sums) = memo.split_at_mut(self.groups.len());
         let mut greatest = 0;
         for (view, sum) in self.views.iter().zip(sums) {
-            let table = usize::from(view.table_of[usize::from(slide.tile) % 32]);
-            let rename = |name: usize| view.rename[name % 32];
+            let index = usize::from(view.group_of[usize::from(slide.tile) % 32]);
+            let group = &self.groups[index];
+            let rename = |name: usize| group.rename[name % 32];
             let seen = Slide {
                 tile: rename(slide.tile.into()).into(),
                 from: rename(slide.from).into(),
                 to: rename(slide.to).into(),
             };
-            let tile_at = |cell| rename(parent.tiles[usize::from(rename(cell))].into()).into();
-            let before = PatternState(states[table]);
-            let after = self.tables[table].step(before, seen, tile_at);
-            states[table] = after.0;
+            let tile_at = |cell: usize| {
+                rename(parent.tiles[usize::from(group.original[cell % 32])].into()).into()
+            };
+            let before = PatternState(states[index]);
+            let after = group.table.step(before, seen, tile_at);
+            states[index] = after.0;
             *sum = *sum + u64::from(after.value()) - u64::from(before.value());
             greatest = greatest.max(*sum);
         }

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{
     Shard,
-    record::{Checkpoint, Journal, Note},
+    record::{InputSum, Journal, Note},
     supply::ChunkSupply,
 };
 use crate::{
@@ -56,7 +56,7 @@ struct Remaining {
     shard: Shard,
     /// The places that an earlier run wrote, in rising order.
     done: VecDeque<Range<u64>>,
-    read: Checkpoint,
+    read: InputSum,
     ready: VecDeque<Work<Chunk>>,
 }
 
@@ -65,7 +65,7 @@ impl RecordFeed {
         let remaining = Remaining {
             shard,
             done: VecDeque::new(),
-            read: Checkpoint::default(),
+            read: InputSum::default(),
             ready: VecDeque::new(),
         };
         Self {
@@ -83,7 +83,7 @@ impl RecordFeed {
     }
 
     /// Reads as far as an earlier run did, and says whether the records were the same.
-    pub(super) fn agrees_with(&mut self, earlier: Checkpoint, was_the_end: bool) -> bool {
+    pub(super) fn agrees_with(&mut self, earlier: InputSum, was_the_end: bool) -> bool {
         let remaining = &mut self.remaining;
         let mut reached = remaining.read;
         while remaining.read.rows < earlier.rows
@@ -99,7 +99,7 @@ impl RecordFeed {
         reached == earlier && !(was_the_end && has_more())
     }
 
-    pub(super) fn checkpoint(&self) -> Checkpoint {
+    pub(super) fn input_sum(&self) -> InputSum {
         self.remaining.read
     }
 
@@ -231,9 +231,9 @@ impl Remaining {
 }
 
 /// A sum over records, not bytes, so that it does not depend on how a pipe happens to cut its input.
-fn sum(before: Checkpoint, chunk: &Chunk, records: &[Record]) -> Checkpoint {
+fn sum(before: InputSum, chunk: &Chunk, records: &[Record]) -> InputSum {
     let sums = records.iter().map(|record| chunk.hash(record));
-    Checkpoint {
+    InputSum {
         rows: before.rows + records.len() as u64,
         sum: sums.fold(before.sum, u64::wrapping_add),
     }

@@ -18,7 +18,7 @@ const PART: u64 = 16 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub(super) name: String,
-    /// The XXH3 of the bytes, or of the parts' sums. A stream has none, and is checked by checkpoints.
+    /// The XXH3 of the bytes, or of the parts' sums. A stream has none, and is checked by sums of its records.
     pub(super) xxh3: Option<String>,
 }
 

@@ -11,6 +11,7 @@ mod marks;
 mod migrate;
 mod record;
 mod resume;
+mod searches;
 mod shard;
 mod shards;
 mod sink;

@@ -27,6 +27,7 @@ use crate::{
         paths::{followed, hidden_beside, part_of, with_suffix},
         sync,
     },
+    search::checkpoint::Checkpoint,
     system::{close, lock},
 };
 
@@ -54,7 +55,7 @@ pub struct Identity {
 
 /// A sum over the first `rows` records of the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Checkpoint {
+pub struct InputSum {
     pub rows: u64,
     pub sum: u64,
 }
@@ -103,12 +104,14 @@ impl Held {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Note {
-    Read(Checkpoint),
+    Read(InputSum),
     /// In an unordered run, the places of the next rows of the file, each run of them as its start and end.
     Wrote(Vec<[u64; 2]>),
     /// Where the next pieces of the file end.
     Marks(Vec<Mark>),
     Held(Held),
+    /// How far the search of a hard board has come, after a sum of that board.
+    Search(u64, Checkpoint),
     /// An input failed before this place. The rows from here on belong elsewhere once it is mended.
     Gap(u64),
     /// The inputs that gave records before the gap, each with the place after its last.
@@ -130,10 +133,11 @@ pub struct RunRecord {
     /// The format that it was read from.
     pub(super) version: u32,
     pub identity: Identity,
-    pub read: Checkpoint,
+    pub read: InputSum,
     pub(super) wrote: Vec<Range<u64>>,
     pub(super) marks: Marks,
     pub(super) held: BTreeMap<u64, Held>,
+    pub(super) searches: BTreeMap<u64, Checkpoint>,
     pub(super) gap: Option<u64>,
     input_ends: Vec<(String, u64)>,
     /// Also those that were not loaded.
@@ -143,6 +147,7 @@ pub struct RunRecord {
 }
 
 /// The open end of a record. It closes at the first failed write, which may have torn a line.
+#[derive(Debug)]
 pub(super) struct Journal {
     path: PathBuf,
     /// Or why that write failed.
@@ -243,7 +248,7 @@ impl RunRecord {
     /// Whether it is unfinished, and has done work that another run would destroy.
     pub fn has_unfinished_work(&self, output: &Path) -> bool {
         let has_rows = fs::metadata(self.rows_file(output)).is_ok_and(|file| file.len() > 0);
-        self.end.is_none() && (has_rows || self.has_held_rows)
+        self.end.is_none() && (has_rows || self.has_held_rows || !self.searches.is_empty())
     }
 
     /// If an input failed in this run, takes the inputs as they are `now`, since mending changes
@@ -274,9 +279,10 @@ impl RunRecord {
         Self {
             version: VERSION,
             identity,
-            read: Checkpoint::default(),
+            read: InputSum::default(),
             wrote: Vec::new(),
             marks: Marks::default(),
+            searches: BTreeMap::new(),
             gap: None,
             input_ends: Vec::new(),
             held: BTreeMap::new(),
@@ -341,6 +347,7 @@ impl RunRecord {
                         this.held.insert(held.first, held);
                     }
                 }
+                Note::Search(board, checkpoint) => _ = this.searches.insert(board, checkpoint),
                 Note::Gap(place) => this.gap = Some(place),
                 Note::InputEnds(ends) => this.input_ends = ends,
                 Note::Trouble => this.has_trouble = true,
@@ -358,6 +365,8 @@ impl RunRecord {
         let marks = self.marks.all().chunks(1024);
         notes.extend(marks.map(|marks| Note::Marks(marks.to_vec())));
         notes.extend(self.held.values().cloned().map(Note::Held));
+        let searches = self.searches.iter().filter(|_| self.end.is_none());
+        notes.extend(searches.map(|(&board, saved)| Note::Search(board, saved.clone())));
         notes.extend(
             self.has_trouble
                 .then_some(Note::Trouble)

@@ -14,6 +14,7 @@ use super::{
     Identity, RecordFeed, RowSink, RunRecord,
     marks::{Agreement, Mark, Marks},
     migrate,
+    searches::Searches,
 };
 use crate::{
     batch::Piece,
@@ -242,7 +243,7 @@ impl Run<'_> {
                 feed.agrees_with(record.read, record.end.is_some()),
                 cannot_resume(self.path, "it was run on other input")
             );
-            record.read = feed.checkpoint();
+            record.read = feed.input_sum();
         }
         Ok(())
     }
@@ -266,7 +267,13 @@ impl Run<'_> {
             let places = earlier.places();
             held.push(Piece { places, rows });
         }
-        let sink = RowSink::with_journal(out, &self, journal, (kept, record.has_trouble, held))?;
+        let searches = Searches {
+            earlier: record.searches,
+            journal: Arc::downgrade(&journal),
+        };
+        let mut sink =
+            RowSink::with_journal(out, &self, journal, (kept, record.has_trouble, held))?;
+        sink.checkpoints = Some(Arc::new(searches));
         Ok(RunStart::Ready(Box::new(sink)))
     }
 }

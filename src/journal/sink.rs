@@ -22,6 +22,7 @@ use crate::{
     batch::{Piece, Sink, Waiting},
     cancel::CancelToken,
     output::{Encoder, ResultWriter, Rows, paths::part_of, sync, writing},
+    search::checkpoint::Checkpoints,
 };
 
 /// A row that has waited this long for an earlier one goes into the run record.
@@ -34,6 +35,8 @@ pub struct RowSink {
     /// The places that are written or in the buffer, those of an earlier run included.
     rows: u64,
     has_trouble: bool,
+    /// For the solvers of a run with a record.
+    pub checkpoints: Option<Arc<dyn Checkpoints>>,
     recorder: Option<Recorder>,
 }
 
@@ -66,6 +69,7 @@ impl RowSink {
             is_ordered,
             rows: 0,
             has_trouble: false,
+            checkpoints: None,
             recorder: None,
         })
     }

@@ -38,6 +38,8 @@ pub(crate) struct Meter<'a> {
     /// Limits are looked at only when `expanded` gets here, since the clock costs more than a node.
     next_check: u64,
     waited: Duration,
+    /// What earlier runs spent on this board.
+    pub earlier: Duration,
     /// How many ticks make a cost of 1.
     ticks: u32,
     /// For its observer and its token.
@@ -55,6 +57,7 @@ impl<'a> Meter<'a> {
             deadline,
             next_check: max_nodes.min(Self::CHECK_EVERY),
             waited: Duration::ZERO,
+            earlier: Duration::ZERO,
             ticks: 1,
             store,
         }
@@ -97,6 +100,13 @@ impl<'a> Meter<'a> {
         self.deadline = self
             .deadline
             .and_then(|deadline| deadline.checked_add(time));
+    }
+
+    /// Puts the time that earlier runs spent on this board on its clock.
+    pub fn resume_after(&mut self, time: Duration) {
+        self.earlier = time;
+        let sooner = |deadline: Instant| deadline.checked_sub(time).unwrap_or_else(Instant::now);
+        self.deadline = self.deadline.map(sooner);
     }
 
     /// The time spent [`Self::off_the_clock`].

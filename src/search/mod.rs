@@ -12,6 +12,7 @@
 
 mod algorithms;
 mod beam;
+pub(crate) mod checkpoint;
 mod guided;
 mod kernels;
 pub(crate) mod labels;

@@ -176,7 +176,7 @@ impl<'a> Task<'a> {
         let automaton = self.without_duplicates()?;
         let tables = self.tables;
         let arrange = || {
-            let kernel = Kernel::new(&tables.puzzle, pdb.clone(), automaton)?;
+            let kernel = Kernel::new(pdb.clone(), automaton)?;
             tables.count_in(kernel.bytes());
             Some(kernel)
         };

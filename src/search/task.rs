@@ -1,6 +1,11 @@
 //! What a search is given, and where it leaves its answer.
 
-use super::{Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, kernels, packed};
+use std::sync::{Arc, OnceLock};
+
+use super::{
+    Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, checkpoint::Checkpoints, kernels,
+    packed,
+};
 use crate::{
     board::{Cost, Frame, Move, Puzzle, Tile},
     heuristic::Heuristic,
@@ -37,6 +42,8 @@ pub(crate) struct Parameters {
     /// Whether any path is better than none when nodes or memory run out.
     pub takes_any_path: bool,
     pub watch: Option<Watch>,
+    /// Set once the solver has a run that can be resumed.
+    pub checkpoints: OnceLock<Arc<dyn Checkpoints>>,
 }
 
 impl Parameters {
@@ -51,6 +58,11 @@ impl Task<'_> {
     #[inline(always)]
     pub fn counts_moves(&self) -> bool {
         self.parameters.cost == Cost::Unit
+    }
+
+    /// Whether the tables are the default ones, in whose place a hard board may choose others.
+    pub fn has_default_tables(&self) -> bool {
+        (self.parameters.heuristic.as_ref()).is_none_or(Heuristic::is_default_pdb)
     }
 
     /// For a search of one iteration. `initial_h` counts only if a heuristic has been named.

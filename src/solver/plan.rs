@@ -155,6 +155,7 @@ impl Plan {
             beam_width,
             takes_any_path,
             watch,
+            checkpoints: Default::default(),
         };
         Ok(Self {
             goal,
@@ -251,6 +252,7 @@ impl Plan {
             weight: _,
             takes_any_path: _,
             watch: _,
+            checkpoints: _,
         } = parameters;
         let seconds = |time: Duration| format!("{}s", time.as_secs_f64());
         let letters = || move_order.iter().map(Move::to_string).collect();

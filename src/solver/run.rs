@@ -15,10 +15,11 @@ use crate::{
     board::{Board, Goal, Move, Shape, Tile},
     error::Error,
     search::{
-        Algorithm, Buffers, Counts, Meter, Stop, Takes, Task, improve, lookup::Distances, short_try,
+        Algorithm, Buffers, Counts, Meter, Stop, Takes, Task, checkpoint::Checkpoints, improve,
+        lookup::Distances, short_try,
     },
     system::format_bytes,
-    tables::{Names, PathTable},
+    tables::{Names, NoRoom, PathTable, Pool, TableSet},
 };
 
 /// A board, and the goal that it is to reach.
@@ -103,6 +104,7 @@ impl Solver {
         outcome: &mut Outcome,
     ) {
         outcome.clear();
+        outcome.elapsed = Duration::ZERO;
         let started = self.plan.timed.then(Instant::now);
         let mut waited = Duration::ZERO;
         if let Some((paths, names)) = &setup.paths {
@@ -110,7 +112,9 @@ impl Solver {
         } else if enter(board, setup, tiles, outcome) {
             waited = self.search(setup, tiles, buffers, outcome);
         }
-        outcome.elapsed = started.map_or(Duration::ZERO, |at| at.elapsed().saturating_sub(waited));
+        if let Some(started) = started {
+            outcome.elapsed += started.elapsed().saturating_sub(waited);
+        }
     }
 
     /// Returns the time that went into tables.
@@ -211,6 +215,7 @@ impl Solver {
             // A table that was cut short fails like one that cannot be had.
             result = result.or(Err(Stop::Cancelled));
         }
+        outcome.elapsed += task.meter.earlier;
         outcome.algorithm = task.algorithm;
         outcome.heuristic.push_str(task.heuristic);
         outcome.counts = task.meter.counts;
@@ -259,8 +264,14 @@ impl Solver {
         }
     }
 
-    /// Builds or loads the tables that a hard board of this shape would need.
-    pub(crate) fn prepare(&self, shape: Shape) -> Result<(), String> {
+    /// Lets hard boards save how far they have come, and go on from there.
+    pub(crate) fn keep_checkpoints(&self, checkpoints: Option<Arc<dyn Checkpoints>>) {
+        checkpoints.map(|it| self.plan.parameters.checkpoints.set(it));
+    }
+
+    /// Builds or loads the tables that a hard board of this shape would need, and if `is_for_any`, all
+    /// those that it could choose.
+    pub(crate) fn prepare(&self, shape: Shape, is_for_any: bool) -> Result<(), String> {
         let mut last = None;
         let setup = self
             .setups
@@ -277,7 +288,13 @@ impl Solver {
                 .and_then(|_| task.without_duplicates())
                 .map(drop),
         };
-        fetched.map_err(|stop| self.explain(stop))
+        fetched.map_err(|stop| self.explain(stop))?;
+        let pool = Pool::for_shape(shape).filter(|_| is_for_any && task.has_default_tables());
+        // One at a time, so that they need not all fit in memory.
+        for table in pool.into_iter().flat_map(|pool| pool.tables(TableSet::MAX)) {
+            self.store.serving(&[table]).map_err(|NoRoom(why)| why)?;
+        }
+        Ok(())
     }
 }
 

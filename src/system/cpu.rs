@@ -87,19 +87,6 @@ pub(crate) fn prefetch<T>(slice: &[T], index: usize) {
     let _ = address;
 }
 
-/// The same, but only as far as the second-level cache, which can wait for more lines at once.
-#[inline(always)]
-pub(crate) fn prefetch_far<T>(item: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: as for `prefetch`.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(item).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
-}
-
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::sync::LazyLock;

@@ -1,16 +1,17 @@
-//! Large zeroed arrays on huge pages.
+//! Large arrays of words on huge pages: zeroed ones to fill, and finished ones to read.
 
 use std::{
+    fs::File,
     io,
     ops::{Deref, DerefMut},
 };
 
-use memmap2::MmapMut;
+use memmap2::{Mmap, MmapMut};
 
 /// An array of 64-bit words in an anonymous map.
 ///
 /// Random reads of a table miss the TLB unless its pages are huge, and Linux gives huge pages
-/// only to anonymous memory that asks. Unlike a map of the file, it also survives truncation.
+/// only to a map that asks.
 #[derive(Debug)]
 pub(crate) struct Words {
     map: MmapMut,
@@ -49,5 +50,44 @@ impl Deref for Words {
 impl DerefMut for Words {
     fn deref_mut(&mut self) -> &mut [u64] {
         bytemuck::cast_slice_mut(&mut self.map[..self.len * size_of::<u64>()])
+    }
+}
+
+/// Words that are only read. Those of a file are shared with every process that maps it.
+#[derive(Debug)]
+pub(crate) struct SharedWords {
+    map: Mmap,
+    bytes: std::ops::Range<usize>,
+}
+
+impl SharedWords {
+    /// The words of `file` after its first `skipped`. Its length must be a whole number of words.
+    pub fn of_file(file: &File, skipped: usize) -> io::Result<Self> {
+        // SAFETY: a table's file is only ever replaced by a rename, which leaves a map as it is.
+        let map = unsafe { Mmap::map(file) }?;
+        #[cfg(target_os = "linux")]
+        if !super::cpu::Simd::is_turned_off() {
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        let bytes = skipped * size_of::<u64>()..map.len();
+        Ok(Self { map, bytes })
+    }
+}
+
+impl TryFrom<Words> for SharedWords {
+    type Error = io::Error;
+
+    fn try_from(Words { map, len }: Words) -> io::Result<Self> {
+        let (map, bytes) = (map.make_read_only()?, 0..len * size_of::<u64>());
+        Ok(Self { map, bytes })
+    }
+}
+
+impl Deref for SharedWords {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        bytemuck::cast_slice(&self.map[self.bytes.clone()])
     }
 }

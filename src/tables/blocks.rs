@@ -169,9 +169,14 @@ impl Blocks {
             .flat_map(move |&set| grid.regions(set).map(move |region| (set, region)))
     }
 
-    /// By the rank of their sets.
-    pub(super) fn entries(&self) -> &[Regions] {
-        &self.entries
+    /// The number of sets.
+    pub(super) fn sets(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Each set with its entry, by rank.
+    pub(super) fn by_rank(&self) -> impl Iterator<Item = (CellSet, &Regions)> {
+        sets(self.shape.cells(), self.tiles).zip(self.entries.iter())
     }
 
     /// The most that one set has.

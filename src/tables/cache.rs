@@ -21,10 +21,10 @@ use std::{
 
 use etcetera::BaseStrategy;
 
-use super::file::{self, TableFile, Version};
+use super::file::{self, Version};
 use crate::{
     cancel::CancelToken,
-    system::{LockedFile, close},
+    system::{LockedFile, SharedWords, close},
 };
 
 #[derive(Clone, Debug)]
@@ -72,8 +72,14 @@ impl Cache {
         self.versioned(name, Version::CURRENT, extension)
     }
 
-    pub(super) fn open(&self, name: &str, version: Version) -> io::Result<TableFile> {
-        TableFile::open(&self.versioned(name, version, "table"), name, version)
+    pub(super) fn load(
+        &self,
+        name: &str,
+        version: Version,
+        words: Option<usize>,
+    ) -> io::Result<SharedWords> {
+        let path = self.versioned(name, version, "table");
+        file::read(&path, name, version, words)
     }
 
     /// Takes the sole right to write a table, which lasts until the file is dropped or the process dies.
@@ -152,11 +158,11 @@ impl Cache {
 
     /// Checks the file that a search would read: that of the newest format.
     pub fn check(&self, name: &str) -> io::Result<()> {
-        match self.open(name, Version::CURRENT) {
+        match self.load(name, Version::CURRENT, None) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.open(name, Version::First)?.check()
+                self.load(name, Version::First, None).map(drop)
             }
-            file => file?.check(),
+            loaded => loaded.map(drop),
         }
     }
 

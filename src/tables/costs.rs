@@ -18,7 +18,7 @@ use super::{Pattern, blocks::members};
 use crate::{
     board::{Cost, Metric, Move, Puzzle, Tile},
     cancel::CancelToken,
-    system::{Lease, Words, cpu},
+    system::{Lease, SharedWords, Words, cpu},
 };
 
 /// What a table is about.
@@ -30,7 +30,7 @@ pub(crate) struct CostPattern {
 }
 
 pub(crate) struct CostTable {
-    entries: Words,
+    entries: SharedWords,
     _memory: Lease,
 }
 
@@ -42,7 +42,7 @@ fn axis_bit(is_vertical: bool) -> u8 {
 }
 
 impl CostTable {
-    pub(super) fn new(entries: Words, memory: Lease) -> Self {
+    pub(super) fn new(entries: SharedWords, memory: Lease) -> Self {
         Self {
             entries,
             _memory: memory,

@@ -1,195 +1,113 @@
-//! Finds the bits of boards a vector at a time, for tables of several sizes at once.
+//! Finds the blocks of boards in an inner loop, for tables of several sizes at once.
 //!
-//! It works as [`Blocks`] does, on entries that are packed as tightly as the shape allows. They
-//! compete with the tables for the processor's cache, and every search reads them all the time.
-//! On 4x4 an entry is 8 bytes:
+//! It works as [`Blocks`] does, on entries of half the length. They compete with the tables for the
+//! processor's cache, and every search reads them all the time. Two free cells side by side are in
+//! one region, so an entry needs only a number for each domino of a covering:
 //!
 //! ```text
-//! bits  0..16    the set's first block
-//!      16..19    what to add to it for a blank in cell 0
-//!      19..22    in cell 1, and so on
+//! 0 0 1        bit  0        the parity of the set's dark squares
+//! 2 2 1        bits 1..26    the set's first block
+//! 3 3 4             26..29   what to add to it for a blank in domino 1, and so on
 //! ```
 
-use std::sync::Arc;
-
-use super::{PatternTable, blocks::Blocks};
-use crate::system::{
-    AlignedVec, Words, aligned, cpu,
-    lanes::{Gatherable, Lanes},
+use super::{
+    PatternTable,
+    blocks::{Blocks, Grid},
 };
+use crate::system::{AlignedVec, Words, aligned, lanes::Lanes};
 
-pub(crate) struct BitFinder {
-    /// The numbers of tiles that the tables have.
+const REGIONS_SHIFT: u32 = 26;
+const REGION_BITS: u32 = 3;
+
+pub(crate) struct BlockFinder {
+    /// The numbers of tiles that the tables have. A *size* is a place in this list.
     sizes: Vec<usize>,
-    /// The number of blocks, by size.
-    blocks: [u32; 8],
-    widths: Widths,
-    /// The parts of an entry's offset: by the low half of its set, and by its size and high half.
-    low: AlignedVec<u32>,
-    high: AlignedVec<u32>,
-    entries: Words,
+    cells: u32,
+    /// The parts of an entry's index: by the low half of its set, and by its size and high half.
+    pub low: AlignedVec<u32>,
+    pub high: AlignedVec<u32>,
+    pub entries: Words,
+    /// A byte for each cell: the lowest bit of its domino's number.
+    shifts: [u32; 8],
 }
 
-/// In bits.
-#[derive(Clone, Copy)]
-struct Widths {
-    low_half: u32,
-    high_half: u32,
-    first_block: u32,
-    /// 2 if no set has more than four regions, and else 3 or 4.
-    region: u32,
-}
-
-/// A [`BitFinder`] as an inner loop wants it.
-pub(crate) struct FinderArrays<'a> {
-    blocks: [u32; 8],
-    widths: Widths,
-    low: Gatherable<'a>,
-    high: Gatherable<'a>,
-    entries: Gatherable<'a>,
-    entry_bytes: &'a [u8],
-}
-
-impl BitFinder {
+impl BlockFinder {
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.low[..]) + size_of_val(&self.high[..]) + self.entries.len()
+        size_of_val(&self.low[..]) + size_of_val(&self.high[..]) + size_of_val(&self.entries[..])
     }
 
-    /// `None` if a lane cannot index the words of some table.
-    pub fn new(tables: &[Arc<PatternTable>]) -> Option<Self> {
-        for table in tables {
-            u32::try_from(table.half_words().len()).ok()?;
-        }
-        let cells = tables[0].pattern.shape.cells();
+    /// For tables of these sizes. `None` if an entry cannot hold their blocks.
+    pub fn new(tables: &[&PatternTable]) -> Option<Self> {
+        let shape = tables[0].pattern.shape;
         let mut all: Vec<&Blocks> = tables.iter().map(|table| table.blocks()).collect();
         all.sort_by_key(|blocks| blocks.tiles());
         all.dedup_by_key(|blocks| blocks.tiles());
-        let bits_for = |count: &dyn Fn(&Blocks) -> usize| {
-            all.iter()
-                .map(|blocks| count(blocks).next_power_of_two().ilog2())
-                .max()
-                .unwrap_or(0)
+        let fits = |blocks: &&Blocks| {
+            2 * blocks.count() < 1 << REGIONS_SHIFT && blocks.most_regions() <= 1 << REGION_BITS
         };
-        let widths = Widths {
-            low_half: cells as u32 / 2,
-            high_half: cells.div_ceil(2) as u32,
-            first_block: bits_for(&Blocks::count),
-            region: bits_for(&Blocks::most_regions).max(2),
-        };
-        let entry_bytes = (widths.first_block + cells as u32 * widths.region).div_ceil(8);
+        all.iter().all(fits).then_some(())?;
 
-        let mut high = Vec::new();
-        let mut entries = Vec::new();
-        for blocks in &all {
-            let start = entries.len() as u32;
-            high.extend(
-                blocks
-                    .high_ranks()
-                    .iter()
-                    .map(|rank| start + rank * entry_bytes),
-            );
-            for regions in blocks.entries() {
-                let mut entry = regions.first_block() as u128;
-                for (cell, number) in regions.beyond_the_first() {
-                    entry |= u128::from(number) << (widths.first_block + cell * widths.region);
-                }
-                entries.extend_from_slice(&entry.to_le_bytes()[..entry_bytes as usize]);
+        // The dominoes wind through the rows, there and back. The first is always in the first
+        // region, so it gets the two spare bits at the top.
+        let shifts: [u8; 32] = std::array::from_fn(|cell| {
+            let (row, col) = shape.place(cell % shape.cells());
+            match (row * shape.cols() + [col, shape.cols() - 1 - col][row % 2]) as u32 / 2 {
+                0 => 62,
+                domino => (REGIONS_SHIFT + REGION_BITS * (domino - 1)) as u8,
             }
+        });
+        let mut entries = Words::zeroed(all.iter().map(|it| it.sets()).sum()).ok()?;
+        let (grid, mut high, mut start) = (Grid::new(shape), Vec::new(), 0);
+        for blocks in &all {
+            high.extend(blocks.high_ranks().iter().map(|rank| start as u32 + rank));
+            for (entry, (set, regions)) in entries[start..].iter_mut().zip(blocks.by_rank()) {
+                *entry = 2 * regions.first_block() as u64 + u64::from(grid.parity(set));
+                for (cell, number) in regions.beyond_the_first() {
+                    *entry |= u64::from(number) << shifts[cell as usize];
+                }
+            }
+            start += blocks.sets();
         }
-        entries.extend([0; 4 + Gatherable::PADDING]);
-        high.push(0);
-        let mut words = Words::zeroed(entries.len().div_ceil(8)).ok()?;
-        bytemuck::cast_slice_mut(&mut words)[..entries.len()].copy_from_slice(&entries);
         Some(Self {
-            blocks: std::array::from_fn(|size| all[size % all.len()].count() as u32),
             sizes: all.iter().map(|blocks| blocks.tiles()).collect(),
-            widths,
-            low: aligned(
-                all[0]
-                    .low_ranks()
-                    .iter()
-                    .map(|rank| rank * entry_bytes)
-                    .chain([0]),
-            ),
+            cells: shape.cells() as u32,
+            low: aligned(all[0].low_ranks().iter().copied()),
             high: aligned(high),
-            entries: words,
+            entries,
+            shifts: bytemuck::cast::<_, [u32; 8]>(shifts).map(u32::from_le),
         })
     }
 
-    /// What [`FinderArrays::find`] calls this table's size.
-    pub fn size_of(&self, table: &PatternTable) -> u8 {
-        self.sizes
-            .partition_point(|&size| size < table.pattern.len()) as u8
+    /// The number of tiles, by size.
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
     }
 
-    #[inline(always)]
-    pub fn arrays(&self) -> FinderArrays<'_> {
-        FinderArrays {
-            blocks: self.blocks,
-            widths: self.widths,
-            low: Gatherable::new(&self.low),
-            high: Gatherable::new(&self.high),
-            entries: Gatherable::new(&self.entries),
-            entry_bytes: bytemuck::cast_slice(&self.entries),
-        }
-    }
-}
-
-impl FinderArrays<'_> {
-    /// Whether the entries are too many to stay in the cache beside the tables.
-    #[inline(always)]
-    pub fn wants_prefetch(&self) -> bool {
-        self.entry_bytes.len() > 1 << 19
+    /// What [`Self::halves`] wants added to a set of cells of this size.
+    pub fn tag(&self, size: usize) -> u32 {
+        (size as u32) << self.cells
     }
 
+    /// The indexes of each tagged set in `low` and in `high`.
     #[inline(always)]
-    pub fn prefetch(&self, entry: u32) {
-        cpu::prefetch(self.entry_bytes, entry as usize);
+    pub fn halves<L: Lanes>(&self, l: L, set: L::Vector) -> [L::Vector; 2] {
+        let half = self.cells / 2;
+        [set & l.splat((1 << half) - 1), set >> l.splat(half)]
     }
 
-    /// Where a table of each size has a board: in which of its half words, and which bit of that.
+    /// From the halves of an entry: twice the number of the block that has the blank in this cell,
+    /// plus the parity of its dark squares.
     #[inline(always)]
-    pub fn find<L: Lanes>(
+    pub fn block<L: Lanes>(
         &self,
         l: L,
-        size: L::Vector,
-        entry: L::Vector,
+        [low, high]: [L::Vector; 2],
         blank: L::Vector,
-        order: L::Vector,
-    ) -> (L::Vector, L::Vector) {
-        let block = self.block(l, entry, blank);
-        // The bit's address, order * blocks + block, may not fit in a lane.
-        let blocks = l.select(&self.blocks, size);
-        let odd_bits = order * (blocks & l.splat(31)) + block;
-        let word = order * (blocks >> l.splat(5)) + (odd_bits >> l.splat(5));
-        (word, odd_bits & l.splat(31))
-    }
-
-    /// The offset of each set's entry.
-    #[inline(always)]
-    pub fn entry<L: Lanes>(&self, l: L, size: L::Vector, set: L::Vector) -> L::Vector {
-        let Widths {
-            low_half,
-            high_half,
-            ..
-        } = self.widths;
-        let low = set & l.splat((1 << low_half) - 1);
-        let high = set >> l.splat(low_half) | size << l.splat(high_half);
-        l.gather(&self.low, low << l.splat(2)) + l.gather(&self.high, high << l.splat(2))
-    }
-
-    #[inline(always)]
-    fn block<L: Lanes>(&self, l: L, entry: L::Vector, blank: L::Vector) -> L::Vector {
-        let Widths {
-            first_block,
-            region,
-            ..
-        } = self.widths;
-        // The blank's cell times 2, 3 or 4.
-        let scaled = (blank << l.splat(region / 2)) + (blank & l.splat(31 * (region % 2)));
-        let bit = scaled + l.splat(first_block);
-        let first = l.gather(&self.entries, entry) & l.splat((1 << first_block) - 1);
-        let number = l.gather(&self.entries, entry + (bit >> l.splat(3))) >> (bit & l.splat(7));
-        first + (number & l.splat((1 << region) - 1))
+    ) -> L::Vector {
+        let byte = (blank & l.splat(3)) << l.splat(3);
+        let shift = l.select(&self.shifts, blank >> l.splat(2)) >> byte & l.splat(63);
+        let half = low ^ (low ^ high) & l.less(l.splat(31), shift);
+        let region = half >> (shift & l.splat(31)) & l.splat((1 << REGION_BITS) - 1);
+        (low & l.splat((1 << REGIONS_SHIFT) - 1)) + region + region
     }
 }

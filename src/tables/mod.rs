@@ -12,6 +12,8 @@ pub(crate) mod order;
 mod partition;
 mod paths;
 mod pattern;
+mod pool;
+mod stand_ins;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -22,9 +24,10 @@ pub(crate) use self::{
     cache::{Cache, Cached},
     cheapest::CheapestCosts,
     costs::{CostPattern, CostTable},
-    finder::BitFinder,
+    finder::BlockFinder,
     partition::{Partition, Preset},
     paths::{Names, PathTable},
     pattern::{Pattern, PatternState, PatternTable},
+    pool::{Pool, TableSet},
     store::{NoRoom, Store},
 };

@@ -20,9 +20,9 @@ use super::{
     order::{Passing, order_of, passing},
 };
 use crate::{
-    board::{Shape, Slide, Tile},
+    board::{Shape, Slide, Symmetry, Tile},
     rank::factorial,
-    system::{Lease, Words},
+    system::{Lease, SharedWords},
 };
 
 /// What a table is about: some tiles, each named after its goal cell, and the blank's home.
@@ -55,6 +55,38 @@ impl Pattern {
         self.tiles >> tile & 1 == 1
     }
 
+    /// The same tiles and home, reflected. The shape must be its own image.
+    pub fn image(self, turn: Symmetry) -> Self {
+        Self {
+            home: turn.cell(self.shape, self.home.into()) as Tile,
+            tiles: (members(self.tiles).map(|tile| 1 << turn.cell(self.shape, tile))).sum(),
+            ..self
+        }
+    }
+
+    /// The cells that the blank can reach from its home while the tiles stay in theirs.
+    pub(super) fn home_region(self) -> CellSet {
+        Grid::new(self.shape).flood(1 << self.home, self.tiles)
+    }
+
+    /// The blank moves for free, so any home in one region gives the same table. This has the first.
+    fn with_first_home(self) -> Self {
+        let home = self.home_region().trailing_zeros() as Tile;
+        Self { home, ..self }
+    }
+
+    /// The same for all the patterns that one table can serve.
+    pub fn canonical(self) -> Self {
+        let images = Symmetry::of(self.shape).map(|turn| self.image(turn).with_first_home());
+        images.min_by_key(|it| (it.home, it.tiles)).unwrap_or(self)
+    }
+
+    /// The reflection under which the table of `other` serves this pattern, if it does.
+    pub(super) fn turn_into(self, other: Self) -> Option<Symmetry> {
+        let other = other.with_first_home();
+        Symmetry::of(self.shape).find(|&turn| self.image(turn).with_first_home() == other)
+    }
+
     /// The length of a table with this many blocks. A spare word lets bits be written 64 at a time.
     pub(super) fn words(self, blocks: usize) -> usize {
         (blocks * factorial(self.len()) as usize).div_ceil(64) + 1
@@ -74,6 +106,21 @@ impl Pattern {
             tiles.join("_")
         )
     }
+
+    /// The pattern of this [`name`](Self::name), if there is one.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let (shape, rest) = name.strip_prefix("pattern-")?.split_once("-blank")?;
+        let (home, tiles) = rest.split_once("-tiles")?;
+        let shape: Shape = shape.parse().ok()?;
+        let cells = Some(shape.cells()).filter(|&cells| cells <= Self::MAX_CELLS)?;
+        let cell = |text: &str| text.parse().ok().filter(|&cell: &usize| cell < cells);
+        let add = |set: CellSet, tile| Some(set | 1 << cell(tile)?);
+        Some(Self {
+            shape,
+            home: cell(home)? as Tile,
+            tiles: tiles.split('_').try_fold(0, add)?,
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -81,7 +128,7 @@ impl Pattern {
 pub(crate) struct PatternTable {
     pub pattern: Pattern,
     blocks: Arc<Blocks>,
-    bits: Words,
+    bits: SharedWords,
     /// Every entry in full, on boards so small that finding the start's would take as long as the search.
     values: Vec<u8>,
     grid: Grid,
@@ -103,12 +150,12 @@ impl PatternState {
     }
 
     #[inline(always)]
-    pub fn cells(self) -> CellSet {
+    fn cells(self) -> CellSet {
         (self.0 & Self::FIELD) as CellSet
     }
 
     #[inline(always)]
-    pub fn order(self) -> u32 {
+    fn order(self) -> u32 {
         (self.0 >> 28 & Self::FIELD) as u32
     }
 
@@ -129,7 +176,7 @@ impl PatternTable {
     pub(super) fn new(
         pattern: Pattern,
         blocks: Arc<Blocks>,
-        bits: Words,
+        bits: SharedWords,
         values: Vec<u8>,
         memory: Lease,
     ) -> Self {
@@ -148,13 +195,14 @@ impl PatternTable {
         &self.blocks
     }
 
+    /// The lowest bit of the entries whose tiles stand on an even number of dark squares.
+    pub fn parity(&self) -> u32 {
+        self.grid.parity(self.pattern.tiles)
+    }
+
     /// The bits, 32 to a word.
     pub fn half_words(&self) -> &[u32] {
         bytemuck::cast_slice(&self.bits)
-    }
-
-    pub fn passing(&self) -> &Passing {
-        &self.passing
     }
 
     /// The state, with its value, after one of the pattern's tiles slides. `tile_at` is asked only for

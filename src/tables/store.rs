@@ -23,17 +23,22 @@ use super::{
     build,
     file::Version,
     partition::{table_size, tables_size},
+    stand_ins::StandIns,
     transpose,
 };
 use crate::{
-    board::Shape,
+    board::{Shape, Symmetry},
     cancel::CancelToken,
     observer::Observer,
-    system::{Budget, Cores, Lease, LockedFile, Words, format_bytes, lock},
+    system::{Budget, Cores, Lease, LockedFile, SharedWords, Words, format_bytes, lock},
 };
 
 /// Tables below this size are built in about a millisecond, and never touch the disk.
 const WORTH_CACHING: u64 = 64 << 10;
+
+pub(super) fn is_worth_caching(pattern: Pattern) -> bool {
+    pattern.shape.cells() > 9 && table_size(pattern) >= WORTH_CACHING
+}
 
 /// The tables and the machine that one or more solvers share.
 #[repr(align(64))]
@@ -45,6 +50,7 @@ pub(crate) struct Store {
     pub cancel: CancelToken,
     /// One lock for all: a build uses every core, so a second could only get in its way.
     loaded: Mutex<Loaded>,
+    stand_ins: StandIns,
     has_lost_a_table: AtomicBool,
     warnings: Mutex<HashSet<String>>,
 }
@@ -77,6 +83,7 @@ impl Store {
             observer,
             cancel,
             loaded: Mutex::default(),
+            stand_ins: StandIns::default(),
             has_lost_a_table: false.into(),
             warnings: Mutex::default(),
         }
@@ -98,7 +105,8 @@ impl Store {
     /// be built.
     pub fn peak(patterns: &[Pattern]) -> u64 {
         let mut held = 0;
-        let peaks = largest_first(patterns).into_iter().map(|pattern| {
+        let forms: Vec<Pattern> = patterns.iter().map(|it| it.canonical()).collect();
+        let peaks = largest_first(&forms).into_iter().map(|pattern| {
             held += table_size(pattern);
             held + (build::ARRAYS - 1) * table_size(pattern)
         });
@@ -109,7 +117,22 @@ impl Store {
         building.max(held + automaton)
     }
 
-    /// The tables of `patterns`, in that order. If they cannot all fit, no work starts.
+    /// Whether the cache could serve `pattern` before this store built any table.
+    pub fn was_cached(&self, pattern: Pattern) -> bool {
+        self.stand_ins.was_cached(pattern, &self.cache)
+    }
+
+    /// For each of `patterns`, a table that serves it, and the reflection under which it does.
+    pub fn serving(
+        &self,
+        patterns: &[Pattern],
+    ) -> Result<Vec<(Arc<PatternTable>, Symmetry)>, NoRoom> {
+        let stand_in = |&pattern: &Pattern| self.stand_ins.get(pattern, &self.cache);
+        let (stand_ins, turns): (Vec<_>, Vec<_>) = patterns.iter().map(stand_in).unzip();
+        Ok(self.patterns(&stand_ins)?.into_iter().zip(turns).collect())
+    }
+
+    /// The tables of `patterns` themselves, in that order. If they cannot all fit, no work starts.
     pub fn patterns(&self, patterns: &[Pattern]) -> Result<Vec<Arc<PatternTable>>, NoRoom> {
         let mut loaded = lock(&self.loaded);
         loaded.patterns.retain(|_, table| table.strong_count() > 0);
@@ -156,8 +179,7 @@ impl Store {
         let automaton = if shape.cells() <= 9 {
             Automaton::learn(shape, |_| Ok(())).map_err(cut_short)?
         } else {
-            let load =
-                |version| Automaton::decode(shape, &self.cache.open(&name, version)?.load()?);
+            let load = |version| Automaton::decode(shape, &self.cache.load(&name, version, None)?);
             self.cached(
                 &name,
                 || load(Version::CURRENT),
@@ -186,7 +208,7 @@ impl Store {
         let build = |progress: &dyn Fn(f64)| {
             let mut scaffolding = self.budget.lease();
             self.reserve(&mut scaffolding, pattern.scaffolding())?;
-            let built = pattern.build(&self.cancel, progress);
+            let built = (pattern.build(&self.cancel, progress)).and_then(SharedWords::try_from);
             built.map_err(|error| NoRoom(format!("no memory for the table {name}: {error}")))
         };
         let entries = if pattern.pattern.shape.cells() <= 9 || pattern.bytes() <= WORTH_CACHING {
@@ -195,11 +217,7 @@ impl Store {
             let words = pattern.bytes() as usize / size_of::<u64>();
             self.cached(
                 &name,
-                || {
-                    self.cache
-                        .open(&name, Version::CURRENT)?
-                        .load_exactly(words)
-                },
+                || self.cache.load(&name, Version::CURRENT, Some(words)),
                 || Err(io::ErrorKind::NotFound.into()),
                 || build(&|done| self.observer.building(&name, done)),
                 |entries| self.cache.save(&name, entries),
@@ -221,8 +239,11 @@ impl Store {
         let copies = if pattern.shape.cells() <= 9 { 9 } else { 1 };
         self.reserve(&mut memory, copies * size)?;
         let out_of_memory = |error| NoRoom(format!("no memory for the table {name}: {error}"));
-        let transposed =
-            |built: io::Result<Words>| transpose::bits(pattern, &blocks, &built?, &self.cancel);
+        let transposed = |built: &[u64]| {
+            transpose::bits(pattern, &blocks, built, &self.cancel).and_then(SharedWords::try_from)
+        };
+        let finished =
+            |built: io::Result<Words>| built.and_then(|it| transposed(&it)).map_err(out_of_memory);
         let mut values = Vec::new();
         let bits = if pattern.shape.cells() <= 9 {
             let mut as_built = vec![0; 8 * size as usize];
@@ -230,26 +251,24 @@ impl Store {
                 layer.record(&mut as_built)
             });
             values = transpose::bytes(pattern, &blocks, &as_built);
-            transposed(built).map_err(out_of_memory)?
-        } else if size < WORTH_CACHING {
-            transposed(build::build(pattern, false, &self.cancel, |_| {})).map_err(out_of_memory)?
+            finished(built)?
+        } else if !is_worth_caching(pattern) {
+            finished(build::build(pattern, false, &self.cancel, |_| {}))?
         } else {
-            let load = || {
-                self.cache
-                    .open(&name, Version::CURRENT)?
-                    .load_exactly(pattern.words(blocks.count()))
-            };
+            let words = pattern.words(blocks.count());
+            let load = || self.cache.load(&name, Version::CURRENT, Some(words));
             let migrate = || {
-                let file = self.cache.open(&name, Version::First)?;
-                let mut original = self.budget.lease();
-                self.reserve(&mut original, size)
+                let words = blocks.count() * pattern.words_per_block();
+                let original = self.cache.load(&name, Version::First, Some(words))?;
+                let mut memory = self.budget.lease();
+                self.reserve(&mut memory, size)
                     .map_err(|NoRoom(why)| io::Error::other(why))?;
-                transposed(file.load_exactly(blocks.count() * pattern.words_per_block()))
+                transposed(&original)
             };
             let build = || {
                 let mut scaffolding = self.budget.lease();
                 self.reserve(&mut scaffolding, (build::ARRAYS - 1) * size)?;
-                transposed(self.build_in_parallel(pattern, &name)).map_err(out_of_memory)
+                finished(self.build_in_parallel(pattern, &name))
             };
             self.cached(&name, load, migrate, build, |bits| {
                 self.cache.save(&name, bits)

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::{Automaton, Pattern, PatternState};
+use super::{Automaton, Pattern, PatternState, Pool, TableSet};
 use crate::{
     Solver,
     board::{Move, Puzzle, Shape, Slide, Tile},
@@ -140,5 +140,36 @@ fn an_automaton_prunes_paths_but_no_board_and_survives_the_cache() {
             reached(&puzzle, &Automaton::without_reversals(&puzzle), depth),
         );
         assert!(pruned.0 == plain.0 && pruned.1 < plain.1, "{shape}");
+    }
+}
+
+#[test]
+fn each_partition_of_the_pool_holds_every_tile_once() {
+    let pool = Pool::for_shape(Shape::new(5, 5).unwrap()).unwrap();
+    for home in 0..25 {
+        assert!(!pool.candidates(home).is_empty());
+        for candidate in pool.candidates(home) {
+            let groups = &candidate.partition;
+            assert!(groups.iter().all(|it| it.len() == 6 && it.home == home));
+            let tiles = groups.iter().fold(1 << home, |all, it| all | it.tiles);
+            assert_eq!((groups.len(), tiles), (4, (1 << 25) - 1));
+            let is_needed = |table| groups.iter().any(|it| it.canonical() == table);
+            assert_eq!(candidate.tables, pool.tables_where(is_needed));
+        }
+    }
+}
+
+#[test]
+fn a_few_earned_tables_complete_a_partition_for_each_end() {
+    let pool = Pool::for_shape(Shape::new(5, 5).unwrap()).unwrap();
+    assert_eq!(pool.extend(0, &[7, 0], TableSet::MAX, 0), 0);
+    for home in 0..25 {
+        let held = pool.extend(0, &[home, 0], TableSet::MAX, 8);
+        let has_one = |home| {
+            pool.candidates(home)
+                .iter()
+                .any(|it| it.tables & !held == 0)
+        };
+        assert!(held.count_ones() <= 8 && has_one(home) && has_one(0));
     }
 }

@@ -165,3 +165,13 @@ fn tables_that_do_not_fit_are_refused_or_replaced() {
         run.column("heuristic") == ["pdb-6-6-3"] && run.err.contains("using the slower pdb-6-6-3")
     );
 }
+
+#[test]
+fn a_cached_table_serves_its_mirror_image() {
+    let folder = Folder::new();
+    folder.run("tables build --heuristic 'pdb(1 2 3 4 5)'", 0);
+    let mirrored = command("").replace("pdb(1 2 3 4 5)", "pdb(1 2 3 4 8)");
+    let run = folder.run(&mirrored, 0);
+    assert!(!run.err.contains("built"), "{}", run.err);
+    assert_eq!(run.out, Folder::new().run(&mirrored, 0).out);
+}

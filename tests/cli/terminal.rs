@@ -7,7 +7,7 @@ use std::{
     ptr,
 };
 
-use crate::{Folder, HARDEST, Running, wait_until};
+use crate::{Folder, HARDEST, Running, UNTIMED, wait_until};
 
 /// Runs a script as a terminal's only program. Returns it, and the user's end of the terminal.
 fn on_a_terminal(folder: &Folder, script: &str) -> (Running, File) {
@@ -95,4 +95,29 @@ fn generate_shows_its_progress() {
     let script = "exec tilesolve generate --walk 1e6 -n 1e6 -o boards.txt";
     let (_generator, mut terminal) = on_a_terminal(&folder, script);
     assert!(shown_up_to(&mut terminal, "left").contains("/1,000,000 boards"));
+}
+
+#[test]
+fn a_hard_board_shows_its_progress_and_resumes_to_the_unbroken_row() {
+    let folder = Folder::new();
+    // Instance 60 of Korf (1985), with weak tables.
+    let command = format!(
+        "solve --board '11 14 13 1/2 3 12 4/15 7 9 5/10 6 8 0' --goal first \
+         --heuristic 'pdb(1 2 3 4/5 6 7 8/9 10 11 12/13 14 15)' {UNTIMED}"
+    );
+    let script = format!("tilesolve {command} -j1 -o out.csv; read");
+    let (_bash, mut terminal) = on_a_terminal(&folder, &script);
+    assert!(shown_up_to(&mut terminal, "% of about").contains("bound 6"));
+    terminal.write_all(b"\x03").unwrap();
+    shown_up_to(&mut terminal, "--resume");
+    assert!(folder.read("out.csv.run").contains("\"search\""));
+
+    wait_until(|| {
+        folder
+            .command(&format!("{command} -o out.csv --resume"))
+            .status()
+            .unwrap()
+            .success()
+    });
+    assert_eq!(folder.read("out.csv"), folder.run(&command, 0).out);
 }

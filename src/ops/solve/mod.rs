@@ -131,6 +131,7 @@ pub fn solve(
         }
     };
 
+    solver.keep_checkpoints(sink.checkpoints.clone());
     let job = SolveJob {
         method: Method::of(&solver),
         solver,

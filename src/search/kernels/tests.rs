@@ -66,6 +66,7 @@ impl Case {
             beam_width: None,
             takes_any_path: false,
             watch: None,
+            checkpoints: Default::default(),
         };
         let mut tasks = Vec::new();
         for (tiles, moves) in &mut boards {

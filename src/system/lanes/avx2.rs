@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Gatherable, Lanes, MOST_LANES, Mask, Vectorised, operators};
+use super::{Lanes, MOST_LANES, Mask, Vectorised, operators};
 
 #[derive(Clone, Copy)]
 struct Avx2(());
@@ -85,18 +85,10 @@ impl Lanes for Avx2 {
         unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(vector.0)) as Mask }
     }
 
-    /// A byte shuffle reads 16 entries, and gives 0 for a byte whose top bit is set. So each half
-    /// of the table is read with an offset that sets this bit for the other half's indexes.
     #[inline(always)]
-    fn look_up(self, table: &[u8; 32], index: Vector) -> Vector {
-        let low = index + self.splat(0x8080_8070);
-        let high = low ^ self.splat(0x80);
-        // SAFETY: `self` proves AVX2, and each half of the array holds 16 bytes.
-        unsafe {
-            let first = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast()));
-            let second = _mm256_broadcastsi128_si256(_mm_loadu_si128(table[16..].as_ptr().cast()));
-            Vector(_mm256_shuffle_epi8(first, low.0)) | Vector(_mm256_shuffle_epi8(second, high.0))
-        }
+    fn less(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_cmpgt_epi32(b.0, a.0) })
     }
 
     #[inline(always)]
@@ -109,13 +101,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn gather(self, bytes: &Gatherable<'_>, offset: Vector) -> Vector {
-        self.load(&bytes.fetch(self, offset))
-    }
-
-    #[inline(always)]
-    fn gather_pair(self, bytes: &Gatherable<'_>, offset: Vector) -> [Vector; 2] {
-        let pairs: [u64; MOST_LANES] = bytes.fetch(self, offset);
+    fn unzip(self, pairs: [u64; MOST_LANES]) -> [Vector; 2] {
         let [a, b, c, d, e, f, g, h, ..] = pairs;
         // A shuffle works within each half, so the halves are dealt out first.
         let [first, second]: [__m256; 2] = bytemuck::cast([a, b, e, f, c, d, g, h]);

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Gatherable, Lanes, MOST_LANES, Mask, Vectorised, operators};
+use super::{Lanes, MOST_LANES, Mask, Vectorised, operators};
 
 #[derive(Clone, Copy)]
 struct Avx512(());
@@ -69,13 +69,9 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn look_up(self, table: &[u8; 32], index: Vector) -> Vector {
-        // SAFETY: `self` proves AVX-512, and each half of the array holds 16 bytes.
-        unsafe {
-            let first = _mm512_cvtepu8_epi32(_mm_loadu_si128(table.as_ptr().cast()));
-            let second = _mm512_cvtepu8_epi32(_mm_loadu_si128(table[16..].as_ptr().cast()));
-            Vector(_mm512_permutex2var_epi32(first, index.0, second))
-        }
+    fn less(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves AVX-512.
+        Vector(unsafe { _mm512_maskz_set1_epi32(_mm512_cmplt_epi32_mask(a.0, b.0), -1) })
     }
 
     #[inline(always)]
@@ -88,13 +84,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn gather(self, bytes: &Gatherable<'_>, offset: Vector) -> Vector {
-        self.load(&bytes.fetch(self, offset))
-    }
-
-    #[inline(always)]
-    fn gather_pair(self, bytes: &Gatherable<'_>, offset: Vector) -> [Vector; 2] {
-        let pairs: [u64; MOST_LANES] = bytes.fetch(self, offset);
+    fn unzip(self, pairs: [u64; MOST_LANES]) -> [Vector; 2] {
         let [first, second]: [__m512i; 2] = bytemuck::cast(pairs);
         // SAFETY: `self` proves AVX-512.
         unsafe {

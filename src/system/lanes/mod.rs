@@ -7,12 +7,14 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod gather;
 mod scalar;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
+pub(crate) use self::gather::Indexes;
 use super::cpu::Simd;
 
 pub(crate) const MOST_LANES: usize = 16;
@@ -45,64 +47,12 @@ pub(crate) trait Lanes: Copy {
     fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The lanes whose top bit is set.
     fn signs(self, vector: Self::Vector) -> Mask;
-    /// Reads a small table that stays in registers. Each index must be below 32.
-    fn look_up(self, table: &[u8; 32], index: Self::Vector) -> Self::Vector;
-    /// Reads a smaller table of whole words. Each index must be below 8.
+    /// All ones where `a` is less than `b`, and else 0. Both must be below 2^31.
+    fn less(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Reads a table that stays in a register. Each index must be below 8.
     fn select(self, table: &[u32; 8], index: Self::Vector) -> Self::Vector;
-    /// The little-endian word at each offset into `bytes`. An offset too near the end, or past it,
-    /// reads some other word, so lanes that are not in use may hold anything.
-    ///
-    /// It loads lane by lane. The gather instructions are slower than that on AMD's processors, and
-    /// more than twice as slow on Intel's with the microcode against Downfall.
-    fn gather(self, bytes: &Gatherable<'_>, offset: Self::Vector) -> Self::Vector;
-    /// That word and the next, for the price of one.
-    fn gather_pair(self, bytes: &Gatherable<'_>, offset: Self::Vector) -> [Self::Vector; 2];
-}
-
-/// Bytes whose length has been checked for [`Lanes::gather`].
-#[derive(Clone, Copy)]
-pub(crate) struct Gatherable<'a> {
-    bytes: &'a [u8],
-    /// The offset of the last whole pair of words.
-    last: u32,
-}
-
-impl<'a> Gatherable<'a> {
-    /// The bytes that must follow the last word which is to be read.
-    pub const PADDING: usize = 4;
-
-    #[inline(always)]
-    pub fn new<T: bytemuck::NoUninit>(items: &'a [T]) -> Self {
-        let bytes: &[u8] = bytemuck::cast_slice(items);
-        assert!((8..=u32::MAX as usize).contains(&bytes.len()));
-        Self {
-            bytes,
-            last: bytes.len() as u32 - 8,
-        }
-    }
-
-    /// One `T` for each lane, and zeros after them.
-    #[inline(always)]
-    fn fetch<L: Lanes, T: bytemuck::Pod>(&self, l: L, offset: L::Vector) -> [T; MOST_LANES] {
-        const { assert!(size_of::<T>() <= 8) };
-        let mut offsets = [0; MOST_LANES];
-        l.store(&mut offsets, l.min(offset, l.splat(self.last)));
-        let mut items = [T::zeroed(); MOST_LANES];
-        for lane in 0..L::COUNT {
-            // SAFETY: eight bytes follow every offset up to `last`, and any bits are a valid `T`.
-            // The volatile read only keeps the compiler from taking offsets out of the register,
-            // which is slower.
-            items[lane] = unsafe {
-                let offset = match L::COUNT {
-                    1 => offsets[lane],
-                    _ => std::ptr::read_volatile(&offsets[lane]),
-                };
-                let start = self.bytes.as_ptr().add(offset as usize);
-                start.cast::<T>().read_unaligned()
-            };
-        }
-        items
-    }
+    /// The low and the high halves of the first [`Self::COUNT`] of `pairs`.
+    fn unzip(self, pairs: [u64; MOST_LANES]) -> [Self::Vector; 2];
 }
 
 /// Work that is written once, for any [`Lanes`].

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use super::{Gatherable, Lanes, MOST_LANES, Mask};
+use super::{Lanes, MOST_LANES, Mask};
 
 #[derive(Clone, Copy)]
 pub(super) struct Scalar;
@@ -69,8 +69,8 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn look_up(self, table: &[u8; 32], index: Word) -> Word {
-        Word(table[index.0 as usize % 32].into())
+    fn less(self, a: Word, b: Word) -> Word {
+        Word(u32::from(a.0 < b.0).wrapping_neg())
     }
 
     #[inline(always)]
@@ -79,13 +79,7 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn gather(self, bytes: &Gatherable<'_>, offset: Word) -> Word {
-        self.load(&bytes.fetch(self, offset))
-    }
-
-    #[inline(always)]
-    fn gather_pair(self, bytes: &Gatherable<'_>, offset: Word) -> [Word; 2] {
-        let [[first, second], ..] = bytes.fetch(self, offset);
-        [Word(first), Word(second)]
+    fn unzip(self, [pair, ..]: [u64; MOST_LANES]) -> [Word; 2] {
+        [Word(pair as u32), Word((pair >> 32) as u32)]
     }
 }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Gatherable, Lanes, MOST_LANES, Simd, Vectorised, run};
+use super::{Indexes, Lanes, MOST_LANES, Simd, Vectorised, run};
 
 type Words = [u32; MOST_LANES];
 
@@ -10,14 +10,13 @@ type Words = [u32; MOST_LANES];
 struct Check {
     a: Words,
     b: Words,
-    table: [u8; 32],
 }
 
 impl Vectorised for Check {
     type Output = ();
 
     fn run<L: Lanes>(self, lanes: L) {
-        let Self { a, b, table } = self;
+        let Self { a, b } = self;
         let expect = |vector, plain: &dyn Fn(u32, u32) -> u32| {
             let mut words = [0; MOST_LANES];
             lanes.store(&mut words, vector);
@@ -34,8 +33,8 @@ impl Vectorised for Check {
         expect(x << small, &|a, b| a << (b % 32));
         expect(x >> small, &|a, b| a >> (b % 32));
         expect(lanes.min(x, y), &u32::min);
-        expect(lanes.look_up(&table, small), &|_, b| {
-            table[b as usize % 32].into()
+        expect(lanes.less(x & lanes.splat(31), small), &|a, b| {
+            if a % 32 < b % 32 { u32::MAX } else { 0 }
         });
 
         let eight = *a.first_chunk().unwrap();
@@ -43,16 +42,18 @@ impl Vectorised for Check {
             eight[b as usize % 8]
         });
 
-        let word_at = |offset: u32, further: usize| {
-            let start = offset.min(24) as usize + further;
-            u32::from_le_bytes(*table[start..].first_chunk().unwrap())
-        };
-        let bytes = Gatherable::new(&table);
-        expect(lanes.gather(&bytes, small), &|_, b| word_at(b % 32, 0));
-        expect(lanes.gather(&bytes, x), &|a, _| word_at(a, 0));
-        let [first, second] = lanes.gather_pair(&bytes, small);
-        expect(first, &|_, b| word_at(b % 32, 0));
-        expect(second, &|_, b| word_at(b % 32, 4));
+        let table: Vec<u64> = a
+            .iter()
+            .map(|&low| u64::from(!low) << 32 | u64::from(low))
+            .collect();
+        let mut indexes = Indexes::<1, MOST_LANES>::ZERO;
+        indexes.aim_at(&table);
+        indexes.store(lanes, 0, small);
+        let item = |index: u32| a[(index as usize % 32).min(MOST_LANES - 1)];
+        expect(indexes.gather(lanes, 0, &a), &|_, b| item(b));
+        let [low, high] = indexes.gather_pairs(lanes, 0, &table);
+        expect(low, &|_, b| item(b));
+        expect(high, &|_, b| !item(b));
 
         let signed = (0..L::COUNT).filter(|&lane| b[lane] >> 31 == 1);
         assert_eq!(
@@ -70,9 +71,9 @@ proptest! {
     #![proptest_config(crate::testing::seeded(500))]
 
     #[test]
-    fn every_operation_is_plain_arithmetic_on_each_lane(a: Words, b: Words, table: [u8; 32]) {
+    fn every_operation_is_plain_arithmetic_on_each_lane(a: Words, b: Words) {
         for cap in Simd::ALL {
-            run(cap, Check { a, b, table });
+            run(cap, Check { a, b });
         }
     }
 }

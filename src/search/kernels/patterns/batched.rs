@@ -10,18 +10,20 @@
 //! 2          900       32     32     a round of 43 parents
 //! ```
 //!
+//! The oldest search goes first, and one whose boards no longer fit sits the round out.
+//!
 //! Each has its own open list and counts, so what it finds does not depend on the others.
 
 use super::{
     columns::MOST_PARENTS,
-    expand::{Round, Survivors},
+    expand::{Round, Survivor, Survivors},
     kernel::{Kernel, children_of},
-    nodes::{self, Header, Line, Links, NodeId, Pool},
+    nodes::{self, Chunk, NodeId, Pool, SLOT_SHIFT},
     open_list::OpenList,
 };
 use crate::{
     board::Move,
-    search::Counts,
+    search::{Counts, Meter, Stop},
     system::{
         cpu::Simd,
         lanes::{self, Lanes, Vectorised},
@@ -54,8 +56,7 @@ pub(super) struct Finished {
 }
 
 struct Search {
-    /// `None` while this slot is free.
-    search_id: Option<usize>,
+    search_id: usize,
     descent: Descent,
     open_list: OpenList,
     /// A board's children are counted when it joins the open list, and taken back if it stays there.
@@ -68,10 +69,17 @@ pub(super) struct BatchedSearch<'k> {
     pub simd: Simd,
     pool: Pool,
     round: Box<Round<'k>>,
+    /// By slot.
     searches: Vec<Search>,
-    /// The nodes per round of the running searches, added up.
-    load: usize,
+    /// The slots in use, the oldest first, and the others.
+    running: Vec<usize>,
+    vacant: Vec<usize>,
+    /// How many boards the running searches have to offer.
+    demand: usize,
 }
+
+/// A search counts as offering this many, since one that has just begun soon will.
+const LEAST_DEMAND: usize = 4;
 
 impl<'k> BatchedSearch<'k> {
     pub fn new(kernel: &'k Kernel, simd: Simd) -> Self {
@@ -81,39 +89,47 @@ impl<'k> BatchedSearch<'k> {
             pool: Pool::new(&kernel.layout),
             round: Round::new(kernel),
             searches: Vec::new(),
-            load: 0,
+            running: Vec::new(),
+            vacant: Vec::new(),
+            demand: 0,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.load == 0
+        self.running.is_empty()
     }
 
-    pub fn has_room_for(&self, nodes_per_round: usize) -> bool {
-        self.load + nodes_per_round <= MOST_PARENTS
+    /// Whether another search would help to fill the rounds.
+    pub fn has_room(&self) -> bool {
+        self.demand < MOST_PARENTS
     }
 
-    /// Starts a search below `root`. There must be room for its nodes per round.
-    pub fn start(&mut self, search_id: usize, root: &[Line], descent: Descent) {
+    /// Starts a search below `root`.
+    pub fn start(&mut self, search_id: usize, root: &[Chunk], descent: Descent) {
         let search = Search {
-            search_id: Some(search_id),
+            search_id,
             descent,
             open_list: OpenList::new(descent.room),
             counts: Counts::default(),
             goal: None,
         };
-        let free = (self.searches.iter()).position(|search| search.search_id.is_none());
-        let slot = free.unwrap_or(self.searches.len());
+        let slot = self.vacant.pop().unwrap_or(self.searches.len());
         match self.searches.get_mut(slot) {
             Some(vacant) => *vacant = search,
             None => self.searches.push(search),
         }
-        self.load += descent.nodes_per_round;
+        self.running.push(slot);
+        self.demand += LEAST_DEMAND;
         let (node, record) = self.pool.insert(root);
         let header = nodes::header_mut(record);
-        header.place = u32::from(header.moves_left()) | (slot as u32) << nodes::SLOT_SHIFT;
-        let header = *header;
-        self.searches[..].take(node, &header, 0, &mut self.pool.links);
+        header.set_slot(slot);
+        let root = Survivor {
+            node,
+            place: header.place,
+            state: header.state,
+            priority: 0,
+        };
+        self.searches[..].take(root, &mut self.pool.links);
     }
 
     /// Drops the searches whose ids no longer matter, and tells `dropped` what they had counted.
@@ -122,19 +138,20 @@ impl<'k> BatchedSearch<'k> {
         is_needless: impl Fn(usize) -> bool,
         mut dropped: impl FnMut(usize, Counts),
     ) {
-        for slot in 0..self.searches.len() {
-            if let Some(search_id) = self.searches[slot]
-                .search_id
-                .filter(|&search_id| is_needless(search_id))
-            {
-                dropped(search_id, self.free_slot(slot));
+        for place in (0..self.running.len()).rev() {
+            let search_id = self.searches[self.running[place]].search_id;
+            if is_needless(search_id) {
+                dropped(search_id, self.remove(place));
             }
         }
     }
 
-    fn free_slot(&mut self, slot: usize) -> Counts {
-        let Self { pool, searches, .. } = self;
-        let search = &mut searches[slot];
+    /// Ends the search at this place among those that are running.
+    fn remove(&mut self, place: usize) -> Counts {
+        let slot = self.running.remove(place);
+        self.vacant.push(slot);
+        self.demand = self.demand.saturating_sub(LEAST_DEMAND) * usize::from(!self.is_empty());
+        let (pool, search) = (&mut self.pool, &mut self.searches[slot]);
         let first = pool.free.len();
         pool.free.resize(first + search.open_list.len(), 0);
         search
@@ -143,26 +160,17 @@ impl<'k> BatchedSearch<'k> {
         for &node in &pool.free[first..] {
             search.counts.generated -= children_of(nodes::header(pool.record(node)).state);
         }
-        search.search_id = None;
-        self.load -= search.descent.nodes_per_round;
         search.counts
     }
 
-    /// Does rounds until a search ends, or for a small fraction of a millisecond.
-    pub fn run_rounds(&mut self) -> Option<Finished> {
-        const ROUNDS: usize = 16;
-        for _ in 0..ROUNDS {
-            if let Some(finished) = self.take_finished() {
-                return Some(finished);
-            }
+    /// Returns a search that has ended, or else does a round.
+    pub fn advance(&mut self) -> Option<Finished> {
+        let has_ended = |&slot: &usize| self.searches[slot].has_ended();
+        let Some(place) = self.running.iter().position(has_ended) else {
             lanes::run(self.simd, NextRound(self));
-        }
-        None
-    }
-
-    fn take_finished(&mut self) -> Option<Finished> {
-        let slot = self.searches.iter().position(Search::has_ended)?;
-        let search = &self.searches[slot];
+            return None;
+        };
+        let search = &self.searches[self.running[place]];
         let ending = match search.goal {
             Some(goal) => {
                 let record = self.pool.record(goal);
@@ -172,53 +180,61 @@ impl<'k> BatchedSearch<'k> {
             None => Ending::OutOfNodes,
         };
         Some(Finished {
-            search_id: search.search_id?,
+            search_id: search.search_id,
             ending,
-            counts: self.free_slot(slot),
+            counts: self.remove(place),
         })
     }
 
-    /// The records of the children of `parents` that are within the bound, and the count of all
-    /// their children. No search may be running.
-    pub fn children(&mut self, parents: &[Line], children: &mut Vec<Line>) -> u64 {
-        let mut generated = 0;
-        for parent in parents.chunks(self.kernel.layout.lines) {
-            let (node, record) = self.pool.insert(parent);
-            generated += children_of(nodes::header(record).state);
-            self.round.add(1)[0] = node;
+    /// The records of the children of `parents` that are within the bound. No search may be running.
+    pub fn children(
+        &mut self,
+        mut parents: &[Chunk],
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<Chunk>, Stop> {
+        let (chunks, mut children) = (self.kernel.layout.chunks, Vec::new());
+        while !parents.is_empty() {
+            let count = meter.expand_up_to(MOST_PARENTS.min(parents.len() / chunks))?;
+            let round;
+            (round, parents) = parents.split_at(count * chunks);
+            for parent in round.chunks(chunks) {
+                let (node, record) = self.pool.insert(parent);
+                meter.counts.generated += children_of(nodes::header(record).state);
+                self.round.add(1)[0] = node;
+            }
+            let nodes = lanes::run(self.simd, NextLayer(self));
+            for &node in &nodes {
+                children.extend_from_slice(self.pool.record(node));
+            }
+            self.pool.free.extend(nodes);
         }
-        let nodes = lanes::run(self.simd, NextLayer(self));
-        for &node in &nodes {
-            children.extend_from_slice(self.pool.record(node));
-        }
-        self.pool.free.extend(nodes);
-        generated
+        Ok(children)
     }
 }
 
 impl Search {
     fn has_ended(&self) -> bool {
         let is_spent = self.open_list.len() == 0 || self.counts.expanded == self.descent.max_nodes;
-        self.search_id.is_some() && (is_spent || self.goal.is_some())
+        is_spent || self.goal.is_some()
     }
 }
 
 impl Survivors for [Search] {
     #[inline(always)]
-    fn take(&mut self, node: NodeId, header: &Header, priority: u8, links: &mut Links) {
-        let search = &mut self[header.slot()];
-        search.open_list.push(node, priority, links);
-        search.counts.generated += children_of(header.state);
+    fn take(&mut self, survivor: Survivor, links: &mut [NodeId]) {
+        let search = &mut self[(survivor.place >> SLOT_SHIFT) as usize];
+        (search.open_list).push(survivor.node, survivor.priority, links);
+        search.counts.generated += children_of(survivor.state);
         // A board that has used up the bound has nothing left to pay in any table.
-        if header.moves_left() == 0 {
-            search.goal.get_or_insert(node);
+        if survivor.place as u16 == 0 {
+            search.goal.get_or_insert(survivor.node);
         }
     }
 }
 
 impl Survivors for Vec<NodeId> {
-    fn take(&mut self, node: NodeId, _: &Header, _: u8, _: &mut Links) {
-        self.push(node);
+    fn take(&mut self, survivor: Survivor, _: &mut [NodeId]) {
+        self.push(survivor.node);
     }
 }
 
@@ -233,15 +249,23 @@ impl Vectorised for NextRound<'_, '_> {
             pool,
             round,
             searches,
+            running,
+            demand,
             ..
         } = self.0;
-        for search in &mut *searches {
-            let wanted = search.open_list.len().min(search.descent.nodes_per_round) as u64;
-            let granted = wanted.min(search.descent.max_nodes - search.counts.expanded);
-            (search.open_list).take(round.add(granted as usize), &mut pool.links);
-            search.counts.expanded += granted;
+        let mut room = MOST_PARENTS;
+        *demand = 0;
+        for &slot in &*running {
+            let search = &mut searches[slot];
+            let wanted = search.open_list.len().min(search.descent.nodes_per_round);
+            let granted = (search.descent.max_nodes - search.counts.expanded).min(wanted as u64);
+            *demand += wanted.max(LEAST_DEMAND);
+            if let Some(left) = room.checked_sub(granted as usize) {
+                room = left;
+                (search.open_list).take(round.add(granted as usize), &mut pool.links);
+                search.counts.expanded += granted;
+            }
         }
-
         round.expand(lanes, pool, &mut searches[..]);
     }
 }

@@ -2,17 +2,20 @@
 //!
 //! ```text
 //! row       0     1     2
-//! node      128   128   384     the first two are children of one parent
-//! slide     up    down  up
-//! slack     1,0   1,0   2,2
+//! parent    4     4     7       the first two are children of one parent
+//! move      up    down  up
+//! slacks    1,0   1,0   2,2
 //! ```
 
-use crate::system::lanes::{Lanes, MOST_LANES, Mask};
+use crate::system::lanes::{self, Lanes, MOST_LANES, Mask};
 
 /// The most parents in a round.
 pub(super) const MOST_PARENTS: usize = 128;
-/// Each has at most two children along an axis.
-pub(super) const ROWS: usize = 2 * MOST_PARENTS;
+/// Each has at most four children.
+pub(super) const ROWS: usize = 4 * MOST_PARENTS;
+
+/// An index for each board.
+pub(super) type Indexes = lanes::Indexes<ROWS, { ROWS + MOST_LANES }>;
 
 /// One word of each board, with room for a whole vector past the last.
 #[derive(Clone, Copy)]
@@ -36,12 +39,6 @@ impl Column {
     #[inline(always)]
     pub fn compress<L: Lanes>(&mut self, l: L, row: usize, vector: L::Vector, mask: Mask) {
         l.compress(self.at(row), vector, mask);
-    }
-
-    /// Moves the lanes of `mask` from `row` down to `kept`.
-    #[inline(always)]
-    pub fn keep<L: Lanes>(&mut self, l: L, row: usize, kept: usize, mask: Mask) {
-        self.compress(l, kept, self.load(l, row), mask);
     }
 
     #[inline(always)]

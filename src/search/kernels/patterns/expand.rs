@@ -1,8 +1,12 @@
 //! The inner loop: expands a round of boards, a vector of children at a time.
 //!
-//! A child is at first only a row in a few [`columns`](super::columns). It goes through the views
-//! one by one: *aim* works out where its bit is and starts to fetch it, and *settle* reads the bit
-//! and drops the child if its value rose past the bound. Only the survivors become records.
+//! A child is at first only a row in a few [`columns`](super::columns). The steps are:
+//!
+//! 1. Generate a row for each move that the automaton allows.
+//! 2. For one view, move the child's tile in its track.
+//! 3. Read the table's bit for that track.
+//! 4. Drop the child if its value rose past the bound. Repeat from 2 for each view.
+//! 5. Make records of the survivors.
 //!
 //! ```text
 //! children of the parents A and B     A:l  B:l  A:r
@@ -12,80 +16,132 @@
 //! second view    reads only            A:l  A:r
 //! ```
 //!
-//! The children along the two axes take turns, so that one's bits arrive while the other aims. They
-//! stay in the order of direction and then parent, whatever the width of a vector.
+//! Arithmetic is done in vectors. Whatever reads memory by an index has a short loop to itself, so
+//! that the processor waits for dozens of such reads at once. The children stay in the order of
+//! direction and then parent, whatever the width of a vector.
 
 use super::{
-    columns::{Column, MOST_PARENTS, ROWS, count, vectors},
-    kernel::{ALLOWED_SHIFT, AXES, BLANK_SHIFT, Kernel, MOST_VIEWS, View},
-    nodes::{self, Header, Line, Links, NodeId, Pool, SLACKS_PER_WORD, TRACK_BYTES, VALUE_SHIFT},
+    columns::{Column, Indexes, MOST_PARENTS, ROWS, count, vectors},
+    kernel::{ALLOWED_SHIFT, BLANK_SHIFT, Kernel, MOST_GROUPS, Read, SLIDES},
+    nodes::{
+        self, CHUNK_WORDS, Chunk, MOVES_PER_WORD, NodeId, NodeLayout, PLAIN_CHUNKS, Pool,
+        SLOT_SHIFT, TRACKS,
+    },
     open_list,
+    tracks::{self, Packing},
 };
-use crate::system::{
-    cpu,
-    lanes::{Gatherable, Lanes},
+use crate::{
+    board::Move,
+    system::{
+        cpu,
+        lanes::{Lanes, MOST_LANES},
+    },
 };
 
-const SLACK_WORDS: usize = MOST_VIEWS / SLACKS_PER_WORD;
-
-/// The bits of the table that holds each tile, in one view.
-type Tables<'k> = [&'k [u32]; 32];
+/// A child is its parent's number from this bit up, and then its slide.
+const PARENT_SHIFT: u32 = SLIDES.ilog2();
 
 pub(super) struct Round<'k> {
     kernel: &'k Kernel,
-    tables: Vec<Tables<'k>>,
+    /// The bits of each group's table.
+    tables: [&'k [u32]; MOST_GROUPS],
     parents: Parents,
-    children: [Children<'k>; 2],
+
+    /// The number of children, and their columns.
+    len: usize,
+    child: Column,
+    slacks: Column,
+    bits: Column,
+
+    /// For the view in hand.
+    read: Column,
+    order: Column,
+    blank: Column,
+    awaited: [&'k u32; ROWS + MOST_LANES],
+    word: Column,
+    bit: Column,
+
+    /// For the survivors.
+    place: Column,
+    state: Column,
+    priority: Column,
+    /// A byte for the cell that its tile goes to, and then the word of the trail that its move goes in.
+    places: Column,
+
+    at: Places,
+}
+
+/// Where the next items to gather are, for each table.
+struct Places {
+    record_byte: Indexes,
+    record_word: Indexes,
+    record_pair: Indexes,
+    read: Indexes,
+    low: Indexes,
+    high: Indexes,
+    entry: Indexes,
+    next_state: Indexes,
 }
 
 struct Parents {
     len: usize,
     node: Column,
     state: Column,
-    slack: [Column; SLACK_WORDS],
+    slacks: Column,
+    bits: Column,
 }
 
-/// The children along one axis, on their way through the views.
-struct Children<'k> {
-    len: usize,
-    /// The parent's record.
-    node: Column,
-    /// A byte each for the tile's old cell, its new cell, the blank's move and the tile.
-    slide: Column,
-    slack: [Column; SLACK_WORDS],
-    /// The new track from each pass so far: its cells and its order.
-    tracks: [[Column; 2]; MOST_VIEWS],
-
-    /// The word that each is waiting for: by its index, by reference, and at last its value.
-    word: Column,
-    awaited: [&'k u32; ROWS],
-    bit: Column,
-
-    /// The rest of a survivor's header.
-    state: Column,
-    place: Column,
-    /// A byte each for its priority and for the bits of its move, then the offset of those bits.
-    extras: Column,
+/// A child within the bound, with two words of its header.
+#[derive(Clone, Copy)]
+pub(super) struct Survivor {
+    pub node: NodeId,
+    pub place: u32,
+    pub state: u32,
+    pub priority: u32,
 }
 
 /// What takes the survivors.
 pub(super) trait Survivors {
-    fn take(&mut self, node: NodeId, header: &Header, priority: u8, links: &mut Links);
+    fn take(&mut self, survivor: Survivor, links: &mut [NodeId]);
 }
 
 impl<'k> Round<'k> {
     pub fn new(kernel: &'k Kernel) -> Box<Self> {
-        let tables = |view: &'k View| view.tables.each_ref().map(|table| table.half_words());
+        let groups = &kernel.pdb.groups;
         Box::new(Self {
             kernel,
-            tables: kernel.views.iter().map(tables).collect(),
+            tables: std::array::from_fn(|group| groups[group % groups.len()].table.half_words()),
             parents: Parents {
                 len: 0,
                 node: Column::ZERO,
                 state: Column::ZERO,
-                slack: [Column::ZERO; _],
+                slacks: Column::ZERO,
+                bits: Column::ZERO,
             },
-            children: [Children::NONE; 2],
+            len: 0,
+            child: Column::ZERO,
+            slacks: Column::ZERO,
+            bits: Column::ZERO,
+            read: Column::ZERO,
+            awaited: [&0; _],
+            order: Column::ZERO,
+            blank: Column::ZERO,
+            word: Column::ZERO,
+            bit: Column::ZERO,
+            place: Column::ZERO,
+            state: Column::ZERO,
+            priority: Column::ZERO,
+            places: Column::ZERO,
+            at: Places {
+                record_byte: Indexes::ZERO,
+                record_word: Indexes::ZERO,
+                record_pair: Indexes::ZERO,
+                read: Indexes::ZERO,
+                low: Indexes::ZERO,
+                high: Indexes::ZERO,
+                entry: Indexes::ZERO,
+                next_state: Indexes::ZERO,
+            },
         })
     }
 
@@ -105,237 +161,248 @@ impl<'k> Round<'k> {
         pool: &mut Pool,
         survivors: &mut (impl Survivors + ?Sized),
     ) {
-        let Self {
-            kernel,
-            tables,
-            parents,
-            children,
-        } = self;
-        let records = &Gatherable::new(&pool.lines);
-        // Reading a header brings in only the first line of its record.
+        let (at, common) = (&mut self.at, &*self.kernel.common);
+        at.record_byte
+            .aim_at::<u8>(bytemuck::cast_slice(&pool.chunks));
+        at.record_word
+            .aim_at::<u32>(bytemuck::cast_slice(&pool.chunks));
+        at.record_pair
+            .aim_at::<u64>(bytemuck::cast_slice(&pool.chunks));
+        at.read.aim_at(&self.kernel.reads[0]);
+        at.low.aim_at(&common.finder.low);
+        at.high.aim_at(&common.finder.high);
+        at.entry.aim_at(&common.finder.entries);
+        at.next_state.aim_at(&common.next_states);
+        self.generate(l, &pool.chunks);
+        for reads in self.kernel.reads.iter() {
+            match self.kernel.common.packing {
+                0 => self.move_tiles::<L, 0>(l, reads, &pool.chunks),
+                1 => self.move_tiles::<L, 1>(l, reads, &pool.chunks),
+                _ => self.move_tiles::<L, 2>(l, reads, &pool.chunks),
+            }
+            self.read_tables(l);
+            self.prune(l);
+        }
+
+        self.finish_headers(l, &pool.chunks);
+        pool.reserve(self.len);
+        let still_free = pool.free.len() - self.len;
+        let (nodes, chunks) = (&pool.free[still_free..], &mut pool.chunks[..]);
+        const LENGTHS: [usize; 3] = NodeLayout::LENGTHS;
+        match LENGTHS
+            .iter()
+            .position(|&it| it == self.kernel.layout.chunks)
+        {
+            Some(0) => self.make_records::<{ LENGTHS[0] }>(nodes, chunks),
+            Some(1) => self.make_records::<{ LENGTHS[1] }>(nodes, chunks),
+            _ => self.make_records::<{ LENGTHS[2] }>(nodes, chunks),
+        }
+        let links = &mut pool.links[..];
+        for (row, &node) in (0..ROWS).zip(nodes) {
+            let survivor = Survivor {
+                node,
+                place: self.place.0[row],
+                state: self.state.0[row],
+                priority: self.priority.0[row],
+            };
+            survivors.take(survivor, links);
+        }
+        pool.free.truncate(still_free);
+        (pool.free).extend_from_slice(&self.parents.node.0[..self.parents.len]);
+        self.parents.len = 0;
+    }
+
+    /// Step 1.
+    #[inline(always)]
+    fn generate<L: Lanes>(&mut self, l: L, records: &[Chunk]) {
+        let (parents, layout) = (&mut self.parents, self.kernel.layout);
+        let (at, pairs) = (&mut self.at, bytemuck::cast_slice(records));
+        let record_pairs = l.splat((layout.chunks * CHUNK_WORDS / 2) as u32);
+        for (row, _) in vectors::<L>(parents.len) {
+            (at.record_pair).store(l, row, parents.node.load(l, row) * record_pairs);
+        }
+        for (row, _) in vectors::<L>(parents.len) {
+            let [_, state] = at.record_pair.gather_pairs(l, row, pairs);
+            parents.state.store(l, row, state);
+        }
+        for (row, _) in vectors::<L>(parents.len) {
+            (at.record_pair).store(
+                l,
+                row,
+                parents.node.load(l, row) * record_pairs + l.splat(1),
+            );
+        }
+        for (row, _) in vectors::<L>(parents.len) {
+            let [slacks, bits] = at.record_pair.gather_pairs(l, row, pairs);
+            parents.slacks.store(l, row, slacks);
+            parents.bits.store(l, row, bits);
+        }
         for &node in &parents.node.0[..parents.len] {
-            cpu::prefetch(&pool.lines, node as usize / size_of::<Line>() + 1);
+            cpu::prefetch(records, (node as usize + 1) * layout.chunks - 1);
         }
-        parents.read_headers(l, kernel, records);
-        for (axis, children) in children.iter_mut().enumerate() {
-            children.generate(l, kernel, axis, parents, records);
-        }
-        for pass in 0..=kernel.views.len() {
-            for (axis, children) in children.iter_mut().enumerate() {
-                if pass > 0 {
-                    children.settle(l, kernel, pass - 1, kernel.passes[axis][pass - 1]);
-                }
-                if let Some(&view) = kernel.passes[axis].get(pass) {
-                    children.slide_tiles(l, kernel, axis, pass, records);
-                    children.aim(l, kernel, pass, view, &tables[view]);
-                } else {
-                    children.finish_headers(l, kernel, records);
-                }
-            }
-        }
-        for (axis, children) in children.iter().enumerate() {
-            match kernel.layout.lines {
-                2 => children.make_records::<2>(kernel, axis, pool, survivors),
-                4 => children.make_records::<4>(kernel, axis, pool, survivors),
-                _ => children.make_records::<8>(kernel, axis, pool, survivors),
-            }
-        }
-        pool.free.extend_from_slice(&parents.node.0[..parents.len]);
-        parents.len = 0;
-    }
-}
-
-impl Parents {
-    #[inline(always)]
-    fn read_headers<L: Lanes>(&mut self, l: L, kernel: &Kernel, records: &Gatherable<'_>) {
-        for (row, _) in vectors::<L>(self.len) {
-            let node = self.node.load(l, row);
-            let [state, slack] = l.gather_pair(records, node + l.splat(nodes::STATE));
-            self.state.store(l, row, state);
-            self.slack[0].store(l, row, slack);
-            if kernel.has_more_slacks() {
-                let field = l.gather(records, node + l.splat(nodes::SLACK + 4));
-                self.slack[1].store(l, row, field);
-            }
-        }
-    }
-}
-
-impl<'k> Children<'k> {
-    const NONE: Self = Self {
-        len: 0,
-        node: Column::ZERO,
-        slide: Column::ZERO,
-        slack: [Column::ZERO; _],
-        tracks: [[Column::ZERO; 2]; _],
-        word: Column::ZERO,
-        awaited: [&0; ROWS],
-        bit: Column::ZERO,
-        state: Column::ZERO,
-        place: Column::ZERO,
-        extras: Column::ZERO,
-    };
-
-    /// Makes a row for each move along `axis` that the automaton allows.
-    #[inline(always)]
-    fn generate<L: Lanes>(
-        &mut self,
-        l: L,
-        kernel: &Kernel,
-        axis: usize,
-        parents: &Parents,
-        records: &Gatherable<'_>,
-    ) {
-        let has_more_slacks = kernel.has_more_slacks();
         let mut len = 0;
-        for step in AXES[axis] {
-            // The blank's cell goes in two bytes, and the lower one then moves.
-            let offset = kernel.puzzle.after(0, step) as u32;
-            let moved = l.splat(offset.wrapping_add((step as u32) << 16));
+        for step in [Move::Up, Move::Down, Move::Left, Move::Right] {
             let to_sign = l.splat(31 - ALLOWED_SHIFT - step as u32);
+            let offset = l.splat(self.kernel.common.offset(step));
             for (row, in_use) in vectors::<L>(parents.len) {
                 let state = parents.state.load(l, row);
                 let allowed = l.signs(state << to_sign) & in_use;
                 let blank = state >> l.splat(BLANK_SHIFT) & l.splat(31);
-                let slide = (blank | blank << l.splat(8)) + moved;
-                self.slide.compress(l, len, slide, allowed);
-                self.node
-                    .compress(l, len, parents.node.load(l, row), allowed);
-                self.slack[0].compress(l, len, parents.slack[0].load(l, row), allowed);
-                if has_more_slacks {
-                    self.slack[1].compress(l, len, parents.slack[1].load(l, row), allowed);
-                }
+                let parent = parents.node.load(l, row) << l.splat(PARENT_SHIFT);
+                // The cell that the blank goes to stands in for the tile that is there.
+                let child = parent | (blank + offset) << l.splat(2) | l.splat(step as u32);
+                self.child.compress(l, len, child, allowed);
+                (self.slacks).compress(l, len, parents.slacks.load(l, row), allowed);
+                (self.bits).compress(l, len, parents.bits.load(l, row), allowed);
                 len += count::<L>(allowed);
             }
         }
         self.len = len;
-        let board = l.splat(kernel.layout.boards[0] as u32);
+
+        let record_bytes = l.splat((layout.chunks * size_of::<Chunk>()) as u32);
         for (row, _) in vectors::<L>(len) {
-            let slide = self.slide.load(l, row);
-            let cell = self.node.load(l, row) + board + (slide & l.splat(31));
-            let tile = l.gather(records, cell);
-            self.slide.store(l, row, slide | tile << l.splat(24));
+            let child = self.child.load(l, row);
+            let board =
+                (child >> l.splat(PARENT_SHIFT)) * record_bytes + l.splat(layout.board as u32);
+            (at.record_byte).store(l, row, board + (child >> l.splat(2) & l.splat(31)));
+        }
+        for (row, _) in vectors::<L>(len) {
+            let child = self.child.load(l, row) & l.splat(!(31 << 2));
+            let tile = at
+                .record_byte
+                .gather::<L, u8>(l, row, bytemuck::cast_slice(records));
+            self.child.store(l, row, child | tile << l.splat(2));
         }
     }
 
-    /// Moves each child's tile in one view, and finds the finder's entry for where that leads.
+    /// Step 2.
     #[inline(always)]
-    fn slide_tiles<L: Lanes>(
+    fn move_tiles<L: Lanes, const PACKING: usize>(
         &mut self,
         l: L,
-        kernel: &Kernel,
-        axis: usize,
-        pass: usize,
-        records: &Gatherable<'_>,
+        reads: &[u32; SLIDES],
+        records: &[Chunk],
     ) {
-        let view = &kernel.views[kernel.passes[axis][pass]];
-        let [new_cells, new_orders] = &mut self.tracks[pass];
-        let passing = &Gatherable::new(&view.passing);
-        let passed_tiles = view.passed_tiles[axis];
-        let after_first = l.splat(kernel.layout.boards[view.board] as u32 + 1);
-        let finder = kernel.finder.arrays();
+        let packing = const { Packing::ALL[PACKING] };
+        let (at, common) = (&mut self.at, &*self.kernel.common);
+        let record_words = l.splat((self.kernel.layout.chunks * CHUNK_WORDS) as u32);
         for (row, _) in vectors::<L>(self.len) {
-            let node = self.node.load(l, row);
-            let slide = self.slide.load(l, row);
-            let tile = slide >> l.splat(24) & l.splat(31);
-            let from = l.look_up(&view.cell, slide & l.splat(31));
-            let to = l.look_up(&view.cell, slide >> l.splat(8) & l.splat(31));
-
-            let track = node + (l.look_up(&view.track, tile) << l.splat(TRACK_BYTES.ilog2()));
-            let [cells, mut order] = l.gather_pair(records, track);
-            let cells = cells ^ l.splat(1) << from ^ l.splat(1) << to;
-            if passed_tiles > 0 {
-                let mut passed = l.gather(records, node + after_first + l.min(from, to));
-                let is_backwards = (to - from) >> l.splat(31);
-                let gains = (is_backwards << l.splat(5) | tile) << l.splat(7);
-                for _ in 0..passed_tiles {
-                    order = order + l.gather(passing, gains | (passed & l.splat(31)) << l.splat(2));
-                    passed = passed >> l.splat(8);
+            (at.read).store(l, row, self.child.load(l, row) & l.splat(SLIDES as u32 - 1));
+        }
+        for (row, _) in vectors::<L>(self.len) {
+            let read = at.read.gather(l, row, reads);
+            self.read.store(l, row, read);
+            let parent = self.child.load(l, row) >> l.splat(PARENT_SHIFT);
+            let track = Read::Group.of(l, read) * l.splat(packing.words() as u32);
+            let word = parent * record_words + track + l.splat(TRACKS as u32);
+            match packing.words() {
+                1 => at.record_word.store(l, row, word),
+                _ => at.record_pair.store(l, row, word >> l.splat(1)),
+            }
+        }
+        let tags = common.tags;
+        for (row, _) in vectors::<L>(self.len) {
+            let read = self.read.load(l, row);
+            let ([first, second], in_second) = match packing.words() {
+                1 => {
+                    let track =
+                        at.record_word
+                            .gather::<L, u32>(l, row, bytemuck::cast_slice(records));
+                    ([track; 2], l.splat(0))
                 }
-            }
-            // The value is taken to rise until the bit says otherwise.
-            new_cells.store(l, row, cells + l.splat(1 << VALUE_SHIFT));
-            new_orders.store(l, row, order);
+                _ => {
+                    let track = at
+                        .record_pair
+                        .gather_pairs(l, row, bytemuck::cast_slice(records));
+                    (track, l.splat(0) - Read::Word.of(l, read))
+                }
+            };
+            // The blank goes where the tile was.
+            let field = Read::Field.of(l, read);
+            let blank = (first ^ (first ^ second) & in_second) >> field;
+            self.blank.store(l, row, blank & l.splat(packing.vacant()));
 
-            let size = l.look_up(&view.size, tile);
-            let occupied = cells & l.splat((1 << VALUE_SHIFT) - 1);
-            self.word.store(l, row, finder.entry(l, size, occupied));
-        }
-        // Fetching the entries all at once makes the search of 5x5 a third faster.
-        if finder.wants_prefetch() {
-            for &entry in &self.word.0[..self.len] {
-                finder.prefetch(entry);
-            }
+            let change = (Read::Step.of(l, read) - l.splat(Read::NO_STEP)) << field;
+            let moved = [
+                first + change - (change & in_second),
+                second + (change & in_second),
+            ];
+            let [set, order] = tracks::set_and_order::<L, PACKING>(l, moved);
+            let [low, high] = common
+                .finder
+                .halves(l, set + l.select(&tags, Read::Size.of(l, read)));
+            at.low.store(l, row, low);
+            at.high.store(l, row, high);
+            self.order.store(l, row, order);
         }
     }
 
-    /// Works out where each child's bit is, and starts to fetch it.
+    /// Step 3.
     #[inline(always)]
-    fn aim<L: Lanes>(
-        &mut self,
-        l: L,
-        kernel: &Kernel,
-        pass: usize,
-        view: usize,
-        tables: &Tables<'k>,
-    ) {
-        let view = &kernel.views[view];
-        let [_, orders] = &self.tracks[pass];
-        let finder = kernel.finder.arrays();
-        for (row, in_use) in vectors::<L>(self.len) {
-            let slide = self.slide.load(l, row);
-            let size = l.look_up(&view.size, slide >> l.splat(24) & l.splat(31));
-            let blank = l.look_up(&view.cell, slide & l.splat(31));
-            let entry = self.word.load(l, row);
-            let (word, bit) = finder.find(l, size, entry, blank, orders.load(l, row));
+    fn read_tables<L: Lanes>(&mut self, l: L) {
+        let (at, common, len) = (&mut self.at, &*self.kernel.common, self.len.min(ROWS));
+        let finder = &common.finder;
+        let (low, high, entries) = (&finder.low[..], &finder.high[..], &finder.entries[..]);
+        for (row, _) in vectors::<L>(len) {
+            let entry = at.low.gather(l, row, low) + at.high.gather(l, row, high);
+            at.entry.store(l, row, entry);
+        }
+        if entries.len() > 1 << 16 {
+            for row in 0..len {
+                cpu::prefetch(entries, at.entry.get(row));
+            }
+        }
+        let blocks = common.blocks;
+        for (row, _) in vectors::<L>(len) {
+            let entry = at.entry.gather_pairs(l, row, entries);
+            let (read, found) = (
+                self.read.load(l, row),
+                finder.block(l, entry, self.blank.load(l, row)),
+            );
+            // That makes it the lowest bit of the child's value.
+            (self.read).store(l, row, read ^ found << l.splat(Read::Parity as u32));
+
+            // The bit's address, order * blocks + block, may not fit in a lane.
+            let blocks = l.select(&blocks, Read::Size.of(l, read));
+            let order = self.order.load(l, row);
+            let odd_bits = order * (blocks & l.splat(31)) + (found >> l.splat(1));
+            let word = order * (blocks >> l.splat(5)) + (odd_bits >> l.splat(5));
             self.word.store(l, row, word);
-            self.bit.store(l, row, bit);
-            for row in row..(row + count::<L>(in_use)).min(ROWS) {
-                let table = tables[(self.slide.0[row] >> 24) as usize % 32];
-                self.awaited[row] = &table[self.word.0[row] as usize];
-                cpu::prefetch_far(self.awaited[row]);
-            }
+            self.bit.store(l, row, odd_bits & l.splat(31));
+        }
+        for row in 0..len {
+            let table = self.tables[self.read.0[row] as usize % MOST_GROUPS];
+            self.awaited[row] = &table[self.word.0[row] as usize];
+            cpu::prefetch(table, self.word.0[row] as usize);
         }
     }
 
-    /// Reads the bits, and keeps the children that are still within the bound.
+    /// Step 4.
     #[inline(always)]
-    fn settle<L: Lanes>(&mut self, l: L, kernel: &Kernel, pass: usize, view: usize) {
-        for (word, awaited) in self.word.0.iter_mut().zip(&self.awaited[..self.len]) {
-            *word = **awaited;
-        }
-        let has_more_slacks = kernel.has_more_slacks();
-        let [low, high] = &mut self.slack;
-        let (own, other) = if view < SLACKS_PER_WORD {
-            (low, high)
-        } else {
-            (high, low)
-        };
-        let shift = 8 * (view % SLACKS_PER_WORD) as u32;
-        let ([new_cells, new_orders], earlier) =
-            self.tracks[..=pass].split_last_mut().expect("there is one");
+    fn prune<L: Lanes>(&mut self, l: L) {
         let mut kept = 0;
         for (row, in_use) in vectors::<L>(self.len) {
-            // The top bit of a track is the second-lowest of its value, which the table stores.
-            let risen = new_cells.load(l, row);
-            let stored = self.word.load(l, row) >> self.bit.load(l, row);
-            let fell = (risen >> l.splat(31) ^ stored) & l.splat(1);
-            let slack = own.load(l, row) - ((fell ^ l.splat(1)) << l.splat(shift));
-            // A slack that goes below zero sets the top bit of its byte.
-            let alive = !l.signs(slack << l.splat(24 - shift)) & in_use;
+            let (read, bits) = (self.read.load(l, row), self.bits.load(l, row));
+            let group = Read::Group.of(l, read);
+            let mut words = [0; MOST_LANES];
+            for (word, awaited) in words
+                .iter_mut()
+                .zip(&self.awaited[row % ROWS..][..L::COUNT])
+            {
+                *word = **awaited;
+            }
+            let stored = l.load(&words) >> self.bit.load(l, row);
+            let changed = (stored ^ bits >> group) & l.splat(1);
+            // The stored bit changes when the value rises to an even one, or falls to an odd one.
+            let rose = changed ^ Read::Parity.of(l, read);
 
-            own.compress(l, kept, slack, alive);
-            new_cells.compress(l, kept, risen ^ fell << l.splat(31), alive);
-            new_orders.keep(l, row, kept, alive);
-            self.node.keep(l, row, kept, alive);
-            self.slide.keep(l, row, kept, alive);
-            for [cells, orders] in &mut *earlier {
-                cells.keep(l, row, kept, alive);
-                orders.keep(l, row, kept, alive);
-            }
-            if has_more_slacks {
-                other.keep(l, row, kept, alive);
-            }
+            let (slacks, shift) = (self.slacks.load(l, row), Read::Slack.of(l, read));
+            let alive = !l.signs((slacks >> shift & l.splat(255)) - rose) & in_use;
+            let child = self.child.load(l, row);
+            self.slacks
+                .compress(l, kept, slacks - (rose << shift), alive);
+            self.bits.compress(l, kept, bits ^ changed << group, alive);
+            self.child.compress(l, kept, child, alive);
             kept += count::<L>(alive);
         }
         self.len = kept;
@@ -343,75 +410,66 @@ impl<'k> Children<'k> {
 
     /// Works out all else that is new in a survivor.
     #[inline(always)]
-    fn finish_headers<L: Lanes>(&mut self, l: L, kernel: &Kernel, records: &Gatherable<'_>) {
-        let next_states = &Gatherable::new(&kernel.next_states);
+    fn finish_headers<L: Lanes>(&mut self, l: L, records: &[Chunk]) {
+        let (at, layout) = (&mut self.at, self.kernel.layout);
+        let record_pairs = l.splat((layout.chunks * CHUNK_WORDS / 2) as u32);
         for (row, _) in vectors::<L>(self.len) {
-            let node = self.node.load(l, row);
-            let step = self.slide.load(l, row) >> l.splat(16) & l.splat(3);
-            let [place, state] = l.gather_pair(records, node + l.splat(nodes::PLACE));
-            let exit = (state & l.splat((1 << BLANK_SHIFT) - 1)) + step;
-            self.state
-                .store(l, row, l.gather(next_states, exit << l.splat(2)));
+            let parent = self.child.load(l, row) >> l.splat(PARENT_SHIFT);
+            at.record_pair.store(l, row, parent * record_pairs);
+        }
+        for (row, _) in vectors::<L>(self.len) {
+            let [place, state] = at
+                .record_pair
+                .gather_pairs(l, row, bytemuck::cast_slice(records));
+            let step = self.child.load(l, row) & l.splat(3);
+            (at.next_state).store(l, row, (state & l.splat((1 << BLANK_SHIFT) - 1)) + step);
             let place = place - l.splat(1);
             self.place.store(l, row, place);
 
-            let left = place & l.splat((1 << nodes::SLOT_SHIFT) - 1);
-            let slacks = self.slack[0].load(l, row) + self.slack[1].load(l, row);
+            let left = place & l.splat((1 << SLOT_SHIFT) - 1);
+            let trail = (left >> l.splat(MOVES_PER_WORD.ilog2())) + l.splat(layout.trail as u32);
+            let cell = (state >> l.splat(BLANK_SHIFT) & l.splat(31)) + l.splat(layout.board as u32);
+            self.places.store(l, row, cell | trail << l.splat(16));
+
             // The top byte of this product adds up the four bytes.
-            let total_slack = (slacks * l.splat(0x0101_0101)) >> l.splat(24);
-            let priority = open_list::priority(l, left, total_slack, kernel.slack_worth);
-            let trail_bits = step << ((left & l.splat(3)) << l.splat(1));
-            let trail_byte = (left >> l.splat(2)) + l.splat(kernel.layout.trail as u32);
-            let extras = priority | trail_bits << l.splat(8) | trail_byte << l.splat(16);
-            self.extras.store(l, row, extras);
+            let total_slack = (self.slacks.load(l, row) * l.splat(0x0101_0101)) >> l.splat(24);
+            let priority = open_list::priority(l, left, total_slack, self.kernel.slack_worth);
+            self.priority.store(l, row, priority);
+        }
+        let next_states = &self.kernel.common.next_states[..];
+        for (row, _) in vectors::<L>(self.len) {
+            (self.state).store(l, row, at.next_state.gather(l, row, next_states));
         }
     }
 
-    /// Copies each survivor's parent, and changes what its move has changed.
+    /// Step 5: copies each survivor's parent to one of `nodes`, and makes its slide there.
     #[inline(always)]
-    fn make_records<const LINES: usize>(
-        &self,
-        kernel: &Kernel,
-        axis: usize,
-        pool: &mut Pool,
-        survivors: &mut (impl Survivors + ?Sized),
-    ) {
-        let len = self.len.min(ROWS);
-        pool.reserve(len);
-        let still_free = pool.free.len() - len;
-        let records: &mut [[Line; LINES]] = pool.lines.as_chunks_mut().0;
-        let bytes = size_of::<[Line; LINES]>();
-        let [board, mirror_board] = kernel.layout.boards;
-        let mirror = &kernel.views[kernel.views.len() - 1].cell;
-        let tracks_of = &kernel.tracks_by_pass[axis][..kernel.views.len().min(MOST_VIEWS)];
-        for (row, &child) in (0..len).zip(&pool.free[still_free..]) {
-            let (parent, own) = (self.node.0[row] as usize / bytes, child as usize / bytes);
-            #[expect(
-                clippy::needless_range_loop,
-                reason = "one copy of the whole record calls memmove"
-            )]
-            for line in 0..LINES {
-                records[own][line] = records[parent][line];
+    fn make_records<const CHUNKS: usize>(&mut self, nodes: &[NodeId], chunks: &mut [Chunk]) {
+        let records: &mut [[Chunk; CHUNKS]] = chunks.as_chunks_mut().0;
+        let changes: &[[Chunk; CHUNKS]] = &self.kernel.changes.as_chunks().0[..SLIDES];
+        for (row, &node) in (0..ROWS).zip(nodes) {
+            let child = self.child.0[row] as usize;
+            let (parent, slide) = (child >> PARENT_SHIFT, child % SLIDES);
+            let places = self.places.0[row] as usize;
+            let (cell, trail) = (places % (1 << 16), places >> 16);
+            let moves = bytemuck::cast_slice::<_, u32>(&records[parent])[trail];
+            for chunk in 0..CHUNKS {
+                let mut words = records[parent][chunk];
+                if chunk < CHUNKS - PLAIN_CHUNKS {
+                    for (word, change) in words.0.iter_mut().zip(changes[slide][chunk].0) {
+                        *word = word.wrapping_add(change);
+                    }
+                }
+                records[node as usize][chunk] = words;
             }
-            let header = Header {
-                state: self.state.0[row],
-                place: self.place.0[row],
-                slack: [self.slack[0].0[row], self.slack[1].0[row]],
-            };
-            *nodes::header_mut(&mut records[own]) = header;
 
-            let record: &mut [u8] = bytemuck::cast_slice_mut(&mut records[own]);
-            let [_, to, _, tile] = self.slide.0[row].to_le_bytes().map(usize::from);
-            record[(board + to) % bytes] = tile as u8;
-            record[(mirror_board + usize::from(mirror[to % 32])) % bytes] = tile as u8;
-            for (track_of, [cells, orders]) in tracks_of.iter().zip(&self.tracks) {
-                let track = track_of[tile % 32].into();
-                nodes::set_track(record, track, cells.0[row], orders.0[row]);
-            }
-            let extras = self.extras.0[row];
-            record[(extras >> 16) as usize % bytes] |= (extras >> 8) as u8;
-            survivors.take(child, &header, extras as u8, &mut pool.links);
+            let record = &mut records[node as usize];
+            let header = nodes::header_mut(record);
+            header.state = self.state.0[row];
+            header.slacks = self.slacks.0[row];
+            header.bits = self.bits.0[row];
+            bytemuck::cast_slice_mut::<_, u8>(record)[cell] = (slide / 4) as u8;
+            bytemuck::cast_slice_mut::<_, u32>(record)[trail] = 4 * moves + slide as u32 % 4;
         }
-        pool.free.truncate(still_free);
     }
 }

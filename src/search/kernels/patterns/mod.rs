@@ -1,8 +1,8 @@
 //! IDA* over pattern tables, arranged for vectors and so that the processor seldom waits for memory.
 //!
-//! [`expand`] takes hundreds of [`nodes`] at once through the [`kernel`]'s tables. They come from
+//! [`expand`] takes a hundred [`nodes`] at once through the [`kernel`]'s tables. They come from
 //! the [`open_list`]s of several searches that are [`batched`] together. While its iterations are
-//! small, a board shares a batch with other boards. A large iteration is cut into [`subtrees`],
+//! small, a board shares a batch with other boards. A [`large`] iteration is cut into [`subtrees`],
 //! which share a batch with each other:
 //!
 //! ```text
@@ -15,19 +15,26 @@
 //! any batch, on any number of threads and with any vectors.
 
 mod batched;
+mod choose;
 mod columns;
 mod expand;
 mod kernel;
+mod large;
 mod nodes;
 mod open_list;
 mod questions;
+mod sample;
 mod scout;
 mod subtrees;
+#[cfg(test)]
+mod tests;
+mod tracks;
+mod tree;
 
 use self::{
     batched::{BatchedSearch, Descent, Ending},
-    nodes::Line,
-    scout::Scout,
+    large::LargeIterations,
+    nodes::Chunk,
 };
 pub(in crate::search) use self::{kernel::Kernel, questions::paths_within};
 use crate::{
@@ -38,9 +45,6 @@ use crate::{
 
 /// After an iteration of this many expansions, the next is cut into subtrees.
 pub(super) const LARGE_ITERATION: u64 = 200_000;
-/// Counted in the iteration before.
-const EXPANSIONS_PER_SUBTREE: u64 = 1_000;
-const MOST_SUBTREES: u64 = 8_192;
 /// More boards than this in order of priority would no longer fit in the processor's cache.
 const OPEN_LIST_ROOM: usize = 4_096;
 
@@ -70,10 +74,10 @@ impl Deepening {
 
     /// The round that finds the solution wastes its other nodes, so a small iteration takes few boards at a time.
     fn nodes_per_round(&self) -> usize {
-        (8 + self.previous / 512).min(32) as usize
+        (8 + self.previous / 512).min(64) as usize
     }
 
-    fn begin_iteration(&self, task: &mut Task<'_>, kernel: &Kernel) -> Vec<Line> {
+    fn begin_iteration(&self, task: &mut Task<'_>, kernel: &Kernel) -> Vec<Chunk> {
         task.meter.counts.iterations += 1;
         task.meter.prove(self.bound);
         nodes::root(kernel, task.tiles, &self.memo, self.bound)
@@ -106,7 +110,9 @@ pub(super) fn search_with(
     let early = small_iterations(tasks, &mut boards, &mut batch);
     let mut results = Vec::new();
     for ((task, board), result) in tasks.iter_mut().zip(boards).zip(early) {
-        results.push(result.unwrap_or_else(|| large_iterations(task, board, &mut batch)));
+        let large =
+            || LargeIterations::new(task, kernel, simd, (board.bound, board.previous)).run();
+        results.push(result.unwrap_or_else(large));
     }
     results
 }
@@ -121,9 +127,7 @@ fn small_iterations(
     // Last first, so that a board's next iteration goes before the boards that have not begun.
     let mut waiting: Vec<usize> = (0..tasks.len()).rev().collect();
     loop {
-        while let Some(index) =
-            waiting.pop_if(|index| batch.has_room_for(boards[*index].nodes_per_round()))
-        {
+        while let Some(index) = waiting.pop_if(|_| batch.has_room()) {
             let (task, board) = (&mut *tasks[index], &boards[index]);
             let root = board.begin_iteration(task, batch.kernel);
             let descent = Descent {
@@ -137,7 +141,7 @@ fn small_iterations(
         if batch.is_empty() {
             return results;
         }
-        let Some(finished) = batch.run_rounds() else {
+        let Some(finished) = batch.advance() else {
             // Boards that have a deadline never share a batch, so any meter speaks for all.
             if let Err(stop) = tasks[0].meter.check_stop() {
                 batch.abandon(|_| true, |index, counts| tasks[index].meter.add(counts));
@@ -161,37 +165,5 @@ fn small_iterations(
                 waiting.extend((!boards[index].is_large()).then_some(index));
             }
         }
-    }
-}
-
-fn large_iterations(
-    task: &mut Task<'_>,
-    mut board: Deepening,
-    batch: &mut BatchedSearch<'_>,
-) -> Result<(), Stop> {
-    let mut scout = Scout::default();
-    loop {
-        let root = board.begin_iteration(task, batch.kernel);
-        if task.length_in_hand == Some(board.bound) {
-            return Ok(());
-        }
-        let mut path = scout.path(task, board.bound, board.previous)?;
-        let before = task.meter.counts.expanded;
-        if path.is_none() {
-            let wanted = (board.previous / EXPANSIONS_PER_SUBTREE).min(MOST_SUBTREES) as usize;
-            path = subtrees::search(
-                batch,
-                root,
-                board.bound,
-                wanted,
-                &mut task.meter,
-                &task.store.cores,
-            )?;
-        }
-        if let Some(moves) = path {
-            *task.moves = moves;
-            return Ok(());
-        }
-        board.raise_bound(task.meter.counts.expanded - before);
     }
 }

@@ -1,32 +1,38 @@
 //! Boards within the bound, each a record of bytes with all that its children are made from.
 //!
-//! For `pdb-7-8` a record takes two cache lines:
+//! For `pdb-7-8` a record takes three chunks of 32 bytes:
 //!
 //! ```text
 //! bytes     0..16    the header
-//!          16..48    four tracks: where the tiles of each table stand, in each of two views
-//!          48..80    the board and its mirror image, a tile to a byte
-//!          80..128   the path so far, four moves to a byte, last move first
+//!          16..32    four tracks: two groups in each of two views
+//!          32..48    the board, a tile to a byte
+//!          48..96    the path so far, sixteen moves to a word, last move lowest
 //! ```
 
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::kernel::{Kernel, MOST_VIEWS};
+use super::{
+    kernel::{BLANK_SHIFT, Kernel, field_of},
+    tracks::Packing,
+};
 use crate::{
     board::{Move, Shape, Tile},
     system::{AlignedVec, aligned},
     tables::PatternState,
 };
 
-/// A record's offset in its [`Pool`], in bytes.
+/// A record's number in its [`Pool`].
 pub(super) type NodeId = u32;
 
-/// Records are made of whole cache lines.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Line([u8; 64]);
+/// Records are copied a chunk at a time.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Chunk(pub [u32; CHUNK_WORDS]);
+
+pub(super) const CHUNK_WORDS: usize = 8;
+pub(super) const MOVES_PER_WORD: usize = 16;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -36,171 +42,193 @@ pub(super) struct Header {
     pub place: u32,
     /// The code of the automaton's state, which also tells the blank's cell.
     pub state: u32,
-    /// A byte for each view: how many more rises of its value the bound allows, (bound - g - h) / 2.
-    pub slack: [u32; MOST_VIEWS / SLACKS_PER_WORD],
+    /// A byte for each view: how many more rises of its value the bound allows: (bound - g - h) / 2.
+    pub slacks: u32,
+    /// For each group, the bit that its table has for this board.
+    pub bits: u32,
 }
 
-pub(super) const SLACKS_PER_WORD: usize = 4;
-pub(super) const STATE: u32 = offset_of!(Header, state) as u32;
-pub(super) const PLACE: u32 = offset_of!(Header, place) as u32;
-pub(super) const SLACK: u32 = offset_of!(Header, slack) as u32;
+/// The word of [`Header::place`].
+pub(super) const PLACE: usize = offset_of!(Header, place) / size_of::<u32>();
 pub(super) const SLOT_SHIFT: u32 = 16;
-
-/// A track is two words: the cells of a table's tiles, and their order. The first word also has
-/// the two lowest bits of the table's value, from this bit up.
-pub(super) const VALUE_SHIFT: u32 = 30;
-pub(super) const TRACK_BYTES: usize = 8;
-pub(super) const TRACKS: usize = size_of::<Header>();
+/// The first word of the tracks.
+pub(super) const TRACKS: usize = size_of::<Header>() / size_of::<u32>();
+/// The last chunks of a record hold no track.
+pub(super) const PLAIN_CHUNKS: usize = 2;
 
 /// Where the parts of a record start, and its length.
 #[derive(Clone, Copy)]
 pub(super) struct NodeLayout {
-    pub boards: [usize; 2],
+    /// In bytes.
+    pub board: usize,
+    /// In words.
     pub trail: usize,
-    /// 2, 4 or 8.
-    pub lines: usize,
+    cells: usize,
+    /// One of [`Self::LENGTHS`].
+    pub chunks: usize,
 }
 
 impl NodeLayout {
+    /// The inner loop is compiled for each of these.
+    pub const LENGTHS: [usize; 3] = [3, 5, 12];
+
     /// `None` if no record is large enough.
-    pub fn new(shape: Shape, boards: usize, tracks: usize) -> Option<Self> {
-        let first_board = TRACKS + tracks * TRACK_BYTES;
-        let trail = first_board + boards * shape.cells();
+    pub fn new(shape: Shape, track_words: usize) -> Option<Self> {
+        let board = (TRACKS + track_words) * size_of::<u32>();
+        let trail = (board + shape.cells()).div_ceil(size_of::<u32>());
         // More than the longest shortest path: 80 moves on 4x4, 140 on 2x8, at most 205 on 5x5.
-        let most_moves = shape.cells() * (shape.rows() + shape.cols() - 1);
-        let bytes = trail + most_moves.div_ceil(4);
-        let fits = |lines: &usize| lines * size_of::<Line>() >= bytes;
+        let most_moves = match (shape.rows(), shape.cols()) {
+            (5, 5) => 208,
+            (rows, cols) => rows * cols * (rows + cols - 1),
+        };
+        let whole = (trail + most_moves.div_ceil(MOVES_PER_WORD)).div_ceil(CHUNK_WORDS);
+        let least = whole.max(board.div_ceil(size_of::<Chunk>()) + PLAIN_CHUNKS);
         Some(Self {
-            boards: [first_board, first_board + (boards - 1) * shape.cells()],
+            board,
             trail,
-            lines: [2, 4, 8].into_iter().find(fits)?,
+            cells: shape.cells(),
+            chunks: Self::LENGTHS.into_iter().find(|&chunks| chunks >= least)?,
         })
     }
 
+    /// The blank's cell still has the tile that left it, so the blank's name must be given.
+    pub fn tiles(&self, record: &[Chunk], home: Tile) -> Vec<Tile> {
+        let bytes = &bytemuck::cast_slice::<_, u8>(record)[self.board..][..self.cells];
+        let mut tiles: Vec<Tile> = bytes.iter().copied().map(Tile::from).collect();
+        tiles[(header(record).state >> BLANK_SHIFT) as usize % 32] = home;
+        tiles
+    }
+
     /// The path of a record that has used up its `bound`.
-    pub fn path(&self, record: &[Line], bound: u32) -> Vec<Move> {
-        let trail = &bytemuck::cast_slice::<_, u8>(record)[self.trail..];
-        let step = |left: usize| Move::from_bits(u64::from(trail[left / 4]) >> (left % 4 * 2));
+    pub fn path(&self, record: &[Chunk], bound: u32) -> Vec<Move> {
+        let trail = &bytemuck::cast_slice::<_, u32>(record)[self.trail..];
+        let step = |left: usize| {
+            Move::from_bits((trail[left / MOVES_PER_WORD] >> (left % MOVES_PER_WORD * 2)).into())
+        };
         (0..bound as usize).rev().map(step).collect()
     }
 }
 
 impl Header {
+    pub fn total_slack(&self) -> u32 {
+        self.slacks.to_le_bytes().into_iter().map(u32::from).sum()
+    }
+
+    /// That of the tightest of the first `views`.
+    pub fn least_slack(&self, views: usize) -> Option<u8> {
+        self.slacks.to_le_bytes().into_iter().take(views).min()
+    }
+
     #[inline(always)]
     pub fn slot(&self) -> usize {
         (self.place >> SLOT_SHIFT) as usize
     }
 
+    pub fn set_slot(&mut self, slot: usize) {
+        self.place = self.moves_left() | (slot as u32) << SLOT_SHIFT;
+    }
+
     #[inline(always)]
-    pub fn moves_left(&self) -> u16 {
-        self.place as u16
-    }
-
-    pub fn total_slack(&self) -> u32 {
-        let bytes = bytemuck::bytes_of(&self.slack);
-        bytes.iter().copied().map(u32::from).sum()
+    pub fn moves_left(&self) -> u32 {
+        self.place % (1 << SLOT_SHIFT)
     }
 }
 
 #[inline(always)]
-pub(super) fn header(record: &[Line]) -> &Header {
-    bytemuck::from_bytes(&record[0].0[..TRACKS])
+pub(super) fn header(record: &[Chunk]) -> &Header {
+    bytemuck::cast_ref::<[u32; TRACKS], _>(record[0].0.first_chunk().expect("it fits"))
 }
 
 #[inline(always)]
-pub(super) fn header_mut(record: &mut [Line]) -> &mut Header {
-    bytemuck::from_bytes_mut(&mut record[0].0[..TRACKS])
+pub(super) fn header_mut(record: &mut [Chunk]) -> &mut Header {
+    bytemuck::cast_mut::<[u32; TRACKS], _>(record[0].0.first_chunk_mut().expect("it fits"))
 }
 
-/// The record of a search's start, from the heuristic's memo: a state for each table, and then a
-/// sum for each view.
-pub(super) fn root(kernel: &Kernel, tiles: &[Tile], memo: &[u64], bound: u32) -> Vec<Line> {
-    let (states, sums) = memo.split_at(memo.len() - kernel.views.len());
-    let mut record = vec![Line::zeroed(); kernel.layout.lines];
+/// The record of a search's start, from the heuristic's memo: a state for each group, and then a
+/// sum for each view. No sum may be above the bound.
+pub(super) fn root(kernel: &Kernel, tiles: &[Tile], memo: &[u64], bound: u32) -> Vec<Chunk> {
+    let Kernel {
+        common,
+        pdb,
+        layout,
+        ..
+    } = kernel;
+    let packing = Packing::ALL[common.packing];
+    let (states, sums) = memo.split_at(pdb.groups.len());
+    let mut record = vec![Chunk::default(); layout.chunks];
     let header = header_mut(&mut record);
-    header.state = kernel.start_states[kernel.puzzle.blank(tiles)];
+    let blank = tiles.iter().position(|&tile| tile == pdb.home);
+    header.state = common.start_states[blank.unwrap_or(0)];
     header.place = bound;
-    for (view, &sum) in sums.iter().enumerate() {
-        let slack = (bound - sum as u32) / 2;
-        header.slack[view / SLACKS_PER_WORD] |= slack << (8 * (view % SLACKS_PER_WORD));
+    for (view, &sum) in (0..).zip(sums) {
+        header.slacks |= ((bound - sum as u32) / 2) << (8 * view);
+    }
+    for (group, &state) in states.iter().enumerate() {
+        header.bits |= u32::from(PatternState(state).value() >> 1 & 1) << group;
+    }
+    let words: &mut [u32] = bytemuck::cast_slice_mut(&mut record);
+    let tracks = &mut words[TRACKS..][..pdb.groups.len() * packing.words()];
+    tracks.fill(u32::MAX);
+    for view in &pdb.views {
+        for (cell, &tile) in tiles.iter().enumerate().filter(|it| *it.1 != pdb.home) {
+            let index = usize::from(view.group_of[usize::from(tile)]);
+            let group = &pdb.groups[index];
+            let (word, shift) = packing.place(field_of(group, tile.into()));
+            let flipped = packing.vacant() ^ u32::from(group.rename[cell]);
+            tracks[index * packing.words() + word] ^= flipped << shift;
+        }
     }
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut record);
-    for (track, &state) in states.iter().enumerate() {
-        let state = PatternState(state);
-        let cells = state.cells() | u32::from(state.value()) << VALUE_SHIFT;
-        set_track(bytes, TRACKS / TRACK_BYTES + track, cells, state.order());
-    }
-    for view in &kernel.views {
-        for (&cell, &tile) in view.cell.iter().zip(tiles) {
-            bytes[kernel.layout.boards[view.board] + usize::from(cell)] = tile as u8;
-        }
+    for (byte, &tile) in bytes[layout.board..].iter_mut().zip(tiles) {
+        *byte = tile as u8;
     }
     record
 }
 
-/// `track` counts from the start of the record, in steps of a track's length.
-#[inline(always)]
-pub(super) fn set_track(record: &mut [u8], track: usize, cells: u32, order: u32) {
-    let words: &mut [[u32; 2]] = bytemuck::cast_slice_mut(record);
-    words[track % words.len()] = [cells, order];
-}
-
 /// One thread's records. The last to be freed is the first to be reused, so they stay in the cache.
 pub(super) struct Pool {
-    pub lines: AlignedVec<Line>,
+    pub chunks: AlignedVec<Chunk>,
     pub free: Vec<NodeId>,
-    pub links: Links,
-    record_lines: usize,
-}
-
-/// For each node in an open list, the one below it. They lie apart from the records, so that walking
-/// down a stack never waits for a cold record.
-#[derive(Default)]
-pub(super) struct Links(Vec<NodeId>);
-
-impl Links {
-    const LEAST_RECORD: usize = 2 * size_of::<Line>();
-
-    #[inline(always)]
-    pub fn below(&mut self, node: NodeId) -> &mut NodeId {
-        &mut self.0[node as usize / Self::LEAST_RECORD]
-    }
+    /// For each node in an open list, the one below it. They lie apart from the records, so that
+    /// walking down a stack never waits for a cold record.
+    pub links: Vec<NodeId>,
+    record_chunks: usize,
 }
 
 impl Pool {
     pub fn new(layout: &NodeLayout) -> Self {
         Self {
-            lines: aligned([]),
+            chunks: aligned([]),
             free: Vec::new(),
-            links: Links::default(),
-            record_lines: layout.lines,
+            links: Vec::new(),
+            record_chunks: layout.chunks,
         }
     }
 
-    pub fn record(&self, node: NodeId) -> &[Line] {
-        &self.lines[node as usize / size_of::<Line>()..][..self.record_lines]
+    pub fn record(&self, node: NodeId) -> &[Chunk] {
+        &self.chunks[node as usize * self.record_chunks..][..self.record_chunks]
     }
 
     /// Makes sure that `count` records are free.
     #[inline(always)]
     pub fn reserve(&mut self, count: usize) {
-        while self.free.len() < count {
-            self.grow();
+        if self.free.len() < count {
+            self.grow(count.next_multiple_of(64));
         }
     }
 
     #[cold]
-    fn grow(&mut self) {
-        self.free.push(size_of_val(&self.lines[..]) as NodeId);
-        let lines = self.lines.len() + self.record_lines;
-        self.lines.resize(lines, Line::zeroed());
-        self.links.0.resize(lines / 2, 0);
+    fn grow(&mut self, more: usize) {
+        let (first, end) = (self.links.len(), self.links.len() + more);
+        self.free.extend((first as NodeId..end as NodeId).rev());
+        self.links.resize(end, 0);
+        (self.chunks).resize(end * self.record_chunks, Chunk::default());
     }
 
-    pub fn insert(&mut self, record: &[Line]) -> (NodeId, &mut [Line]) {
+    pub fn insert(&mut self, record: &[Chunk]) -> (NodeId, &mut [Chunk]) {
         self.reserve(1);
         let node = self.free.pop().expect("one is free");
-        let copy = &mut self.lines[node as usize / size_of::<Line>()..][..self.record_lines];
+        let copy = &mut self.chunks[node as usize * self.record_chunks..][..self.record_chunks];
         copy.copy_from_slice(record);
         (node, copy)
     }

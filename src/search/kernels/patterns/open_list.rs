@@ -12,13 +12,13 @@
 //!
 //! There is a stack for each priority, and they are shifted so that the lowest is 0.
 
-use super::nodes::{Links, NodeId};
+use super::nodes::NodeId;
 use crate::system::lanes::Lanes;
 
 const EMPTY: NodeId = NodeId::MAX;
 const STACKS: usize = u64::BITS as usize;
 /// No priority is this high.
-const TOP: u8 = STACKS as u8 - 1;
+const TOP: u32 = STACKS as u32 - 1;
 
 pub(super) struct OpenList {
     /// The top node of each stack.
@@ -30,7 +30,7 @@ pub(super) struct OpenList {
     /// search, which needs little memory.
     room: usize,
     /// The lowest stack that new boards may go on.
-    floor: u8,
+    floor: u32,
 }
 
 /// What a unit of slack in one view is worth, in sixteenths of a move.
@@ -51,7 +51,7 @@ pub(super) fn priority<L: Lanes>(
     const HORIZON: u32 = 112;
     let nearness = l.splat(HORIZON) - l.min(moves_left, l.splat(HORIZON));
     let worth = nearness + ((total_slack * l.splat(slack_worth)) >> l.splat(4));
-    l.min(worth >> l.splat(1), l.splat(u32::from(TOP) - 1))
+    l.min(worth >> l.splat(1), l.splat(TOP - 1))
 }
 
 impl OpenList {
@@ -71,16 +71,16 @@ impl OpenList {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, node: NodeId, priority: u8, links: &mut Links) {
-        let stack = usize::from(priority | self.floor) % STACKS;
-        *links.below(node) = std::mem::replace(&mut self.tops[stack], node);
+    pub fn push(&mut self, node: NodeId, priority: u32, links: &mut [NodeId]) {
+        let stack = (priority | self.floor) as usize % STACKS;
+        links[node as usize] = std::mem::replace(&mut self.tops[stack], node);
         self.occupied |= 1 << stack;
         self.len += 1;
     }
 
     /// Fills `taken`, which must be no longer than the open list.
     #[inline(always)]
-    pub fn take(&mut self, taken: &mut [NodeId], links: &mut Links) {
+    pub fn take(&mut self, taken: &mut [NodeId], links: &mut [NodeId]) {
         self.floor = if self.len > self.room { TOP } else { 0 };
         self.len -= taken.len();
         let mut slots = taken.iter_mut();
@@ -89,7 +89,7 @@ impl OpenList {
             let mut node = self.tops[stack];
             for slot in &mut slots {
                 *slot = node;
-                node = *links.below(node);
+                node = links[node as usize];
                 if node == EMPTY {
                     self.occupied ^= 1 << stack;
                     break;

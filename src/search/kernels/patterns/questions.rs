@@ -38,7 +38,7 @@ pub(in crate::search) fn paths_within(
     let mut batch = BatchedSearch::new(kernel, Simd::allowed().unwrap_or(Simd::Off));
     let mut waiting = boards.iter().enumerate();
     loop {
-        while batch.has_room_for(nodes_per_round)
+        while batch.has_room()
             && let Some((index, board)) = waiting.next()
         {
             let mut root = nodes::root(kernel, &board.tiles, &board.memo, bound);
@@ -57,7 +57,7 @@ pub(in crate::search) fn paths_within(
         if batch.is_empty() {
             return Ok(paths);
         }
-        let Some(finished) = batch.run_rounds() else {
+        let Some(finished) = batch.advance() else {
             meter.check_stop()?;
             continue;
         };

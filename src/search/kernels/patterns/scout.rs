@@ -14,56 +14,26 @@ use crate::{
     search::{Stop, Task, beam},
 };
 
-/// Each beam expands this many times fewer boards than the last iteration did.
-const THRIFT: u64 = 8;
+/// A beam expands this many times fewer boards than the iteration is predicted to.
+const THRIFT: u64 = 50;
 /// A narrower beam hardly ever finds a shortest path.
 const LEAST_WIDTH: u64 = 1_000;
-const MOST_WIDTH: u64 = 200_000;
+const MOST_WIDTH: u64 = 500_000;
 
-#[derive(Default)]
-pub(super) struct Scout {
-    shortest: Option<Vec<Move>>,
-}
-
-impl Scout {
-    /// A path of `bound` moves, if one is known or can be found with an effort that is small beside
-    /// that of an iteration which follows one of `previous` expansions.
-    pub fn path(
-        &mut self,
-        task: &mut Task<'_>,
-        bound: u32,
-        previous: u64,
-    ) -> Result<Option<Vec<Move>>, Stop> {
-        let fits = |moves: &Vec<Move>| moves.len() == bound as usize;
-        let width = (previous / THRIFT / u64::from(bound.max(1))).min(MOST_WIDTH);
-        // Up to 16 cells the last iteration ends so early that this gains nothing.
-        if width >= LEAST_WIDTH
-            && task.puzzle.cells() > 16
-            && !self.shortest.as_ref().is_some_and(fits)
-        {
-            self.search(task, width as usize)?;
-        }
-        Ok(self.shortest.take_if(|moves| fits(moves)))
+/// A short path, if one can be found with an effort that is small beside `predicted` expansions.
+pub(super) fn search(task: &mut Task<'_>, predicted: u64) -> Result<Option<Vec<Move>>, Stop> {
+    let depth = task.meter.counts.bound.max(1);
+    let width = (predicted / THRIFT / u64::from(depth)).min(MOST_WIDTH);
+    // Up to 16 cells the last iteration ends so early that this gains nothing.
+    if width < LEAST_WIDTH || task.puzzle.cells() <= 16 {
+        return Ok(None);
     }
-
-    fn search(&mut self, task: &mut Task<'_>, width: usize) -> Result<(), Stop> {
-        let puzzle = Puzzle::new(task.puzzle.shape, task.puzzle.home, Move::ALL);
-        let beam = beam::thoroughly(
-            &puzzle,
-            task.tiles,
-            width,
-            &mut task.meter,
-            &task.store.budget,
-        );
-        let is_better = self
-            .shortest
-            .as_ref()
-            .is_none_or(|known| beam.moves.len() < known.len());
-        match beam.is_goal {
-            Ok(true) if is_better => self.shortest = Some(beam.moves),
-            Ok(_) | Err(Stop::Memory) => {}
-            Err(stop) => return Err(stop),
-        }
-        Ok(())
+    let puzzle = Puzzle::new(task.puzzle.shape, task.puzzle.home, Move::ALL);
+    let (meter, budget) = (&mut task.meter, &task.store.budget);
+    let beam = beam::thoroughly(&puzzle, task.tiles, width as usize, meter, budget);
+    match beam.is_goal {
+        Ok(true) => Ok(Some(beam.moves)),
+        Ok(false) | Err(Stop::Memory) => Ok(None),
+        Err(stop) => Err(stop),
     }
 }
