@@ -1,16 +1,13 @@
 //! The engine's public face: boards from an iterator, and outcomes to a closure.
 
 use std::{
-    convert::Infallible,
     fmt,
     ops::Range,
     panic::resume_unwind,
     time::{Duration, Instant},
 };
 
-use super::{
-    Block, Capacity, Feed, Halt, Job, Next, Outcomes, Piece, RowBuffer, Sink, Window, Work,
-};
+use super::{Block, Capacity, Feed, Job, Next, Outcomes, Piece, RowBuffer, Sink, Window, Work};
 use crate::{
     board::Board,
     cancel::CancelToken,
@@ -113,15 +110,11 @@ impl<'a> Batch<'a> {
             &mut Deliver { each, cancel },
             capacity,
             cancel,
-            |progress| (self.on_progress)(progress.done),
+            |done, _| (self.on_progress)(done),
         );
-        match ending {
-            Ok(_workers) => Ok(()),
-            Err(Halt::Cancelled) => Err(BatchError::Cancelled),
-            Err(Halt::NoThreads(why)) => Err(BatchError::NoThreads(why)),
-            Err(Halt::Panicked(panic)) => resume_unwind(panic),
-            Err(Halt::Failed(never)) => match never {},
-        }
+        ending
+            .unwrap_or_else(|panic| resume_unwind(panic))
+            .map(drop)
     }
 }
 
@@ -150,9 +143,9 @@ struct BoardFeed<I> {
 
 impl<I: Iterator<Item = Board>> Feed for BoardFeed<I> {
     type Block = Vec<Board>;
-    type Error = Infallible;
+    type Error = BatchError;
 
-    fn next(&mut self, patience: Duration) -> Result<Next<Vec<Board>>, Infallible> {
+    fn next(&mut self, patience: Duration) -> Result<Next<Vec<Board>>, BatchError> {
         const TILES_IN_A_BLOCK: usize = 16 << 10;
         let started = Instant::now();
         let mut block = Vec::new();
@@ -211,7 +204,7 @@ impl Job for SolveBoards<'_> {
     }
 
     fn window(&self) -> Window {
-        Window::for_solvers([self.0])
+        Window::for_solvers(std::slice::from_ref(self.0))
     }
 
     fn load(&self, _: &mut Self::Worker, block: &Vec<Board>, window: Range<usize>) -> usize {
@@ -234,6 +227,7 @@ impl Job for SolveBoards<'_> {
             let outcome = outcomes.get(index).cloned().map_err(Error::clone);
             rows.push((board.clone(), outcome));
         }
+        outcomes.free_huge_paths();
     }
 }
 
@@ -244,13 +238,13 @@ struct Deliver<'a, F> {
 
 impl<F: FnMut(&Board, Result<Outcome, Error>) + Send> Sink for Deliver<'_, F> {
     type Rows = Solved;
-    type Error = Infallible;
+    type Error = BatchError;
 
     fn first_place(&self) -> Option<u64> {
         Some(0)
     }
 
-    fn write(&mut self, piece: &mut Piece<Solved>) -> Result<(), Infallible> {
+    fn write(&mut self, piece: &mut Piece<Solved>) -> Result<(), BatchError> {
         for (board, outcome) in piece.rows.drain(..) {
             if self.cancel.is_cancelled() {
                 break;

@@ -1,7 +1,6 @@
 //! Starts the workers, feeds and watches them, and joins them however the run ends.
 
 use std::{
-    any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Mutex, mpsc},
     thread::{self, JoinHandle},
@@ -10,7 +9,7 @@ use std::{
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Feed, Job, Next, Sink, order::Order, queue::Queue};
+use super::{BatchError, Feed, Job, Next, Sink, order::Order, queue::Queue};
 use crate::{
     cancel::CancelToken,
     system::{CacheAligned, lock},
@@ -35,35 +34,19 @@ impl Capacity {
     pub const MOST_WAITING_BYTES: usize = 16 << 20;
 }
 
-#[derive(Clone, Copy)]
-pub struct BatchProgress {
-    /// The inputs that this run has finished, whether or not their turn has come.
-    pub done: u64,
-    /// See [`Feed::expected`].
-    pub expected: Option<u64>,
-}
-
-/// Why a run ended early.
-pub enum Halt<E> {
-    Cancelled,
-    /// The feed or the sink failed.
-    Failed(E),
-    Panicked(Box<dyn Any + Send>),
-    /// The system would not start a thread, for this reason.
-    NoThreads(String),
-}
-
 /// What the threads of one run share.
 pub(super) struct Engine<'a, J: Job, S: Sink> {
     pub job: &'a J,
     pub cancel: &'a CancelToken,
     pub queue: CacheAligned<Queue<J::Block>>,
     pub order: CacheAligned<Mutex<Order<'a, S>>>,
-    first_halt: Mutex<Option<Halt<S::Error>>>,
+    /// The error or the panic that ended the run.
+    first_halt: Mutex<Option<thread::Result<S::Error>>>,
 }
 
-/// Does the job for every input, and returns the workers' states. `watch` is called on this thread
-/// ten times a second.
+/// Does the job for every input, and returns the workers' states. A panic on any thread is the outer
+/// error. `watch` is called on this thread ten times a second, with the number of finished inputs
+/// and [`Feed::expected`].
 ///
 /// `cancel` must be the token of the job's solvers: a failure cancels it, to end their searches.
 /// Whatever the result, every thread that was started has ended.
@@ -73,8 +56,8 @@ pub fn run<J, F, S>(
     sink: &mut S,
     capacity: Capacity,
     cancel: &CancelToken,
-    watch: impl FnMut(BatchProgress),
-) -> Result<Vec<J::Worker>, Halt<S::Error>>
+    watch: impl FnMut(u64, Option<u64>),
+) -> thread::Result<Result<Vec<J::Worker>, S::Error>>
 where
     J: Job,
     F: Feed<Block = J::Block, Error = S::Error>,
@@ -83,28 +66,30 @@ where
     let most_useful = feed.most_left().unwrap_or(usize::MAX);
     // Starting a thread takes longer than solving a small board.
     let needs_threads = most_useful > 1 || sink.needs_ticks();
-    let order = Order::new(sink).map_err(Halt::Failed)?;
     let engine = Engine {
         job,
         cancel,
-        queue: CacheAligned(Queue::new(capacity)),
-        order: CacheAligned(Mutex::new(order)),
+        queue: CacheAligned(Queue::new(capacity.threads)),
+        order: CacheAligned(Mutex::new(Order::new(sink, capacity.waiting_bytes))),
         first_halt: Mutex::new(None),
     };
-    let workers = if needs_threads {
-        let threads = most_useful.clamp(1, capacity.threads);
-        (engine.run_on_a_pool(threads, feed, watch)).map_err(Halt::NoThreads)?
-    } else {
-        Vec::from_iter(engine.or_halt(|| engine.run_on_this_thread(feed)))
-    };
+    let workers = engine.or_halt(|| {
+        lock(&engine.order).accept_held()?;
+        match needs_threads {
+            true => {
+                Ok(engine.run_on_a_pool(most_useful.clamp(1, capacity.threads), feed, watch)?)
+            }
+            false => Ok(vec![engine.run_on_this_thread(feed)?]),
+        }
+    });
     match lock(&engine.first_halt).take() {
-        Some(halt) => Err(halt),
-        None => Ok(workers),
+        Some(halt) => halt.map(Err),
+        None => Ok(Ok(workers.unwrap_or_default())),
     }
 }
 
 /// Dropping a rayon pool only asks its threads to end. This waits until they have.
-fn with_pool(threads: usize, work: impl FnOnce(&ThreadPool)) -> Result<(), String> {
+fn with_pool(threads: usize, work: impl FnOnce(&ThreadPool)) -> Result<(), BatchError> {
     let mut handles: Vec<JoinHandle<()>> = Vec::new();
     let pool = ThreadPoolBuilder::new()
         .num_threads(threads)
@@ -118,7 +103,7 @@ fn with_pool(threads: usize, work: impl FnOnce(&ThreadPool)) -> Result<(), Strin
     for handle in handles {
         handle.join().expect("rayon catches every panic");
     }
-    result.map_err(|error| error.to_string())
+    result.map_err(|error| BatchError::NoThreads(error.to_string()))
 }
 
 impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
@@ -126,8 +111,8 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
         &self,
         threads: usize,
         feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
-        watch: impl FnMut(BatchProgress),
-    ) -> Result<Vec<J::Worker>, String> {
+        watch: impl FnMut(u64, Option<u64>),
+    ) -> Result<Vec<J::Worker>, BatchError> {
         let workers = Mutex::new(Vec::new());
         // Nothing is sent. The channel closes when the last worker leaves.
         let (at_work, all_left) = mpsc::channel::<()>();
@@ -136,7 +121,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             pool.in_place_scope(|scope| {
                 scope.spawn_broadcast(|_, _| {
                     let _at_work = lock(&at_work).pop();
-                    if let Some(worker) = self.or_halt(|| self.work().map_err(Halt::Failed)) {
+                    if let Some(worker) = self.or_halt(|| self.work()) {
                         lock(&workers).push(worker);
                     }
                 });
@@ -154,12 +139,12 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
     fn run_on_this_thread(
         &self,
         feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
-    ) -> Result<J::Worker, Halt<S::Error>> {
+    ) -> Result<J::Worker, S::Error> {
         while !self.cancel.is_cancelled() && self.feed_once(feed)? {}
         self.queue.close();
-        let worker = self.work().map_err(Halt::Failed)?;
+        let worker = self.work()?;
         match self.cancel.is_cancelled() {
-            true => Err(Halt::Cancelled),
+            true => Err(BatchError::Cancelled.into()),
             false => Ok(worker),
         }
     }
@@ -168,8 +153,8 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
     fn feed_once(
         &self,
         feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
-    ) -> Result<bool, Halt<S::Error>> {
-        match feed.next(PATIENCE).map_err(Halt::Failed)? {
+    ) -> Result<bool, S::Error> {
+        match feed.next(PATIENCE)? {
             Next::Ready(work) => self.queue.push(work),
             Next::Pending => {}
             Next::End => return Ok(false),
@@ -181,8 +166,8 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
     fn supervise(
         &self,
         feed: &mut impl Feed<Block = J::Block, Error = S::Error>,
-        mut watch: impl FnMut(BatchProgress),
-    ) -> Result<(), Halt<S::Error>> {
+        mut watch: impl FnMut(u64, Option<u64>),
+    ) -> Result<(), S::Error> {
         let mut last_tick = Instant::now();
         let mut is_fed = false;
         let mut is_drained = false;
@@ -196,21 +181,20 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
                 is_fed = true;
             }
             if last_tick.elapsed() >= TICK && !is_drained {
-                let done = lock(&self.order).tick().map_err(Halt::Failed)?;
-                let expected = feed.expected();
-                watch(BatchProgress { done, expected });
+                let done = lock(&self.order).tick()?;
+                watch(done, feed.expected());
                 last_tick = Instant::now();
             }
         }
-        Err(Halt::Cancelled)
+        Err(BatchError::Cancelled.into())
     }
 
     /// Runs one thread's part. If that fails or panics, the other threads are told to stop.
-    fn or_halt<T>(&self, part: impl FnOnce() -> Result<T, Halt<S::Error>>) -> Option<T> {
+    fn or_halt<T>(&self, part: impl FnOnce() -> Result<T, S::Error>) -> Option<T> {
         let halt = match catch_unwind(AssertUnwindSafe(part)) {
             Ok(Ok(value)) => return Some(value),
-            Ok(Err(halt)) => halt,
-            Err(panic) => Halt::Panicked(panic),
+            Ok(Err(error)) => Ok(error),
+            Err(panic) => Err(panic),
         };
         lock(&self.first_halt).get_or_insert(halt);
         self.cancel.cancel();

@@ -20,7 +20,7 @@ mod worker;
 
 pub use self::boards::{Batch, BatchError};
 pub(crate) use self::{
-    engine::{BatchProgress, Capacity, Halt, run},
+    engine::{Capacity, run},
     outcomes::Outcomes,
     stages::{Feed, Job, Next, Piece, RowBuffer, Sink, Waiting, Window},
     work::{Block, Work},

@@ -2,19 +2,13 @@
 
 use super::{Piece, RowBuffer, Sink, Waiting};
 
-/// The finished rows that cannot be written yet.
-pub(super) struct Backlog {
-    pub bytes: usize,
-    /// The place that they all wait for.
-    pub awaited: Option<u64>,
-}
-
 pub(super) struct Order<'a, S: Sink> {
     sink: &'a mut S,
     /// `None` if the sink takes any order.
     next_place: Option<u64>,
     waiting: Waiting<S::Rows>,
     waiting_bytes: usize,
+    most_waiting_bytes: usize,
     /// The places that are written or waiting.
     done: u64,
     is_sealed: bool,
@@ -26,20 +20,21 @@ fn footprint<R: RowBuffer>(piece: &Piece<R>) -> usize {
 }
 
 impl<'a, S: Sink> Order<'a, S> {
-    pub fn new(sink: &'a mut S) -> Result<Self, S::Error> {
-        let held = sink.take_held();
-        let mut order = Self {
+    pub fn new(sink: &'a mut S, most_waiting_bytes: usize) -> Self {
+        Self {
             next_place: sink.first_place(),
             sink,
             waiting: Waiting::new(),
             waiting_bytes: 0,
+            most_waiting_bytes,
             done: 0,
             is_sealed: false,
-        };
-        for mut piece in held {
-            order.accept(&mut piece)?;
         }
-        Ok(order)
+    }
+
+    pub fn accept_held(&mut self) -> Result<(), S::Error> {
+        let mut held = self.sink.take_held().into_iter();
+        held.try_for_each(|mut piece| self.accept(&mut piece))
     }
 
     pub fn accept(&mut self, piece: &mut Piece<S::Rows>) -> Result<(), S::Error> {
@@ -79,11 +74,9 @@ impl<'a, S: Sink> Order<'a, S> {
         Ok(())
     }
 
-    pub fn backlog(&self) -> Backlog {
-        Backlog {
-            bytes: self.waiting_bytes,
-            awaited: self.next_place,
-        }
+    /// The place whose turn it is, if too many rows wait for it.
+    pub fn overdue(&self) -> Option<u64> {
+        (self.next_place).filter(|_| self.waiting_bytes > self.most_waiting_bytes)
     }
 
     pub fn flush(&mut self) -> Result<(), S::Error> {

@@ -31,15 +31,15 @@ impl Outcomes {
         });
     }
 
-    /// For a result that has been written, and whose path is needed no more.
-    #[inline(always)]
-    pub fn release(&mut self, index: usize) {
-        self.outcomes[index].free_huge_path();
+    /// For when the results have been used. A worker may then be idle for long.
+    pub fn free_huge_paths(&mut self) {
+        self.outcomes.iter_mut().for_each(Outcome::free_huge_path);
     }
 
-    /// `None` as long as the worker has had no valid board.
-    pub fn first(&self) -> Option<&Outcome> {
-        self.outcomes.first().filter(|_| self.get(0).is_ok())
+    /// Only a board that is improved does. It is slow, and so alone in its window.
+    pub fn outlast_cancellation(&self) -> bool {
+        let first = self.outcomes.first().filter(|_| self.get(0).is_ok());
+        first.is_some_and(Outcome::outlasts_cancellation)
     }
 
     #[inline(always)]

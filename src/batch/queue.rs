@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Block, Capacity, Work, order::Backlog};
+use super::{Block, Work};
 use crate::system::lock;
 
 /// Huge inputs fill the queue by their bytes before they do by their count.
@@ -17,7 +17,7 @@ pub(super) struct Queue<B> {
     state: Mutex<QueueState<B>>,
     wakes_workers: Condvar,
     wakes_feeder: Condvar,
-    capacity: Capacity,
+    threads: usize,
 }
 
 struct QueueState<B> {
@@ -37,7 +37,7 @@ impl<B> QueueState<B> {
 }
 
 impl<B: Block> Queue<B> {
-    pub fn new(capacity: Capacity) -> Self {
+    pub fn new(threads: usize) -> Self {
         let state = QueueState {
             work: BTreeMap::new(),
             awaited: None,
@@ -49,7 +49,7 @@ impl<B: Block> Queue<B> {
             state: Mutex::new(state),
             wakes_workers: Condvar::new(),
             wakes_feeder: Condvar::new(),
-            capacity,
+            threads,
         }
     }
 
@@ -57,7 +57,7 @@ impl<B: Block> Queue<B> {
     pub fn wait_for_room(&self, patience: Duration) -> bool {
         self.wait_until(patience, |state| {
             let bytes = state.work.values().map(|work| work.block.bytes());
-            state.work.len() < 2 * self.capacity.threads + 2 && bytes.sum::<usize>() <= MOST_BYTES
+            state.work.len() < 2 * self.threads + 2 && bytes.sum::<usize>() <= MOST_BYTES
         })
     }
 
@@ -97,9 +97,7 @@ impl<B: Block> Queue<B> {
     }
 
     /// Reports that the work which was taken has become a finished piece.
-    pub fn done(&self, backlog: Backlog) {
-        let is_too_long = backlog.bytes > self.capacity.waiting_bytes;
-        let awaited = backlog.awaited.filter(|_| is_too_long);
+    pub fn done(&self, awaited: Option<u64>) {
         let mut state = lock(&self.state);
         state.busy -= 1;
         if mem::replace(&mut state.awaited, awaited) != awaited {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range, time::Duration};
 
-use super::{Block, Work};
+use super::{BatchError, Block, Work};
 use crate::solver::Solver;
 
 pub enum Next<B> {
@@ -38,10 +38,10 @@ pub struct Window {
 }
 
 impl Window {
-    /// Some dozens of searches are enough to fill the rounds of a vector kernel. A heuristic that is asked
-    /// about many boards at once needs far more searches under way.
-    pub fn for_solvers<'a>(solvers: impl IntoIterator<Item = &'a Solver>) -> Self {
-        let side_by_side = solvers.into_iter().filter_map(Solver::side_by_side).max();
+    /// Some dozens of boards fill the rounds of a vector kernel, and share the cost of a window. A
+    /// heuristic that is asked about many boards at once needs far more searches under way.
+    pub fn for_solvers(solvers: &[Solver]) -> Self {
+        let side_by_side = solvers.iter().filter_map(Solver::side_by_side).max();
         let least = side_by_side.map_or(1, |searches| 2 * searches);
         let most = least.max(64);
         Self { most, least }
@@ -108,7 +108,7 @@ pub type Waiting<R> = BTreeMap<u64, Piece<R>>;
 /// Takes the finished rows. It is called from any thread, but from one at a time.
 pub trait Sink: Send {
     type Rows: RowBuffer;
-    type Error: Send;
+    type Error: From<BatchError> + Send;
 
     /// The first place that it lacks, or `None` if it takes pieces in any order.
     fn first_place(&self) -> Option<u64>;

@@ -37,7 +37,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
             };
             let mut order = lock(&self.order);
             order.accept(&mut piece)?;
-            self.queue.done(order.backlog());
+            self.queue.done(order.overdue());
             drop(order);
             // Before the wait for more work, since this frees the room of a huge row.
             piece.rows.clear();

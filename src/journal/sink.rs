@@ -115,8 +115,8 @@ impl RowSink {
         self.has_trouble
     }
 
-    pub fn is_to_a_file(&mut self) -> bool {
-        self.out.part_file().is_some()
+    pub fn output(&self) -> &ResultWriter {
+        &self.out
     }
 
     /// Completes the output, and marks its run as finished or removes its record. Returns the

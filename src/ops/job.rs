@@ -4,16 +4,16 @@ use std::{borrow::Cow, ops::Range};
 
 use crate::{
     analysis::FirstTrouble,
-    batch::{Job, Window},
+    batch::{Job, Outcomes, Window},
     board::{Goal, Shape},
     error::Error,
     input::{Chunk, ParsedRecord, Parser, Value},
     output::{Encoder, Rows},
-    solver::Problem,
+    solver::{Outcome, Problem, Solver, Workspace},
 };
 
-/// What an operation does with the records of a window: it solves their boards together, and then
-/// writes their rows one by one.
+/// What an operation does with the records of a window. Each of its solvers solves their boards
+/// together, and then it writes their rows one by one.
 pub trait RecordJob: Sync {
     /// One thread's scratch memory and tallies, made once and handed back at the end.
     type Worker: Send;
@@ -26,32 +26,43 @@ pub trait RecordJob: Sync {
     /// `None` if it writes no rows.
     fn encoder(&self) -> Option<&Encoder>;
 
-    fn window(&self) -> Window {
-        Window::for_solvers([])
+    fn solvers(&self) -> &[Solver] {
+        &[]
     }
 
     /// Whether a board of this shape takes microseconds, or as a rule no more than milliseconds.
-    fn is_quick(&self, shape: Shape) -> bool;
-
-    /// As in [`Job`].
-    fn outlasts_cancellation(&self, _worker: &Self::Worker) -> bool {
-        false
+    #[inline(always)]
+    fn is_quick(&self, shape: Shape) -> bool {
+        self.solvers().iter().all(|solver| solver.is_quick(shape))
     }
 
-    /// Is given quick problems, or a slow one alone. Only under a heuristic function do slow ones
-    /// share a window. `first_row` is that of the window's first record.
-    fn solve(&self, worker: &mut Self::Worker, problems: &[Problem<'_>], first_row: u64);
+    /// Is shown a window before the solvers are: quick problems, or a slow one alone. Only under a
+    /// heuristic function do slow ones share a window. `first_row` is that of its first record.
+    fn begin(&self, _: &mut Self::Worker, _problems: &[Problem<'_>], _first_row: u64) {}
 
-    /// Appends a record's rows, and returns whether it got a good answer. `index` is its position
-    /// among the problems just solved, or else the fault that kept it from being one.
-    fn write(
-        &self,
-        worker: &mut Self::Worker,
-        parsed: &ParsedRecord<'_>,
-        problem: Problem<'_>,
-        index: Result<usize, &Error>,
-        rows: &mut Rows,
-    ) -> bool;
+    /// Appends a record's rows, and returns whether it got a good answer.
+    fn write(&self, worker: &mut Self::Worker, solved: Solved<'_>, rows: &mut Rows) -> bool;
+
+    /// All the rows of a window are written.
+    fn end(&self) {}
+}
+
+/// A record, with what the solvers made of it.
+#[derive(Clone, Copy)]
+pub struct Solved<'a> {
+    pub parsed: &'a ParsedRecord<'a>,
+    pub problem: Problem<'a>,
+    /// Its position among the window's problems, or else the fault that kept it from being one.
+    pub index: Result<usize, &'a Error>,
+    outcomes: &'a [Outcomes],
+}
+
+impl<'a> Solved<'a> {
+    /// From the job's solver with this index.
+    #[inline(always)]
+    pub fn outcome(self, solver: usize) -> Result<&'a Outcome, &'a Error> {
+        self.outcomes[solver].get(self.index?)
+    }
 }
 
 /// Keeps `why` if this record is the earliest to go wrong.
@@ -75,12 +86,15 @@ pub struct ParsingJob<J> {
 pub struct ParsingWorker<W> {
     /// One for each record of the window.
     parsers: Vec<Parser>,
+    /// One for each solver, because a workspace remembers only the last that it served.
+    workspaces: Vec<Workspace>,
+    outcomes: Vec<Outcomes>,
     pub own: W,
 }
 
 impl<J: RecordJob> ParsingJob<J> {
     pub fn new(job: J) -> Self {
-        let window = job.window();
+        let window = Window::for_solvers(job.solvers());
         Self { job, window }
     }
 
@@ -100,8 +114,11 @@ impl<J: RecordJob> Job for ParsingJob<J> {
     type Rows = Rows;
 
     fn worker(&self) -> Self::Worker {
+        let solvers = || self.job.solvers().iter();
         ParsingWorker {
             parsers: Vec::new(),
+            workspaces: solvers().map(|_| Workspace::new()).collect(),
+            outcomes: solvers().map(|_| Outcomes::default()).collect(),
             own: self.job.worker(),
         }
     }
@@ -117,12 +134,16 @@ impl<J: RecordJob> Job for ParsingJob<J> {
         }
         // Searches that run side by side gain nothing from being taken alone.
         let takes_slow_boards = self.window.least > 1;
+        let mut quick_shape = None;
         let mut quick = 0;
         for (record, parser) in chunk.records[window].iter().zip(&mut worker.parsers) {
             let item = chunk.parse(record, parser);
-            if item.fault.is_none() && !self.job.is_quick(item.board.shape()) && !takes_slow_boards
-            {
-                break;
+            let shape = item.board.shape();
+            if quick_shape != Some(shape) && item.fault.is_none() {
+                if !takes_slow_boards && !self.job.is_quick(shape) {
+                    break;
+                }
+                quick_shape = Some(shape);
             }
             quick += 1;
         }
@@ -140,19 +161,31 @@ impl<J: RecordJob> Job for ParsingJob<J> {
         let records = &chunk.records[window];
         let parsers = &worker.parsers[..records.len()];
         let mut problems = Vec::with_capacity(parsers.len());
-        let valid = parsers.iter().filter(|it| it.item().fault.is_none());
-        problems.extend(valid.map(|parser| self.problem(parser)));
-        self.job.solve(&mut worker.own, &problems, records[0].row);
+        for parser in parsers.iter().filter(|it| it.item().fault.is_none()) {
+            problems.push(self.problem(parser));
+        }
+        self.job.begin(&mut worker.own, &problems, records[0].row);
+        let buffers = worker.outcomes.iter_mut().zip(&mut worker.workspaces);
+        for (solver, (outcomes, workspace)) in self.job.solvers().iter().zip(buffers) {
+            outcomes.solve(solver, &problems, workspace);
+        }
 
         let mut written = 0;
         for (record, parser) in records.iter().zip(parsers) {
-            let parsed = chunk.parsed(record, parser);
-            let index = parsed.item.fault.as_ref().map_or(Ok(written), Err);
-            written += usize::from(index.is_ok());
-            let is_good =
-                (self.job).write(&mut worker.own, &parsed, self.problem(parser), index, rows);
-            rows.has_trouble |= !is_good;
+            let solved = Solved {
+                parsed: &chunk.parsed(record, parser),
+                problem: self.problem(parser),
+                index: parser.item().fault.as_ref().map_or(Ok(written), Err),
+                outcomes: &worker.outcomes,
+            };
+            written += usize::from(solved.index.is_ok());
+            rows.has_trouble |= !self.job.write(&mut worker.own, solved, rows);
         }
+        worker
+            .outcomes
+            .iter_mut()
+            .for_each(Outcomes::free_huge_paths);
+        self.job.end();
     }
 
     fn finish(&self, rows: &mut Rows) {
@@ -162,6 +195,6 @@ impl<J: RecordJob> Job for ParsingJob<J> {
     }
 
     fn outlasts_cancellation(&self, worker: &Self::Worker) -> bool {
-        self.job.outlasts_cancellation(&worker.own)
+        worker.outcomes.iter().any(Outcomes::outlast_cancellation)
     }
 }

@@ -30,6 +30,7 @@ mod session;
 mod solve;
 mod verify;
 
+use anyhow::Result;
 use arrow_array::RecordBatch;
 pub use {arrow_array, arrow_schema};
 
@@ -46,6 +47,7 @@ pub use self::{
     verify::{Extract, VerifyOptions, verify},
 };
 pub(crate) use self::{inputs::for_each_record, outputs::Outputs};
+use crate::output::ResultWriter;
 pub use crate::{
     input::ReadOptions,
     journal::Shard,
@@ -86,6 +88,19 @@ impl Completion {
         match has_trouble {
             true => Self::BadRows,
             false => Self::Answered,
+        }
+    }
+
+    /// If an input failed, a file is left as it was.
+    fn leaves_untouched(self, out: &ResultWriter) -> bool {
+        self == Self::Failed && out.is_a_file()
+    }
+
+    /// Completes an output that was made from the whole input.
+    pub(crate) fn finish(self, out: ResultWriter, session: &Session) -> Result<Vec<RecordBatch>> {
+        match self.leaves_untouched(&out) {
+            true => Ok(Vec::new()),
+            false => out.finish(&session.cancel),
         }
     }
 

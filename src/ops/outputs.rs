@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Result, bail, ensure};
 use same_file::Handle;
 
-use super::Session;
+use super::{MachineOptions, Session};
 use crate::{
     input::Source,
     journal::{NotARecord, RunRecord},
@@ -98,12 +98,17 @@ pub(crate) struct Outputs<'a> {
 }
 
 impl<'a> Outputs<'a> {
-    pub fn new(inputs: Vec<Source>, force: bool, memory: u64, session: &'a Session) -> Self {
+    pub fn new(
+        inputs: Vec<Source>,
+        force: bool,
+        machine: &MachineOptions,
+        session: &'a Session,
+    ) -> Self {
         Self {
             inputs,
             session,
             force,
-            memory,
+            memory: session.memory(machine),
             has_no_boards: false,
             taken: Vec::new(),
             has_taken_stdout: false,

@@ -7,15 +7,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use arrow_array::RecordBatch;
 
 use super::{
-    Completion, Input, Output, Outputs, Session, Shard,
+    Completion, Input, MachineOptions, Output, Outputs, Session, Shard,
     job::{ParsingJob, RecordJob},
 };
 use crate::{
-    batch::{self, BatchError, BatchProgress, Capacity, Halt},
+    batch::{self, Capacity},
     board::{Cost, Shape},
     error::Error,
     input::{Findings, InputColumn, InputColumns},
@@ -30,6 +30,10 @@ pub struct Pipeline<'a> {
     session: &'a Session,
     feed: RecordFeed,
     shard: Shard,
+    /// It discards the rows, unless an output is opened for them.
+    sink: RowSink,
+    /// Set if that output holds a finished run, so that there is nothing to do.
+    pub earlier_completion: Option<Completion>,
     pub outputs: Outputs<'a>,
     pub columns: InputColumns,
     /// Of the first valid board, or else 3x3.
@@ -44,6 +48,19 @@ pub struct RowSettings<'a> {
     pub is_ordered: bool,
     /// Set if a file of these rows has a run record.
     pub record: Option<RecordSettings>,
+}
+
+impl<'a> RowSettings<'a> {
+    /// For rows in the input's order, with no run record.
+    pub fn new(output: &'a Output, format: Format) -> Self {
+        Self {
+            output,
+            format,
+            cost: Cost::Unit,
+            is_ordered: true,
+            record: None,
+        }
+    }
 }
 
 pub struct RecordSettings {
@@ -75,12 +92,12 @@ impl<'a> Pipeline<'a> {
         input: &Input,
         shard: Shard,
         (rows, force): (Option<&Output>, bool),
-        memory: u64,
+        machine: &MachineOptions,
         session: &'a Session,
     ) -> Result<Option<Self>> {
         let sources = input.sources_beside(rows.and_then(Output::file))?;
-        let mut reader = input.reader(&sources, memory, session);
-        let mut outputs = Outputs::new(sources, force, memory, session);
+        let mut reader = input.reader(&sources, session.memory(machine), session);
+        let mut outputs = Outputs::new(sources, force, machine, session);
         outputs.has_no_boards = reader.peek().is_none();
         if outputs.has_no_boards && reader.findings.failures > 0 {
             return Ok(None);
@@ -91,6 +108,8 @@ impl<'a> Pipeline<'a> {
         Ok(Some(Self {
             session,
             shard,
+            sink: RowSink::new(ResultWriter::to_nowhere(), None, true)?,
+            earlier_completion: None,
             outputs,
             columns,
             shape: reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE),
@@ -111,20 +130,14 @@ impl<'a> Pipeline<'a> {
         &mut self,
         settings: RowSettings<'_>,
         select: impl FnOnce(&[InputColumn], &dyn Fn(&str) -> bool) -> Result<Selection<C>, Error>,
-    ) -> Result<(RowWriter<C>, RunStart)> {
-        let RowSettings {
-            output,
-            format,
-            cost,
-            is_ordered,
-            record,
-        } = settings;
-        let Some((path, record)) = output.file().zip(record) else {
+    ) -> Result<RowWriter<C>> {
+        let (output, cost) = (settings.output, settings.cost);
+        let Some((path, record)) = output.file().zip(settings.record) else {
             let selection = select(&self.columns.0, &|_| false)?;
-            let mut out = self.outputs.open_for_rows(output, format)?;
+            let mut out = self.outputs.open_for_rows(output, settings.format)?;
             let writer = self.writer(selection, cost, &mut out);
-            let sink = RowSink::new(out, Some(&writer.encoder), is_ordered)?;
-            return Ok((writer, RunStart::Ready(Box::new(sink))));
+            self.sink = RowSink::new(out, Some(&writer.encoder), settings.is_ordered)?;
+            return Ok(writer);
         };
 
         let file = self.outputs.lock_for_a_run(path, record.resume)?;
@@ -151,7 +164,7 @@ impl<'a> Pipeline<'a> {
         let begun_in = begun_as
             .map(|it| it.format)
             .filter(|_| output.format.is_none());
-        let format = begun_in.unwrap_or(format);
+        let format = begun_in.unwrap_or(settings.format);
 
         let part = file.part().to_owned();
         let mut out = self.outputs.writer_for(file, format);
@@ -168,15 +181,21 @@ impl<'a> Pipeline<'a> {
                 is_migrated,
             },
             encoder: &writer.encoder,
-            is_ordered,
+            is_ordered: settings.is_ordered,
             keeps_record: record.is_kept,
         };
         let start = match earlier {
             Some(earlier) => run.resume(out, earlier, &mut self.feed, &*self.session.reporter)?,
             None => run.start(out, &mut self.feed)?,
         };
+        match start {
+            RunStart::Ready(sink) => self.sink = *sink,
+            RunStart::AlreadyFinished { has_trouble } => {
+                self.earlier_completion = Some(Completion::with_trouble(has_trouble));
+            }
+        }
         self.session.reporter.writing_to(&part, true);
-        Ok((writer, start))
+        Ok(writer)
     }
 
     fn writer<C: Column>(
@@ -194,27 +213,17 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Does the job for every record, and completes the output unless an input failed.
-    pub fn run<J: RecordJob>(
-        self,
-        job: J,
-        mut sink: RowSink,
-        capacity: Capacity,
-    ) -> Result<Done<J::Worker>> {
-        let Session {
-            reporter, cancel, ..
-        } = self.session;
+    pub fn run<J: RecordJob>(self, job: J, capacity: Capacity) -> Result<Done<J::Worker>> {
+        let (reporter, cancel) = (&self.session.reporter, &self.session.cancel);
+        let mut sink = self.sink;
         let started = Instant::now();
         let job = CacheAligned(ParsingJob::new(job));
         let mut feed = self.feed.start(cancel)?;
         let kept = sink.rows();
-        let watch = |now: BatchProgress| reporter.progress(kept + now.done, now.expected);
-        let workers = match batch::run(&*job, &mut feed, &mut sink, capacity, cancel, watch) {
-            Ok(workers) => workers,
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(Halt::Cancelled) => bail!(BatchError::Cancelled),
-            Err(Halt::NoThreads(why)) => bail!(BatchError::NoThreads(why)),
-            Err(Halt::Panicked(_)) => bail!("a thread failed; this is a bug in tilesolve"),
-        };
+        let watch = |done, expected| reporter.progress(kept + done, expected);
+        let ending = batch::run(&*job, &mut feed, &mut sink, capacity, cancel, watch);
+        let workers =
+            ending.map_err(|_| anyhow!("a thread failed; this is a bug in tilesolve"))??;
         let (rows, expected) = (sink.rows(), feed.rows());
         reporter.progress(rows, Some(rows));
         let findings = feed.into_findings();
@@ -223,7 +232,7 @@ impl<'a> Pipeline<'a> {
             _ => Completion::Failed,
         };
         let mut batches = Vec::new();
-        if completion == Completion::Failed && sink.is_to_a_file() {
+        if completion.leaves_untouched(sink.output()) {
             batch::Sink::flush(&mut sink)?;
         } else {
             ensure!(
@@ -242,20 +251,6 @@ impl<'a> Pipeline<'a> {
             completion,
             batches,
         })
-    }
-}
-
-impl Completion {
-    /// Completes an output that was made from the whole input. If an input failed, a file is left as it was.
-    pub(super) fn finish(
-        self,
-        mut out: ResultWriter,
-        session: &Session,
-    ) -> Result<Vec<RecordBatch>> {
-        match self == Self::Failed && out.part_file().is_some() {
-            true => Ok(Vec::new()),
-            false => out.finish(&session.cancel),
-        }
     }
 }
 

@@ -4,17 +4,14 @@ use anyhow::Result;
 
 use super::{
     Completion, Finished, Format, Input, MachineOptions, Output, Session, Shard,
-    job::RecordJob,
+    job::{RecordJob, Solved},
     pipeline::{Pipeline, RowSettings},
 };
 use crate::{
-    board::{Board, Cost, Goal, Shape},
-    error::Error,
-    input::{ParsedRecord, Projection, advice},
-    journal::RunStart,
+    board::{Board, Goal},
+    input::{Projection, advice},
     output::{Column, Encoder, RowWriter, Rows, Selection, columns},
     report::summarise_inputs,
-    solver::Problem,
 };
 
 pub struct ReadRow<'a> {
@@ -36,32 +33,22 @@ columns! {
 
 /// Writes a row for each record: `board`, `goal`, `error` and the input's own columns.
 pub fn read(input: Input, output: &Output, session: &Session) -> Result<Finished> {
-    let settings = RowSettings {
-        output,
-        format: output.format(Format::OF_ROWS)?,
-        cost: Cost::Unit,
-        is_ordered: true,
-        record: None,
-    };
+    let settings = RowSettings::new(output, output.format(Format::OF_ROWS)?);
     let limits = MachineOptions::default();
-    let memory = session.memory(&limits);
     let Some(mut pipeline) =
-        Pipeline::open(&input, Shard::WHOLE, (None, output.force), memory, session)?
+        Pipeline::open(&input, Shard::WHOLE, (None, output.force), &limits, session)?
     else {
         return Ok(Completion::Failed.into());
     };
     let own = ReadColumn::defaults();
-    let (writer, RunStart::Ready(sink)) = pipeline.open_rows(settings, |inputs, _| {
+    let writer = pipeline.open_rows(settings, |inputs, _| {
         Ok(Selection::around(&own, inputs, &[]))
-    })?
-    else {
-        unreachable!("only a run with a record can be finished already");
-    };
+    })?;
     let job = ReadJob {
         writer,
         goal: input.options.goal,
     };
-    let done = pipeline.run(job, *sink, session.machine(&limits, 1)?.capacity)?;
+    let done = pipeline.run(job, session.machine(&limits, 1)?.capacity)?;
     summarise_inputs(&done.findings, &*session.reporter);
     Ok(done.completion.with(done.batches))
 }
@@ -86,23 +73,11 @@ impl RecordJob for ReadJob {
         Some(&self.writer.encoder)
     }
 
-    fn is_quick(&self, _: Shape) -> bool {
-        true
-    }
-
-    fn solve(&self, _: &mut Projection, _: &[Problem<'_>], _: u64) {}
-
-    fn write(
-        &self,
-        projection: &mut Projection,
-        parsed: &ParsedRecord<'_>,
-        problem: Problem<'_>,
-        index: Result<usize, &Error>,
-        rows: &mut Rows,
-    ) -> bool {
+    fn write(&self, projection: &mut Projection, solved: Solved<'_>, rows: &mut Rows) -> bool {
+        let (parsed, index) = (solved.parsed, solved.index);
         let explain = |fault| format!("{}: {}", parsed.place(), advice(fault));
         let row = ReadRow {
-            board: index.map(|_| problem.board).map_err(explain),
+            board: index.map(|_| solved.problem.board).map_err(explain),
             goal: parsed.item.goal.as_ref().or(self.goal.as_ref()),
         };
         let input = self.writer.project(parsed, projection, rows);

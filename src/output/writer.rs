@@ -98,6 +98,10 @@ impl ResultWriter {
         matches!(&self.target, Target::Stream(stream, _) if stream.is_terminal())
     }
 
+    pub fn is_a_file(&self) -> bool {
+        matches!(self.target, Target::File(_))
+    }
+
     pub fn is_in_memory(&self) -> bool {
         matches!(self.target, Target::Memory(..))
     }

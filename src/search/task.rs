@@ -80,4 +80,6 @@ pub(crate) struct Buffers {
     pub(super) ranked: packed::RankedArena,
     pub(super) eight: kernels::eight::Arrays,
     pub(super) stack: kernels::idastar::Stack,
+    /// Of the boards whose stored paths are being fetched.
+    pub ranks: Vec<usize>,
 }

@@ -98,7 +98,10 @@ impl Solver {
                 let mut pending = Pending::enter(board, setup, &mut outcome);
                 self.solve_guided(heuristic, pending.as_mut_slice(), buffers);
             }
-            None => self.solve_alone(board, setup, tiles, buffers, &mut outcome),
+            None => {
+                let outcomes = std::slice::from_mut(&mut outcome);
+                self.solve_in_turn(&[Problem { board, goal }], setup, tiles, buffers, outcomes);
+            }
         }
         Ok(outcome)
     }
@@ -107,6 +110,11 @@ impl Solver {
     #[inline]
     pub(crate) fn is_quick(&self, shape: Shape) -> bool {
         self.plan.is_quick(shape)
+    }
+
+    /// Whether it only reads its answers from a table.
+    pub(crate) fn is_lookup(&self) -> bool {
+        self.plan.algorithm == Some(Algorithm::Lookup)
     }
 
     /// How many searches [`Self::solve_each`] keeps under way, if a batch heuristic guides them.

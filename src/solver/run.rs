@@ -19,7 +19,7 @@ use crate::{
         lookup::Distances, short_try,
     },
     system::format_bytes,
-    tables::{Names, NoRoom, PathTable, Pool, TableSet},
+    tables::{NoRoom, PathTable, Pool, TableSet},
 };
 
 /// A board, and the goal that it is to reach.
@@ -27,6 +27,14 @@ use crate::{
 pub(crate) struct Problem<'a> {
     pub board: &'a Board,
     pub goal: &'a Goal,
+}
+
+impl Problem<'_> {
+    #[inline(always)]
+    fn shares_a_setup(&self, other: &Self) -> bool {
+        let has_its_goal = std::ptr::eq(self.goal, other.goal) || self.goal == other.goal;
+        has_its_goal && self.board.shape() == other.board.shape()
+    }
 }
 
 /// A solvable board, inside its frame, that waits to be searched side by side with others.
@@ -67,24 +75,24 @@ impl Solver {
             tiles,
             buffers,
         } = workspace;
-        // These boards are likely to need the same table as the last.
-        if let Some((paths, names)) = last.as_ref().and_then(|setup| setup.paths.as_ref()) {
-            for Problem { board, .. } in problems {
-                if board.tiles().len() == PathTable::MAX_CELLS {
-                    paths.prefetch(paths.rank(board.tiles(), names));
-                }
-            }
-        }
         let mut pending = Vec::new();
-        for (index, (Problem { board, goal }, outcome)) in problems.iter().zip(outcomes).enumerate()
-        {
+        let (mut first, mut later_outcomes) = (0, outcomes);
+        for run in problems.chunk_by(Problem::shares_a_setup) {
+            let outcomes = later_outcomes.split_off_mut(..run.len());
+            let outcomes = outcomes.expect("each problem has an outcome");
+            let Problem { board, goal } = run[0];
             match self.setups.get(&self.plan, board.shape(), goal, last) {
                 Ok(setup) if setup.is_side_by_side => {
-                    pending.extend(Pending::enter(board, setup, outcome));
+                    for (problem, outcome) in run.iter().zip(outcomes) {
+                        pending.extend(Pending::enter(problem.board, setup, outcome));
+                    }
                 }
-                Ok(setup) => self.solve_alone(board, setup, tiles, buffers, outcome),
-                Err(misfit) => on_misfit(index, misfit),
+                Ok(setup) => self.solve_in_turn(run, setup, tiles, buffers, outcomes),
+                Err(misfit) => {
+                    (first..first + run.len()).for_each(|it| on_misfit(it, misfit.clone()))
+                }
             }
+            first += run.len();
         }
         if !pending.is_empty() {
             match self.plan.batch_heuristic() {
@@ -94,26 +102,39 @@ impl Solver {
         }
     }
 
+    /// Solves problems that share a setup, one after another.
     #[inline(always)]
-    pub(super) fn solve_alone(
+    pub(super) fn solve_in_turn(
         &self,
-        board: &Board,
+        problems: &[Problem<'_>],
         setup: &Setup,
         tiles: &mut Vec<Tile>,
         buffers: &mut Buffers,
-        outcome: &mut Outcome,
+        outcomes: &mut [Outcome],
     ) {
-        outcome.clear();
-        outcome.elapsed = Duration::ZERO;
-        let started = self.plan.timed.then(Instant::now);
-        let mut waited = Duration::ZERO;
+        buffers.ranks.clear();
         if let Some((paths, names)) = &setup.paths {
-            read_stored_path(paths, names, setup, board, outcome);
-        } else if enter(board, setup, tiles, outcome) {
-            waited = self.search(setup, tiles, buffers, outcome);
+            // All the entries are asked for first, so that their waits for memory overlap.
+            let ranks = problems
+                .iter()
+                .map(|it| paths.rank(it.board.tiles(), names));
+            buffers
+                .ranks
+                .extend(ranks.inspect(|&rank| paths.prefetch(rank)));
         }
-        if let Some(started) = started {
-            outcome.elapsed += started.elapsed().saturating_sub(waited);
+        for (index, (problem, outcome)) in problems.iter().zip(outcomes).enumerate() {
+            outcome.clear();
+            outcome.elapsed = Duration::ZERO;
+            let started = self.plan.timed.then(Instant::now);
+            let mut waited = Duration::ZERO;
+            if let Some((paths, _)) = &setup.paths {
+                read_stored_path(paths, buffers.ranks[index], setup, outcome);
+            } else if enter(problem.board, setup, tiles, outcome) {
+                waited = self.search(setup, tiles, buffers, outcome);
+            }
+            if let Some(started) = started {
+                outcome.elapsed += started.elapsed().saturating_sub(waited);
+            }
         }
     }
 
@@ -312,14 +333,7 @@ fn enter(board: &Board, setup: &Setup, tiles: &mut Vec<Tile>, outcome: &mut Outc
 }
 
 #[inline(always)]
-fn read_stored_path(
-    paths: &PathTable,
-    names: &Names,
-    setup: &Setup,
-    board: &Board,
-    outcome: &mut Outcome,
-) {
-    let rank = paths.rank(board.tiles(), names);
+fn read_stored_path(paths: &PathTable, rank: usize, setup: &Setup, outcome: &mut Outcome) {
     let is_solvable = paths.path(&setup.tables.puzzle, rank, &mut outcome.moves);
     outcome.status = if is_solvable {
         Status::Optimal

@@ -103,8 +103,8 @@ impl Show {
         if reader.peek().is_none() && reader.findings.failures > 0 {
             return Ok(Completion::Failed);
         }
-        let mut out =
-            Outputs::new(sources, output.force, memory, session).open(&output, Format::Svg)?;
+        let mut out = Outputs::new(sources, output.force, &self.limits.machine, session)
+            .open(&output, Format::Svg)?;
         let wording = Wording {
             notation: self.style.notation,
             cost: self.method.cost.unwrap_or_default(),
@@ -115,15 +115,12 @@ impl Show {
         let shown =
             self.style
                 .show(puzzles, is_a_picture, (&solver, wording), &mut out, session)?;
-        let has_failed = reader.findings.failures > 0;
-        if !has_failed || out.part_file().is_none() {
-            out.finish(&session.cancel)?;
-        }
-        Ok(if has_failed {
-            Completion::Failed
-        } else {
-            shown
-        })
+        let read = match reader.findings.failures {
+            0 => Completion::Answered,
+            _ => Completion::Failed,
+        };
+        read.finish(out, session)?;
+        Ok(read.max(shown))
     }
 }
 

@@ -5,24 +5,23 @@ use std::sync::Arc;
 use super::{Collector, MethodLists, TrueDistance, UsedColumns};
 use crate::{
     analysis::{BoardResults, Method, OutcomeTally, Trial, Trials},
-    batch::{Outcomes, Window},
-    board::{Cost, Goal, Notation, Shape},
-    error::Error,
-    input::{ParsedRecord, Projection, advice},
+    board::{Cost, Goal, Notation},
+    input::{Projection, advice},
     ops::{
-        job::{RecordJob, note_trouble, text_or_empty},
+        job::{RecordJob, Solved, note_trouble, text_or_empty},
         solve::{SolveColumn, SolveRow, count},
     },
     output::{Column, Encoder, RowWriter, Rows},
-    solver::{Problem, Solver, Status, Workspace},
+    solver::{Solver, Status, Workspace},
 };
 
 /// A worker takes the collector's lock once for so many records.
 const RECORDS_AT_ONCE: usize = 256;
 
 pub struct CompareJob {
-    /// In the order of the comparison's series.
-    pub methods: Vec<(Solver, Method)>,
+    /// These two are in the order of the comparison's series.
+    pub solvers: Vec<Solver>,
+    pub methods: Vec<Method>,
     pub true_distance: TrueDistance,
     pub goal: Goal,
     pub cost: Cost,
@@ -33,9 +32,6 @@ pub struct CompareJob {
 }
 
 pub struct CompareWorker {
-    /// One for each solver, because a workspace remembers only the last that it served.
-    workspaces: Vec<Workspace>,
-    outcomes: Vec<Outcomes>,
     for_true_distances: Workspace,
     used_columns: Projection,
     saved_columns: Projection,
@@ -87,8 +83,6 @@ impl RecordJob for CompareJob {
 
     fn worker(&self) -> CompareWorker {
         CompareWorker {
-            workspaces: self.methods.iter().map(|_| Workspace::new()).collect(),
-            outcomes: self.methods.iter().map(|_| Outcomes::default()).collect(),
             for_true_distances: Workspace::new(),
             used_columns: Projection::new(self.columns.names()),
             saved_columns: self
@@ -109,50 +103,27 @@ impl RecordJob for CompareJob {
         self.writer.as_ref().map(|writer| &writer.encoder)
     }
 
-    fn window(&self) -> Window {
-        Window::for_solvers(self.methods.iter().map(|(solver, _)| solver))
+    fn solvers(&self) -> &[Solver] {
+        &self.solvers
     }
 
-    fn is_quick(&self, shape: Shape) -> bool {
-        let is_quick = |(solver, _): &(Solver, _)| solver.is_quick(shape);
-        self.methods.iter().all(is_quick)
-    }
-
-    fn solve(&self, worker: &mut CompareWorker, problems: &[Problem<'_>], _: u64) {
-        let buffers = worker.outcomes.iter_mut().zip(&mut worker.workspaces);
-        for ((solver, _), (outcomes, workspace)) in self.methods.iter().zip(buffers) {
-            outcomes.solve(solver, problems, workspace);
-        }
-    }
-
-    fn write(
-        &self,
-        worker: &mut CompareWorker,
-        parsed: &ParsedRecord<'_>,
-        problem: Problem<'_>,
-        index: Result<usize, &Error>,
-        rows: &mut Rows,
-    ) -> bool {
+    fn write(&self, worker: &mut CompareWorker, solved: Solved<'_>, rows: &mut Rows) -> bool {
         let mut is_good = true;
         // The methods agree on whether a board fits its goal, and on whether it can reach it.
-        let status = |index| Ok((index, worker.outcomes[0].get(index)?.status()));
-        let board_results = match index.and_then(status) {
+        let board_results = match solved.outcome(0) {
             Err(_) => BoardResults::Invalid,
-            Ok((_, Status::Unsolvable)) => BoardResults::Unsolvable,
-            Ok((index, _)) => {
-                BoardResults::Solvable(self.trials(worker, parsed, problem, index, &mut is_good))
-            }
+            Ok(outcome) if outcome.status() == Status::Unsolvable => BoardResults::Unsolvable,
+            Ok(_) => BoardResults::Solvable(self.trials(worker, solved, &mut is_good)),
         };
         let distance = match &board_results {
             BoardResults::Solvable(trials) => trials.distance,
             _ => None,
         };
-        for ((_, method), outcomes) in self.methods.iter().zip(&worker.outcomes) {
-            let result = index.and_then(|index| outcomes.get(index));
-            let result = result.map_err(advice);
+        for (index, method) in self.methods.iter().enumerate() {
+            let result = solved.outcome(index).map_err(advice);
             let row = SolveRow {
-                parsed,
-                goal: problem.goal,
+                parsed: solved.parsed,
+                goal: solved.problem.goal,
                 notation: Notation::Blank,
                 step: None,
                 result: result.as_ref().copied().map_err(String::as_str),
@@ -162,7 +133,7 @@ impl RecordJob for CompareJob {
             };
             is_good &= count(&mut worker.tally, &row);
             if let Some(writer) = &self.writer {
-                let input = writer.project(parsed, &mut worker.saved_columns, rows);
+                let input = writer.project(solved.parsed, &mut worker.saved_columns, rows);
                 writer.write(&row, Some(input), rows);
             }
         }
@@ -177,16 +148,10 @@ impl RecordJob for CompareJob {
 }
 
 impl CompareJob {
-    fn trials(
-        &self,
-        worker: &mut CompareWorker,
-        parsed: &ParsedRecord<'_>,
-        problem: Problem<'_>,
-        index: usize,
-        is_good: &mut bool,
-    ) -> Trials {
+    fn trials(&self, worker: &mut CompareWorker, solved: Solved<'_>, is_good: &mut bool) -> Trials {
+        let parsed = solved.parsed;
         let mut each = Vec::with_capacity(self.methods.len() + self.columns.estimates.len());
-        let outcomes = worker.outcomes.iter().flat_map(|all| all.get(index));
+        let outcomes = (0..self.methods.len()).flat_map(|index| solved.outcome(index));
         each.extend(outcomes.map(|outcome| Trial::of(outcome, self.cost)));
         let proven = each.iter().find_map(Trial::proven_distance);
         let mut trials = Trials {
@@ -207,11 +172,10 @@ impl CompareJob {
             let why = format!("--known gives {known}, but a search proved {proven}");
             note_trouble(&mut worker.tally.first_trouble, parsed, &why);
         }
-        let ask = || {
-            self.true_distance
-                .distance(problem, &mut worker.for_true_distances)
-        };
-        trials.distance = trials.distance.or_else(ask);
+        if trials.distance.is_none() {
+            let workspace = &mut worker.for_true_distances;
+            trials.distance = self.true_distance.distance(solved.problem, workspace);
+        }
         trials
     }
 }

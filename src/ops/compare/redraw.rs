@@ -32,8 +32,7 @@ impl CompareOptions {
             path.display()
         );
         let sources = Source::list(&[rows_of(path).0], &[])?;
-        let memory = session.memory(&self.limits.machine);
-        let mut outputs = Outputs::new(sources, output.force, memory, session);
+        let mut outputs = Outputs::new(sources, output.force, &self.limits.machine, session);
         let results = self.report.open(output, &mut outputs)?;
         let store = session.machine(&self.limits.machine, 1)?.store;
         let (comparison, has_trouble) = self.read_rows(path, &store, session)?;

@@ -10,17 +10,18 @@ use super::{
 };
 use crate::{
     analysis::{Method, OutcomeTally},
-    journal::{Identity, RowSink, RunStart},
+    journal::Identity,
     ops::{
         Completion, Finished, Format, Input, Output, Session, Shard,
         pipeline::{Pipeline, RecordSettings, RowSettings, named_options},
         session::Machine,
     },
-    output::{ResultWriter, Selection},
+    output::Selection,
     report::{
         figures::{counted, duration},
         point_to_trouble, summarise_inputs,
     },
+    solver::SolverBuilder,
 };
 
 /// The formats of saved rows that `--from` reads.
@@ -39,15 +40,8 @@ impl CompareOptions {
             .map(|it| it.format(SAVED_FORMATS))
             .transpose()?;
         let resumed = rows.as_ref().filter(|_| self.resume);
-        let memory = session.memory(&self.limits.machine);
-        let Some(mut pipeline) = Pipeline::open(
-            input,
-            Shard::WHOLE,
-            (resumed, output.force),
-            memory,
-            session,
-        )?
-        else {
+        let (run, limits) = ((resumed, output.force), &self.limits.machine);
+        let Some(mut pipeline) = Pipeline::open(input, Shard::WHOLE, run, limits, session)? else {
             return Ok(Completion::Failed.into());
         };
         ensure!(
@@ -59,33 +53,26 @@ impl CompareOptions {
         let collector = Arc::clone(&job.collector);
         let input_columns = pipeline.columns.clone();
 
-        let start = match rows.as_ref().zip(rows_format) {
-            None => RunStart::Ready(RowSink::new(ResultWriter::to_nowhere(), None, true)?.into()),
-            Some((output, format)) => {
-                let record = self.resume.then(|| RecordSettings {
+        if let Some((output, format)) = rows.as_ref().zip(rows_format) {
+            let settings = RowSettings {
+                cost: job.cost,
+                record: self.resume.then(|| RecordSettings {
                     options: self.identity(&job, input),
                     resume: true,
                     is_kept: true,
                     threads: capacity.threads,
-                });
-                let settings = RowSettings {
-                    output,
-                    format,
-                    cost: job.cost,
-                    is_ordered: true,
-                    record,
-                };
-                let (first, last) = saved_columns(&self.methods);
-                let (writer, start) = pipeline.open_rows(settings, |inputs, _| {
-                    Ok(Selection::around(&first, inputs, &last))
-                })?;
-                job.writer = Some(writer);
-                start
-            }
-        };
+                }),
+                ..RowSettings::new(output, format)
+            };
+            let (first, last) = saved_columns(&self.methods);
+            let writer = pipeline.open_rows(settings, |inputs, _| {
+                Ok(Selection::around(&first, inputs, &last))
+            })?;
+            job.writer = Some(writer);
+        }
         let mut done = None;
-        if let RunStart::Ready(sink) = start {
-            for worker in &mut done.insert(pipeline.run(job, *sink, capacity)?).workers {
+        if pipeline.earlier_completion.is_none() {
+            for worker in &mut done.insert(pipeline.run(job, capacity)?).workers {
                 collector.add(worker.results.drain(..))?;
             }
         }
@@ -129,17 +116,15 @@ impl CompareOptions {
             .methods
             .builders(pipeline.shape, self.limits.builder())?;
         let machine = session.machine(&self.limits.machine, builders.len())?;
-        let mut methods = Vec::new();
-        for builder in builders {
-            let solver = builder.build_on(Arc::clone(&machine.store))?;
-            let method = Method::of(&solver);
-            methods.push((solver, method));
-        }
-        let labels = methods.iter().map(|(_, method)| method.clone()).collect();
+        let build = |builder: SolverBuilder| builder.build_on(Arc::clone(&machine.store));
+        let solvers: Vec<_> = builders.into_iter().map(build).collect::<Result<_, _>>()?;
+        let methods = Vec::from_iter(solvers.iter().map(Method::of));
         let find = |given: &str| pipeline.columns.find(given);
         let cost = self.methods.cost.unwrap_or_default();
-        let (columns, empty) = self.prepare(labels, cost, self.methods.is_sweep(), find)?;
+        let (columns, empty) =
+            self.prepare(methods.clone(), cost, self.methods.is_sweep(), find)?;
         let job = CompareJob {
+            solvers,
             methods,
             true_distance: TrueDistance::new(
                 self.limits.builder(),
@@ -173,7 +158,7 @@ impl CompareOptions {
             from: _,
         } = self;
         let mut values = BTreeMap::<String, Vec<String>>::new();
-        for (name, value) in job.methods.iter().flat_map(|(_, it)| it.settings()) {
+        for (name, value) in job.methods.iter().flat_map(Method::settings) {
             values.entry(name).or_default().push(value);
         }
         let listed = |(name, mut values): (String, Vec<String>)| {
@@ -183,7 +168,7 @@ impl CompareOptions {
             (name, values.join(","))
         };
         let mut settings: BTreeMap<_, _> = values.into_iter().map(listed).collect();
-        let weights = job.methods.iter().filter_map(|(_, it)| it.weight);
+        let weights = job.methods.iter().filter_map(|it| it.weight);
         let weights = Vec::from_iter(weights.map(|weight| weight.to_string()));
         let own = [
             Some((Identity::METHODS, job.methods.len().to_string())),

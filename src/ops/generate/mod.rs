@@ -119,12 +119,7 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     };
 
     let total = count.saturating_mul(depths.len().max(1) as u64);
-    let mut outputs = Outputs::new(
-        excluded,
-        output.force,
-        session.memory(&options.machine),
-        session,
-    );
+    let mut outputs = Outputs::new(excluded, output.force, &options.machine, session);
     let out = outputs.open_for_rows(output, format)?;
     let seed = (options.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
     if options.seed.is_none() && !options.all {

@@ -33,8 +33,8 @@ pub fn merge(paths: &[PathBuf], output: &Output, session: &Session) -> Result<Fi
     output
         .format(&[format])
         .with_context(|| format!("the shards are {format}"))?;
-    let memory = session.memory(&MachineOptions::default());
-    let mut out = Outputs::new(sources, output.force, memory, session).open(output, format)?;
+    let machine = MachineOptions::default();
+    let mut out = Outputs::new(sources, output.force, &machine, session).open(output, format)?;
     match format.is_binary() {
         #[cfg(feature = "parquet")]
         true => parquet::merge(&shards, &mut out, &session.cancel)?,

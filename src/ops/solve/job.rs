@@ -8,11 +8,9 @@ use super::{
 };
 use crate::{
     analysis::{Method, OutcomeTally},
-    batch::{Outcomes, Window},
-    board::{Goal, Notation, Shape},
-    error::Error,
+    board::{Goal, Notation},
     input::{LONGEST_RECORD, ParsedRecord, Projected, Projection, advice},
-    ops::job::{RecordJob, note_trouble},
+    ops::job::{RecordJob, Solved, note_trouble},
     output::{Encoder, RowWriter, Rows},
     reporter::Reporter,
     solver::{Labels, Outcome, Problem, Solver, Status, Workspace},
@@ -33,10 +31,9 @@ pub struct SolveJob {
 }
 
 pub struct SolveWorker {
-    workspace: Workspace,
-    outcomes: Outcomes,
     projection: Projection,
-    needs_labels: bool,
+    /// Set if a column needs labels.
+    for_labels: Option<Box<Workspace>>,
     pub tally: OutcomeTally,
 }
 
@@ -45,11 +42,10 @@ impl RecordJob for SolveJob {
 
     fn worker(&self) -> SolveWorker {
         let labelled = [SolveColumn::best_moves, SolveColumn::solution_count];
+        let needs_labels = labelled.into_iter().any(|column| self.writer.has(column));
         SolveWorker {
-            workspace: Workspace::new(),
-            outcomes: Outcomes::default(),
             projection: self.writer.projection(),
-            needs_labels: labelled.into_iter().any(|column| self.writer.has(column)),
+            for_labels: needs_labels.then(Box::default),
             tally: OutcomeTally::default(),
         }
     }
@@ -60,45 +56,31 @@ impl RecordJob for SolveJob {
     }
 
     #[inline(always)]
-    fn is_quick(&self, shape: Shape) -> bool {
-        self.solver.is_quick(shape)
+    fn solvers(&self) -> &[Solver] {
+        std::slice::from_ref(&self.solver)
     }
 
     fn encoder(&self) -> Option<&Encoder> {
         Some(&self.writer.encoder)
     }
 
-    fn window(&self) -> Window {
-        Window::for_solvers([&self.solver])
-    }
-
-    #[inline(always)]
-    fn solve(&self, worker: &mut SolveWorker, problems: &[Problem<'_>], first_row: u64) {
+    fn begin(&self, _: &mut SolveWorker, _: &[Problem<'_>], first_row: u64) {
         if let Some(trace) = &self.trace {
             trace.begin(first_row);
         }
-        (worker.outcomes).solve(&self.solver, problems, &mut worker.workspace);
+    }
+
+    fn end(&self) {
         if let Some(trace) = &self.trace {
             trace.flush();
         }
     }
 
-    /// A board that is improved is slow, and so alone in its window.
-    fn outlasts_cancellation(&self, worker: &SolveWorker) -> bool {
-        (worker.outcomes.first()).is_some_and(Outcome::outlasts_cancellation)
-    }
-
     #[inline(always)]
-    fn write(
-        &self,
-        worker: &mut SolveWorker,
-        parsed: &ParsedRecord<'_>,
-        problem: Problem<'_>,
-        index: Result<usize, &Error>,
-        rows: &mut Rows,
-    ) -> bool {
+    fn write(&self, worker: &mut SolveWorker, solved: Solved<'_>, rows: &mut Rows) -> bool {
+        let (parsed, problem) = (solved.parsed, solved.problem);
         let why;
-        let result = match index.and_then(|index| worker.outcomes.get(index)) {
+        let result = match solved.outcome(0) {
             Ok(outcome) if self.spells_boards() && is_too_long(outcome, problem) => Err(TOO_LONG),
             Ok(outcome) => Ok(outcome),
             Err(fault) => {
@@ -106,10 +88,12 @@ impl RecordJob for SolveJob {
                 Err(why.as_str())
             }
         };
-        let is_labelled = |it: &&Outcome| worker.needs_labels && it.status() != Status::Unsolvable;
-        let labelled = result.ok().filter(is_labelled);
-        let labels =
-            labelled.and_then(|outcome| self.labels(problem, (outcome, 0), &mut worker.workspace));
+        let labels = match (&mut worker.for_labels, result) {
+            (Some(workspace), Ok(outcome)) if outcome.status() != Status::Unsolvable => {
+                self.labels(problem, (outcome, 0), workspace)
+            }
+            _ => None,
+        };
         let row = SolveRow {
             parsed,
             goal: problem.goal,
@@ -129,14 +113,10 @@ impl RecordJob for SolveJob {
         let input = self.writer.project(parsed, &mut worker.projection, rows);
         self.writer.write(&row, Some(input), rows);
         if let Some(outcome) = result.ok().filter(|_| self.each_state) {
-            let workspace = worker.needs_labels.then_some(&mut worker.workspace);
+            let workspace = worker.for_labels.as_deref_mut();
             self.write_later_steps(&row, outcome, input, workspace, rows);
         }
-        let is_good = count(&mut worker.tally, &row);
-        if let Ok(index) = index {
-            worker.outcomes.release(index);
-        }
-        is_good
+        count(&mut worker.tally, &row)
     }
 }
 

@@ -28,7 +28,6 @@ use crate::{
     analysis::{Method, OutcomeTally},
     board::Notation,
     input::InputColumn,
-    journal::RunStart,
     output::{Column, Selection},
     report::{figures::counted, summarise_inputs, summarise_outcomes},
     reporter::Reporter,
@@ -83,9 +82,9 @@ pub fn solve(
     let mut solver = builder.clone().build_on(Arc::clone(&machine.store))?;
 
     let shard = options.shard.unwrap_or(Shard::WHOLE);
-    let memory = session.memory(&options.limits.machine);
+    let limits = &options.limits.machine;
     let Some(mut pipeline) =
-        Pipeline::open(&input, shard, (Some(output), output.force), memory, session)?
+        Pipeline::open(&input, shard, (Some(output), output.force), limits, session)?
     else {
         return Ok(Completion::Failed.into());
     };
@@ -120,16 +119,11 @@ pub fn solve(
             means_the_inputs,
         )
     };
-    let (writer, sink) = match pipeline.open_rows(settings, select)? {
-        (writer, RunStart::Ready(sink)) => (writer, *sink),
-        (_, RunStart::AlreadyFinished { has_trouble }) => {
-            let path = output.path().unwrap_or("".as_ref()).display();
-            session
-                .reporter
-                .note(&format!("{path} is already finished"));
-            return Ok(Completion::with_trouble(has_trouble).into());
-        }
-    };
+    let writer = pipeline.open_rows(settings, select)?;
+    if let Some((completion, path)) = pipeline.earlier_completion.zip(output.path()) {
+        (session.reporter).note(&format!("{} is already finished", path.display()));
+        return Ok(completion.into());
+    }
 
     solver.keep_checkpoints(sink.checkpoints.clone());
     let job = SolveJob {
@@ -142,7 +136,7 @@ pub fn solve(
         reporter: Arc::clone(&session.reporter),
         warned: Once::new(),
     };
-    let done = pipeline.run(job, sink, machine.capacity)?;
+    let done = pipeline.run(job, machine.capacity)?;
     if let Some(trace) = trace {
         trace.finish(done.completion, session)?;
     }

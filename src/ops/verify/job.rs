@@ -12,9 +12,9 @@ use crate::{
     analysis::{Claim, Extracted, Grade, GradeTally, Grader, GraderState, final_answer},
     board::{Goal, Notation, Shape},
     error::Error,
-    input::{ParsedRecord, Projection, advice},
+    input::{Projection, advice},
     ops::{
-        job::{RecordJob, note_trouble, text_or_empty},
+        job::{RecordJob, Solved, note_trouble, text_or_empty},
         parse,
     },
     output::{Encoder, RowWriter, Rows},
@@ -125,21 +125,15 @@ impl RecordJob for VerifyJob {
         Grader::is_quick(shape)
     }
 
-    fn solve(&self, worker: &mut VerifyWorker, problems: &[Problem<'_>], _: u64) {
+    fn begin(&self, worker: &mut VerifyWorker, problems: &[Problem<'_>], _: u64) {
         // With known lengths, only a board whose own is missing is solved, when its turn comes.
         if self.answers.known.is_none() {
             self.grader.solve(problems, &mut worker.state);
         }
     }
 
-    fn write(
-        &self,
-        worker: &mut VerifyWorker,
-        parsed: &ParsedRecord<'_>,
-        problem: Problem<'_>,
-        index: Result<usize, &Error>,
-        rows: &mut Rows,
-    ) -> bool {
+    fn write(&self, worker: &mut VerifyWorker, solved: Solved<'_>, rows: &mut Rows) -> bool {
+        let (parsed, problem) = (solved.parsed, solved.problem);
         let answers = worker.answers.of(parsed);
         // A cell that is null counts as an empty one, while a column that is absent claims nothing.
         let cells: [_; 4] = std::array::from_fn(|index| answers.get(index).map(text_or_empty));
@@ -162,7 +156,7 @@ impl RecordJob for VerifyJob {
             claim.notation = found.notation;
         }
         let solved_at = |index| Some(index).filter(|_| self.answers.known.is_none());
-        let grade = index
+        let grade = (solved.index)
             .map_err(Error::clone)
             .and_then(|index| {
                 self.grader

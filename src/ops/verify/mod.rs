@@ -24,8 +24,7 @@ use crate::{
     analysis::{Extras, GradeTally, Grader},
     board::{Cost, Notation},
     input::InputColumns,
-    journal::{RowSink, RunStart},
-    output::{Column, Encoder, ResultWriter, RowWriter, Selection},
+    output::{Column, Encoder, RowWriter, Selection},
     report::{leaderboard, summarise_grades, summarise_inputs},
     solver::SolverBuilder,
     tables::Store,
@@ -93,9 +92,9 @@ pub fn verify(
     let machine = session.machine(&options.limits.machine, 1)?;
     let mut grader = Grader::new(options.builder(), cost, options.optimal, &machine.store)?;
 
-    let memory = session.memory(&options.limits.machine);
+    let limits = &options.limits.machine;
     let Some(mut pipeline) =
-        Pipeline::open(&input, Shard::WHOLE, (None, output.force), memory, session)?
+        Pipeline::open(&input, Shard::WHOLE, (None, output.force), limits, session)?
     else {
         return Ok(Completion::Failed.into());
     };
@@ -104,31 +103,21 @@ pub fn verify(
         None => Answers::default(),
     };
     let defaults = options.default_columns();
-    let (writer, sink, table_out) = if is_grouped {
+    let mut table_out = None;
+    let writer = if is_grouped {
         // One groups by what the input says, so its columns come before ours of the same name.
         let by = Selection::new(&defaults, &pipeline.columns.0, &[], &options.by, |_| true)?;
         let encoder = Encoder::for_memory(by.output_columns(cost, pipeline.shape));
-        let sink = RowSink::new(ResultWriter::to_nowhere(), None, true)?;
-        (
-            by.writer(encoder),
-            sink,
-            Some(pipeline.outputs.open(output, format)?),
-        )
+        table_out = Some(pipeline.outputs.open(output, format)?);
+        by.writer(encoder)
     } else {
         let settings = RowSettings {
-            output,
-            format,
             cost,
-            is_ordered: true,
-            record: None,
+            ..RowSettings::new(output, format)
         };
-        let (writer, RunStart::Ready(sink)) = pipeline.open_rows(settings, |inputs, _| {
+        pipeline.open_rows(settings, |inputs, _| {
             Selection::new(&defaults, inputs, &[], &options.columns, |_| false)
         })?
-        else {
-            unreachable!("only a run with a record can be finished already");
-        };
-        (writer, *sink, None)
     };
     let by = writer.encoder.columns().to_vec();
     grader.extras = options.extras(&writer, &machine.store)?;
@@ -139,7 +128,7 @@ pub fn verify(
         writer,
         budget_for_groups: is_grouped.then(|| Arc::clone(&machine.store.budget)),
     };
-    let mut done = pipeline.run(job, sink, machine.capacity)?;
+    let mut done = pipeline.run(job, machine.capacity)?;
 
     let reporter = &*session.reporter;
     if let Some(mut out) = table_out {

@@ -18,9 +18,6 @@ use crate::output::infer::{Inference, convert};
 
 /// Our columns of text whose values seldom repeat, for which a dictionary would only cost time.
 const VARIED_TEXTS: [&str; 2] = ["board", "moves"];
-/// Our columns of integers whose values seldom repeat. Their differences take a few bits each,
-/// which is smaller and quicker than a dictionary or compression.
-const VARIED_INTEGERS: [&str; 5] = ["row", "line", "time_ns", "rank", "inversion_rank"];
 
 pub fn pack(mut spool: Spool<'_>, plan: PackOptions, out: &mut (dyn Write + Send)) -> Result<()> {
     let header = spool.next_batch()?;
@@ -49,7 +46,8 @@ fn properties(schema: &Schema) -> WriterProperties {
         let path = || ColumnPath::from(name);
         if VARIED_TEXTS.contains(&name) {
             properties = properties.set_column_dictionary_enabled(path(), false);
-        } else if VARIED_INTEGERS.contains(&name) && *field.data_type() == DataType::Int64 {
+        } else if *field.data_type() == DataType::Int64 {
+            // Differences take a few bits each, and are quicker than a dictionary or compression.
             properties = properties
                 .set_column_dictionary_enabled(path(), false)
                 .set_column_encoding(path(), Encoding::DELTA_BINARY_PACKED)
