@@ -26,6 +26,8 @@
 // Each module imports only from those above it.
 mod error;
 
+mod named;
+
 mod observer;
 
 mod system;

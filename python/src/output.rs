@@ -4,11 +4,11 @@ use numpy::{IntoPyArray, PyArray1, PyArray3, PyArrayMethods};
 use pyo3::{IntoPyObjectExt, prelude::*, types::PyString};
 use tilesolve::ops::{
     arrow_array::{
-        Array, ArrayRef, RecordBatch,
+        Array, ArrayRef, ArrowNativeTypeOp, RecordBatch,
         cast::AsArray,
-        types::{Float64Type, Int16Type, Int32Type, Int64Type},
+        types::{Int16Type, Int32Type},
     },
-    arrow_schema::{DataType, Field, TimeUnit},
+    arrow_schema::{DataType, Field},
     cell_text, holds_json,
 };
 
@@ -25,20 +25,14 @@ pub type Column<'py> = (
 
 /// The `batches` are a whole result. The first has its schema and no rows.
 pub fn columns<'py>(py: Python<'py>, batches: &[RecordBatch]) -> PyResult<Vec<Column<'py>>> {
-    let fields = batches.first().map(|first| first.schema_ref().fields());
-    let convert = |(index, field): (usize, &std::sync::Arc<Field>)| {
-        column(
-            py,
-            field,
-            &Vec::from_iter(batches.iter().map(|batch| batch.column(index))),
-        )
-    };
-    fields
-        .into_iter()
-        .flatten()
-        .enumerate()
-        .map(convert)
-        .collect()
+    let mut columns = Vec::new();
+    if let Some(first) = batches.first() {
+        for (index, field) in first.schema_ref().fields().iter().enumerate() {
+            let parts = Vec::from_iter(batches.iter().map(|batch| batch.column(index)));
+            columns.push(column(py, field, &parts)?);
+        }
+    }
+    Ok(columns)
 }
 
 fn column<'py>(py: Python<'py>, field: &Field, parts: &[&ArrayRef]) -> PyResult<Column<'py>> {
@@ -47,25 +41,12 @@ fn column<'py>(py: Python<'py>, field: &Field, parts: &[&ArrayRef]) -> PyResult<
         return Ok((name, "input".into(), index.into_bound_py_any(py)?, None));
     }
     let values = match field.data_type() {
-        DataType::Int64 => {
-            let values = parts
-                .iter()
-                .map(|it| it.as_primitive::<Int64Type>().values()[..].into());
-            numbers(py, parts, values, -1, &mut missing)
-        }
-        DataType::Float64 => {
-            let values = parts
-                .iter()
-                .map(|it| it.as_primitive::<Float64Type>().values()[..].into());
-            numbers(py, parts, values, f64::NAN, &mut missing)
-        }
+        DataType::Int64 => numbers(py, parts, -1_i64, &mut missing),
+        DataType::Float64 => numbers(py, parts, f64::NAN, &mut missing),
         DataType::Timestamp(unit, _) => {
-            kind = format!("datetime64[{}]", ["s", "ms", "us", "ns"][unit_index(*unit)]);
-            let values = parts
-                .iter()
-                .map(|it| it.to_data().buffer::<i64>(0)[..it.len()].to_vec().into());
+            kind = format!("datetime64[{}]", ["s", "ms", "us", "ns"][*unit as usize]);
             // The least integer is numpy's "not a time".
-            numbers(py, parts, values, i64::MIN, &mut None)
+            numbers(py, parts, i64::MIN, &mut None)
         }
         DataType::Utf8 => {
             kind.extend(holds_json(field).then_some("json"));
@@ -92,15 +73,6 @@ fn column<'py>(py: Python<'py>, field: &Field, parts: &[&ArrayRef]) -> PyResult<
     Ok((name, kind, values, missing))
 }
 
-fn unit_index(unit: TimeUnit) -> usize {
-    use TimeUnit::*;
-    let units = [Second, Millisecond, Microsecond, Nanosecond];
-    units
-        .iter()
-        .position(|known| *known == unit)
-        .unwrap_or_default()
-}
-
 /// What the text of a column of a rarer type stands for.
 fn kind_of(kind: &DataType) -> &'static str {
     match kind {
@@ -116,26 +88,24 @@ fn kind_of(kind: &DataType) -> &'static str {
 }
 
 /// A missing number becomes `filler`, so that it is never taken for 0 once its mask is lost.
-fn numbers<'a, 'py, T: numpy::Element + Copy + 'a>(
+fn numbers<'py, T: numpy::Element + ArrowNativeTypeOp>(
     py: Python<'py>,
     parts: &[&ArrayRef],
-    values: impl Iterator<Item = std::borrow::Cow<'a, [T]>>,
     filler: T,
     missing: &mut Option<Bound<'py, PyArray1<bool>>>,
 ) -> Bound<'py, PyAny> {
     let mut all = Vec::with_capacity(parts.iter().map(|part| part.len()).sum());
-    values.for_each(|part| all.extend_from_slice(&part));
+    for part in parts {
+        all.extend_from_slice(&part.to_data().buffer(0)[..part.len()]);
+    }
     if parts.iter().any(|part| part.null_count() > 0) {
-        let mask = Vec::from_iter(
-            parts
-                .iter()
-                .flat_map(|it| (0..it.len()).map(|row| it.is_null(row))),
-        );
-        let masked = all
-            .iter_mut()
-            .zip(&mask)
-            .filter(|(_, is_missing)| **is_missing);
-        masked.for_each(|(value, _)| *value = filler);
+        let nulls = parts
+            .iter()
+            .map(|it| (0..it.len()).map(|row| it.is_null(row)));
+        let mask = Vec::from_iter(nulls.flatten());
+        for (value, _) in all.iter_mut().zip(&mask).filter(|(_, is_null)| **is_null) {
+            *value = filler;
+        }
         *missing = Some(mask.into_pyarray(py));
     }
     all.into_pyarray(py).into_any()

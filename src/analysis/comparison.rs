@@ -165,14 +165,8 @@ impl Comparison {
 
     /// Whether a record is invalid, or a method or a column has no answer for a board.
     pub fn has_trouble(&self) -> bool {
-        let Coverage {
-            boards,
-            solved,
-            estimated,
-            invalid,
-            ..
-        } = self.coverage;
-        invalid > 0 || solved < boards || estimated < boards
+        let coverage = self.coverage;
+        coverage.invalid > 0 || coverage.solved.min(coverage.estimated) < coverage.boards
     }
 
     pub fn records(&self) -> u64 {
@@ -201,14 +195,8 @@ impl Comparison {
         let mut groups: Vec<_> = groups.collect();
         // The sort is stable, so depths stay in order.
         groups.sort_by(|(a, _), (b, _)| {
-            let mut orders = a
-                .values
-                .iter()
-                .zip(&b.values)
-                .map(|(a, b)| numbers_first(a, b));
-            orders
-                .find(|order| order.is_ne())
-                .unwrap_or(Ordering::Equal)
+            let [a, b] = [a, b].map(|group| group.values.iter().map(|it| Some(&**it)));
+            listing_order(a, b)
         });
         groups
     }
@@ -247,8 +235,15 @@ fn add_to(all_sums: &mut Vec<Sums>, trials: &Trials, standing: Standing, cost: C
     }
 }
 
-/// Numbers by their values, and then text.
-fn numbers_first(a: &str, b: &str) -> Ordering {
-    let value = |text: &str| text.parse().unwrap_or(f64::INFINITY);
-    value(a).total_cmp(&value(b)).then_with(|| a.cmp(b))
+/// Orders groups by their values: numbers by their size, then text, then what is missing.
+pub fn listing_order<'a, I: Iterator<Item = Option<&'a str>>>(first: I, second: I) -> Ordering {
+    let size = |value: Option<&str>| {
+        let number = value.and_then(|text| text.parse::<f64>().ok());
+        number.filter(|it| it.is_finite()).unwrap_or(f64::INFINITY)
+    };
+    let orders = first.zip(second).map(|(a, b)| {
+        let by_text = (a.is_none(), a).cmp(&(b.is_none(), b));
+        size(a).total_cmp(&size(b)).then(by_text)
+    });
+    orders.fold(Ordering::Equal, Ordering::then)
 }

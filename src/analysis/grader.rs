@@ -355,7 +355,7 @@ impl GraderState {
         let mut legality = Ok(());
         let play = |moves: &[Move]| {
             if legality.is_ok() {
-                legality = self.played.play_on(real, moves, |tile| {
+                legality = self.played.play_on(real, moves, |tile, _| {
                     bill.add(moves[(self.legal - real) as usize], tile);
                     self.legal += 1;
                 });

@@ -11,34 +11,16 @@ pub struct GroupGrades {
     progress: Mean,
 }
 
-/// A column of the leaderboard.
-pub struct Figure {
-    pub name: &'static str,
-    pub of: fn(&GroupGrades) -> Option<Quantity>,
-}
+/// A column of the leaderboard, and its name.
+type Figure = (&'static str, fn(&GroupGrades) -> Option<Quantity>);
 
 impl GroupGrades {
     pub const FIGURES: [Figure; 5] = [
-        Figure {
-            name: "answers",
-            of: |it| Some(Quantity::Count(it.answers)),
-        },
-        Figure {
-            name: "solved_share",
-            of: |it| Some(it.share(it.solved)),
-        },
-        Figure {
-            name: "optimal_share",
-            of: |it| Some(it.share(it.optimal)),
-        },
-        Figure {
-            name: "mean_excess",
-            of: |it| it.excess.get().map(Quantity::Real),
-        },
-        Figure {
-            name: "mean_progress",
-            of: |it| it.progress.get().map(Quantity::Share),
-        },
+        ("answers", |it| Some(Quantity::Count(it.answers))),
+        ("solved_share", |it| Some(it.share(it.solved))),
+        ("optimal_share", |it| Some(it.share(it.optimal))),
+        ("mean_excess", |it| it.excess.get().map(Quantity::Real)),
+        ("mean_progress", |it| it.progress.get().map(Quantity::Share)),
     ];
 
     pub fn of(grade: &Grade) -> Self {

@@ -17,7 +17,7 @@ mod trial;
 
 pub(crate) use self::{
     claim::Claim,
-    comparison::{Comparison, Coverage, Group, Grouping, Series},
+    comparison::{Comparison, Coverage, Group, Grouping, Series, listing_order},
     extract::{Extracted, final_answer},
     grade::{Grade, Verdict},
     grader::{Extras, Grader, GraderState, most_cells_to_prove},

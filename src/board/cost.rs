@@ -1,9 +1,7 @@
 //! What a move costs, as a user names it.
 
-use std::{fmt, str::FromStr};
-
 use super::{Board, Move, Tile};
-use crate::error::Error;
+use crate::named::spelt_by_name;
 
 /// What makes one path cheaper than another.
 ///
@@ -30,6 +28,8 @@ pub enum Cost {
     /// A whole line of tiles slid at once costs 1. Its name is `mtm`.
     MultiTile,
 }
+
+spelt_by_name!(Cost, "cost");
 
 /// Costs are given to six decimals, which hides the rounding of their sums.
 const MILLIONTHS: f64 = 1e6;
@@ -98,7 +98,7 @@ impl Cost {
             _ => {
                 let mut bill = Bill::new(self);
                 let mut made = 0;
-                let played = board.clone().play_on(0, moves, |tile| {
+                let played = board.clone().play_on(0, moves, |tile, _| {
                     bill.add(moves[made], tile);
                     made += 1;
                 });
@@ -142,22 +142,5 @@ impl Bill {
 
     pub fn total(&self) -> f64 {
         Cost::rounded(self.sum)
-    }
-}
-
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Cost {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let named = Self::ALL
-            .into_iter()
-            .find(|cost| cost.name() == text.trim());
-        named.ok_or_else(|| Error::unknown("cost", text, Self::ALL.map(Self::name)))
     }
 }

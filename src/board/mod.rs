@@ -124,24 +124,16 @@ impl Board {
 
     /// Makes the moves. If one would leave the board, those before it stay made.
     pub fn play(&mut self, moves: &[Move]) -> Result<(), Error> {
-        self.play_each(moves, |_| {})
+        self.play_on(0, moves, |_, _| {})
     }
 
-    /// Like [`Self::play`], and reports each tile as it moves.
-    pub(crate) fn play_each(
-        &mut self,
-        moves: &[Move],
-        moved: impl FnMut(Tile),
-    ) -> Result<(), Error> {
-        self.play_on(0, moves, moved)
-    }
-
-    /// Like [`Self::play_each`], for a path of which `made_before` moves are already made.
+    /// Like [`Self::play`], for a path of which `made_before` moves are already made. It reports
+    /// each tile as it moves, with the cell that it leaves.
     pub(crate) fn play_on(
         &mut self,
         made_before: u64,
         moves: &[Move],
-        mut moved: impl FnMut(Tile),
+        mut moved: impl FnMut(Tile, usize),
     ) -> Result<(), Error> {
         // A step up or left of zero wraps round, so one comparison guards both edges.
         const STEPS: [(usize, usize); 4] = [(usize::MAX, 0), (0, usize::MAX), (0, 1), (1, 0)];
@@ -158,7 +150,7 @@ impl Board {
                 )));
             }
             let next = row * self.shape.cols() + col;
-            moved(self.tiles[next]);
+            moved(self.tiles[next], next);
             self.tiles[blank] = std::mem::take(&mut self.tiles[next]);
             blank = next;
         }

@@ -1,9 +1,10 @@
 //! The ways to write a path.
 
-use std::{fmt, str::FromStr};
-
-use super::{Board, Move, Tile, push_decimal, routes};
-use crate::error::{Error, excerpt};
+use super::{Board, Move, Tile, push_decimal, routes::Walker};
+use crate::{
+    error::{Error, excerpt},
+    named::spelt_by_name,
+};
 
 /// A way to write a path.
 ///
@@ -37,10 +38,9 @@ pub enum Notation {
     Cells,
 }
 
+spelt_by_name!(Notation, "notation");
+
 impl Notation {
-    pub(crate) const NAMES: [&str; 7] = [
-        "blank", "tile", "compact", "numbers", "words", "boards", "cells",
-    ];
     pub(crate) const ALL: [Self; 7] = [
         Self::Blank,
         Self::Tile,
@@ -50,6 +50,12 @@ impl Notation {
         Self::Boards,
         Self::Cells,
     ];
+
+    pub(crate) fn name(self) -> &'static str {
+        [
+            "blank", "tile", "compact", "numbers", "words", "boards", "cells",
+        ][self as usize]
+    }
 
     /// What stands between two moves.
     pub(crate) fn separator(self) -> &'static str {
@@ -113,30 +119,22 @@ impl Notation {
                 out.extend(words.join(self.separator()).bytes());
             }
             Self::Numbers | Self::Cells => {
-                let mut blank = board.blank();
-                let mut steps = moves.iter();
                 let start = out.len();
-                board.clone().play_each(moves, |tile| {
-                    let next = steps
-                        .next()
-                        .and_then(|&step| board.shape.neighbour(blank, step));
-                    blank = next.unwrap_or(blank);
+                board.clone().play_on(0, moves, |tile, cell| {
                     out.extend((out.len() > start).then_some(b' '));
-                    push_decimal(
-                        out,
-                        if self == Self::Cells {
-                            blank
-                        } else {
-                            tile.into()
-                        },
-                    );
+                    let number = if self == Self::Cells {
+                        cell
+                    } else {
+                        tile.into()
+                    };
+                    push_decimal(out, number);
                 })?;
             }
             Self::Boards => {
                 let mut board = board.clone();
                 board.write(out);
                 for (made, step) in (0..).zip(moves.chunks(1)) {
-                    board.play_on(made, step, |_| {})?;
+                    board.play_on(made, step, |_, _| {})?;
                     out.extend(self.separator().bytes());
                     board.write(out);
                 }
@@ -178,9 +176,9 @@ impl Notation {
                 }
             };
             read = match self {
-                Self::Numbers => routes::read_tiles(text, board, add),
-                Self::Cells => routes::read_cells(text, board, add),
-                Self::Boards => routes::read_boards(text, board, add),
+                Self::Numbers => Walker::new(board, |step| add(step, 1)).read_tiles(text),
+                Self::Cells => Walker::new(board, |step| add(step, 1)).read_cells(text),
+                Self::Boards => Walker::new(board, |step| add(step, 1)).read_boards(text),
                 _ => words(text).try_for_each(|word| read_directions(word, &mut add)),
             };
         }
@@ -217,13 +215,10 @@ fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<
     while let Some(&letter) = rest.first() {
         let step = Move::from_letter(letter).ok_or_else(|| not_a("a move", rest))?;
         let name = step.word().as_bytes();
-        let spelt_out = rest
-            .get(..name.len())
-            .is_some_and(|word| word.eq_ignore_ascii_case(name));
-        let (count, after) = {
-            let rest = &rest[if spelt_out { name.len() } else { 1 }..];
-            rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count())
-        };
+        let is_spelt_out = (rest.get(..name.len())).is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let after = &rest[if is_spelt_out { name.len() } else { 1 }..];
+        let digits = after.iter().take_while(|it| it.is_ascii_digit()).count();
+        let (count, after) = after.split_at(digits);
         let count = match number(count) {
             None if count.is_empty() => 1,
             Some(count) if usize::from(count) < super::Shape::MAX_SIDE => count.into(),
@@ -237,21 +232,4 @@ fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<
 
 pub(super) fn number(word: &[u8]) -> Option<Tile> {
     std::str::from_utf8(word).ok()?.parse().ok()
-}
-
-impl fmt::Display for Notation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize])
-    }
-}
-
-impl FromStr for Notation {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let index = Self::NAMES.iter().position(|name| *name == text);
-        index
-            .map(|index| Self::ALL[index])
-            .ok_or_else(|| Error::unknown("notation", text, Self::NAMES))
-    }
 }

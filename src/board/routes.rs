@@ -7,18 +7,20 @@ use super::{
 use crate::error::Error;
 
 /// A board on which a path is followed.
-struct Walker {
+pub(super) struct Walker<F> {
     board: Board,
     blank: usize,
     made: usize,
+    on_move: F,
 }
 
-impl Walker {
-    fn new(board: &Board) -> Self {
+impl<F: FnMut(Move)> Walker<F> {
+    pub fn new(board: &Board, on_move: F) -> Self {
         Self {
             board: board.clone(),
             blank: board.blank(),
             made: 0,
+            on_move,
         }
     }
 
@@ -27,7 +29,7 @@ impl Walker {
         &mut self,
         is_meant: impl Fn(&Self, Move, usize) -> bool,
         fault: impl FnOnce() -> String,
-    ) -> Result<Move, Error> {
+    ) -> Result<(), Error> {
         self.made += 1;
         let (step, cell) = (Move::ALL.into_iter())
             .filter_map(|step| Some((step, self.board.shape.neighbour(self.blank, step)?)))
@@ -35,94 +37,71 @@ impl Walker {
             .ok_or_else(|| Error::IllegalMove(format!("move {}: {}", self.made, fault())))?;
         self.board.tiles.swap(self.blank, cell);
         self.blank = cell;
-        Ok(step)
+        (self.on_move)(step);
+        Ok(())
     }
-}
 
-/// The tiles that move, each perhaps with its own direction: `4 5`, or `4L 5U`.
-pub(super) fn read_tiles(
-    text: &[u8],
-    board: &Board,
-    mut add: impl FnMut(Move, usize),
-) -> Result<(), Error> {
-    let mut walker = Walker::new(board);
-    for word in words(text) {
-        let said = word.last().copied().and_then(Move::from_letter);
-        let digits = &word[..word.len() - usize::from(said.is_some())];
-        let tile = number(digits).ok_or_else(|| not_a("a tile", word))?;
-        let is_meant = |walker: &Walker, step: Move, cell: usize| {
-            walker.board.tiles[cell] == tile && said.is_none_or(|said| said == step.opposite())
-        };
-        let fault = || match said {
-            Some(said) => format!("tile {tile} cannot slide {}", said.word()),
-            None => format!("tile {tile} is not next to the blank"),
-        };
-        add(walker.go(is_meant, fault)?, 1);
-    }
-    Ok(())
-}
-
-/// The cells that the blank goes to, counted from 0.
-pub(super) fn read_cells(
-    text: &[u8],
-    board: &Board,
-    mut add: impl FnMut(Move, usize),
-) -> Result<(), Error> {
-    let mut walker = Walker::new(board);
-    for word in words(text) {
-        let wanted = number(word).ok_or_else(|| not_a("a cell", word))?;
-        let fault = || format!("cell {wanted} is not next to the blank");
-        add(
-            walker.go(|_, _, cell| cell == usize::from(wanted), fault)?,
-            1,
-        );
-    }
-    Ok(())
-}
-
-/// The boards along the path, whose start may be left out. Any marks may part their tiles.
-pub(super) fn read_boards(
-    text: &[u8],
-    board: &Board,
-    mut add: impl FnMut(Move, usize),
-) -> Result<(), Error> {
-    let cells = board.shape.cells();
-    let mut walker = Walker::new(board);
-    let mut next: Vec<Tile> = Vec::new();
-    let mut is_first = true;
-    let words = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-    for word in words.filter(|word| !word.is_empty()) {
-        let is_run_together = cells <= 10 && word.len() > 2;
-        for tile in word.chunks(if is_run_together { 1 } else { word.len() }) {
-            let blank = matches!(tile, b"x" | b"X" | b"_").then_some(0);
-            next.push(
-                blank
-                    .or(number(tile))
-                    .ok_or_else(|| not_a("a tile", word))?,
-            );
-            if next.len() < cells {
-                continue;
-            }
-            if !(std::mem::take(&mut is_first) && next == board.tiles) {
-                let is_meant = |walker: &Walker, _, cell: usize| {
-                    let mut tiles = walker.board.tiles.clone();
-                    tiles.swap(walker.blank, cell);
-                    tiles == next
-                };
-                add(
-                    walker.go(is_meant, || {
-                        "the board is not one move from the last".into()
-                    })?,
-                    1,
-                );
-            }
-            next.clear();
+    /// The tiles that move, each perhaps with its own direction: `4 5`, or `4L 5U`.
+    pub fn read_tiles(mut self, text: &[u8]) -> Result<(), Error> {
+        for word in words(text) {
+            let said = word.last().copied().and_then(Move::from_letter);
+            let digits = &word[..word.len() - usize::from(said.is_some())];
+            let tile = number(digits).ok_or_else(|| not_a("a tile", word))?;
+            let is_meant = |walker: &Self, step: Move, cell: usize| {
+                walker.board.tiles[cell] == tile && said.is_none_or(|said| said == step.opposite())
+            };
+            let fault = || match said {
+                Some(said) => format!("tile {tile} cannot slide {}", said.word()),
+                None => format!("tile {tile} is not next to the blank"),
+            };
+            self.go(is_meant, fault)?;
         }
+        Ok(())
     }
-    match next.len() {
-        0 => Ok(()),
-        tiles => Err(Error::Syntax(format!(
-            "the last board has {tiles} of its {cells} tiles"
-        ))),
+
+    /// The cells that the blank goes to, counted from 0.
+    pub fn read_cells(mut self, text: &[u8]) -> Result<(), Error> {
+        for word in words(text) {
+            let wanted = number(word).ok_or_else(|| not_a("a cell", word))?;
+            let fault = || format!("cell {wanted} is not next to the blank");
+            self.go(|_, _, cell| cell == usize::from(wanted), fault)?;
+        }
+        Ok(())
+    }
+
+    /// The boards along the path, whose start may be left out. Any marks may part their tiles.
+    pub fn read_boards(mut self, text: &[u8]) -> Result<(), Error> {
+        let cells = self.board.shape.cells();
+        let mut next: Vec<Tile> = Vec::new();
+        let mut is_first = true;
+        let words = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+        for word in words.filter(|word| !word.is_empty()) {
+            let is_run_together = cells <= 10 && word.len() > 2;
+            for tile in word.chunks(if is_run_together { 1 } else { word.len() }) {
+                let blank = matches!(tile, b"x" | b"X" | b"_").then_some(0);
+                let tile = blank.or(number(tile));
+                next.push(tile.ok_or_else(|| not_a("a tile", word))?);
+                if next.len() < cells {
+                    continue;
+                }
+                if !(std::mem::take(&mut is_first) && next == self.board.tiles) {
+                    let is_meant = |walker: &Self, _, cell: usize| {
+                        let mut tiles = walker.board.tiles.clone();
+                        tiles.swap(walker.blank, cell);
+                        tiles == next
+                    };
+                    self.go(is_meant, || {
+                        "the board is not one move from the last".into()
+                    })?;
+                }
+                next.clear();
+            }
+        }
+        match next.len() {
+            0 => Ok(()),
+            tiles => Err(Error::Syntax(format!(
+                "the last board has {tiles} of its {cells} tiles"
+            ))),
+        }
     }
 }

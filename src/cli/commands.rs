@@ -161,49 +161,25 @@ impl Command {
     pub fn run(self, session: &Session, console: &Arc<Console>) -> Result<Completion> {
         let input_of = |flags: InputFlags, command| input_or_usage(flags, command, console);
         let finished = match self {
-            Self::Solve(Solve {
-                input,
-                options,
-                output,
-                format,
-            }) => ops::solve(
-                &options,
-                input_of(input, "solve")?,
-                &output.with(format),
-                session,
-            ),
-            Self::Verify(Verify {
-                input,
-                options,
-                output,
-                format,
-            }) => ops::verify(
-                &options,
-                input_of(input, "verify")?,
-                &output.with(format),
-                session,
-            ),
-            Self::Compare(Compare {
-                input,
-                mut options,
-                output,
-                format,
-            }) => {
-                options.report.command = Some(invocation::portable_command());
-                let input = match options.from {
-                    Some(_) => input.into_input()?,
-                    None => input_of(input, "compare")?,
-                };
-                ops::compare(&options, input, &output.with(format), session)
+            Self::Solve(it) => {
+                let input = input_of(it.input, "solve")?;
+                ops::solve(&it.options, input, &it.output.with(it.format), session)
             }
-            Self::Generate(Generate {
-                goal,
-                mut options,
-                output,
-                format,
-            }) => {
-                options.goal = parse_goal(goal.as_deref(), options.size)?;
-                ops::generate(&options, &output.with(format), session)
+            Self::Verify(it) => {
+                let input = input_of(it.input, "verify")?;
+                ops::verify(&it.options, input, &it.output.with(it.format), session)
+            }
+            Self::Compare(mut it) => {
+                it.options.report.command = Some(invocation::portable_command());
+                let input = match it.options.from {
+                    Some(_) => it.input.into_input()?,
+                    None => input_of(it.input, "compare")?,
+                };
+                ops::compare(&it.options, input, &it.output.with(it.format), session)
+            }
+            Self::Generate(mut it) => {
+                it.options.goal = parse_goal(it.goal.as_deref(), it.options.size)?;
+                ops::generate(&it.options, &it.output.with(it.format), session)
             }
             Self::Merge(Merge { paths, output }) => ops::merge(&paths, &output.with(None), session),
             Self::Show(show) => return show.run(|flags| input_of(flags, "show"), session),

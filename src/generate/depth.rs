@@ -8,7 +8,7 @@ use super::{Generator, layers::Layer};
 use crate::{
     board::{Board, Move, Shape},
     error::Error,
-    solver::{Solver, Workspace},
+    solver::{Outcome, Solver, Workspace},
 };
 
 /// The greatest distances, where they are known and a layer can be too large to list: sides, then moves.
@@ -26,12 +26,6 @@ const BOUND_ON_5X5: usize = 205;
 const MOST_DEPTH: usize = 1000;
 /// How often a climb may fall back before it gives up.
 const MOST_FALLS: u64 = 20_000;
-
-pub(crate) struct AtDepth<'a> {
-    depth: usize,
-    layer: &'a Layer,
-    solver: &'a Solver,
-}
 
 fn neighbours(board: &Board) -> impl Iterator<Item = Board> {
     Move::ALL
@@ -73,77 +67,60 @@ pub(super) fn check_is_within_reach(shape: Shape, depth: usize) -> Result<(), Er
     Ok(())
 }
 
-impl<'a> AtDepth<'a> {
-    /// The layer from which boards at `depth` are drawn, or climbed to.
-    pub fn layer_for(goal: &Board, depth: usize, solver: &Solver) -> Result<Layer, Error> {
-        check_is_within_reach(goal.shape(), depth)?;
-        let layer = Layer::towards(goal, depth, solver.budget())?;
-        if layer.depth < depth && layer.is_small() {
-            return Err(too_deep(goal.shape(), depth, layer.depth));
-        }
-        Ok(layer)
+/// Refuses a depth that is known to have no boards.
+pub(crate) fn check_has_boards(goal: &Board, depth: usize, solver: &Solver) -> Result<(), Error> {
+    check_is_within_reach(goal.shape(), depth)?;
+    let layer = Layer::towards(goal, depth, solver.budget())?;
+    if layer.depth < depth && layer.is_small() {
+        return Err(too_deep(goal.shape(), depth, layer.depth));
     }
+    Ok(())
+}
 
-    /// `solver` must find shortest paths to the layer's goal.
-    pub fn above(layer: &'a Layer, depth: usize, solver: &'a Solver) -> Self {
-        Self {
-            depth,
-            layer,
-            solver,
-        }
-    }
+/// The length of the path that was found, or why there is none.
+pub(super) fn depth_of(outcome: Outcome) -> Result<usize, Error> {
+    let reason = || Error::Options(outcome.reason().unwrap_or_default().into());
+    outcome.moves().map(<[_]>::len).ok_or_else(reason)
+}
 
-    pub fn draw(
-        &self,
-        generator: &mut Generator,
-        workspace: &mut Workspace,
-    ) -> Result<Board, Error> {
-        let mut board = self
-            .layer
-            .board(generator.below(self.layer.len() as u64) as usize);
-        let (mut distance, mut falls) = (self.layer.depth, 0);
-        while distance < self.depth {
-            if let Some(farther) = self.neighbour_at(&board, distance + 1, generator, workspace)? {
-                (board, distance) = (farther, distance + 1);
-                continue;
-            }
-            // Every move leads nearer. Go down some way, and climb another slope.
-            falls += 1;
-            if falls > MOST_FALLS {
-                return Err(Error::Options(format!(
-                    "boards {} moves from the goal are too rare to find",
-                    self.depth
-                )));
-            }
-            for _ in 0..=generator.below(distance.min(16) as u64) {
-                board = self
-                    .neighbour_at(&board, distance - 1, generator, workspace)?
-                    .expect("a shortest path has a first move");
-                distance -= 1;
-            }
-        }
-        Ok(board)
-    }
-
-    /// A random one of the neighbours that are `distance` from the goal.
-    fn neighbour_at(
-        &self,
-        board: &Board,
-        distance: usize,
-        generator: &mut Generator,
-        workspace: &mut Workspace,
-    ) -> Result<Option<Board>, Error> {
+/// Goes from a random board of the `layer` to one at `depth`. `solver` must find shortest paths to
+/// the layer's goal.
+pub(super) fn climb(
+    layer: &Layer,
+    depth: usize,
+    solver: &Solver,
+    workspace: &mut Workspace,
+    mut generator: Generator,
+) -> Result<Board, Error> {
+    // A random one of the neighbours that are `distance` from the goal.
+    let mut neighbour_at = |board: &Board, distance, generator: &mut Generator| {
         let mut untried: Vec<Board> = neighbours(board).collect();
         while !untried.is_empty() {
             let next = untried.remove(generator.below(untried.len() as u64) as usize);
-            let outcome = self.solver.solve(&next, workspace)?;
-            let moves = outcome
-                .moves()
-                .ok_or_else(|| Error::Options(outcome.reason().unwrap_or_default().into()))?;
-            if moves.len() == distance {
+            if depth_of(solver.solve(&next, workspace)?)? == distance {
                 return Ok(Some(next));
             }
         }
-        Ok(None)
+        Ok::<_, Error>(None)
+    };
+    let mut board = layer.board(generator.below(layer.len() as u64) as usize);
+    let (mut distance, mut falls) = (layer.depth, 0);
+    while distance < depth {
+        if let Some(farther) = neighbour_at(&board, distance + 1, &mut generator)? {
+            (board, distance) = (farther, distance + 1);
+            continue;
+        }
+        // Every move leads nearer. Go down some way, and climb another slope.
+        falls += 1;
+        if falls > MOST_FALLS {
+            let why = format!("boards {depth} moves from the goal are too rare to find");
+            return Err(Error::Options(why));
+        }
+        for _ in 0..=generator.below(distance.min(16) as u64) {
+            distance -= 1;
+            let nearer = neighbour_at(&board, distance, &mut generator)?;
+            board = nearer.expect("a shortest path has a first move");
+        }
     }
+    Ok(board)
 }

@@ -14,7 +14,7 @@ use rand_chacha::{
 };
 
 pub(crate) use self::{
-    all::all_solvable, depth::AtDepth, draws::Draws, sieve::Sieve, strata::Strata,
+    all::all_solvable, depth::check_has_boards, draws::Draws, sieve::Sieve, strata::Strata,
 };
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},

@@ -17,7 +17,6 @@ pub(crate) struct Sieve {
     /// Whether mirror images count as the same board.
     mirrors: bool,
     barred: FxHashSet<u128>,
-    budget: Arc<Budget>,
     memory: Lease,
 }
 
@@ -28,14 +27,8 @@ impl Sieve {
             is_unique,
             mirrors,
             barred: FxHashSet::default(),
-            budget: Arc::clone(budget),
             memory: budget.lease(),
         }
-    }
-
-    /// Whether every board passes.
-    pub fn is_open(&self) -> bool {
-        !self.is_unique && self.barred.is_empty()
     }
 
     pub fn bars_none(&self) -> bool {
@@ -56,7 +49,7 @@ impl Sieve {
             let bytes = 4 * self.barred.len() * (size_of::<u128>() + 1);
             if !self.memory.resize_unless_small(bytes as u64) {
                 let need = format!("remembering more than {} boards", self.barred.len());
-                return Err(Error::Options(self.budget.refusal(&need)));
+                return Err(Error::Options(self.memory.refusal(&need)));
             }
         }
         self.barred
@@ -66,7 +59,7 @@ impl Sieve {
 
     /// Whether the board may be given out, which it then is taken to be.
     pub fn passes(&mut self, board: &Board) -> Result<bool, Error> {
-        if self.is_open() {
+        if !self.is_unique && self.bars_none() {
             return Ok(true);
         }
         let is_barred = self

@@ -11,12 +11,16 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rayon::prelude::*;
 
-use super::{AtDepth, Generator, Sieve, depth::check_is_within_reach, layers::Layer};
+use super::{
+    Generator, Sieve,
+    depth::{check_is_within_reach, climb, depth_of},
+    layers::Layer,
+};
 use crate::{
     batch::Batch,
     board::Board,
     error::Error,
-    solver::{Outcome, Solver, Workspace},
+    solver::{Solver, Workspace},
 };
 
 const LARGEST_BATCH: u64 = 256;
@@ -85,12 +89,10 @@ impl<'a> Strata<'a> {
         if self.layer.is_small() {
             self.layer = Layer::towards(&self.goal, depth, self.solver.budget())?;
         }
-        let listed = if self.layer.depth == depth {
-            self.layer.len()
-        } else {
-            0
-        };
-        self.untried = (0..listed as u32).collect();
+        self.untried.clear();
+        if self.layer.depth == depth {
+            self.untried.extend(0..self.layer.len() as u32);
+        }
         self.depth = depth;
         self.walk = self.walk.max(depth);
         (self.given, self.misses, self.repeats) = (0, 0, 0);
@@ -205,27 +207,23 @@ impl<'a> Strata<'a> {
 
     fn depths_of(&self, boards: &[Board]) -> Result<Vec<usize>, Error> {
         let mut depths = Vec::new();
-        let depth = |outcome: Outcome| {
-            let reason = || Error::Options(outcome.reason().unwrap_or_default().into());
-            outcome.moves().map(<[_]>::len).ok_or_else(reason)
-        };
-        let keep =
-            |_: &Board, outcome: Result<Outcome, Error>| depths.push(outcome.and_then(depth));
-        let run = Batch::new(self.solver).run(boards.iter().cloned(), keep);
+        let run = Batch::new(self.solver).run(boards.iter().cloned(), |_, outcome| {
+            depths.push(outcome.and_then(depth_of));
+        });
         run.map_err(|why| Error::Options(why.to_string()))?;
         depths.into_iter().collect()
     }
 
     /// Each climb has a generator of its own, so that they can go on side by side.
     fn climb(&self, count: u64, generator: &mut Generator) -> Result<Vec<(Board, usize)>, Error> {
-        let at_depth = AtDepth::above(&self.layer, self.depth, self.solver);
         let generators: Vec<Generator> = (0..count).map(|_| generator.offshoot()).collect();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.solver.threads());
         let pool = pool
             .build()
             .map_err(|why| Error::Options(format!("cannot start a thread: {why}")))?;
-        let draw = |workspace: &mut Workspace, mut generator: Generator| {
-            Ok((at_depth.draw(&mut generator, workspace)?, self.depth))
+        let draw = |workspace: &mut Workspace, generator| {
+            let board = climb(&self.layer, self.depth, self.solver, workspace, generator)?;
+            Ok((board, self.depth))
         };
         pool.install(|| {
             generators

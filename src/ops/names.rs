@@ -35,37 +35,29 @@ impl<T: Clone + Send + Sync + 'static> TypedValueParser for NameParser<T> {
     }
 }
 
-pub fn algorithms() -> NameParser<Algorithm> {
+fn of<T: FromStr<Err = Error>>(names: impl IntoIterator<Item = &'static str>) -> NameParser<T> {
     NameParser {
-        names: Algorithm::all().map(Algorithm::name).collect(),
-        parse: Algorithm::from_str,
+        names: names.into_iter().collect(),
+        parse: T::from_str,
     }
+}
+
+pub fn algorithms() -> NameParser<Algorithm> {
+    of(Algorithm::all().map(Algorithm::name))
 }
 
 pub fn heuristics() -> NameParser<Heuristic> {
-    NameParser {
-        names: Heuristic::names().collect(),
-        parse: Heuristic::from_str,
-    }
+    of(Heuristic::names())
 }
 
 pub fn costs() -> NameParser<Cost> {
-    NameParser {
-        names: Cost::ALL.map(Cost::name).into(),
-        parse: Cost::from_str,
-    }
+    of(Cost::ALL.map(Cost::name))
 }
 
 pub fn tie_breaks() -> NameParser<TieBreak> {
-    NameParser {
-        names: TieBreak::ALL.map(TieBreak::name).into(),
-        parse: TieBreak::from_str,
-    }
+    of(TieBreak::ALL.map(TieBreak::name))
 }
 
 pub fn notations() -> NameParser<Notation> {
-    NameParser {
-        names: Notation::NAMES.into(),
-        parse: Notation::from_str,
-    }
+    of(Notation::ALL.map(Notation::name))
 }

@@ -16,6 +16,7 @@ mod infer;
 mod pack;
 mod part_file;
 pub mod paths;
+mod row_stream;
 mod selection;
 mod stream;
 mod writer;
@@ -29,6 +30,7 @@ pub(crate) use self::{
     escape::{printable, unguarded},
     pack::{Spool, write_segment},
     part_file::{PartFile, create_like, sync, writing},
+    row_stream::RowStream,
     selection::{RowWriter, Selection},
     stream::{Stream, stdout_as_a_file},
     writer::ResultWriter,

@@ -123,6 +123,13 @@ impl ResultWriter {
         }
     }
 
+    /// Like [`Self::encoder`], and writes its header.
+    pub fn begin(&mut self, columns: Vec<OutputColumn>) -> Result<Encoder> {
+        let encoder = self.encoder(columns);
+        self.push(&mut encoder.header())?;
+        Ok(encoder)
+    }
+
     /// Takes finished rows into the buffer, and leaves `rows` empty.
     pub fn push(&mut self, rows: &mut Rows) -> Result<()> {
         rows.failure.take().map_or(Ok(()), Err)?;

@@ -125,14 +125,10 @@ impl TableLayout {
             statistic.role == Role::Label && (is_for_people || !names_a_label)
         };
         let is_chosen = |name| self.chosen.iter().any(|chosen| chosen.name == name);
-        let mut statistics: Vec<&Statistic> = match self.is_exact {
-            true => (STATISTICS
-                .iter()
-                .filter(|it| is_needed(it) && !is_chosen(it.name)))
-            .collect(),
-            false => STATISTICS.iter().collect(),
-        };
-        statistics.retain(|statistic| is_default(statistic));
+        let mut statistics = Vec::from_iter(STATISTICS.iter().filter(|it| is_default(it)));
+        if self.is_exact {
+            statistics.retain(|it| is_needed(it) && !is_chosen(it.name));
+        }
         statistics.sort_by_key(|statistic| statistic.role as u8);
         for chosen in &self.chosen {
             if statistics.iter().all(|known| known.name != chosen.name) {
@@ -149,22 +145,14 @@ impl TableLayout {
     }
 
     fn group_columns(&self, comparison: &Comparison, groups: &[&Group]) -> Vec<TableColumn> {
-        let label = |name: &str, cell: &dyn Fn(&Group) -> Option<Quantity>| TableColumn {
-            name: name.into(),
-            title: vec![name.into()],
-            is_label: true,
-            is_text: false,
-            figure: "",
-            cells: groups.iter().map(|group| cell(group)).collect(),
-        };
         let of_input = |(place, name): (usize, &String)| {
-            label(name, &|group| {
-                Some(Quantity::Name(group.values[place].clone()))
-            })
+            let value = |group: &&Group| Some(Quantity::Name(group.values[place].clone()));
+            TableColumn::of_groups(name, groups.iter().map(value))
         };
-        let depth = |group: &Group| group.depth.map(|depth| Quantity::Count(depth.into()));
+        let depth = |group: &&Group| group.depth.map(|depth| Quantity::Count(depth.into()));
+        let of_depth = || TableColumn::of_groups("depth", groups.iter().map(depth));
         let of_input = comparison.grouping.columns.iter().enumerate().map(of_input);
-        let of_depth = self.has_depths(comparison).then(|| label("depth", &depth));
+        let of_depth = self.has_depths(comparison).then(of_depth);
         of_input.chain(of_depth).collect()
     }
 }

@@ -1,13 +1,11 @@
 //! The table of `verify --by`.
 
-use std::cmp::Ordering;
-
 use super::{
     figures::counted,
-    table::{Table, TableColumn},
+    table::{Table, TableColumn, holds_text},
 };
 use crate::{
-    analysis::{GroupGrades, Quantity},
+    analysis::{GroupGrades, Quantity, listing_order},
     output::{ColumnType, OutputColumn},
 };
 
@@ -17,39 +15,27 @@ pub fn leaderboard(
     mut lines: Vec<(Vec<Option<String>>, GroupGrades)>,
 ) -> Table {
     lines.sort_by(|(a, _), (b, _)| {
-        let mut orders = a
-            .iter()
-            .zip(b)
-            .map(|(a, b)| order(a.as_deref(), b.as_deref()));
-        orders
-            .find(|order| order.is_ne())
-            .unwrap_or(Ordering::Equal)
+        let [a, b] = [a, b].map(|values| values.iter().map(Option::as_deref));
+        listing_order(a, b)
     });
-
-    let labels = by.iter().enumerate().map(|(place, column)| TableColumn {
-        name: column.name.clone(),
-        title: vec![column.name.clone()],
-        is_label: true,
-        is_text: match &column.kind {
-            ColumnType::Arrow(field) => super::table::holds_text(field),
+    let labels = by.iter().enumerate().map(|(place, column)| {
+        let is_text = match &column.kind {
+            ColumnType::Arrow(field) => holds_text(field),
             own => *own == ColumnType::Text,
-        },
-        figure: "",
-        cells: lines
-            .iter()
-            .map(|(values, _)| values[place].as_deref().map(label))
-            .collect(),
+        };
+        let cells = lines.iter().map(|(it, _)| it[place].as_deref().map(label));
+        TableColumn {
+            is_text,
+            ..TableColumn::of_groups(&column.name, cells)
+        }
     });
-    let figures = GroupGrades::FIGURES.iter().map(|figure| TableColumn {
-        name: figure.name.into(),
-        title: figure.name.split('_').map(str::to_owned).collect(),
+    let figures = GroupGrades::FIGURES.map(|(name, of)| TableColumn {
+        name: name.into(),
+        title: name.split('_').map(str::to_owned).collect(),
         is_label: false,
         is_text: false,
-        figure: figure.name,
-        cells: lines
-            .iter()
-            .map(|(_, grades)| (figure.of)(grades))
-            .collect(),
+        figure: name,
+        cells: lines.iter().map(|(_, grades)| of(grades)).collect(),
     });
     let unknown: u64 = lines.iter().map(|(_, it)| it.without_progress()).sum();
     let note = format!(
@@ -62,18 +48,10 @@ pub fn leaderboard(
     }
 }
 
-fn number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// Numbers by their size, then text, then what is missing.
-fn order(a: Option<&str>, b: Option<&str>) -> Ordering {
-    let size = |text: Option<&str>| text.and_then(number).unwrap_or(f64::INFINITY);
-    let by_text = (a.is_none(), a).cmp(&(b.is_none(), b));
-    size(a).total_cmp(&size(b)).then(by_text)
-}
-
 fn label(text: &str) -> Quantity {
-    let spelt_alike = number(text).filter(|number| number.to_string() == text);
+    let spelt_alike = text
+        .parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && it.to_string() == text);
     spelt_alike.map_or_else(|| Quantity::Name(text.into()), Quantity::Setting)
 }

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::{
-    chart::{Axis, LineChart, Point, Scale, Spread, Trace, boxes, nothing_to_draw},
+    chart::{Axis, LineChart, Point, Scale, Trace, boxes, nothing_to_draw},
     labels::{
         accuracy_caveat, depth_caveat, family_parts, label_parts, search_caveat, settings_note,
         swept_setting,
@@ -96,7 +96,6 @@ fn nodes_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
         x: distance_axis(comparison),
         y: axis("Nodes expanded", Scale::Log),
         traces: traces(comparison, |place| Some(by_depth(comparison, place, point))),
-        spread: Spread::Band,
         has_diagonal: false,
         notes,
     };
@@ -145,17 +144,13 @@ fn estimates_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
         "Means, shaded by one standard deviation, over {}. The diagonal is the truth.",
         counted(scored, "board")
     )];
-    notes.extend(
-        [accuracy_caveat(coverage), depth_caveat(comparison)]
-            .into_iter()
-            .flatten(),
-    );
+    notes.extend(accuracy_caveat(coverage));
+    notes.extend(depth_caveat(comparison));
     let chart = LineChart {
         title,
         x: distance_axis(comparison),
         y: amount_axis("Estimate", comparison),
         traces: methods.iter().enumerate().filter_map(trace).collect(),
-        spread: Spread::Band,
         has_diagonal: true,
         notes,
     };
@@ -179,13 +174,9 @@ fn solved_by_time(comparison: &Comparison, title: &str) -> Option<String> {
     notes.extend(settings_note(comparison));
     let chart = LineChart {
         title,
-        x: axis(
-            &format!("Time allowed for each board ({})", unit.symbol),
-            Scale::Log,
-        ),
+        x: time_axis("Time allowed for each board", unit),
         y: axis("Boards solved", Scale::Whole),
         traces: traces(comparison, steps),
-        spread: Spread::Band,
         has_diagonal: false,
         notes,
     };
@@ -225,16 +216,12 @@ fn cost_by_time(comparison: &Comparison, title: &str) -> Option<String> {
     }
     let chart = LineChart {
         title,
-        x: axis(
-            &format!("Time for each board ({})", unit.symbol),
-            Scale::Log,
-        ),
+        x: time_axis("Time for each board", unit),
         y: match comparison.counts_moves() {
             true => axis("Path length (moves)", Scale::Linear),
             false => axis(&format!("Path cost ({})", comparison.cost), Scale::Linear),
         },
         traces,
-        spread: Spread::Bars,
         has_diagonal: false,
         notes: search_notes(comparison, "Means, with caps at the quartiles"),
     };
@@ -244,6 +231,10 @@ fn cost_by_time(comparison: &Comparison, title: &str) -> Option<String> {
 fn axis(name: &str, scale: Scale) -> Axis {
     let name = name.to_owned();
     Axis { name, scale }
+}
+
+fn time_axis(name: &str, unit: TimeUnit) -> Axis {
+    axis(&format!("{name} ({})", unit.symbol), Scale::Log)
 }
 
 fn distance_axis(comparison: &Comparison) -> Axis {

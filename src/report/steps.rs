@@ -1,6 +1,6 @@
 //! A path drawn on a terminal, a board for each step.
 
-use console::{Alignment, Style, pad_str};
+use console::Style;
 
 use crate::board::{Board, Move, Notation, Tile};
 
@@ -29,20 +29,15 @@ pub fn steps<'a>(
         let step = moves.get(before.number..number)?;
         let mut board = before.board.clone();
         let mut moved = None;
-        board.play_each(step, |tile| moved = Some(tile)).ok()?;
-        // The picture is the board, so a caption need not be.
-        let notation = if notation == Notation::Boards {
-            Notation::Blank
-        } else {
-            notation
+        board.play_on(0, step, |tile, _| moved = Some(tile)).ok()?;
+        let (notation, mark) = match notation {
+            // The picture is the board, so a caption need not be.
+            Notation::Boards => (Notation::Blank, ""),
+            // Two numbers side by side would read as one.
+            Notation::Numbers | Notation::Cells => (notation, ":"),
+            _ => (notation, ""),
         };
         let written = notation.format(step, &before.board).ok()?;
-        // Two numbers side by side would read as one.
-        let mark = if matches!(notation, Notation::Numbers | Notation::Cells) {
-            ":"
-        } else {
-            ""
-        };
         Some(Step {
             number,
             board,
@@ -68,25 +63,11 @@ impl Step {
             format!(" {}", style.apply_to(format!("{text:>digits$}")))
         };
         let rule = "─".repeat(shape.cols() * (digits + 1) + 1);
-        let mut lines = vec![
-            pad_str(
-                &self.caption,
-                rule.chars().count() + 2,
-                Alignment::Center,
-                None,
-            )
-            .into(),
-            format!("┌{rule}┐"),
-        ];
-        for (row, wanted) in tiles
-            .chunks(shape.cols())
-            .zip(goal.tiles().chunks(shape.cols()))
-        {
-            lines.push(format!(
-                "│{} │",
-                row.iter().zip(wanted).map(cell).collect::<String>()
-            ));
-        }
+        let width = rule.chars().count() + 2;
+        let mut lines = vec![format!("{:^width$}", self.caption), format!("┌{rule}┐")];
+        let cells = Vec::from_iter(tiles.iter().zip(goal.tiles()).map(cell));
+        let rows = cells.chunks(shape.cols());
+        lines.extend(rows.map(|row| format!("│{} │", row.concat())));
         lines.push(format!("└{rule}┘"));
         lines
     }
@@ -100,15 +81,10 @@ pub fn side_by_side(
 ) -> Option<String> {
     let mut lines = steps.next()?.lines(goal);
     for step in steps.take(((width + 1) / (lines[1].chars().count() + 1)).saturating_sub(1)) {
-        lines
-            .iter_mut()
-            .zip(step.lines(goal))
-            .for_each(|(line, more)| *line += &format!(" {more}"));
+        for (line, more) in lines.iter_mut().zip(step.lines(goal)) {
+            *line += &format!(" {more}");
+        }
     }
-    Some(
-        lines
-            .iter()
-            .map(|line| format!("{}\n", line.trim_end()))
-            .collect(),
-    )
+    let ended = lines.iter().map(|line| format!("{}\n", line.trim_end()));
+    Some(ended.collect())
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
-use super::{Step, markup::svg};
+use super::{markup::svg, steps::Step};
 use crate::{
     board::Board,
     report::figures::{counted, grouped},

@@ -51,8 +51,7 @@ impl Table {
             return out.write(self.render(out.format(), width));
         }
         let describe = |column: &TableColumn| OutputColumn::new(&column.name, column.kind());
-        let encoder = out.encoder(self.columns.iter().map(describe).collect());
-        out.push(&mut encoder.header())?;
+        let encoder = out.begin(self.columns.iter().map(describe).collect())?;
         let is_rounded = !out.format().is_binary();
         let mut rows = Rows::default();
         for line in 0..self.columns.first().map_or(0, |first| first.cells.len()) {
@@ -144,6 +143,18 @@ pub(super) fn holds_text(field: &Field) -> bool {
 }
 
 impl TableColumn {
+    /// The values that the lines are grouped by.
+    pub fn of_groups(name: &str, cells: impl Iterator<Item = Option<Quantity>>) -> Self {
+        Self {
+            name: name.into(),
+            title: vec![name.into()],
+            is_label: true,
+            is_text: false,
+            figure: "",
+            cells: cells.collect(),
+        }
+    }
+
     fn kind(&self) -> ColumnType {
         match self.cells.iter().flatten().next() {
             // A column that is no figure holds the values that the lines are grouped by.

@@ -6,12 +6,10 @@
 use std::{
     cmp::Ordering,
     collections::{BinaryHeap, VecDeque},
-    fmt,
     ops::Range,
-    str::FromStr,
 };
 
-use crate::error::Error;
+use crate::named::spelt_by_name;
 
 /// Which of the boards of equal priority a best-first search expands first.
 ///
@@ -43,22 +41,7 @@ impl TieBreak {
     }
 }
 
-impl fmt::Display for TieBreak {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for TieBreak {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let named = Self::ALL
-            .into_iter()
-            .find(|rule| rule.name() == text.trim());
-        named.ok_or_else(|| Error::unknown("tie-break", text, Self::ALL.map(Self::name)))
-    }
-}
+spelt_by_name!(TieBreak, "tie-break");
 
 /// A tie-break as two comparisons: first by the path's cost, and then by age.
 #[derive(Clone, Copy, Default)]

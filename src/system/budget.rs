@@ -89,6 +89,20 @@ impl Lease {
         }
     }
 
+    /// For what a whole run keeps. A search that is short of memory for a moment must not end the
+    /// run, so this fails only if the `need` could never fit.
+    pub fn keep(&mut self, bytes: u64, need: &str) -> Result<(), String> {
+        if !self.budget.could_hold(bytes) {
+            return Err(self.refusal(need));
+        }
+        self.insist(bytes);
+        Ok(())
+    }
+
+    pub fn refusal(&self, need: &str) -> String {
+        self.budget.refusal(need)
+    }
+
     /// Like [`Self::resize`], but as little as an 8-puzzle's table is never refused.
     pub fn resize_unless_small(&mut self, bytes: u64) -> bool {
         const SMALL: u64 = 512 << 10;

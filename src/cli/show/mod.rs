@@ -20,8 +20,7 @@ use crate::{
     input::{Parser, Reader, Record, advice},
     ops::{Completion, Format, Input, LimitOptions, MethodOptions, Outputs, Session, names, parse},
     output::ResultWriter,
-    report::{Animation, Step, side_by_side, steps, still},
-    solver::Solver,
+    report::{Animation, side_by_side, steps, still},
 };
 
 #[derive(Args)]
@@ -75,9 +74,6 @@ fn delay(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// A board of the input and its goal, or why a record is none.
-type Puzzle = Result<(Board, Board)>;
-
 impl Show {
     pub fn run(
         mut self,
@@ -109,12 +105,14 @@ impl Show {
             notation: self.style.notation,
             cost: self.method.cost.unwrap_or_default(),
         };
-        let is_a_picture = self.style.still || output.path().is_some();
+        let draw = |board, goal| match &self.style.moves {
+            Some(text) => Drawing::of_text(text, wording, board, goal),
+            None => Drawing::solved(&solver, wording, board, goal),
+        };
         let goal = input.goal();
         let puzzles = puzzles(&mut reader, &goal);
-        let shown =
-            self.style
-                .show(puzzles, is_a_picture, (&solver, wording), &mut out, session)?;
+        let is_a_picture = self.style.still || output.path().is_some();
+        let shown = (self.style).show(puzzles, draw, is_a_picture, &mut out, session)?;
         let read = match reader.findings.failures {
             0 => Completion::Answered,
             _ => Completion::Failed,
@@ -128,16 +126,12 @@ impl Style {
     /// A picture holds one board, and a terminal gets them all.
     fn show(
         &self,
-        mut puzzles: impl Iterator<Item = Puzzle>,
+        mut puzzles: impl Iterator<Item = Result<(Board, Board)>>,
+        draw: impl Fn(Board, Board) -> Result<Drawing>,
         is_a_picture: bool,
-        (solver, wording): (&Solver, Wording),
         out: &mut ResultWriter,
         session: &Session,
     ) -> Result<Completion> {
-        let draw = |board: &Board, goal: &Board| match &self.moves {
-            Some(text) => Drawing::of_text(text, wording, board, goal),
-            None => Drawing::solved(solver, wording, board, goal),
-        };
         let failed = |fault: anyhow::Error| {
             session.reporter.input_failed(&fault);
             Completion::Failed
@@ -149,8 +143,8 @@ impl Style {
         let first = puzzles.next().context("there are no boards to show")?;
         if is_a_picture {
             let (board, goal) = first?;
-            let drawing = draw(&board, &goal)?;
-            self.write_picture(&board, &goal, &drawing, out, &session.cancel)?;
+            let drawing = draw(board, goal)?;
+            self.write_picture(&drawing, out, &session.cancel)?;
             session.reporter.note(&drawing.verdict);
             if puzzles.next().is_some() {
                 session
@@ -161,11 +155,11 @@ impl Style {
         }
         let mut completion = Completion::Answered;
         for puzzle in std::iter::once(first).chain(puzzles) {
-            let drawn = puzzle.and_then(|(board, goal)| Ok((draw(&board, &goal)?, board, goal)));
+            let drawn = puzzle.and_then(|(board, goal)| draw(board, goal));
             session.cancel.check()?;
             completion = completion.max(match drawn {
-                Ok((drawing, board, goal)) => {
-                    self.write_steps(&board, &goal, &drawing, out, &session.cancel)?;
+                Ok(drawing) => {
+                    self.write_steps(&drawing, out, &session.cancel)?;
                     conclude(drawing)
                 }
                 Err(fault) => failed(fault),
@@ -182,9 +176,9 @@ impl Style {
 
     fn write_picture(
         &self,
-        board: &Board,
-        goal: &Board,
-        Drawing { moves, .. }: &Drawing,
+        Drawing {
+            board, goal, moves, ..
+        }: &Drawing,
         out: &mut ResultWriter,
         cancel: &CancelToken,
     ) -> Result<()> {
@@ -198,38 +192,44 @@ impl Style {
 
     fn write_steps(
         &self,
-        board: &Board,
-        goal: &Board,
-        Drawing { moves, verdict, .. }: &Drawing,
+        drawing: &Drawing,
         out: &mut ResultWriter,
         cancel: &CancelToken,
     ) -> Result<()> {
         let (height, width) = Term::stdout()
             .size_checked()
             .map_or((usize::MAX, 80), |(rows, cols)| (rows.into(), cols.into()));
-        let mut steps = steps(board, moves, self.notation);
+        let mut steps = steps(&drawing.board, &drawing.moves, self.notation);
         if self.play && out.is_terminal() {
-            play(
-                steps,
-                goal,
-                self.delay(moves.len()),
-                (height, width),
-                out,
-                cancel,
-            )?;
+            // Each step is drawn over the one before.
+            let mut rewind = String::new();
+            for lines in steps.map(|step| step.lines(&drawing.goal)) {
+                ensure!(
+                    lines.len() < height && lines[1].chars().count() <= width,
+                    "the board does not fit this terminal; try -o FILE.svg"
+                );
+                out.write(format!("{rewind}{}\n", lines.join("\n")))?;
+                rewind = format!("\x1b[{}A", lines.len());
+                out.flush()?;
+                pause(self.delay(drawing.moves.len()), cancel)?;
+            }
         } else {
-            std::iter::from_fn(|| side_by_side(&mut steps, goal, width)).try_for_each(|row| {
+            while let Some(row) = side_by_side(&mut steps, &drawing.goal, width) {
                 cancel.check()?;
-                out.write(row)
-            })?;
+                out.write(row)?;
+            }
         }
-        out.write(format!("{verdict}\n"))?;
+        out.write(format!("{}\n", drawing.verdict))?;
         out.flush()
     }
 }
 
-/// `goal` is for the records that have none of their own.
-fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = Puzzle> + 'a {
+/// Each board with its goal, or why a record has none. `goal` is for the records that have none of
+/// their own.
+fn puzzles<'a>(
+    reader: &'a mut Reader,
+    goal: &'a Goal,
+) -> impl Iterator<Item = Result<(Board, Board)>> {
     let mut parser = Parser::default();
     std::iter::from_fn(|| reader.next_chunk()).flat_map(move |chunk| {
         let parse = |record: &Record| {
@@ -244,30 +244,11 @@ fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = P
     })
 }
 
-/// Draws each step over the one before.
-fn play(
-    steps: impl Iterator<Item = Step>,
-    goal: &Board,
-    delay: Duration,
-    (height, width): (usize, usize),
-    out: &mut ResultWriter,
-    cancel: &CancelToken,
-) -> Result<()> {
-    let mut rewind = String::new();
-    for step in steps {
-        let lines = step.lines(goal);
-        ensure!(
-            lines.len() < height && lines[1].chars().count() <= width,
-            "the board does not fit this terminal; try -o FILE.svg"
-        );
-        out.write(format!("{rewind}{}\n", lines.join("\n")))?;
-        rewind = format!("\x1b[{}A", lines.len());
-        out.flush()?;
-        let next_step = Instant::now() + delay;
-        while let Some(left) = next_step.checked_duration_since(Instant::now()) {
-            cancel.check()?;
-            thread::sleep(left.min(Duration::from_millis(25)));
-        }
+fn pause(time: Duration, cancel: &CancelToken) -> Result<()> {
+    let end = Instant::now() + time;
+    while let Some(left) = end.checked_duration_since(Instant::now()) {
+        cancel.check()?;
+        thread::sleep(left.min(Duration::from_millis(25)));
     }
     Ok(())
 }

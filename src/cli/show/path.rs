@@ -10,8 +10,10 @@ use crate::{
     solver::{Solver, Status, Workspace},
 };
 
-/// Legal moves, and a line about them.
+/// Legal moves from a board, and a line about them.
 pub struct Drawing {
+    pub board: Board,
+    pub goal: Board,
     pub moves: Vec<Move>,
     pub verdict: String,
     pub completion: Completion,
@@ -28,35 +30,37 @@ pub struct Wording {
 
 impl Drawing {
     /// As far as the path is legal.
-    pub fn of_text(text: &str, wording: Wording, board: &Board, goal: &Board) -> Result<Self> {
+    pub fn of_text(text: &str, wording: Wording, board: Board, goal: Board) -> Result<Self> {
         let mut moves = Vec::new();
         let keep = |batch: &[Move]| moves.extend_from_slice(batch);
         let misread = match wording
             .notation
-            .read(text.as_bytes(), board, &mut Vec::new(), keep)
+            .read(text.as_bytes(), &board, &mut Vec::new(), keep)
         {
             Err(illegal @ Error::IllegalMove(_)) => Some(illegal),
             other => other.map(|()| None).context("--moves")?,
         };
         let mut end = board.clone();
         let mut legal = 0;
-        let illegal = end.play_each(&moves, |_| legal += 1).err().or(misread);
+        let illegal = end.play_on(0, &moves, |_, _| legal += 1).err().or(misread);
         moves.truncate(legal);
         let remark = match &illegal {
             Some(_) => "and then an illegal one",
-            None if end == *goal => "reaching the goal",
+            None if end == goal => "reaching the goal",
             None => "not reaching the goal",
         };
         Ok(Self {
-            verdict: wording.describe(&moves, remark, board),
+            verdict: wording.describe(&moves, remark, &board),
+            board,
+            goal,
             moves,
             completion: Completion::Answered,
             illegal,
         })
     }
 
-    pub fn solved(solver: &Solver, wording: Wording, board: &Board, goal: &Board) -> Result<Self> {
-        let outcome = solver.solve_to(board, &Goal::Board(goal.clone()), &mut Workspace::new())?;
+    pub fn solved(solver: &Solver, wording: Wording, board: Board, goal: Board) -> Result<Self> {
+        let outcome = solver.solve_to(&board, &Goal::Board(goal.clone()), &mut Workspace::new())?;
         solver.cancel_token().check()?;
         let moves = outcome.moves().unwrap_or_default().to_vec();
         let (best, better) = match wording.cost {
@@ -64,16 +68,18 @@ impl Drawing {
             _ => ("the cheapest possible", "costs less"),
         };
         let verdict = match outcome.status() {
-            Status::Optimal => wording.describe(&moves, best, board),
+            Status::Optimal => wording.describe(&moves, best, &board),
             Status::Solved => {
                 let bound = outcome.cost_bound().unwrap_or_default();
                 let remark = format!("and no path {better} than {bound}");
-                wording.describe(&moves, &remark, board)
+                wording.describe(&moves, &remark, &board)
             }
             Status::Unsolvable => "unsolvable".into(),
             Status::Limit => format!("no path: {}", outcome.reason().unwrap_or_default()),
         };
         Ok(Self {
+            board,
+            goal,
             moves,
             verdict,
             completion: Completion::with_trouble(outcome.status() == Status::Limit),

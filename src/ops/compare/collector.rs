@@ -11,10 +11,7 @@ use crate::{
 /// A table with more is of use to nobody, and each costs memory.
 const MOST_GROUPS: usize = 10_000;
 
-pub struct Collector {
-    budget: Arc<Budget>,
-    state: Mutex<Collected>,
-}
+pub struct Collector(Mutex<Collected>);
 
 struct Collected {
     comparison: Comparison,
@@ -26,52 +23,46 @@ struct Collected {
 
 impl Collector {
     pub fn new(comparison: Comparison, budget: &Arc<Budget>) -> Self {
-        Self {
-            budget: Arc::clone(budget),
-            state: Mutex::new(Collected {
-                comparison,
-                memory: budget.lease(),
-                measure_at: 0,
-                refusal: None,
-            }),
-        }
+        Self(Mutex::new(Collected {
+            comparison,
+            memory: budget.lease(),
+            measure_at: 0,
+            refusal: None,
+        }))
     }
 
     /// Fails, from then on, once the comparison has passed a limit.
     pub fn add(&self, results: impl IntoIterator<Item = BoardResults>) -> Result<(), Error> {
-        let state = &mut *lock(&self.state);
+        let state = &mut *lock(&self.0);
         if state.refusal.is_none() {
             for board_results in results {
                 state.comparison.add(board_results);
             }
-            state.refusal = self.keep_to_the_limits(state).err().map(Error::Options);
+            state.refusal = state.keep_to_the_limits().err().map(Error::Options);
         }
         state.refusal.clone().map_or(Ok(()), Err)
     }
 
-    fn keep_to_the_limits(&self, state: &mut Collected) -> Result<(), String> {
-        if state.comparison.group_count() > MOST_GROUPS {
-            return Err(format!("--by makes more than {MOST_GROUPS} groups"));
-        }
-        let records = state.comparison.records();
-        if records >= state.measure_at {
-            state.measure_at = records + records / 16;
-            let bytes = state.comparison.bytes();
-            if !self.budget.could_hold(bytes) {
-                return Err(self.budget.refusal("the sums of the comparison"));
-            }
-            // A search that is short of memory for a moment must not end the whole run.
-            state.memory.insist(bytes);
-        }
-        Ok(())
-    }
-
     pub(super) fn change<R>(&self, change: impl FnOnce(&mut Comparison) -> R) -> R {
-        change(&mut lock(&self.state).comparison)
+        change(&mut lock(&self.0).comparison)
     }
 
     /// Leaves it empty.
     pub fn take(&self) -> Comparison {
         self.change(std::mem::take)
+    }
+}
+
+impl Collected {
+    fn keep_to_the_limits(&mut self) -> Result<(), String> {
+        if self.comparison.group_count() > MOST_GROUPS {
+            return Err(format!("--by makes more than {MOST_GROUPS} groups"));
+        }
+        let records = self.comparison.records();
+        if records < self.measure_at {
+            return Ok(());
+        }
+        self.measure_at = records + records / 16;
+        (self.memory).keep(self.comparison.bytes(), "the sums of the comparison")
     }
 }

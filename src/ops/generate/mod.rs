@@ -1,7 +1,7 @@
 //! `generate`: seeded boards.
 
+mod columns;
 mod depths;
-mod output;
 
 use std::{
     hash::{BuildHasher, RandomState},
@@ -11,8 +11,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use self::columns::{GenerateColumn, GenerateRow, columns_for};
 pub use self::depths::Depths;
-use self::output::BoardOutput;
 use super::{
     Completion, Finished, Format, Input, MachineOptions, Output, Outputs, ReadOptions, Session,
     for_each_record,
@@ -20,9 +20,10 @@ use super::{
     parse,
 };
 use crate::{
-    board::{Goal, Shape},
-    generate::{AtDepth, Draws, Generator, Sieve, Strata, all_solvable},
+    board::{Goal, Shape, Tile},
+    generate::{Draws, Generator, Sieve, Strata, all_solvable, check_has_boards},
     input::{Source, advice},
+    output::RowStream,
     rank::factorial,
     report::figures::counted,
     solver::Solver,
@@ -95,12 +96,7 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     let excluded = options.exclude(shape, &mut sieve, session)?;
 
     let mut count = options.count.unwrap_or(1);
-    let depths = Vec::from_iter(
-        options
-            .depth
-            .iter()
-            .flat_map(|depths| depths.0.iter().copied()),
-    );
+    let depths = Vec::from_iter(options.depth.iter().flat_map(|it| it.0.clone()));
     let draws = if options.all {
         let boards = all_solvable(&solved)?;
         count = factorial(shape.cells()) / 2;
@@ -108,11 +104,8 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     } else if let Some((&first, &last)) = depths.first().zip(depths.last()) {
         // A depth that has no boards is a mistake. But under a sieve depths may run dry, so there
         // only the first must have some.
-        AtDepth::layer_for(
-            &solved,
-            if options.is_sifted() { first } else { last },
-            &solver,
-        )?;
+        let needed = if options.is_sifted() { first } else { last };
+        check_has_boards(&solved, needed, &solver)?;
         Draws::Strata(Box::new(Strata::new(solved, &depths, count, &solver)?))
     } else {
         (options.walk).map_or(Draws::Uniform, |moves| Draws::Walks(moves as usize))
@@ -120,7 +113,9 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
 
     let total = count.saturating_mul(depths.len().max(1) as u64);
     let mut outputs = Outputs::new(excluded, output.force, &options.machine, session);
-    let out = outputs.open_for_rows(output, format)?;
+    let mut out = outputs.open_for_rows(output, format)?;
+    out.check_room_for(total.saturating_mul((shape.cells() * size_of::<Tile>()) as u64))?;
+    let columns = columns_for(&out, &goal, !depths.is_empty());
     let seed = (options.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
     if options.seed.is_none() && !options.all {
         session
@@ -133,7 +128,9 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
         draws,
         sieve,
         generator: Generator::new(shape, &goal, seed)?,
-        out: BoardOutput::new(out, shape, &goal, !depths.is_empty(), total)?,
+        goal,
+        stream: RowStream::new(out, &columns, shape)?,
+        written: 0,
         total,
     };
     let drawn = match depths.is_empty() {
@@ -143,10 +140,10 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
             .try_for_each(|&depth| drawing.draw(count, Some(depth))),
     };
     // The boards that were made before a failure or a stop are kept.
-    let flushed = drawing.out.flush();
+    let flushed = drawing.stream.flush();
     drawn.and(flushed)?;
-    session.reporter.progress(drawing.out.count, Some(total));
-    let batches = drawing.out.finish(&session.cancel)?;
+    session.reporter.progress(drawing.written, Some(total));
+    let batches = drawing.stream.out.finish(&session.cancel)?;
     session.reporter.end_progress();
     Ok(Completion::Answered.with(batches))
 }
@@ -232,20 +229,20 @@ struct Drawing<'a> {
     draws: Draws<'a>,
     sieve: Sieve,
     generator: Generator,
-    out: BoardOutput,
+    goal: Goal,
+    stream: RowStream<GenerateColumn>,
+    written: u64,
     total: u64,
 }
 
 impl Drawing<'_> {
     /// Writes `count` boards, at this depth if there is one.
     fn draw(&mut self, count: u64, depth: Option<usize>) -> Result<()> {
-        let Session {
-            reporter, cancel, ..
-        } = self.session;
+        let (reporter, cancel) = (&self.session.reporter, &self.session.cancel);
         self.draws.begin(depth)?;
         let are_slow = self.draws.are_slow();
         if are_slow {
-            reporter.progress(self.out.count, Some(self.total));
+            reporter.progress(self.written, Some(self.total));
         }
         // The share is exact, and its places are drawn.
         let mut unsolvable = (self.options.unsolvable.unwrap_or(0.0) * count as f64).round() as u64;
@@ -270,10 +267,15 @@ impl Drawing<'_> {
                 }
                 break;
             };
-            self.out.push(&board, depth.filter(|_| !is_unsolvable));
-            if are_slow || self.out.is_worth_flushing() {
-                self.out.flush()?;
-                reporter.progress(self.out.count, Some(self.total));
+            let row = GenerateRow {
+                board: &board,
+                depth: depth.filter(|_| !is_unsolvable),
+                goal: &self.goal,
+            };
+            self.written += 1;
+            if self.stream.push(&row, board.tiles().len()) || are_slow {
+                self.stream.flush()?;
+                reporter.progress(self.written, Some(self.total));
             }
         }
         Ok(())

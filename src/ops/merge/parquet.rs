@@ -9,7 +9,6 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use arrow_array::{Array, RecordBatch, RecordBatchReader, cast::AsArray, types::Int64Type};
-use arrow_schema::{Field, SchemaRef};
 
 use crate::{
     cancel::CancelToken,
@@ -29,7 +28,6 @@ const ROWS_IN_MEMORY: usize = 8 << 10;
 struct ShardReader {
     spool: PathBuf,
     offset: u64,
-    schema: SchemaRef,
     batch: RecordBatch,
     row: usize,
 }
@@ -53,13 +51,9 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
         );
         readers.push(reader.with_context(|| format!("cannot read {}", file.path.display()))?);
     }
-    let width = readers[0].schema.fields().len();
-    let encoder = out.encoder(
-        (0..width)
-            .map(|index| common_column(&readers, index))
-            .collect(),
-    );
-    out.push(&mut encoder.header())?;
+    let width = readers[0].batch.schema_ref().fields().len();
+    let columns = (0..width).map(|index| common_column(&readers, index));
+    let encoder = out.begin(columns.collect())?;
 
     let (mut rows, mut count) = (Rows::default(), 0);
     for turn in (0..readers.len()).cycle().take(shards.rows as usize) {
@@ -70,11 +64,7 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
             encoder.encode(&ShardRow { shard, columns }, &mut rows);
             shard.row += 1;
             count += 1;
-            if !(shard.has_a_row(cancel)?
-                && shards
-                    .step_column()
-                    .is_some_and(|it| shard.is_a_later_step(it)))
-            {
+            if !shard.has_a_row(cancel)? || !shard.is_a_later_step(shards.step_column()) {
                 break;
             }
         }
@@ -87,12 +77,17 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
 }
 
 fn common_column(readers: &[ShardReader], index: usize) -> OutputColumn {
-    let fields = || readers.iter().map(|reader| reader.schema.field(index));
-    let mut common = readers[0].schema.field(index).clone();
+    let fields = || {
+        readers
+            .iter()
+            .map(|reader| reader.batch.schema_ref().field(index))
+    };
+    let mut common = readers[0].batch.schema_ref().field(index).clone();
     let has_a_type = fields().all(|it| !is_inferred(it) && it.data_type() == common.data_type());
     // A shard with no rows says nothing of the boards.
     let with_rows = readers.iter().filter(|reader| reader.batch.num_rows() > 0);
-    with_rows.for_each(|reader| keep_shared_puzzle(&mut common, reader.schema.field(index)));
+    with_rows
+        .for_each(|reader| keep_shared_puzzle(&mut common, reader.batch.schema_ref().field(index)));
     let name = common.name().clone();
     match has_a_type {
         true => OutputColumn::new(name, ColumnType::Arrow(common.into())),
@@ -118,8 +113,7 @@ impl ShardReader {
         let mut reader = Self {
             spool,
             offset: 0,
-            batch: RecordBatch::new_empty(schema.clone()),
-            schema,
+            batch: RecordBatch::new_empty(schema),
             row: 0,
         };
         reader.has_a_row(cancel)?;
@@ -140,19 +134,22 @@ impl ShardReader {
     }
 
     /// Whether the current row goes on with the path of the row before.
-    fn is_a_later_step(&self, column: usize) -> bool {
-        let steps = self.batch.column(column).as_primitive_opt::<Int64Type>();
+    fn is_a_later_step(&self, column: Option<usize>) -> bool {
+        let steps = column.and_then(|it| self.batch.column(it).as_primitive_opt::<Int64Type>());
         steps.is_some_and(|steps| steps.is_valid(self.row) && steps.value(self.row) > 0)
     }
 }
 
 impl Row for ShardRow<'_> {
     fn write(&self, cells: &mut impl Cells) {
-        let ShardReader {
-            schema, batch, row, ..
-        } = self.shard;
-        let fields = schema.fields().iter().map(|field| -> &Field { field });
-        for ((column, array), field) in self.columns.iter().zip(batch.columns()).zip(fields) {
+        let ShardReader { batch, row, .. } = self.shard;
+        let schema = batch.schema_ref();
+        for ((column, array), field) in self
+            .columns
+            .iter()
+            .zip(batch.columns())
+            .zip(schema.fields())
+        {
             if column.kind != ColumnType::Untyped {
                 cells.input(Some(Value::Arrow(array, *row)));
             } else if let Some((text, kind)) = original_text(field, array, *row) {

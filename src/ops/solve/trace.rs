@@ -2,12 +2,12 @@
 
 use std::{path::Path, sync::Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::{
-    board::{Board, Cost, Shape},
+    board::{Board, Shape},
     ops::{Completion, Format, Output, Outputs, Session},
-    output::{Column, ResultWriter, RowWriter, Rows, Selection, columns},
+    output::{Column, RowStream, columns},
     report::figures::counted,
     solver::{Expansion, Tracer},
     system::lock,
@@ -16,8 +16,6 @@ use crate::{
 const MOST_ROWS: u64 = 1_000_000;
 /// Of the rows, as text.
 const MOST_BYTES: usize = 64 << 20;
-/// So many tiles are encoded before they are written.
-const TILES_AT_ONCE: usize = 16 << 10;
 
 pub struct TraceRow<'a> {
     row: u64,
@@ -49,10 +47,7 @@ pub struct TraceFile(Mutex<Tracing>);
 
 struct Tracing {
     /// Or why nothing more can be written.
-    out: Result<ResultWriter>,
-    writer: RowWriter<TraceColumn>,
-    rows: Rows,
-    unwritten_tiles: usize,
+    stream: Result<RowStream<TraceColumn>>,
     /// The input's row that is being solved, and its expansions so far.
     row: u64,
     order: u64,
@@ -64,15 +59,10 @@ struct Tracing {
 impl TraceFile {
     pub fn open(path: &Path, outputs: &mut Outputs<'_>) -> Result<Self> {
         let output = Output::at(path);
-        let mut out = outputs.open_for_rows(&output, output.format(Format::OF_ROWS)?)?;
-        let selection = Selection::of(&TraceColumn::defaults());
-        let encoder = out.encoder(selection.output_columns(Cost::Unit, Shape::EIGHT_PUZZLE));
-        out.push(&mut encoder.header())?;
+        let out = outputs.open_for_rows(&output, output.format(Format::OF_ROWS)?)?;
+        let stream = RowStream::new(out, &TraceColumn::defaults(), Shape::EIGHT_PUZZLE)?;
         Ok(Self(Mutex::new(Tracing {
-            out: Ok(out),
-            writer: selection.writer(encoder),
-            rows: Rows::default(),
-            unwritten_tiles: 0,
+            stream: Ok(stream),
             row: 0,
             order: 0,
             count: 0,
@@ -94,8 +84,8 @@ impl TraceFile {
 
     pub fn finish(&self, completion: Completion, session: &Session) -> Result<()> {
         let mut tracing = lock(&self.0);
-        let out = std::mem::replace(&mut tracing.out, Ok(ResultWriter::to_nowhere()))?;
-        completion.finish(out, session)?;
+        let stream = std::mem::replace(&mut tracing.stream, Err(anyhow!("the trace has ended")))?;
+        completion.finish(stream.out, session)?;
         if tracing.is_cut_short {
             let rows = counted(tracing.count, "row");
             (session.reporter).warn(&format!("the trace stops at its limit, after {rows}"));
@@ -107,7 +97,7 @@ impl TraceFile {
 impl Tracer for TraceFile {
     fn wants_more(&self) -> bool {
         let tracing = lock(&self.0);
-        !tracing.is_cut_short && tracing.out.is_ok()
+        !tracing.is_cut_short && tracing.stream.is_ok()
     }
 
     fn expanding(&self, expansion: &Expansion) {
@@ -130,9 +120,7 @@ impl Tracer for TraceFile {
             order,
             expansion,
         };
-        tracing.writer.write(&row, None, &mut tracing.rows);
-        tracing.unwritten_tiles += cells;
-        if tracing.unwritten_tiles >= TILES_AT_ONCE {
+        if (tracing.stream.as_mut()).is_ok_and(|stream| stream.push(&row, cells)) {
             tracing.flush();
         }
     }
@@ -140,11 +128,8 @@ impl Tracer for TraceFile {
 
 impl Tracing {
     fn flush(&mut self) {
-        if let Ok(out) = &mut self.out
-            && std::mem::take(&mut self.unwritten_tiles) > 0
-            && let Err(why) = out.write_rows(&self.writer.encoder, &mut self.rows)
-        {
-            self.out = Err(why);
+        if let Ok(Err(why)) = self.stream.as_mut().map(RowStream::flush) {
+            self.stream = Err(why);
         }
     }
 }

@@ -26,7 +26,6 @@ const NULL: u8 = 0xfe;
 pub struct Groups {
     sums: FxHashMap<Vec<u8>, GroupGrades>,
     key: Key,
-    budget: Arc<Budget>,
     memory: Lease,
 }
 
@@ -38,7 +37,6 @@ impl Groups {
         Self {
             sums: FxHashMap::default(),
             key: Key(Vec::new()),
-            budget: Arc::clone(budget),
             memory: budget.lease(),
         }
     }
@@ -58,11 +56,8 @@ impl Groups {
             self.memory.bytes() + (BYTES_PER_GROUP + COPIES_OF_A_KEY * self.key.0.len()) as u64;
         if self.sums.len() == MOST_GROUPS {
             return Err(TOO_MANY.into());
-        } else if !self.budget.could_hold(bytes) {
-            return Err(self.budget.refusal("the groups of --by"));
         }
-        // A search that is short of memory for a moment must not end the whole run.
-        self.memory.insist(bytes);
+        self.memory.keep(bytes, "the groups of --by")?;
         self.sums.insert(self.key.0.clone(), GroupGrades::of(grade));
         Ok(())
     }

@@ -14,17 +14,11 @@ const LINE_HEIGHT: f64 = 20.0;
 pub(in crate::report) struct Point {
     pub x: f64,
     pub y: f64,
+    /// Points with this spread get bars. A line with only the other gets a band.
     pub x_spread: Option<[f64; 2]>,
     pub y_spread: Option<[f64; 2]>,
     /// Words to put beside it.
     pub tag: Option<String>,
-}
-
-/// How the spread of points is drawn.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::report) enum Spread {
-    Band,
-    Bars,
 }
 
 pub(in crate::report) struct LineChart<'a> {
@@ -32,7 +26,6 @@ pub(in crate::report) struct LineChart<'a> {
     pub x: Axis,
     pub y: Axis,
     pub traces: Vec<Trace<Vec<Point>>>,
-    pub spread: Spread,
     /// Whether to draw the line on which y equals x.
     pub has_diagonal: bool,
     pub notes: Vec<String>,
@@ -70,8 +63,8 @@ impl LineChart<'_> {
             body += &plane.diagonal();
         }
         for trace in &self.traces {
-            body += &match self.spread {
-                Spread::Band if trace.data.len() > 1 => plane.band(trace),
+            body += &match &trace.data[..] {
+                [first, _, ..] if first.x_spread.is_none() => plane.band(trace),
                 _ => plane.bars(trace),
             };
         }

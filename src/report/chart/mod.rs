@@ -9,7 +9,7 @@ use self::ink::{INK, text};
 pub(super) use self::{
     axis::{Axis, Scale},
     boxes::boxes,
-    lines::{LineChart, Point, Spread},
+    lines::{LineChart, Point},
 };
 use super::{markup::svg, text_table::wrapped};
 

@@ -18,10 +18,8 @@ mod mm;
 mod rbfs;
 mod ucs;
 
-use std::{fmt, str::FromStr};
-
 use super::{Buffers, Stop, Task, beam};
-use crate::error::Error;
+use crate::named::spelt_by_name;
 
 /// Each algorithm's file has one, as `SPEC`.
 pub(super) struct Spec {
@@ -108,6 +106,8 @@ declare_algorithms! {
     Ees => ees,
 }
 
+spelt_by_name!(Algorithm, "algorithm");
+
 impl Algorithm {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied()
@@ -135,21 +135,5 @@ impl Algorithm {
     pub(crate) fn search(self, task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
         task.algorithm = Some(self);
         (Self::SPECS[self as usize].search)(task, buffers)
-    }
-}
-
-impl fmt::Display for Algorithm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Algorithm {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::all()
-            .find(|algorithm| algorithm.name() == text.trim())
-            .ok_or_else(|| Error::unknown("algorithm", text, Self::all().map(Self::name)))
     }
 }

@@ -186,15 +186,8 @@ impl<'s, 'a> Line<'s, 'a> {
             |[row, col]: Spot| (0..3).contains(&row) && (last - 1..=last).contains(&col);
         self.bring(last, [1, last], is_inside);
         let tile = self.tile_for(last);
-        self.lead_blank(
-            if tile == [1, last - 1] {
-                [2, last - 1]
-            } else {
-                [1, last - 1]
-            },
-            tile,
-            is_inside,
-        );
+        let free_row = if tile == [1, last - 1] { 2 } else { 1 };
+        self.lead_blank([free_row, last - 1], tile, is_inside);
 
         // Each entry is the blank and the two tiles, with the entry that it came from.
         let mut reached = vec![([self.blank(), [0, last - 1], tile], 0)];
@@ -206,14 +199,8 @@ impl<'s, 'a> Line<'s, 'a> {
                 .map(|step| beside(spots[0], step))
                 .filter(|&next| is_inside(next))
             {
-                let moved = [next, spots[1], spots[2]];
-                let moved = std::array::from_fn(|which| {
-                    if which > 0 && moved[which] == next {
-                        spots[0]
-                    } else {
-                        moved[which]
-                    }
-                });
+                let mut moved = spots.map(|spot| if spot == next { spots[0] } else { spot });
+                moved[0] = next;
                 if reached.iter().all(|(known, _)| *known != moved) {
                     reached.push((moved, at));
                 }

@@ -1,0 +1,38 @@
+//! The row that `generate` writes for a board.
+
+use crate::{
+    board::{Board, Goal},
+    output::{Format, Grid, ResultWriter, columns},
+};
+
+pub struct GenerateRow<'a> {
+    pub board: &'a Board,
+    pub depth: Option<usize>,
+    pub goal: &'a Goal,
+}
+
+columns! {
+    pub enum GenerateColumn for GenerateRow, with puzzle = |_| None;
+
+    /// The board
+    by_default board: &Board = |row| Some(row.board);
+    /// The length of its shortest path, with `--depth`
+    on_request depth: usize = |row| row.depth;
+    /// The goal, unless it is the default one
+    on_request goal: &Goal = |row| Some(row.goal);
+    /// The board as an array, for `.npy` and in memory
+    on_request grid: Grid = |row| Some(Grid(row.board));
+}
+
+/// The columns that this output gets.
+pub fn columns_for(out: &ResultWriter, goal: &Goal, has_depths: bool) -> Vec<GenerateColumn> {
+    if out.is_in_memory() || out.format() == Format::Npy {
+        return vec![GenerateColumn::grid];
+    }
+    let mut columns = vec![GenerateColumn::board];
+    if out.format() != Format::Lines {
+        columns.extend(has_depths.then_some(GenerateColumn::depth));
+        columns.extend((*goal != Goal::Last).then_some(GenerateColumn::goal));
+    }
+    columns
+}
