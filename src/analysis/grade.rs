@@ -2,11 +2,12 @@
 
 use crate::board::{Cost, Notation};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Verdict {
     Optimal,
     Correct,
     Wrong,
+    #[default]
     Invalid,
 }
 
@@ -23,6 +24,7 @@ impl Verdict {
 }
 
 /// Lengths count single moves. Distances and bounds are costs, which by default is the same.
+#[derive(Default)]
 pub struct Grade {
     pub verdict: Verdict,
     pub cost: Cost,
@@ -58,18 +60,8 @@ impl Grade {
     /// The grade of a record that has no board to judge by.
     pub fn invalid(why: String) -> Self {
         Self {
-            verdict: Verdict::Invalid,
-            cost: Cost::Unit,
-            length: None,
-            path_cost: None,
-            distance: None,
-            lower_bound: None,
-            reference_length: None,
-            reference_cost: None,
-            legal_length: None,
-            distance_left: None,
             why,
-            passes_in: None,
+            ..Self::default()
         }
     }
 

@@ -63,11 +63,7 @@ impl Histogram {
 
     /// Each value, in rising order, with how many are no greater.
     pub fn cumulative(&self) -> Vec<(u64, u64)> {
-        let mut counts: Vec<(u64, u64)> = self
-            .counts
-            .iter()
-            .map(|(&value, &count)| (value, count))
-            .collect();
+        let mut counts = Vec::from_iter(self.counts.clone());
         counts.sort_unstable();
         (1..counts.len()).for_each(|index| counts[index].1 += counts[index - 1].1);
         counts

@@ -181,8 +181,9 @@ impl Board {
             // As 16-bit words, each digit and its separator are one addition away from the tile.
             let gaps = b"  /  /  ".map(|gap| Tile::from_le_bytes([b'0', gap]));
             let pairs: [Tile; 8] = std::array::from_fn(|cell| (tiles[cell] + gaps[cell]).to_le());
-            out.extend_from_slice(bytemuck::cast_slice(&pairs));
-            return out.push(b'0' + tiles[8] as u8);
+            let mut text = [b'0' + tiles[8] as u8; 17];
+            text[..16].copy_from_slice(bytemuck::cast_slice(&pairs));
+            return out.extend_from_slice(&text);
         }
         self.write_any(out);
     }

@@ -20,12 +20,6 @@ pub trait RecordJob: Sync {
 
     fn worker(&self) -> Self::Worker;
 
-    /// The goal of a record that has none of its own.
-    fn goal(&self) -> &Goal;
-
-    /// `None` if it writes no rows.
-    fn encoder(&self) -> Option<&Encoder>;
-
     fn solvers(&self) -> &[Solver] {
         &[]
     }
@@ -81,6 +75,10 @@ pub fn text_or_empty(value: Value<'_>) -> Cow<'_, [u8]> {
 pub struct ParsingJob<J> {
     job: J,
     window: Window,
+    /// For the records that have none of their own.
+    goal: Goal,
+    /// `None` if no rows are kept.
+    encoder: Option<Encoder>,
 }
 
 pub struct ParsingWorker<W> {
@@ -93,9 +91,14 @@ pub struct ParsingWorker<W> {
 }
 
 impl<J: RecordJob> ParsingJob<J> {
-    pub fn new(job: J) -> Self {
+    pub fn new(job: J, goal: Goal, encoder: Option<Encoder>) -> Self {
         let window = Window::for_solvers(job.solvers());
-        Self { job, window }
+        Self {
+            job,
+            window,
+            goal,
+            encoder,
+        }
     }
 
     #[inline(always)]
@@ -103,7 +106,7 @@ impl<J: RecordJob> ParsingJob<J> {
         let item = parser.item();
         Problem {
             board: &item.board,
-            goal: item.goal.as_ref().unwrap_or(self.job.goal()),
+            goal: item.goal.as_ref().unwrap_or(&self.goal),
         }
     }
 }
@@ -189,7 +192,7 @@ impl<J: RecordJob> Job for ParsingJob<J> {
     }
 
     fn finish(&self, rows: &mut Rows) {
-        if let Some(encoder) = self.job.encoder() {
+        if let Some(encoder) = &self.encoder {
             encoder.finish(rows);
         }
     }

@@ -16,13 +16,13 @@ use super::{
 };
 use crate::{
     batch::{self, Capacity},
-    board::{Cost, Shape},
+    board::{Cost, Goal, Shape},
     error::Error,
     input::{Findings, InputColumn, InputColumns},
     journal::{
         Fingerprint, Identity, RecordFeed, RowSink, Run, RunRecord, RunStart, cannot_resume,
     },
-    output::{Column, Format, ResultWriter, RowWriter, Selection},
+    output::{Column, Encoder, Format, ResultWriter, RowWriter, Selection},
     system::CacheAligned,
 };
 
@@ -32,6 +32,8 @@ pub struct Pipeline<'a> {
     shard: Shard,
     /// It discards the rows, unless an output is opened for them.
     sink: RowSink,
+    encoder: Option<Encoder>,
+    goal: Goal,
     /// Set if that output holds a finished run, so that there is nothing to do.
     pub earlier_completion: Option<Completion>,
     pub outputs: Outputs<'a>,
@@ -109,6 +111,8 @@ impl<'a> Pipeline<'a> {
             session,
             shard,
             sink: RowSink::new(ResultWriter::to_nowhere(), None, true)?,
+            encoder: None,
+            goal: input.goal(),
             earlier_completion: None,
             outputs,
             columns,
@@ -199,7 +203,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn writer<C: Column>(
-        &self,
+        &mut self,
         selection: Selection<C>,
         cost: Cost,
         out: &mut ResultWriter,
@@ -209,6 +213,7 @@ impl<'a> Pipeline<'a> {
             self.session.reporter.note(&note);
         }
         let encoder = out.encoder(selection.output_columns(cost, self.shape));
+        self.encoder = Some(encoder.clone());
         selection.writer(encoder)
     }
 
@@ -217,7 +222,7 @@ impl<'a> Pipeline<'a> {
         let (reporter, cancel) = (&self.session.reporter, &self.session.cancel);
         let mut sink = self.sink;
         let started = Instant::now();
-        let job = CacheAligned(ParsingJob::new(job));
+        let job = CacheAligned(ParsingJob::new(job, self.goal, self.encoder));
         let mut feed = self.feed.start(cancel)?;
         let kept = sink.rows();
         let watch = |done, expected| reporter.progress(kept + done, expected);

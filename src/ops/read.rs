@@ -10,7 +10,7 @@ use super::{
 use crate::{
     board::{Board, Goal},
     input::{Projection, advice},
-    output::{Column, Encoder, RowWriter, Rows, Selection, columns},
+    output::{Column, RowWriter, Rows, Selection, columns},
     report::summarise_inputs,
 };
 
@@ -63,14 +63,6 @@ impl RecordJob for ReadJob {
 
     fn worker(&self) -> Projection {
         self.writer.projection()
-    }
-
-    fn goal(&self) -> &Goal {
-        self.goal.as_ref().unwrap_or(&Goal::Last)
-    }
-
-    fn encoder(&self) -> Option<&Encoder> {
-        Some(&self.writer.encoder)
     }
 
     fn write(&self, projection: &mut Projection, solved: Solved<'_>, rows: &mut Rows) -> bool {

@@ -115,12 +115,11 @@ impl Solver {
         buffers.ranks.clear();
         if let Some((paths, names)) = &setup.paths {
             // All the entries are asked for first, so that their waits for memory overlap.
-            let ranks = problems
-                .iter()
-                .map(|it| paths.rank(it.board.tiles(), names));
-            buffers
-                .ranks
-                .extend(ranks.inspect(|&rank| paths.prefetch(rank)));
+            buffers.ranks.extend(problems.iter().map(|problem| {
+                let rank = paths.rank(problem.board.tiles(), names);
+                paths.prefetch(rank);
+                rank
+            }));
         }
         for (index, (problem, outcome)) in problems.iter().zip(outcomes).enumerate() {
             outcome.clear();

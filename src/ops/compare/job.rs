@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::{Collector, MethodLists, TrueDistance, UsedColumns};
 use crate::{
     analysis::{BoardResults, Method, OutcomeTally, Trial, Trials},
-    board::{Cost, Goal, Notation},
+    board::{Cost, Notation},
     input::{Projection, advice},
     ops::{
         job::{RecordJob, Solved, note_trouble, text_or_empty},
         solve::{SolveColumn, SolveRow, count},
     },
-    output::{Column, Encoder, RowWriter, Rows},
+    output::{Column, RowWriter, Rows},
     solver::{Solver, Status, Workspace},
 };
 
@@ -23,7 +23,6 @@ pub struct CompareJob {
     pub solvers: Vec<Solver>,
     pub methods: Vec<Method>,
     pub true_distance: TrueDistance,
-    pub goal: Goal,
     pub cost: Cost,
     pub columns: UsedColumns,
     /// Set if each method's row for each board is kept.
@@ -93,14 +92,6 @@ impl RecordJob for CompareJob {
             results: Vec::new(),
             tally: OutcomeTally::default(),
         }
-    }
-
-    fn goal(&self) -> &Goal {
-        &self.goal
-    }
-
-    fn encoder(&self) -> Option<&Encoder> {
-        self.writer.as_ref().map(|writer| &writer.encoder)
     }
 
     fn solvers(&self) -> &[Solver] {

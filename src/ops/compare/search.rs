@@ -49,7 +49,7 @@ impl CompareOptions {
             "there are no boards to compare"
         );
         let results = self.report.open(output, &mut pipeline.outputs)?;
-        let (mut job, Machine { capacity, store }) = self.job(input, &pipeline, session)?;
+        let (mut job, Machine { capacity, store }) = self.job(&pipeline, session)?;
         let collector = Arc::clone(&job.collector);
         let input_columns = pipeline.columns.clone();
 
@@ -106,12 +106,7 @@ impl CompareOptions {
     }
 
     /// The first board decides the default methods.
-    fn job(
-        &self,
-        input: &Input,
-        pipeline: &Pipeline<'_>,
-        session: &Session,
-    ) -> Result<(CompareJob, Machine)> {
+    fn job(&self, pipeline: &Pipeline<'_>, session: &Session) -> Result<(CompareJob, Machine)> {
         let builders = self
             .methods
             .builders(pipeline.shape, self.limits.builder())?;
@@ -132,7 +127,6 @@ impl CompareOptions {
                 self.optimal,
                 &machine.store,
             )?,
-            goal: input.goal(),
             cost,
             columns,
             writer: None,
@@ -172,7 +166,7 @@ impl CompareOptions {
         let weights = Vec::from_iter(weights.map(|weight| weight.to_string()));
         let own = [
             Some((Identity::METHODS, job.methods.len().to_string())),
-            Some(("goal", job.goal.to_string())),
+            Some(("goal", input.goal().to_string())),
             // A weight of 1 is no setting of its method, but has its place in the sweep.
             (self.methods.is_sweep()).then(|| ("weight", weights.join(","))),
             job.columns.known.clone().map(|known| ("known", known)),

@@ -8,10 +8,10 @@ use super::{
 };
 use crate::{
     analysis::{Method, OutcomeTally},
-    board::{Goal, Notation},
+    board::Notation,
     input::{LONGEST_RECORD, ParsedRecord, Projected, Projection, advice},
     ops::job::{RecordJob, Solved, note_trouble},
-    output::{Encoder, RowWriter, Rows},
+    output::{RowWriter, Rows},
     reporter::Reporter,
     solver::{Labels, Outcome, Problem, Solver, Status, Workspace},
 };
@@ -51,17 +51,8 @@ impl RecordJob for SolveJob {
     }
 
     #[inline(always)]
-    fn goal(&self) -> &Goal {
-        self.solver.goal()
-    }
-
-    #[inline(always)]
     fn solvers(&self) -> &[Solver] {
         std::slice::from_ref(&self.solver)
-    }
-
-    fn encoder(&self) -> Option<&Encoder> {
-        Some(&self.writer.encoder)
     }
 
     fn begin(&self, _: &mut SolveWorker, _: &[Problem<'_>], first_row: u64) {

@@ -10,21 +10,20 @@ use super::{
 };
 use crate::{
     analysis::{Claim, Extracted, Grade, GradeTally, Grader, GraderState, final_answer},
-    board::{Goal, Notation, Shape},
+    board::{Notation, Shape},
     error::Error,
     input::{Projection, advice},
     ops::{
         job::{RecordJob, Solved, note_trouble, text_or_empty},
         parse,
     },
-    output::{Encoder, RowWriter, Rows},
+    output::{RowWriter, Rows},
     solver::Problem,
     system::Budget,
 };
 
 pub struct VerifyJob {
     pub grader: Grader,
-    pub goal: Goal,
     pub answers: Answers,
     pub writer: RowWriter<VerifyColumn>,
     /// Set if a row is not written, but names the group that its answer counts in.
@@ -109,16 +108,6 @@ impl RecordJob for VerifyJob {
             tally: GradeTally::default(),
             groups: self.budget_for_groups.as_ref().map(Groups::new),
         }
-    }
-
-    fn goal(&self) -> &Goal {
-        &self.goal
-    }
-
-    fn encoder(&self) -> Option<&Encoder> {
-        self.budget_for_groups
-            .is_none()
-            .then_some(&self.writer.encoder)
     }
 
     fn is_quick(&self, shape: Shape) -> bool {

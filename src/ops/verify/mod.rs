@@ -123,7 +123,6 @@ pub fn verify(
     grader.extras = options.extras(&writer, &machine.store)?;
     let job = VerifyJob {
         grader,
-        goal: input.goal(),
         answers,
         writer,
         budget_for_groups: is_grouped.then(|| Arc::clone(&machine.store.budget)),

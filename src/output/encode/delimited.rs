@@ -35,8 +35,7 @@ impl Cells for DelimitedCells<'_> {
 
     #[inline(always)]
     fn integer(&mut self, number: u64) {
-        push_integer(self.out, number);
-        self.out.push(self.delimiter);
+        push_integer(self.out, number, self.delimiter);
     }
 
     fn real(&mut self, number: f64) {

@@ -42,7 +42,9 @@ impl Cells for JsonCells<'_> {
 
     #[inline(always)]
     fn integer(&mut self, number: u64) {
-        push_integer(self.value(), number);
+        // The next key brings its own comma.
+        push_integer(self.value(), number, b',');
+        self.out.pop();
     }
 
     fn real(&mut self, number: f64) {

@@ -98,11 +98,13 @@ impl OutputColumn {
 }
 
 /// Encodes the rows of one result. Workers share it, and each encodes into [`Rows`] of its own.
+#[derive(Clone)]
 pub struct Encoder {
     columns: Vec<OutputColumn>,
     encoding: Encoding,
 }
 
+#[derive(Clone)]
 enum Encoding {
     Delimited {
         delimiter: u8,
@@ -289,20 +291,24 @@ impl RowBuffer for Rows {
     }
 }
 
-/// Appends a number's digits. Most numbers in a row are small.
+/// Appends a number's digits and then a `separator`. Most numbers in a row are small.
 #[inline(always)]
-fn push_integer(out: &mut Vec<u8>, number: u64) {
+fn push_integer(out: &mut Vec<u8>, number: u64, separator: u8) {
     match u8::try_from(number) {
-        Ok(small @ 0..10) => out.push(b'0' + small),
-        Ok(small @ 10..100) => out.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]),
-        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+        Ok(small @ 0..10) => out.extend_from_slice(&[b'0' + small, separator]),
+        Ok(small @ 10..100) => {
+            out.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10, separator])
+        }
+        _ => {
+            out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+            out.push(separator);
+        }
     }
 }
 
 /// Appends each tile, followed by the `separator`.
 fn push_tiles(out: &mut Vec<u8>, tiles: &[Tile], separator: u8) {
     for &tile in tiles {
-        push_integer(out, tile.into());
-        out.push(separator);
+        push_integer(out, tile.into(), separator);
     }
 }
