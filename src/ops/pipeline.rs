@@ -221,6 +221,9 @@ impl<'a> Pipeline<'a> {
     pub fn run<J: RecordJob>(self, job: J, capacity: Capacity) -> Result<Done<J::Worker>> {
         let (reporter, cancel) = (&self.session.reporter, &self.session.cancel);
         let mut sink = self.sink;
+        for solver in job.solvers() {
+            solver.keep_checkpoints(sink.checkpoints.clone());
+        }
         let started = Instant::now();
         let job = CacheAligned(ParsingJob::new(job, self.goal, self.encoder));
         let mut feed = self.feed.start(cancel)?;

@@ -112,11 +112,6 @@ impl Solver {
         self.plan.is_quick(shape)
     }
 
-    /// Whether it only reads its answers from a table.
-    pub(crate) fn is_lookup(&self) -> bool {
-        self.plan.algorithm == Some(Algorithm::Lookup)
-    }
-
     /// How many searches [`Self::solve_each`] keeps under way, if a batch heuristic guides them.
     pub(crate) fn side_by_side(&self) -> Option<usize> {
         Some(self.plan.batch_heuristic()?.side_by_side())

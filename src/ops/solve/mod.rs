@@ -125,7 +125,6 @@ pub fn solve(
         return Ok(completion.into());
     }
 
-    solver.keep_checkpoints(sink.checkpoints.clone());
     let job = SolveJob {
         method: Method::of(&solver),
         solver,

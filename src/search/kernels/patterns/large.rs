@@ -54,6 +54,8 @@ pub(super) struct LargeIterations<'a, 't> {
     /// Only for the default tables, and only if a kernel for those can read the pool's.
     pool: Option<&'a Pool>,
     state: Checkpoint,
+    /// What tells this search from the others of its run.
+    key: u64,
     /// When this began, and how long the board had waited for tables by then.
     began: (Instant, Duration),
 }
@@ -67,7 +69,13 @@ impl<'a, 't> LargeIterations<'a, 't> {
         (bound, previous): (u32, u64),
     ) -> Self {
         let is_default = task.has_default_tables() && kernel.common.finder.sizes() == [6];
+        let (Task { puzzle, tiles, .. }, so_far) = (&*task, task.meter.counts.expanded);
+        let method = format!(
+            "{} {} {} {so_far}",
+            puzzle.shape, puzzle.home, task.heuristic
+        );
         Self {
+            key: xxh3_64_with_seed(bytemuck::cast_slice(tiles), xxh3_64(method.as_bytes())),
             simd,
             default: Tree::new(End::of(task, false), kernel.clone()),
             chosen: None,
@@ -118,17 +126,10 @@ impl<'a, 't> LargeIterations<'a, 't> {
         self.chosen.as_ref().unwrap_or(&self.default)
     }
 
-    /// What tells this search from the others of its run.
-    fn key(&self) -> u64 {
-        let Task { puzzle, tiles, .. } = *self.task;
-        let method = format!("{} {} {}", puzzle.shape, puzzle.home, self.task.heuristic);
-        xxh3_64_with_seed(bytemuck::cast_slice(tiles), xxh3_64(method.as_bytes()))
-    }
-
     /// Takes over the state that an earlier run saved, and returns whether there was one.
     fn resume(&mut self) -> Result<bool, Stop> {
         let checkpoints = self.task.parameters.checkpoints.get();
-        let saved = checkpoints.and_then(|all| all.load(self.key()));
+        let saved = checkpoints.and_then(|all| all.load(self.key));
         let Some(saved) = saved.filter(|_| self.task.length_in_hand.is_none()) else {
             return Ok(false);
         };
@@ -213,7 +214,7 @@ impl<'a, 't> LargeIterations<'a, 't> {
 
     /// Step 4.
     fn search(&mut self) -> Found {
-        let (key, task, state) = (self.key(), &mut *self.task, &mut self.state);
+        let (key, task, state) = (self.key, &mut *self.task, &mut self.state);
         let tree = self.chosen.as_ref().unwrap_or(&self.default);
         let Some(root) = tree.root(state.bound) else {
             return Ok(None);
