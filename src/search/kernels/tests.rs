@@ -110,6 +110,8 @@ impl Case {
 }
 
 const SHAPES: &[(usize, usize)] = &[(3, 3), (2, 5), (3, 4), (4, 4), (2, 8), (3, 6), (5, 5)];
+/// On 5x5 these tables, with one for each other tile, are more than the pattern kernel reads.
+const SMALL_SHAPES: &[(usize, usize)] = SHAPES.split_at(SHAPES.len() - 1).0;
 const WEAK_TABLES: &[&str] = &["pdb(1 2 3/4 5)", "pdb(1 3 5 7/2 4 6 8)"];
 
 prop_compose! {
@@ -188,7 +190,7 @@ proptest! {
     }
 
     #[test]
-    fn the_pattern_kernel_proves_the_textbooks_length(case in cases(SHAPES, WEAK_TABLES, 36)) {
+    fn the_pattern_kernel_proves_the_textbooks_length(case in cases(SMALL_SHAPES, WEAK_TABLES, 36)) {
         let textbook = proofs(&case.one_by_one(textbook_idastar));
         for simd in Simd::ALL {
             let tuned = case.together(|tasks| pattern_kernel(tasks, simd));
@@ -198,7 +200,7 @@ proptest! {
 
     #[test]
     fn neither_batching_nor_vectors_change_what_the_pattern_kernel_finds(
-        case in cases(SHAPES, WEAK_TABLES, 44),
+        case in cases(SMALL_SHAPES, WEAK_TABLES, 44),
         max_nodes in prop_oneof![Just(100_000), 0..2_000u64],
     ) {
         let case = Case { max_nodes, ..case };

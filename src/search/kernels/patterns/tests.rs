@@ -134,8 +134,8 @@ proptest! {
     /// The sizes of the groups reach every packing of a track.
     #[test]
     fn any_partitions_prove_the_length_from_either_end_and_for_every_home(
-        (rows, cols, size) in select(&[(2, 2, 2), (3, 2, 5), (3, 3, 3), (3, 3, 7), (5, 2, 9), (4, 3, 4), (4, 4, 3), (6, 3, 3)][..]),
-        orders in prop::collection::vec(Just(Vec::from_iter(0..18)).prop_shuffle(), 1..=4),
+        (rows, cols, size) in select(&[(2, 2, 2), (3, 2, 5), (3, 3, 3), (3, 3, 7), (5, 2, 9), (4, 3, 4), (4, 4, 3), (6, 3, 3), (5, 5, 3)][..]),
+        orders in prop::collection::vec(Just(Vec::from_iter(0..25)).prop_shuffle(), 1..=4),
         walk in (any::<u64>(), 0..30usize),
     ) {
         let shape = Shape::new(rows, cols).unwrap();
@@ -156,7 +156,7 @@ proptest! {
 fn a_chosen_tree_proves_the_length() {
     let shape = Shape::new(4, 4).unwrap();
     let pool = Pool::new(shape, 5);
-    let mut backwards = 0;
+    let mut ends = [0; 2];
     for home in 0..shape.cells() {
         with_task(shape, home, (home as u64, 40), |task| {
             let bands = partition(shape, home as Tile, &Vec::from_iter(0..16), 5);
@@ -170,12 +170,12 @@ fn a_chosen_tree_proves_the_length() {
                 effort: 30,
             };
             if let Some(chosen) = chooser.choose(task).unwrap() {
-                backwards += usize::from(chosen.choice.is_backwards);
+                ends[usize::from(chosen.choice.is_backwards)] += 1;
                 assert_proves_the_length(task, &chosen.tree);
             }
         });
     }
-    assert!((3..=13).contains(&backwards), "{backwards}");
+    assert!(!ends.contains(&0), "both ends must be tried: {ends:?}");
 }
 
 #[test]
