@@ -8,7 +8,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod gather;
-mod scalar;
+mod portable;
 #[cfg(test)]
 mod tests;
 
@@ -72,7 +72,7 @@ pub(crate) fn run<W: Vectorised>(cap: Simd, work: W) -> W::Output {
         // SAFETY: likewise.
         #[cfg(target_arch = "x86_64")]
         Simd::Avx2 => unsafe { avx2::run(work) },
-        _ => work.run(scalar::Scalar),
+        _ => work.run(portable::Portable),
     }
 }
 

@@ -54,22 +54,6 @@ pub(super) fn vectors<L: Lanes>(len: usize) -> impl Iterator<Item = (usize, Mask
     let len = len.min(ROWS);
     (0..len.div_ceil(L::COUNT)).map(move |vector| {
         let row = vector * L::COUNT;
-        let in_use = if L::COUNT == 1 {
-            1
-        } else {
-            L::COUNT.min(len - row)
-        };
-        (row, (1 << in_use) - 1)
+        (row, (1 << L::COUNT.min(len - row)) - 1)
     })
-}
-
-/// The number of lanes in a mask. The portable build has no instruction for it, and needs none.
-#[inline(always)]
-pub(super) fn count<L: Lanes>(mask: Mask) -> usize {
-    let lanes = if L::COUNT == 1 {
-        mask
-    } else {
-        mask.count_ones()
-    };
-    lanes as usize
 }

@@ -21,7 +21,7 @@
 //! direction and then parent, whatever the width of a vector.
 
 use super::{
-    columns::{Column, Indexes, MOST_PARENTS, ROWS, count, vectors},
+    columns::{Column, Indexes, MOST_PARENTS, ROWS, vectors},
     kernel::{ALLOWED_SHIFT, BLANK_SHIFT, Kernel, MOST_GROUPS, Read, SLIDES},
     nodes::{
         self, CHUNK_WORDS, Chunk, MOVES_PER_WORD, NodeId, NodeLayout, PLAIN_CHUNKS, Pool,
@@ -254,7 +254,7 @@ impl<'k> Round<'k> {
                 self.child.compress(l, len, child, allowed);
                 (self.slacks).compress(l, len, parents.slacks.load(l, row), allowed);
                 (self.bits).compress(l, len, parents.bits.load(l, row), allowed);
-                len += count::<L>(allowed);
+                len += allowed.count_ones() as usize;
             }
         }
         self.len = len;
@@ -347,6 +347,7 @@ impl<'k> Round<'k> {
             let entry = at.low.gather(l, row, low) + at.high.gather(l, row, high);
             at.entry.store(l, row, entry);
         }
+        // On 5x5 the entries are too many to stay in the cache beside the tables.
         if entries.len() > 1 << 16 {
             for row in 0..len {
                 cpu::prefetch(entries, at.entry.get(row));
@@ -403,7 +404,7 @@ impl<'k> Round<'k> {
                 .compress(l, kept, slacks - (rose << shift), alive);
             self.bits.compress(l, kept, bits ^ changed << group, alive);
             self.child.compress(l, kept, child, alive);
-            kept += count::<L>(alive);
+            kept += alive.count_ones() as usize;
         }
         self.len = kept;
     }
