@@ -402,3 +402,13 @@ fn runs_of_format_3_are_resumed_with_their_held_rows() {
         resume_with_held_rows("tests/stored/runs-v3", "held.parquet", "");
     }
 }
+
+#[test]
+fn a_run_of_format_3_is_resumed_inside_its_board() {
+    let folder = Folder::new();
+    folder.copy("tests/stored/runs-v3", ".");
+    let command = "solve korf60.txt --goal first --heuristic pdb-5-5-5 \
+                   --columns path_length,time_ns -o inside.csv --resume";
+    folder.run(command, 0);
+    assert!(folder.read("inside.csv").starts_with("path_length,time_ns\n66,"));
+}
