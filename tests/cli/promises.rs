@@ -410,5 +410,9 @@ fn a_run_of_format_3_is_resumed_inside_its_board() {
     let command = "solve korf60.txt --goal first --heuristic pdb-5-5-5 \
                    --columns path_length,time_ns -o inside.csv --resume";
     folder.run(command, 0);
-    assert!(folder.read("inside.csv").starts_with("path_length,time_ns\n66,"));
+    assert!(
+        folder
+            .read("inside.csv")
+            .starts_with("path_length,time_ns\n66,")
+    );
 }

@@ -76,6 +76,8 @@ pub(super) struct BatchedSearch<'k> {
     vacant: Vec<usize>,
     /// How many boards the running searches have to offer.
     demand: usize,
+    /// The expansions of all rounds since a caller last took this count.
+    pub expanded: u64,
 }
 
 /// A search counts as offering this many, since one that has just begun soon will.
@@ -92,6 +94,7 @@ impl<'k> BatchedSearch<'k> {
             running: Vec::new(),
             vacant: Vec::new(),
             demand: 0,
+            expanded: 0,
         }
     }
 
@@ -251,6 +254,7 @@ impl Vectorised for NextRound<'_, '_> {
             searches,
             running,
             demand,
+            expanded,
             ..
         } = self.0;
         let mut room = MOST_PARENTS;
@@ -264,6 +268,7 @@ impl Vectorised for NextRound<'_, '_> {
                 room = left;
                 (search.open_list).take(round.add(granted as usize), &mut pool.links);
                 search.counts.expanded += granted;
+                *expanded += granted;
             }
         }
         round.expand(lanes, pool, &mut searches[..]);

@@ -32,7 +32,7 @@ use crate::{
 
 /// Counted in the iteration before.
 const EXPANSIONS_PER_SUBTREE: u64 = 1_000;
-const MOST_SUBTREES: u64 = 8_192;
+const MOST_SUBTREES: u64 = 32_768;
 /// After an iteration of this many expansions, a sample costs little beside the next.
 const WORTH_PREDICTING: u64 = 500_000;
 /// The first choice of a tree takes as long as half of this many, and saves more than half of all.

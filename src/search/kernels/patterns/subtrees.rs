@@ -34,7 +34,7 @@ use crate::{
 /// The path, if there is one within the bound.
 pub(super) type Found = Result<Option<Vec<Move>>, Stop>;
 
-/// Hears now and then of the first subtrees that are finished, and of the expansions in all that are.
+/// Hears now and then of the first subtrees that are finished, and of the expansions so far.
 pub(super) type Watcher<'a> = &'a mut dyn FnMut(FinishedSubtrees, u64);
 
 struct Shared<'a> {
@@ -45,7 +45,7 @@ struct Shared<'a> {
     next: CacheAligned<AtomicUsize>,
     /// Subtrees from here on no longer matter.
     end: CacheAligned<AtomicUsize>,
-    /// In the subtrees that have ended.
+    /// In all the subtrees, also those that are under way.
     expanded: CacheAligned<AtomicU64>,
 }
 
@@ -228,9 +228,9 @@ impl Shared<'_> {
             if !matches!(finished.ending, Ending::Exhausted) {
                 self.end.fetch_min(finished.search_id + 1, Relaxed);
             }
-            self.expanded.fetch_add(finished.counts.expanded, Relaxed);
             let _ = self.results[finished.search_id].set((finished.ending, finished.counts));
         }
+        (self.expanded).fetch_add(std::mem::take(&mut batch.expanded), Relaxed);
         true
     }
 }
