@@ -48,24 +48,20 @@ struct Iteration {
 }
 
 impl Iteration {
-    /// Such as `bound 92, best 94, 37% of about 4m`.
-    fn message(&self) -> String {
-        let best = self.shortest.map(|length| format!(", best {length}"));
-        let (bound, best, percent) = (
-            self.bound,
-            best.unwrap_or_default(),
-            (100.0 * self.done) as u32,
-        );
-        format!(
-            "bound {bound}{best}, {percent}% of about {:#}",
-            HumanDuration(self.time)
-        )
+    /// Such as `37% of bound 92, about 4m in all; best path 94`.
+    fn show_on(&self, bar: &ProgressBar) {
+        let (bound, time) = (self.bound, HumanDuration(self.time));
+        let best = self.shortest.map(|length| format!("; best path {length}"));
+        let best = best.unwrap_or_default();
+        bar.set_message(format!("of bound {bound}, about {time:#} in all{best}"));
+        bar.set_position((self.done * 1000.0) as u64);
     }
 }
 
 #[derive(Default)]
 struct LiveBars {
     boards: Option<ProgressBar>,
+    iteration: Option<ProgressBar>,
     table: Option<ProgressBar>,
     building_since: Option<Instant>,
     /// Once the bars are cleared, a thread that is still at work must not bring them back.
@@ -149,10 +145,14 @@ impl Console {
     pub fn clear(&self) {
         let mut shown = lock(&self.shown);
         shown.is_over = true;
-        [shown.boards.take(), shown.table.take()]
-            .into_iter()
-            .flatten()
-            .for_each(|bar| bar.finish_and_clear());
+        [
+            shown.boards.take(),
+            shown.iteration.take(),
+            shown.table.take(),
+        ]
+        .into_iter()
+        .flatten()
+        .for_each(|bar| bar.finish_and_clear());
     }
 }
 
@@ -179,9 +179,7 @@ impl Reporter for Console {
         });
         let search = self.deepest_search.swap(0, Relaxed);
         let best_length = self.best_length.swap(0, Relaxed);
-        if let Some(iteration) = lock(&self.iteration).take() {
-            bar.set_message(iteration.message());
-        } else if best_length != 0 {
+        if best_length != 0 {
             bar.set_message(format!("best so far {}", counted(best_length, "move")));
         } else if search != 0 {
             let nodes = counted(search & ((1 << NODE_BITS) - 1), "node");
@@ -195,6 +193,15 @@ impl Reporter for Console {
                 .into_iter()
                 .for_each(|total| state.set_len(total.max(done)));
         });
+        if let Some(iteration) = lock(&self.iteration).take() {
+            iteration.show_on(shown.iteration.get_or_insert_with(|| {
+                let style = bar_style("{bar:24.yellow/dim} {percent}% {wide_msg}", 0);
+                bars.add(ProgressBar::new(1000).with_style(style))
+            }));
+        } else if let Some(bar) = shown.iteration.take() {
+            bar.finish_and_clear();
+            bars.remove(&bar);
+        }
     }
 
     fn end_progress(&self) {

@@ -107,7 +107,7 @@ fn a_hard_board_shows_its_progress_and_resumes_to_the_unbroken_row() {
     );
     let script = format!("tilesolve {command} -j1 -o out.csv; read");
     let (_bash, mut terminal) = on_a_terminal(&folder, &script);
-    assert!(shown_up_to(&mut terminal, "% of about").contains("bound 6"));
+    assert!(shown_up_to(&mut terminal, " in all").contains("% of bound 6"));
     terminal.write_all(b"\x03").unwrap();
     shown_up_to(&mut terminal, "--resume");
     assert!(folder.read("out.csv.run").contains("\"search\""));
