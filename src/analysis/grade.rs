@@ -1,6 +1,6 @@
 //! What an answer is found to be worth.
 
-use crate::board::{Cost, Notation};
+use crate::board::{Board, Cost, Notation};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Verdict {
@@ -43,6 +43,8 @@ pub struct Grade {
     pub why: String,
     /// Another notation, in which a failed path would reach the goal.
     pub passes_in: Option<Notation>,
+    /// Where a legal path ends, if not at the goal.
+    pub ends_at: Option<Board>,
 }
 
 /// The verdict on an answer that does not pass, and why.

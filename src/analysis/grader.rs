@@ -262,6 +262,8 @@ impl Grader {
         let Err((verdict, why)) = replayed else {
             return Ok(());
         };
+        let is_astray = state.paid.is_some() && state.played != state.target;
+        grade.ends_at = is_astray.then(|| state.played.clone());
         if truth.is_none() {
             return Err((verdict, format!("{why}; the board is unsolvable")));
         }

@@ -110,9 +110,11 @@ impl OutcomeTally {
         self.cost.get()
     }
 
-    /// If every board was unsolvable, the names of the goals that they could all reach.
+    /// If every board was unsolvable, the names of the goals that they could all reach. Half of all
+    /// boards can reach any goal, so a few are no evidence.
     pub fn goals_probably_meant(&self) -> Vec<&'static str> {
-        if !self.are_all_unsolvable() || self.count(Status::Unsolvable) == 0 {
+        const FEWEST: u64 = 6;
+        if !self.are_all_unsolvable() || self.count(Status::Unsolvable) < FEWEST {
             return Vec::new();
         }
         let goals = Goal::NAMED.iter().zip(self.goal_fails);
@@ -121,7 +123,7 @@ impl OutcomeTally {
             .collect()
     }
 
-    fn are_all_unsolvable(&self) -> bool {
+    pub fn are_all_unsolvable(&self) -> bool {
         self.statuses.iter().sum::<u64>() == self.count(Status::Unsolvable)
     }
 }
@@ -137,11 +139,22 @@ pub struct GradeTally {
     pub unusable_known: u64,
     /// How many failed answers would pass in each notation.
     passes_in: [u64; Notation::ALL.len()],
+    /// The legal paths that end elsewhere than at the goal, and where the first of them does.
+    astray: u64,
+    end: Option<Goal>,
+    /// Whether some path speaks against that as the goal of all.
+    has_other_ends: bool,
     pub first_trouble: FirstTrouble,
 }
 
 impl GradeTally {
-    pub fn add(&mut self, grade: &Grade) {
+    pub fn add(&mut self, grade: &Grade, has_own_goal: bool) {
+        self.has_other_ends |= grade.verdict.passes() && grade.path_cost.is_some();
+        if let Some(end) = grade.ends_at.as_ref().filter(|_| !self.has_other_ends) {
+            self.astray += 1;
+            self.has_other_ends = has_own_goal;
+            self.add_end(Goal::of(end));
+        }
         self.verdicts[grade.verdict as usize] += 1;
         if let Some(excess) = grade.excess() {
             self.excess.add(excess);
@@ -151,9 +164,16 @@ impl GradeTally {
         }
     }
 
+    fn add_end(&mut self, end: Goal) {
+        self.has_other_ends |= *self.end.get_or_insert_with(|| end.clone()) != end;
+    }
+
     pub fn sum<'a>(tallies: impl Iterator<Item = &'a Self>) -> Self {
         let mut sum = Self::default();
         for tally in tallies {
+            sum.astray += tally.astray;
+            sum.has_other_ends |= tally.has_other_ends;
+            tally.end.iter().for_each(|end| sum.add_end(end.clone()));
             add_each(&mut sum.verdicts, &tally.verdicts);
             add_each(&mut sum.passes_in, &tally.passes_in);
             sum.excess.merge(tally.excess);
@@ -171,6 +191,12 @@ impl GradeTally {
     pub fn are_mostly_unreadable(&self) -> bool {
         let has_no_other_cause = self.notation_probably_meant().is_none();
         has_no_other_cause && 2 * self.count(Verdict::Invalid) > self.verdicts.iter().sum()
+    }
+
+    /// The board on which all legal paths end, if there are several or it is a goal with a name.
+    pub fn goal_probably_meant(&self) -> Option<&Goal> {
+        let is_no_chance = |end: &&Goal| self.astray > 1 || end.name().is_some();
+        (self.end.as_ref().filter(is_no_chance)).filter(|_| !self.has_other_ends)
     }
 
     /// The notation in which most failed answers would pass, and how many.

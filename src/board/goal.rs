@@ -69,6 +69,14 @@ impl Goal {
             .map(|(_, goal)| goal)
     }
 
+    /// The goal that is this board, by its name if it has one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of(board: &Board) -> Self {
+        let mut named = Self::NAMED.into_iter().map(|(_, goal)| goal);
+        let found = named.find(|goal| goal.board(board.shape()).as_ref() == Ok(board));
+        found.unwrap_or_else(|| Self::Board(board.clone()))
+    }
+
     pub(crate) fn name(&self) -> Option<&'static str> {
         Self::NAMED
             .iter()

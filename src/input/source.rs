@@ -12,6 +12,8 @@ use arrow_array::RecordBatch;
 use same_file::Handle;
 use walkdir::WalkDir;
 
+use crate::{board::Board, error::excerpt};
+
 #[derive(Clone, Debug)]
 pub enum Source {
     /// A file, as it was when it was listed.
@@ -44,9 +46,33 @@ fn is_data(name: &Path) -> bool {
     !is_unfinished && !matches!(name.as_os_str().as_encoded_bytes(), [b'.' | b'_', ..])
 }
 
+/// Fails if a board was typed in place of a file's name, with or without quotes.
+fn check_are_no_board(paths: &[PathBuf]) -> Result<()> {
+    let missing = Vec::from_iter(
+        paths
+            .iter()
+            .filter(|path| !path.exists())
+            .map(|path| path.to_string_lossy()),
+    );
+    let texts = missing
+        .first()
+        .map(|first| first.to_string())
+        .into_iter()
+        .chain([missing.join(" ")]);
+    for text in texts {
+        let shown = excerpt(&text, 80);
+        ensure!(
+            text.parse::<Board>().is_err(),
+            "there is no file '{shown}'; for a board, give --board '{shown}'"
+        );
+    }
+    Ok(())
+}
+
 impl Source {
     /// The paths, then the boards. A missing file is an error here, before any work is done.
     pub fn list(paths: &[PathBuf], boards: &[String]) -> Result<Vec<Self>> {
+        check_are_no_board(paths)?;
         let mut sources = Vec::new();
         for path in paths {
             if path == Path::new("-") {

@@ -41,6 +41,11 @@ pub fn point_to_trouble(tally: &OutcomeTally, reporter: &dyn Reporter) {
             "every board is unsolvable, but would be solvable with --goal {}",
             goals.join(" or --goal ")
         ));
+    } else if tally.are_all_unsolvable() && tally.count(Status::Unsolvable) > 0 {
+        reporter.note(
+            "  no move changes a board's parity, so half of all boards cannot reach a given goal; \
+             swapping two tiles changes it",
+        );
     }
 }
 
@@ -76,6 +81,14 @@ pub fn summarise_grades(
         ));
     }
     name_the_first(&tally.first_trouble, reporter);
+    if let Some(goal) = tally.goal_probably_meant() {
+        let goal = goal
+            .name()
+            .map_or_else(|| format!("'{goal}'"), String::from);
+        reporter.hint(&format!(
+            "every legal path ends on the same board; if that is the goal, give --goal {goal}"
+        ));
+    }
     if let Some((notation, count)) = tally.notation_probably_meant() {
         reporter.hint(&format!(
             "{} of the failed answers would pass with --notation {notation}",

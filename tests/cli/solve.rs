@@ -149,7 +149,7 @@ fn mistakes_name_their_cure() {
         folder
             .run("solve --board '1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'", 0)
             .err
-            .contains("--goal first")
+            .contains("parity")
     );
     assert_eq!(folder.run("solve in.txt -q", 0).err, "");
 }

@@ -168,7 +168,7 @@ impl RecordJob for VerifyJob {
                 }
             }
         }
-        worker.tally.add(&grade);
+        worker.tally.add(&grade, parsed.item.goal.is_some());
         worker.tally.missing += u64::from(claim.is_missing);
         worker.tally.unusable_known += u64::from(claim.has_unusable_known(grade.cost));
         if !grade.verdict.passes() {
