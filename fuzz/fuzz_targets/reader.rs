@@ -23,6 +23,9 @@ fn options(choice: u8) -> ReadOptions {
             options.format = Some("scramble".into());
             options.size = "3x3".parse().ok();
         }
+        9 => options.has_answers = true,
+        10 => options.goal_column = Some("end".into()),
+        11 => options.format = Some("grids".into()),
         _ => {}
     }
     options

@@ -35,6 +35,7 @@ pub fn read(given: &mut Keywords<'_>) -> PyResult<ReadOptions> {
         sheet: given.named("sheet")?,
         encoding: given.parsed("encoding", parse::encoding)?,
         memory: None,
+        has_answers: false,
     })
 }
 

@@ -24,7 +24,7 @@ pub(crate) use self::{
     parse::{BoardReader, Spelling},
     puzzle::{Puzzle, Slide},
     symmetry::Symmetry,
-    tokens::Tokens,
+    tokens::{LINE_BREAK_TAGS, Tokens},
 };
 pub use self::{cost::Cost, goal::Goal, moves::Move, notation::Notation, shape::Shape};
 use crate::error::Error;
@@ -64,7 +64,7 @@ impl Board {
             text.as_bytes(),
             Spelling {
                 shape,
-                highest_is_blank: false,
+                ..Spelling::default()
             },
             &mut board,
         )?;

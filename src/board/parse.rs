@@ -9,6 +9,8 @@ pub(crate) struct Spelling {
     pub shape: Option<Shape>,
     /// Whether the tiles 1 to n stand for a board in which n is the blank.
     pub highest_is_blank: bool,
+    /// Whether an empty cell at the end of a row is padding even in a board that has no blank.
+    pub blank_is_written: bool,
 }
 
 /// Reads boards without allocating for each.
@@ -135,7 +137,7 @@ impl BoardReader {
             .map(|row| row.len() - padding(row))
             .min()
             .unwrap_or(0);
-        let mut blank_ends_a_row = needs_blank && !has_hole;
+        let mut blank_ends_a_row = needs_blank && !has_hole && !spelling.blank_is_written;
         self.tiles.clear();
         self.widths.clear();
         for row in rows {

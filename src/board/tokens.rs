@@ -3,7 +3,7 @@
 //! ```text
 //! board    = row { row-end row } | packed
 //! row      = cell { gap cell }
-//! row-end  = "/" | line break | "]" | "}" | ")"
+//! row-end  = "/" | line break | "<br>" | "]" | "}" | ")"
 //!          | ";" | "|"                     if some part between two holds several tiles
 //! gap      = spaces | "," | ";" | "|" | tab | "_"
 //! cell     = number | blank | nothing      nothing between two gaps is the blank, or padding
@@ -28,6 +28,9 @@ pub(crate) struct Tokens {
     pub row_ends: Vec<usize>,
 }
 
+/// How Markdown and HTML end a row.
+pub(crate) const LINE_BREAK_TAGS: [&str; 4] = ["<br>", "<br/>", "<br />", "<BR>"];
+
 /// Words that stand for a blank.
 const BLANKS: [&str; 6] = ["x", "X", "_", "__", ".", "*"];
 /// Words that programs print for an empty cell.
@@ -46,7 +49,7 @@ impl Tokens {
         self.row_ends.clear();
         // `="012345678"` is how a spreadsheet is made to keep a leading zero.
         let text = text.strip_prefix(b"=\"").unwrap_or(text);
-        if text.is_ascii() {
+        if text.is_ascii() && !text.contains(&b'<') {
             self.scan_ascii(text)
         } else {
             self.scan_ascii(plain_punctuation(text).as_bytes())
@@ -236,7 +239,11 @@ fn is_run_together(text: &[u8]) -> bool {
             first.len() > 1
                 && !padded
                 && !is_float
-                && (count < 4 || first.len() == 2 && text.contains(&b'/'))
+                // `23 14` is two numbers, unless something shows that they are rows.
+                && match first.len() {
+                    2 => text.contains(&b'/') || count < 4 && text.trim_ascii().contains(&b'\n'),
+                    _ => count < 4,
+                }
         }
     }
 }
@@ -311,8 +318,9 @@ fn plain_punctuation(text: &[u8]) -> String {
         _ if character.is_whitespace() && !character.is_ascii() => Some(' '),
         _ => Some(character),
     };
-    String::from_utf8_lossy(text)
+    let text: String = String::from_utf8_lossy(text)
         .chars()
         .filter_map(plain)
-        .collect()
+        .collect();
+    (LINE_BREAK_TAGS.iter()).fold(text, |text, tag| text.replace(tag, "\n"))
 }

@@ -91,6 +91,7 @@ impl InputFlags {
             sheet: self.sheet,
             encoding: self.encoding,
             memory: None,
+            has_answers: false,
         };
         Ok(Input {
             paths: self.paths,

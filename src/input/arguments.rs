@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
+
 use super::{
-    blank::Blank,
     chunk::Chunk,
     cursor::Record,
-    detect::Score,
-    format::lines::Lines,
+    detect::{Reading, roles::Remarks, with_any_blank},
+    fields::{FieldType, Fields},
+    format::{lines::Lines, scramble},
     layout::{Fielding, Layout, Origin},
     options::ReadOptions,
     pairs::Pairing,
 };
 
-pub fn chunk(name: String, boards: &[String], options: &ReadOptions) -> Chunk {
+pub fn chunk(name: String, boards: &[String], options: &ReadOptions) -> Result<Chunk> {
     let (mut text, mut records) = (Vec::new(), Vec::new());
     for (board, line) in boards.iter().zip(1..) {
         let start = text.len() as u32;
@@ -25,22 +27,39 @@ pub fn chunk(name: String, boards: &[String], options: &ReadOptions) -> Chunk {
             end: text.len() as u32,
         });
     }
-    let with_blank = |blank| Layout {
-        blank,
-        ..Layout::new(Lines, Fielding::Bare).spelt_as(options)
+    let row = |board: &String| {
+        let mut fields = Fields::default();
+        fields.push(board.as_bytes(), FieldType::Untyped);
+        fields
     };
-    let finds_a_board = |layout: &Layout| Score::of(layout, &text, &records, false).tiles > 0;
-    let mut layout = match &options.blank {
-        Some(name) => with_blank(Blank::Named(name.clone())),
-        None => {
-            let layouts = [Blank::Usual, Blank::Highest, Blank::Odd].map(with_blank);
-            let found = layouts.into_iter().find(finds_a_board);
-            found.unwrap_or_else(|| with_blank(Blank::Usual))
-        }
+    let rows = Vec::from_iter(boards.iter().map(row));
+    let plain = Layout::new(Lines, Fielding::Bare, options);
+    let remarks = Remarks {
+        is_named: true,
+        ..Remarks::default()
+    };
+    let read = |blank| {
+        Some(Reading::new(
+            Layout {
+                blank,
+                ..plain.clone()
+            },
+            &rows,
+            false,
+            remarks.clone(),
+        ))
+    };
+    let mut layout = match options.format.as_deref() {
+        Some("scramble") => scramble::layout(options)?,
+        _ => with_any_blank(options, read).map_or(plain.clone(), |reading| reading.layout),
     };
     if options.pairs {
         layout.is_paired = true;
         (text, records) = Pairing::default().pair(&text, &records, true);
     }
-    Chunk::of_text(Arc::new(Origin::new(name, layout)), text, records)
+    Ok(Chunk::of_text(
+        Arc::new(Origin::new(name, layout)),
+        text,
+        records,
+    ))
 }

@@ -39,8 +39,6 @@ pub struct TableFields {
     /// The name and the type of each.
     pub all: Vec<FieldRef>,
     pub parts: Arc<[Part]>,
-    /// The fields from here on lie within lists, where no board is looked for.
-    pub first_in_a_list: usize,
 }
 
 pub struct Batch {
@@ -82,7 +80,7 @@ impl DenseTiles {
 
 impl Step {
     /// The steps that lead into a column, each with its name.
-    fn all_into(column: &ArrayRef, enters_lists: bool) -> Vec<(String, Self)> {
+    fn all_into(column: &ArrayRef) -> Vec<(String, Self)> {
         match column.data_type() {
             DataType::Struct(members) => {
                 let names = members.iter().map(|member| member.name().clone());
@@ -102,7 +100,7 @@ impl Step {
                 (keys.into_iter().map(|key| (key.clone(), Self::Key(key)))).collect()
             }
             DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _)
-                if enters_lists && matches!(item.data_type(), DataType::Struct(_)) =>
+                if matches!(item.data_type(), DataType::Struct(_)) =>
             {
                 let item = |index: usize| (index.to_string(), Self::Item(index));
                 (0..NAMED_ITEMS).map(item).collect()
@@ -142,37 +140,29 @@ impl TableFields {
     pub fn of(sample: &RecordBatch) -> Self {
         let mut all = sample.schema_ref().fields().to_vec();
         let mut arrays = sample.columns().to_vec();
-        let (mut parts, mut first_in_a_list) = (Vec::new(), 0);
-        for enters_lists in [false, true] {
-            let mut parent = 0;
-            while parent < arrays.len() {
-                let is_new = |(_, step): &(_, Step)| {
-                    parent >= first_in_a_list || matches!(step, Step::Item(_))
-                };
-                let steps = Step::all_into(&arrays[parent], enters_lists).into_iter();
-                for (name, step) in steps.filter(is_new).take(MOST_PARTS - parts.len()) {
-                    let array = step.apply(&arrays[parent]);
-                    let name = format!("{}.{name}", all[parent].name());
-                    let mut field = Field::new(name, array.data_type().clone(), true);
-                    if let (Step::Member(index), DataType::Struct(members)) =
-                        (&step, all[parent].data_type())
-                    {
-                        field.set_metadata(members[*index].metadata().clone());
-                    }
-                    all.push(field.into());
-                    arrays.push(array);
-                    parts.push(Part { parent, step });
+        let (mut parts, mut parent) = (Vec::new(), 0);
+        while parent < arrays.len() {
+            for (name, step) in Step::all_into(&arrays[parent])
+                .into_iter()
+                .take(MOST_PARTS - parts.len())
+            {
+                let array = step.apply(&arrays[parent]);
+                let name = format!("{}.{name}", all[parent].name());
+                let mut field = Field::new(name, array.data_type().clone(), true);
+                if let (Step::Member(index), DataType::Struct(members)) =
+                    (&step, all[parent].data_type())
+                {
+                    field.set_metadata(members[*index].metadata().clone());
                 }
-                parent += 1;
+                all.push(field.into());
+                arrays.push(array);
+                parts.push(Part { parent, step });
             }
-            if !enters_lists {
-                first_in_a_list = all.len();
-            }
+            parent += 1;
         }
         Self {
             all,
             parts: parts.into(),
-            first_in_a_list,
         }
     }
 }

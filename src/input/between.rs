@@ -4,8 +4,7 @@ use super::{
     blank::Blank,
     cursor::Cursor,
     layout::Layout,
-    line_kind::{self, LineKind, announcement},
-    names::is_goal_label,
+    line_kind::{self, LineKind, is_word, prefix},
     skipped::Aside,
 };
 
@@ -22,7 +21,12 @@ pub fn next_record_line<'a>(
 ) -> Option<&'a [u8]> {
     while cursor.wants_more() {
         let line = cursor.line_at(cursor.at)?;
-        let may_be_aside = layout.has_headings || cursor.progress.follows_an_empty_line;
+        let starts_with_a_word = line
+            .first()
+            .is_some_and(|&first| first > b'9' && !b"[{|".contains(&first));
+        let may_be_aside = layout.has_headings
+            || cursor.progress.follows_an_empty_line
+            || starts_with_a_word && is_near_the_end(cursor);
         let may_be_prose = || line.iter().any(|&byte| byte > b'9');
         let kind = match line_kind::without_content(line) {
             Some(kind) if !matches!(layout.blank, Blank::Named(_)) => kind,
@@ -42,14 +46,17 @@ pub fn next_record_line<'a>(
             LineKind::Tiles(_) => return Some(line),
             _ if is_record(line, kind) => return Some(line),
             LineKind::Comment => cursor.set_aside(line, Aside::Comment),
+            LineKind::Prose if line_kind::holds_a_board(line) => return Some(line),
             // The board below such a line must not pass for a start without a word.
-            LineKind::Prose if layout.has_headings && !is_goal_label(line_kind::prefix(line)) => {
+            LineKind::Prose if layout.has_headings && !layout.goal_words.is_label(prefix(line)) => {
                 cursor.set_aside(line, Aside::Heading);
             }
             LineKind::Prose
-                if cursor.progress.follows_an_empty_line && only_prose_follows(cursor, line)? =>
+                if (cursor.progress.follows_an_empty_line || is_remark(line))
+                    && only_prose_follows(cursor, line)? =>
             {
                 cursor.set_aside(line, Aside::Note);
+                cursor.progress.follows_an_empty_line = true;
             }
             LineKind::Prose => return Some(line),
         }
@@ -60,7 +67,7 @@ pub fn next_record_line<'a>(
 /// Makes a record of the lines from the cursor to `end`, and accounts for the comments among them.
 pub fn take_block(cursor: &mut Cursor<'_>, layout: &Layout, end: usize) {
     let block = &cursor.text[cursor.at..end];
-    if memchr::memchr(b'#', block).is_some() {
+    if memchr::memchr2(b'#', b'/', block).is_some() {
         for ((_, line), number) in line_kind::lines(block).zip(cursor.line()..) {
             if layout.blank.classify(line) == LineKind::Comment {
                 cursor.progress.skipped.add(Aside::Comment, line, number);
@@ -70,13 +77,34 @@ pub fn take_block(cursor: &mut Cursor<'_>, layout: &Layout, end: usize) {
     cursor.take_lines(end);
 }
 
-/// Contest files end in `0` or `0 0`.
+/// Whether the text in hand is short enough to be a closing note. This spares the look at each row.
+#[inline]
+fn is_near_the_end(cursor: &Cursor<'_>) -> bool {
+    cursor.rest().len() <= 512
+}
+
+fn is_end_word(line: &[u8]) -> bool {
+    let word = prefix(line).trim_matches(|mark: char| !mark.is_alphanumeric());
+    ["end", "eof", "stop", "done", "quit"]
+        .iter()
+        .any(|it| word.eq_ignore_ascii_case(it))
+}
+
+/// Whether a line can be a note with no empty line above it. One stray word may be a torn record.
+fn is_remark(line: &[u8]) -> bool {
+    let is_plain =
+        |word: &&str| is_word(word) && !word.trim_end_matches(',').contains([',', ';', '|', '"']);
+    let mut words = prefix(line).split(' ').filter(is_plain);
+    !line.contains(&b'\t') && words.nth(1).is_some()
+        || prefix(line).contains(": ")
+        || is_end_word(line)
+}
+
+/// Contest files end in a line such as `0 0` or `-1`.
 #[inline]
 pub fn is_end_mark(line: &[u8]) -> bool {
-    let is_all_zeros = |numbers: Vec<usize>| numbers.iter().all(|&number| number == 0);
-    line.len() <= "0 0 0 ".len()
-        && line.starts_with(b"0")
-        && announcement(line).is_some_and(is_all_zeros)
+    let is_mark = |word: &[u8]| word == b"0" || word == b"-1";
+    line.len() <= "0 0 0 ".len() && line.trim_ascii().split(|&byte| byte == b' ').all(is_mark)
 }
 
 /// Whether there are no more tiles after `line`, which is at the cursor. `None` until that is known.

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::{
+    cursor::offset_in,
     limits::LONGEST_BOARD,
-    line_kind::{self, LineKind, is_filler},
+    line_kind::{self, LineKind},
 };
 use crate::{
     board::{Board, BoardReader, Shape, Spelling},
@@ -18,10 +19,14 @@ pub const LONGEST_ODD_WORD: usize = 5;
 pub enum Blank {
     #[default]
     Usual,
+    /// As usual, but the boards write it out, so that an empty cell after a row is not the blank.
+    Written,
     /// The tiles are 1 to n, and n is the blank.
     Highest,
-    /// The one word that is no tile, or else a gap.
+    /// The one word that is no tile, or else a gap that spaces show.
     Odd,
+    /// The same in a file that has such gaps, so that a short row may end in one.
+    Gap,
     Named(String),
 }
 
@@ -38,8 +43,11 @@ impl Blank {
         let spelling = Spelling {
             shape,
             highest_is_blank: matches!(self, Self::Highest),
+            blank_is_written: !matches!(self, Self::Usual),
         };
-        if matches!(self, Self::Usual | Self::Highest) && text.len() <= line_kind::PREFIX {
+        if matches!(self, Self::Usual | Self::Written | Self::Highest)
+            && text.len() <= line_kind::PREFIX
+        {
             reader.read(text, spelling, board)
         } else {
             self.read_rare(reader, text, spelling, board)
@@ -65,9 +73,9 @@ impl Blank {
         }
         let text = String::from_utf8_lossy(text);
         let respelt = match self {
-            Self::Usual | Self::Highest => None,
+            Self::Usual | Self::Written | Self::Highest => None,
             Self::Named(name) if !name.trim().is_empty() => named_as_zero(&text, name),
-            _ => odd_word_as_zero(&text).or_else(|| gap_as_zero(&text)),
+            _ => odd_word_as_zero(&text).or_else(|| gap_as_zero(&text, *self != Self::Odd)),
         };
         let mut read = |text: &str| reader.read(text.as_bytes(), spelling, board);
         match respelt {
@@ -80,14 +88,16 @@ impl Blank {
     pub fn is_written_as(&self, field: &[u8]) -> bool {
         let field = line_kind::prefix(field).trim();
         match self {
-            Self::Usual | Self::Highest => false,
-            Self::Odd => is_odd(field) && field.chars().count() <= LONGEST_ODD_WORD,
+            Self::Usual | Self::Written | Self::Highest => false,
+            Self::Odd | Self::Gap => is_odd(field) && field.chars().count() <= LONGEST_ODD_WORD,
             Self::Named(name) => field == name,
         }
     }
 
-    /// The line up to its comment. Among tiles, a `#` may be the blank instead.
+    /// The line up to its comment, or enough of one that is too long for a board to show that it is.
+    /// Among tiles, a `#` may be the blank instead.
     pub fn uncommented<'a>(&self, line: &'a [u8]) -> &'a [u8] {
+        let line = &line[..line.len().min(LONGEST_BOARD + 1)];
         let before = line_kind::without_comment(line);
         let is_tile_part = |byte: &u8| byte.is_ascii_digit() || b" \t,;|/]\"'".contains(byte);
         let only_tiles_follow = line[before.len()..].iter().skip(1).all(is_tile_part);
@@ -111,29 +121,32 @@ impl Blank {
             .unwrap_or_else(|| line_kind::classify(line))
     }
 
+    pub fn is_guessed(&self) -> bool {
+        matches!(self, Self::Highest | Self::Odd)
+    }
+
     /// What the summary says of a blank that was not asked for.
     pub fn remark(&self) -> Option<&'static str> {
         match self {
             Self::Highest => Some("the highest number"),
-            Self::Odd => Some("the one odd token or gap"),
-            Self::Usual | Self::Named(_) => None,
+            Self::Odd | Self::Gap => Some("the one odd token or gap"),
+            Self::Usual | Self::Written | Self::Named(_) => None,
         }
     }
 }
 
-fn is_separator(character: char) -> bool {
-    is_filler(character) || "/[](){}'`".contains(character)
-}
-
 /// Each word of `text`, with where it starts.
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    text.split(is_separator)
-        .filter(|word| !word.is_empty())
-        .map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+    line_kind::words(text).map(move |word| (offset_in(text.as_bytes(), word.as_bytes()), word))
 }
 
 fn is_odd(word: &str) -> bool {
-    !word.is_empty() && !word.parse::<f64>().is_ok_and(|number| number >= 0.0)
+    // A label or an id, such as `p7:`, is no blank.
+    let is_id = word.ends_with(':')
+        || word.len() < 3
+            && word.starts_with(char::is_alphabetic)
+            && word.ends_with(char::is_numeric);
+    !word.is_empty() && !is_id && !word.parse::<f64>().is_ok_and(|number| number >= 0.0)
 }
 
 fn with_zero(text: &str, at: usize, length: usize) -> String {
@@ -162,13 +175,15 @@ fn odd_word_as_zero(text: &str) -> Option<String> {
         return Some(with_zero(text, at + inner, other.len()));
     }
     // Three numbers and a word are more often a remark than a 2x2 board.
-    let is_blank = word.chars().count() <= LONGEST_ODD_WORD && words(text).count() > 4;
+    let is_blank = word.chars().count() <= LONGEST_ODD_WORD
+        && (words(text).count() > 4 || !word.contains(char::is_alphabetic));
     is_blank.then(|| with_zero(text, at, word.len()))
 }
 
-fn gap_as_zero(text: &str) -> Option<String> {
+/// Unless gaps `are_expected`, a row that merely lacks a tile has none.
+fn gap_as_zero(text: &str, are_expected: bool) -> Option<String> {
     let rows: Vec<&str> = text.split_terminator(['\n', '/']).collect();
-    if let Some(filled) = gap_among_digits(&rows) {
+    if let Some(filled) = gap_among_digits(&rows).filter(|_| are_expected || text.contains(' ')) {
         return Some(filled);
     }
     if let [line] = rows[..] {
@@ -181,7 +196,15 @@ fn gap_as_zero(text: &str) -> Option<String> {
     if tiles.len() + 1 != width {
         return None;
     }
-    tiles.insert(missing_column(rows[short], full)?, "0");
+    let column = missing_column(rows[short], full)?;
+    let is_shown = match column + 1 == width {
+        true => rows[short].ends_with([' ', '\t']),
+        false => rows[short].contains("  ") || rows[short].contains('\t'),
+    };
+    if !is_shown && !are_expected {
+        return None;
+    }
+    tiles.insert(column, "0");
     let mut rows: Vec<Cow<'_, str>> = rows.iter().copied().map(Cow::from).collect();
     rows[short] = tiles.join(" ").into();
     Some(rows.join("\n"))
@@ -252,7 +275,13 @@ mod tests {
             let board = read(&Blank::Odd, text);
             assert_eq!(board.as_deref(), Some("1 2 3/4 0 6/7 5 8"), "{text}");
         }
-        for text in ["1 2 3 4 - 6 7 ? 8", "1 2 3 4 6 7 5 8", "1 2 3 moves"] {
+        for text in [
+            "1 2 3 4 - 6 7 ? 8",
+            "1 2 3 4 6 7 5 8",
+            "1 2 3 moves",
+            "1 2 3\n4 5 6\n7 8\n",
+            "p7: 1 2 3 4 5 6 7 8",
+        ] {
             assert_eq!(read(&Blank::Odd, text), None, "{text}");
         }
     }

@@ -1,6 +1,6 @@
 //! Consecutive records of one input, as the reader hands them to the workers.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -54,9 +54,13 @@ impl Chunk {
         }
     }
 
-    /// That record, once the `parser` holds it.
+    /// That record, once the `parser` holds it. A record may be parsed twice, but is taken only once,
+    /// so this is where its repairs are counted.
     #[inline(always)]
     pub fn parsed<'a>(&'a self, record: &'a Record, parser: &'a Parser) -> ParsedRecord<'a> {
+        if let count @ 1.. = parser.item().lost_zeros {
+            self.origin.lost_zeros.fetch_add(count.into(), Relaxed);
+        }
         ParsedRecord {
             item: parser.item(),
             record,

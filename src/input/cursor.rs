@@ -33,9 +33,8 @@ pub struct Progress {
     pub lines: u64,
     /// Whether there was an empty line since the last record.
     pub follows_an_empty_line: bool,
-    /// The bracket of the list of records that is open.
-    pub open_list: Option<u8>,
-    pub has_closed_a_list: bool,
+    /// Whether a list of records is open.
+    pub is_in_a_list: bool,
     /// Whether the last record ended before its line did.
     pub is_within_a_line: bool,
     pub skipped: Skipped,
@@ -47,6 +46,8 @@ pub struct Cursor<'a> {
     pub ended: bool,
     /// Whether the input is a stream that has fallen silent there.
     pub is_paused: bool,
+    /// Whether it ends there only because it is a sample.
+    pub is_cut: bool,
     pub at: usize,
     pub progress: Progress,
     pub records: Vec<Record>,
@@ -60,6 +61,7 @@ impl<'a> Cursor<'a> {
             text,
             ended,
             is_paused: false,
+            is_cut: false,
             at: 0,
             progress: Progress::default(),
             records: Vec::new(),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::line_kind::prefix;
 use crate::board::Shape;
 
 /// Where a record has the value of a column.
@@ -97,6 +98,12 @@ impl Fields {
         self.iter()
             .rposition(|field| !field.trim_ascii().is_empty())
             .map_or(0, |last| last + 1)
+    }
+
+    /// Whether a field is a number, be it with a decimal comma.
+    pub fn is_number(&self, index: usize) -> bool {
+        let number = prefix(self.get(index)).trim().replace(',', ".").parse();
+        number.is_ok_and(f64::is_finite)
     }
 
     #[inline]

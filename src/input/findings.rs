@@ -1,5 +1,12 @@
 //! What the user is told about the inputs.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use super::layout::Origin;
+
 /// Is told at once, on the reader's thread.
 pub trait Listener: Send {
     /// An input has been opened, and is the first with this layout, which is more than plain lines.
@@ -25,9 +32,29 @@ pub struct Findings {
     pub hints: Vec<String>,
     /// Inputs that could not be read to their end, or that changed while they were read.
     pub failures: usize,
+    /// For each input of packed boards, its name and a count that the workers keep.
+    lost_zeros: Vec<(String, Arc<AtomicU64>)>,
 }
 
 impl Findings {
+    /// Takes note of what is assumed of an input's blanks.
+    pub(super) fn add_spelling(&mut self, origin: &Origin) {
+        let Origin { name, layout, .. } = origin;
+        let note = |blank| format!("{name}: no board has a blank, so {blank} is read as the blank");
+        self.notes.extend(layout.blank.remark().map(note));
+        let count = |_| (name.clone(), Arc::clone(&origin.lost_zeros));
+        self.lost_zeros.extend(layout.packed_cells.map(count));
+    }
+
+    /// The inputs in which boards had lost a leading 0, and how many. Ask once all rows are written.
+    pub fn lost_zeros(&self) -> impl Iterator<Item = (&str, u64)> {
+        let counts = self
+            .lost_zeros
+            .iter()
+            .map(|(name, count)| (&**name, count.load(Relaxed)));
+        counts.filter(|(_, count)| *count > 0)
+    }
+
     /// Returns whether the layout is new.
     pub(super) fn count_layout(&mut self, layout: &str, input: &str) -> bool {
         match self.layouts.iter_mut().find(|(known, ..)| known == layout) {

@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
 use percent_encoding::percent_decode;
 
-use super::{layout::Layout, names::states_a_goal, options::ReadOptions, parser::read_goal};
-use crate::board::{BoardReader, Shape};
+use super::{names::GoalWords, options::ReadOptions};
 
 /// What Hive, Spark and pandas write for null.
 const NULL: &str = "__HIVE_DEFAULT_PARTITION__";
@@ -15,7 +13,7 @@ const NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 pub struct Folders {
     /// The name and the value of each, but for the goal.
     pub columns: Vec<(String, String)>,
-    goal: Option<String>,
+    pub goal: Option<String>,
 }
 
 impl Folders {
@@ -33,7 +31,7 @@ impl Folders {
         }
         let is_goal = |(key, value): &(String, String)| match &options.goal_column {
             Some(given) => key.eq_ignore_ascii_case(given),
-            None => states_a_goal(key, value.as_bytes()),
+            None => GoalWords::of(options).states_a_goal(key, value.as_bytes()),
         };
         let goal = columns.iter().position(is_goal);
         if goal.is_some() {
@@ -43,24 +41,5 @@ impl Folders {
             goal: goal.map(|index| columns.remove(index).1),
             columns,
         }
-    }
-
-    /// Gives the folders' goal to the records that have none. `shape` is that of the first board.
-    pub fn share_goal(
-        &self,
-        layout: &mut Layout,
-        shape: Option<Shape>,
-        options: &ReadOptions,
-    ) -> Result<()> {
-        let Some(text) = self.goal.as_ref().filter(|_| layout.shared_goal.is_none()) else {
-            return Ok(());
-        };
-        let shape = layout.shape.or(shape);
-        match read_goal(&mut BoardReader::default(), text.as_bytes(), shape, layout) {
-            Ok(goal) => layout.shared_goal = goal,
-            Err(_) if options.goal.is_some() => {}
-            Err(why) => return Err(anyhow!("in its folder's name, {why}; give --goal")),
-        }
-        Ok(())
     }
 }

@@ -1,6 +1,9 @@
 //! All that is known of how one input holds its boards.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, atomic::AtomicU64},
+};
 
 use arrow_schema::FieldRef;
 
@@ -9,6 +12,7 @@ use super::{
     cursor::Cursor,
     fields::{Fields, Place},
     limits::{MOST_FIELDS, too_many_fields},
+    names::GoalWords,
     options::ReadOptions,
     stated_shape::StatedShape,
 };
@@ -64,7 +68,7 @@ pub struct Layout {
 
     /// A name for every field. An unnamed field's is empty.
     pub names: Vec<String>,
-    /// How many fields the first record has. It is 0 while detection has yet to find out.
+    /// How many fields most records have. It is 0 while detection has yet to find out.
     pub width: usize,
     /// The names from here on, such as `reply.text`, stand for parts of other fields.
     pub first_part: usize,
@@ -74,6 +78,9 @@ pub struct Layout {
     pub folders: Vec<(String, String)>,
     /// A row with more fields than this is faulty, since there is no column for them.
     pub most_fields: usize,
+    /// Whether a number follows a board that has a field for each tile. In a row that is too short
+    /// or too long, it could take the place of a tile.
+    pub has_figure_after_tiles: bool,
 
     /// The fields that hold the board: one, or one for each tile.
     pub board: Range<usize>,
@@ -81,6 +88,7 @@ pub struct Layout {
     /// Where else a record that has no goal may state one: in these fields, or in a late one.
     /// `None` if no other goal is looked for.
     pub spare_goals: Option<Vec<usize>>,
+    pub goal_words: GoalWords,
     /// For the board and for the goal, the place in those fields of each cell's tile, if their
     /// names put them in another order.
     pub tile_orders: [Option<Vec<usize>>; 2],
@@ -92,6 +100,8 @@ pub struct Layout {
     pub shape: Option<Shape>,
     pub stated_shape: StatedShape,
     pub blank: Blank,
+    /// The cells of the boards, if they are run together as one number, which can lose a leading 0.
+    pub packed_cells: Option<usize>,
     /// Whether the nth number is the cell of tile n.
     pub lists_positions: bool,
 }
@@ -102,6 +112,8 @@ pub struct Origin {
     pub layout: Layout,
     /// Whether the name can go into any result as it is.
     pub has_plain_name: bool,
+    /// The boards and the goals whose leading 0 has been put back.
+    pub lost_zeros: Arc<AtomicU64>,
 }
 
 impl Origin {
@@ -111,23 +123,14 @@ impl Origin {
             has_plain_name: !name.starts_with('-') && name.bytes().all(is_plain),
             name,
             layout,
+            lost_zeros: Arc::default(),
         }
     }
 }
 
 impl Layout {
-    /// The same, with the boards spelt as the options say.
-    pub fn spelt_as(self, options: &ReadOptions) -> Self {
-        Self {
-            shape: options.size,
-            blank: options.blank.clone().map_or(Blank::Usual, Blank::Named),
-            lists_positions: options.positions == Some(true),
-            ..self
-        }
-    }
-
-    /// A layout whose records have no field but the board.
-    pub fn new(syntax: impl Syntax + 'static, fielding: Fielding) -> Self {
+    /// A layout whose records have no field but the board, spelt as the options say.
+    pub fn new(syntax: impl Syntax + 'static, fielding: Fielding, options: &ReadOptions) -> Self {
         Self {
             syntax: Arc::new(syntax),
             fielding,
@@ -139,26 +142,34 @@ impl Layout {
             types: Vec::new(),
             folders: Vec::new(),
             most_fields: usize::MAX,
+            has_figure_after_tiles: false,
             board: 0..1,
             goal: None,
             spare_goals: Some(Vec::new()),
+            goal_words: GoalWords::of(options),
             tile_orders: [None, None],
             shared_goal: None,
             is_paired: false,
-            shape: None,
+            shape: options.size,
             stated_shape: StatedShape::default(),
-            blank: Blank::Usual,
-            lists_positions: false,
+            blank: options.blank.clone().map_or(Blank::Usual, Blank::Named),
+            packed_cells: None,
+            lists_positions: options.positions == Some(true),
         }
     }
 
-    /// The same, with these fields.
-    pub fn with_names(self, names: Vec<String>) -> Self {
-        Self {
-            width: names.len(),
-            names,
-            ..self
-        }
+    /// Gives it these fields, of which most records have `width`. Any that are left have no name.
+    pub fn set_names(&mut self, mut names: Vec<String>, width: usize) {
+        names.resize(names.len().max(width), String::new());
+        (self.names, self.width) = (names, width);
+    }
+
+    pub fn name(&self, field: usize) -> &str {
+        self.names.get(field).map_or("", |name| name)
+    }
+
+    pub fn has_names(&self) -> bool {
+        self.names.iter().any(|name| !name.is_empty())
     }
 
     /// Replaces `fields` by those of a record.
@@ -194,18 +205,13 @@ impl Layout {
         self.board.contains(&field) || self.goal.as_ref().is_some_and(|goal| goal.contains(&field))
     }
 
-    /// The goal's fields, if the first record has them.
-    pub fn first_goal(&self) -> Option<&Range<usize>> {
-        self.goal.as_ref().filter(|goal| goal.start < self.width)
-    }
-
     /// For the announcement. `kind` is the syntax's name, or that of the format it was made from.
     pub fn describe(&self, kind: &str) -> String {
         let mut parts = vec![kind.to_owned()];
         if matches!(self.fielding, Fielding::Ordered | Fielding::Named) {
             let board = self.describe_fields(&self.board);
             parts.push(format!("the board in {board}"));
-            let goal = self.first_goal().map(|goal| self.describe_fields(goal));
+            let goal = self.goal.as_ref().map(|goal| self.describe_fields(goal));
             parts.extend(goal.map(|goal| format!("the goal in {goal}")));
         }
         parts.extend(self.is_paired.then(|| "each followed by its goal".into()));

@@ -1,13 +1,10 @@
 //! What a line looks like, before any layout is known.
 
 use super::limits::LONGEST_BOARD;
-use crate::board::{Board, Shape, Tokens};
+use crate::board::{Board, LINE_BREAK_TAGS, Shape, Tokens};
 
 /// How many bytes of a line are looked at.
 pub const PREFIX: usize = 4 << 10;
-
-/// The tiles of the smallest board.
-const FEWEST_TILES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
@@ -15,7 +12,7 @@ pub enum LineKind {
     Empty,
     /// A ruled line, or a Markdown fence.
     Ruling,
-    /// A `#` comment, or a footer that pandas prints.
+    /// A comment, or a footer that pandas prints.
     Comment,
     /// Mostly tiles, in this many words.
     Tiles(usize),
@@ -33,13 +30,17 @@ impl LineKind {
     }
 }
 
-pub fn is_filler(character: char) -> bool {
-    character.is_whitespace() || ",;|\"\u{feff}\u{200b}\u{1a}，、│┃║".contains(character)
+fn is_filler(mark: char) -> bool {
+    match mark {
+        ',' | ';' | '|' | '"' | '\u{1a}' => true,
+        _ => mark.is_whitespace() || !mark.is_ascii() && "\u{feff}\u{200b}，、│┃║".contains(mark),
+    }
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(|character| is_filler(character) || "/[](){}'`".contains(character))
-        .filter(|word| !word.is_empty())
+/// What stands between spaces, delimiters, quotes and brackets.
+pub fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let is_bracket = |mark| matches!(mark, '/' | '[' | ']' | '(' | ')' | '{' | '}' | '\'' | '`');
+    (line.split(move |mark| is_filler(mark) || is_bracket(mark))).filter(|word| !word.is_empty())
 }
 
 /// The start of a line, as text.
@@ -77,11 +78,34 @@ pub fn unsaved_formula() -> String {
     "a formula has no saved value; open the workbook in a spreadsheet program, and save it".into()
 }
 
-/// The line up to a `#` that starts a comment.
+/// Whether a cell is empty, or has what R or pandas writes in place of a value.
+pub fn is_missing(cell: &[u8]) -> bool {
+    matches!(
+        cell.trim_ascii(),
+        b"" | b"NA" | b"<NA>" | b"NaN" | b"nan" | b"None" | b"NULL" | b"null"
+    )
+}
+
+/// Whether `text` starts with `#` or `//`. Slashes before a digit end a row instead.
+pub fn starts_a_comment(text: &[u8]) -> bool {
+    text.starts_with(b"#") && !is_error_value(text)
+        || text.starts_with(b"//") && !text.get(2).is_some_and(u8::is_ascii_digit)
+}
+
+/// The line up to its comment, and without the `<br>` that ends it in Markdown.
 #[inline]
 pub fn without_comment(line: &[u8]) -> &[u8] {
-    let comment = memchr::memchr(b'#', line).filter(|&at| !is_error_value(&line[at..]));
-    &line[..comment.unwrap_or(line.len())]
+    let is_comment = |&at: &usize| {
+        starts_a_comment(&line[at..]) && (line[at] == b'#' || !line[..at].ends_with(b":"))
+    };
+    let line = &line[..memchr::memchr2_iter(b'#', b'/', line)
+        .find(is_comment)
+        .unwrap_or(line.len())];
+    let without_break = |tag: &&str| line.trim_ascii_end().strip_suffix(tag.as_bytes());
+    LINE_BREAK_TAGS
+        .iter()
+        .find_map(without_break)
+        .unwrap_or(line)
 }
 
 /// The kind of a line that has no content. This costs far less than [`classify`].
@@ -100,8 +124,10 @@ fn emptiness(line: &str, is_cut: bool) -> Option<LineKind> {
     };
     // A spreadsheet puts quotes round a comment that has a comma.
     let unindented = line.trim_start_matches([' ', '\u{feff}']);
-    let is_comment = (unindented.trim_start().starts_with('#') || unindented.starts_with("\"# "))
-        && !is_error_value(content.as_bytes());
+    let is_comment = starts_a_comment(unindented.trim_start().as_bytes())
+        || ["\"# ", "% ", "<!--"]
+            .iter()
+            .any(|mark| unindented.starts_with(mark));
     let starts_a_footer = |start: &&str| line.starts_with(start) && line.contains("dtype: ");
     let is_footer = line.starts_with('[') && line.ends_with(" columns]")
         || ["dtype: ", "Name: ", "Length: "]
@@ -111,7 +137,7 @@ fn emptiness(line: &str, is_cut: bool) -> Option<LineKind> {
         Some(LineKind::Comment)
     } else if is_cut {
         None
-    } else if content.is_empty() {
+    } else if content.is_empty() || LINE_BREAK_TAGS.contains(&content.trim_end()) {
         Some(LineKind::Empty)
     } else {
         (line.starts_with("```") || content.chars().all(is_ruling)).then_some(LineKind::Ruling)
@@ -125,6 +151,13 @@ pub fn classify(line: &[u8]) -> LineKind {
     let line = prefix(without_comment(prefix(line).as_bytes()));
     let words = words(line);
     let count = words.clone().count();
+    if count > 1
+        && line
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b" ,".contains(&byte))
+    {
+        return LineKind::Tiles(count);
+    }
     // Among words as short as tiles, a letter is a tile too.
     // But a long line of just letters, or one apart by commas, is a header.
     let has_a_tile = words.clone().any(|word| tiles_in(word) > 0);
@@ -137,8 +170,10 @@ pub fn classify(line: &[u8]) -> LineKind {
     };
     let tiles: usize = words.clone().map(spelt).sum();
     let others = words.clone().filter(|word| spelt(word) == 0).count();
-    let opens_with_a_word = words.clone().next().is_some_and(is_word);
-    if tiles <= others || opens_with_a_word && others > 0 && tiles < FEWEST_TILES && count > 3 {
+    // One word among tiles may be the blank, but a label or two words begin a remark.
+    let is_remark =
+        words.clone().next().is_some_and(is_word) && (others > 1 || line.contains([':', '=']));
+    if tiles <= others || is_remark && !holds_a_board(line.as_bytes()) {
         return LineKind::Prose;
     }
     LineKind::Tiles(if count == 1 && has_marks(line) {
@@ -203,7 +238,9 @@ pub fn announcement(line: &[u8]) -> Option<Vec<usize>> {
     let line = prefix(without_comment(prefix(line).as_bytes()));
     let number = |word: &str| {
         let is_plain = word.len() <= MOST_DIGITS && word.bytes().all(|byte| byte.is_ascii_digit());
-        word.parse().ok().filter(|_| is_plain)
+        // A packed board may have lost its leading 0.
+        let is_board = || word.len() == MOST_DIGITS && near_board(word.as_bytes()).is_some();
+        word.parse().ok().filter(|_| is_plain && !is_board())
     };
     let numbers: Vec<usize> = line
         .split(|character| is_filler(character) || "xX×".contains(character))
@@ -228,7 +265,9 @@ pub fn is_long_prose(text: &[u8]) -> bool {
 pub fn near_board(text: &[u8]) -> Option<usize> {
     const SLIPS: usize = 2;
     const FEWEST_RIGHT: usize = 5;
-    if is_long_prose(text) || text.len() > LONGEST_BOARD {
+    let is_object =
+        text.iter().find(|byte| !b"[ \n".contains(byte)) == Some(&b'{') && text.contains(&b':');
+    if is_object || is_long_prose(text) || text.len() > LONGEST_BOARD {
         return None;
     }
     let mut tokens = Tokens::default();
@@ -258,6 +297,13 @@ pub fn is_meant_as_board(text: &[u8]) -> bool {
     near_board(text).is_some() || is_short && prefix(text).parse::<Board>().is_ok()
 }
 
+/// The same, where nothing says that a board is to be expected. A few figures are one only by
+/// chance, unless they stand in rows.
+pub fn is_plainly_a_board(text: &[u8]) -> bool {
+    let has_rows = || text.iter().any(|byte| b"/[".contains(byte));
+    near_board(text).is_some_and(|tiles| tiles >= 8) || has_rows() && is_meant_as_board(text)
+}
+
 /// Whether there is a board somewhere in a line that is not read as data.
 pub fn holds_a_board(line: &[u8]) -> bool {
     let is_spelling =
@@ -265,7 +311,7 @@ pub fn holds_a_board(line: &[u8]) -> bool {
     prefix(line)
         .split(|character| !is_spelling(character))
         .flat_map(|run| [run].into_iter().chain(run.split([',', ';', '\t', ' '])))
-        .any(|run| run.len() >= 9 && is_meant_as_board(run.as_bytes()))
+        .any(|run| run.len() >= 9 && is_plainly_a_board(run.as_bytes()))
 }
 
 #[cfg(test)]
@@ -294,6 +340,7 @@ mod tests {
             "Übung 3;;",
             "100 boards for week 3",
             "Best: 4 8 12",
+            "Best known: 8, 9, 10, 11",
         ] {
             assert_eq!(classify(line.as_bytes()), LineKind::Prose, "{line}");
         }

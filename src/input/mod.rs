@@ -2,9 +2,9 @@
 //!
 //! 1. [`source`] lists the inputs, and [`open`] opens each. [`bytes`] turns text into plain UTF-8,
 //!    and [`binary`] turns Parquet, Feather and `.npy` into Arrow record batches.
-//! 2. The first records give the input's [`layout`]. For text, each [`format`] proposes a reading
-//!    and [`choose`] takes the best; for a table it is [`table_layout`]. In both, [`detect::roles`]
-//!    picks the board and the goal among the fields.
+//! 2. The first records give the input's [`layout`]. For text, [`detect::probes`] tries each
+//!    [`format`] in a fixed order; for a table it is [`table_layout`]. In both, [`detect::roles`]
+//!    picks the board and the goal among the fields, and one test of evidence judges the result.
 //! 3. The [`reader`] hands out [`chunk`]s of records, on one thread. [`text_input`] cuts them from
 //!    text and accounts for every line that is [`skipped`], and [`table_input`] from batches.
 //! 4. On the workers, [`parser`] makes a board of each record, and [`columns`] picks out the user's
@@ -15,11 +15,13 @@ mod limits;
 
 mod options;
 
-mod findings;
-
 mod bytes;
 
 mod line_kind;
+
+mod skipped;
+
+mod cursor;
 
 mod names;
 
@@ -33,11 +35,9 @@ mod batch;
 
 mod stated_shape;
 
-mod skipped;
-
-mod cursor;
-
 mod layout;
+
+mod findings;
 
 mod between;
 
@@ -54,8 +54,6 @@ mod columns;
 mod detect;
 
 mod format;
-
-mod choose;
 
 mod source;
 

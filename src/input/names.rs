@@ -1,6 +1,9 @@
 //! What a name says of the field that it stands for, be it a header, a member or a label.
 
-use super::line_kind::{is_meant_as_board, prefix};
+use super::{
+    line_kind::{is_meant_as_board, prefix},
+    options::ReadOptions,
+};
 use crate::board::Goal;
 
 /// Words that mark the board, the surest first.
@@ -25,7 +28,7 @@ const SURE_BOARD_NAMES: &[&str] = &["board", "puzzle", "state", "start", "tiles"
 
 /// Words that mark the goal. The first two mean nothing else.
 const GOAL_WORDS: &[&str] = &[
-    "goal", "target", "end", "final", "solved", "ending", "desired",
+    "goal", "target", "desired", "end", "final", "solved", "ending",
 ];
 
 /// Words that may stand beside those in a label, as in `the goal configuration is`.
@@ -73,24 +76,53 @@ fn is_in(list: &[&str], word: &str) -> bool {
     list.contains(&word)
 }
 
-/// Whether a field of this name is the goal, given that it holds boards.
-pub fn means_goal(name: &str) -> bool {
-    words(name).iter().any(|word| is_in(GOAL_WORDS, word))
+/// The words that mark the goal in one input.
+#[derive(Clone, Copy, Debug)]
+pub struct GoalWords(&'static [&'static str]);
+
+impl GoalWords {
+    pub const ALL: Self = Self(GOAL_WORDS);
+
+    /// Beside an answer, a word such as `final` may as well mark the board on which it ended.
+    pub fn of(options: &ReadOptions) -> Self {
+        if options.has_answers {
+            Self(&GOAL_WORDS[..3])
+        } else {
+            Self::ALL
+        }
+    }
+
+    fn are_in(self, name: &str) -> bool {
+        words(name).iter().any(|word| is_in(self.0, word))
+    }
+
+    /// Whether a field of this name is the goal, given that it holds boards.
+    pub fn may_name(self, name: &str) -> bool {
+        self.are_in(name) && !is_in_a_list(name)
+    }
+
+    /// Whether a field holds the goal. Under any name but `goal` its value must show that.
+    pub fn states_a_goal(self, name: &str, value: &[u8]) -> bool {
+        let is_named =
+            || Self(&GOAL_WORDS[..2]).are_in(name) && Goal::named(prefix(value)).is_some();
+        name.eq_ignore_ascii_case("goal")
+            || self.may_name(name) && (is_meant_as_board(value) || is_named())
+    }
+
+    /// Whether a line of free text announces the goal. That takes more than for a column's name.
+    pub fn is_label(self, label: &str) -> bool {
+        const MOST_WORDS: usize = 4;
+        let is_short = Self(&GOAL_WORDS[..2]).are_in(label) && words(label).len() <= MOST_WORDS;
+        !Self(&["start", "starting", "initial", "init"]).are_in(label)
+            && (is_short || self.are_in(label) && is_role(&label.replace(char::is_numeric, "")))
+    }
 }
 
-/// Whether a field that was not picked as the goal may turn out to hold one. The items of a list,
-/// as in `steps.0.end`, never do.
-pub fn may_state_a_goal(name: &str) -> bool {
-    let is_item = |step: &str| step.parse::<usize>().is_ok();
-    means_goal(name) && !name.split('.').any(is_item)
-}
-
-/// Whether such a field does, with this value. Under any name but `goal` the value must show it.
-pub fn states_a_goal(name: &str, value: &[u8]) -> bool {
-    let is_plain_name = || words(name).iter().any(|word| is_in(&GOAL_WORDS[..2], word));
-    name.eq_ignore_ascii_case("goal")
-        || may_state_a_goal(name)
-            && (is_meant_as_board(value) || is_plain_name() && Goal::named(prefix(value)).is_some())
+/// Whether a name leads into a list, as `steps.0.end` does. No board or goal is looked for there.
+pub fn is_in_a_list(name: &str) -> bool {
+    name.split('.')
+        .skip(1)
+        .any(|step| step.parse::<usize>().is_ok())
 }
 
 /// How surely a field of this name is the board, given that it holds boards. Less is surer.
@@ -99,7 +131,7 @@ pub fn board_rank(name: &str) -> Option<(usize, usize)> {
     let rank = BOARD_WORDS
         .iter()
         .position(|known| words.iter().any(|word| word == known))?;
-    (!means_goal(name)).then_some((rank, words.len()))
+    (!GoalWords::ALL.are_in(name)).then_some((rank, words.len()))
 }
 
 pub fn surely_means_board(name: &str) -> bool {
@@ -116,18 +148,6 @@ pub fn is_role(label: &str) -> bool {
     words.iter().any(is_role_word)
         && (words.iter()).all(|word| is_role_word(word) || is_in(FILLER_WORDS, word))
         && !label.contains(char::is_numeric)
-}
-
-/// Whether a line of free text announces the goal. That takes more than for a column's name.
-pub fn is_goal_label(label: &str) -> bool {
-    const MOST_WORDS: usize = 4;
-    let words = words(label);
-    let has_any = |list: &[&str]| words.iter().any(|word| is_in(list, word));
-    if has_any(&["start", "starting", "initial", "init"]) {
-        return false;
-    }
-    has_any(&GOAL_WORDS[..2]) && words.len() <= MOST_WORDS
-        || has_any(GOAL_WORDS) && is_role(&label.replace(char::is_numeric, ""))
 }
 
 /// Whether the numbers under this name are a path, however much they look like a board.
@@ -150,10 +170,10 @@ mod tests {
     #[test]
     fn a_heading_announces_the_goal_only_if_it_says_little_else() {
         for label in ["Goal", "TO TARGET:", "final state", "End 2:", "goalState"] {
-            assert!(is_goal_label(label), "{label}");
+            assert!(GoalWords::ALL.is_label(label), "{label}");
         }
         for label in ["Final exam", "Solved in 5 moves", "From start to goal"] {
-            assert!(!is_goal_label(label), "{label}");
+            assert!(!GoalWords::ALL.is_label(label), "{label}");
         }
     }
 }

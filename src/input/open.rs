@@ -9,7 +9,7 @@ use super::{
     binary::{self, Content},
     bytes::{Bytes, Guess, Text, decoded, unpack::unpack},
     chunk::Chunk,
-    detect::Reading,
+    detect::{Reading, probes::delimiter_of},
     findings::Findings,
     folders::Folders,
     layout::Origin,
@@ -47,7 +47,7 @@ impl Input {
         let folders = input.path.map(|path| Folders::above(path, &mut options));
         let folders = folders.unwrap_or_default();
         let unpacked = unpack(input.bytes)?;
-        let guess = Guess::default();
+        let (guess, mut extension) = (Guess::default(), delimiter_of(&input.name));
         let (mut kind, mut hints, mut has_unsaved_formulas) = (None, Vec::new(), false);
         let mut text = if let Some(format) = binary::format_of(&unpacked.magic) {
             let path = input.path.filter(|_| !unpacked.was_compressed);
@@ -60,6 +60,7 @@ impl Input {
                 }
                 Content::Sheet(sheet) => {
                     (options.delimiter, has_unsaved_formulas) = (None, sheet.has_unsaved_formulas);
+                    extension = Some(b',');
                     Text::new(sheet.csv, false)?
                 }
             }
@@ -71,7 +72,7 @@ impl Input {
         };
         let mut reading = match input.reading.take() {
             Some(known) => *known,
-            None => text_input::detect(&mut text, &options, &folders)?,
+            None => text_input::detect(&mut text, &options, &folders, extension)?,
         };
         reading.layout.has_unsaved_formulas = has_unsaved_formulas;
         *input.reading = reading.rewritten.is_none().then(|| reading.clone().into());
@@ -133,17 +134,9 @@ impl Input {
             Records::Table(table) => (Vec::new(), table.hints),
         };
         findings.notes.extend(notes.into_iter().map(named));
-        findings.notes.extend(blank_note(&origin));
+        findings.add_spelling(&origin);
         findings
             .hints
             .extend(self.hints.into_iter().chain(hints).map(named));
     }
-}
-
-pub fn blank_note(origin: &Origin) -> Option<String> {
-    let blank = origin.layout.blank.remark()?;
-    Some(format!(
-        "{}: no board has a blank, so {blank} is read as the blank",
-        origin.name
-    ))
 }

@@ -42,6 +42,8 @@ pub struct ReadOptions {
     pub encoding: Option<&'static Encoding>,
     /// The bytes that the reader of a binary format may hold. A file that needs more is refused.
     pub memory: Option<u64>,
+    /// Whether the records hold answers. A column such as `final` is then not taken for the goal.
+    pub has_answers: bool,
 }
 
 impl ReadOptions {
@@ -65,6 +67,8 @@ impl ReadOptions {
             encoding,
             // It changes no result.
             memory: _,
+            // The operation sets it.
+            has_answers: _,
         } = self;
         let flag = |is_given: bool| is_given.then(String::new);
         let settings = [

@@ -9,7 +9,6 @@ use super::{
     layout::{Fielding, Layout},
     limits::LONGEST_BOARD,
     line_kind::{self, prefix},
-    names::states_a_goal,
     pairs,
 };
 use crate::{
@@ -35,6 +34,8 @@ pub struct Item {
     /// The fields that the board really took up, and how many more that is than in other rows.
     span: Range<usize>,
     stretch: isize,
+    /// How many of its board and its goal had lost a leading 0.
+    pub(super) lost_zeros: u8,
 }
 
 /// One thread's means of reading records, without allocating for each.
@@ -108,7 +109,7 @@ impl Item {
         let mut all = known.chain(late.map(|(name, field)| (name, field.index)));
         all.find_map(|(name, field)| {
             let text = self.text_at(Place::Field(field), row, layout);
-            (!text.is_empty() && states_a_goal(name, &text)).then_some(text)
+            (!text.is_empty() && layout.goal_words.states_a_goal(name, &text)).then_some(text)
         })
     }
 }
@@ -142,6 +143,7 @@ impl Parser {
             fields,
             span: 0..1,
             stretch: 0,
+            lost_zeros: 0,
         };
         Self {
             item,
@@ -176,6 +178,7 @@ impl Parser {
     fn parse_fields(&mut self, record: &[u8], layout: &Layout, is_bare: bool) {
         self.was_bare = is_bare && layout.shared_goal.is_none();
         if is_bare {
+            self.item.lost_zeros = 0;
             self.item.fields.clear();
             self.item.fault = None;
             self.item.goal.clone_from(&layout.shared_goal);
@@ -202,7 +205,7 @@ impl Parser {
 
     #[inline]
     fn parse_any(&mut self, start: Row<'_>, goal: Option<Row<'_>>, layout: &Layout) {
-        self.item.goal = None;
+        (self.item.goal, self.item.lost_zeros) = (None, 0);
         self.item.fault = match layout.is_paired {
             true => self.read_pair(start, goal, layout).err(),
             false => self.read(start, layout).err(),
@@ -228,9 +231,16 @@ impl Parser {
         Ok(())
     }
 
+    /// The board in a row that has been split already. A bad goal is its row's fault, and no mark
+    /// against a layout, so it is not read.
+    pub(super) fn board_in(&mut self, row: &Fields, layout: &Layout) -> Result<&Item, Error> {
+        self.item.fields.clone_from(row);
+        self.item.lost_zeros = 0;
+        self.read_start(Row::Text(b""), layout).map(|()| &self.item)
+    }
+
     fn read(&mut self, row: Row<'_>, layout: &Layout) -> Result<(), Error> {
-        self.item.span = layout.board.clone();
-        self.item.stretch = 0;
+        (self.item.span, self.item.stretch) = (layout.board.clone(), 0);
         match row {
             Row::Text(record) => {
                 (layout.split(record, &mut self.item.fields)).map_err(Error::Syntax)?
@@ -241,30 +251,10 @@ impl Parser {
         {
             return Err(Error::Syntax(line_kind::unsaved_formula()));
         }
-        let shape = match (self.item.fields.shape, layout.shape) {
-            (Some(own), Some(wanted)) if own != wanted => {
-                return Err(Error::Shape(format!(
-                    "the size line says {own}, not {wanted}"
-                )));
-            }
-            (own, wanted) => own.or(wanted),
-        };
-        let has_late = self.item.fields.has_late();
-        let may_state_one = shape.is_none() && (has_late || !layout.stated_shape.is_absent());
-        let stated = may_state_one
-            .then(|| self.item.stated_shape(row, layout))
-            .flatten();
-        // A stated shape that the tiles do not fit is taken to speak of something else.
-        if stated.is_none() || self.read_tiles(row, layout, stated).is_err() {
-            self.read_tiles(row, layout, shape)?;
-        }
+        self.read_start(row, layout)?;
         let most_fields = layout.most_fields.saturating_add_signed(self.item.stretch);
         if self.item.fields.len() > most_fields && self.item.width() > layout.most_fields {
-            return Err(Error::Syntax(format!(
-                "the row has {} fields, but the table has {} columns",
-                self.item.width(),
-                layout.most_fields
-            )));
+            return Err(wrong_width(self.item.width(), layout.most_fields));
         }
         if let Some(order) = &layout.tile_orders[0] {
             self.item.board = reordered(&self.item.board, order)?;
@@ -275,13 +265,37 @@ impl Parser {
         if let Some(span) = &layout.goal {
             self.item.goal = self.read_goal_fields(row, span, layout)?;
         }
-        let has_spare = has_late || layout.spare_goals.as_ref().is_some_and(|it| !it.is_empty());
+        let has_spare = self.item.fields.has_late()
+            || layout.spare_goals.as_ref().is_some_and(|it| !it.is_empty());
         if has_spare
             && self.item.goal.is_none()
             && let Some(text) = self.item.spare_goal(row, layout)
         {
             let shape = Some(self.item.board.shape());
             self.item.goal = read_goal(&mut self.reader, &text, shape, layout)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the board, in the shape that its size line, an option or a field gives.
+    #[inline]
+    fn read_start(&mut self, row: Row<'_>, layout: &Layout) -> Result<(), Error> {
+        let shape = match (self.item.fields.shape, layout.shape) {
+            (Some(own), Some(wanted)) if own != wanted => {
+                return Err(Error::Shape(format!(
+                    "the size line says {own}, not {wanted}"
+                )));
+            }
+            (own, wanted) => own.or(wanted),
+        };
+        let may_state_one =
+            shape.is_none() && (self.item.fields.has_late() || !layout.stated_shape.is_absent());
+        let stated = may_state_one
+            .then(|| self.item.stated_shape(row, layout))
+            .flatten();
+        // A stated shape that the tiles do not fit is taken to speak of something else.
+        if stated.is_none() || self.read_tiles(row, layout, stated).is_err() {
+            self.read_tiles(row, layout, shape)?;
         }
         Ok(())
     }
@@ -306,10 +320,29 @@ impl Parser {
             }
             self.spell(batch, row, &layout.board);
         }
-        if layout.board.len() > 1 && layout.fielding == Fielding::Ordered {
-            self.read_tile_fields(layout, shape)
-        } else {
-            self.read_board(layout, shape, 0)
+        if layout.board.len() == 1 || layout.fielding != Fielding::Ordered {
+            return self.read_board(layout, shape, 0);
+        }
+        // A row with more or fewer fields than the others may hold a board of another size. It is
+        // read as usual only if no number can have moved into the board, or out of it.
+        let fields = &self.item.fields;
+        let count = fields.len().min(layout.width).max(fields.filled_len());
+        let stretch = count as isize - layout.width as isize;
+        let end = layout.board.end;
+        let has_moved = || {
+            layout.has_figure_after_tiles
+                || count < end
+                || fields.is_number(end) && layout.name(end).is_empty()
+        };
+        if stretch == 0 {
+            return self.read_board(layout, shape, 0);
+        } else if !has_moved() && self.read_board(layout, shape, 0).is_ok() {
+            return Ok(());
+        }
+        match self.read_board(layout, shape, stretch) {
+            // What is left of a torn row is a 2x2 board now and then.
+            Ok(()) if self.item.board.tiles().len() > 4 => Ok(()),
+            _ => Err(wrong_width(count, layout.width)),
         }
     }
 
@@ -321,38 +354,8 @@ impl Parser {
         }
     }
 
-    fn read_goal_fields(
-        &mut self,
-        row: Row<'_>,
-        span: &Range<usize>,
-        layout: &Layout,
-    ) -> Result<Option<Goal>, Error> {
-        let shape = Some(self.item.board.shape());
-        let mut goal = None;
-        if let Row::Arrow(batch, row) = row {
-            let rows = batch.tiles(span, row, &mut self.tiles);
-            goal = rows
-                .map(|_| Board::placeholder())
-                .and_then(|mut board| {
-                    set_tiles(&mut board, &mut self.tiles, rows, shape, &layout.blank)
-                        .then_some(board)
-                })
-                .map(Goal::Board);
-            if goal.is_none() {
-                self.spell(batch, row, span);
-            }
-        }
-        if goal.is_none() {
-            let separator = layout.syntax.separator();
-            let text = (self.item.fields).joined(span.clone(), separator, &mut self.joined);
-            goal = read_listed_goal(&mut self.reader, text, shape, &layout.blank)?;
-        }
-        if let (Some(Goal::Board(goal)), Some(order)) = (&mut goal, &layout.tile_orders[1]) {
-            *goal = reordered(goal, order).map_err(of_the_goal)?;
-        }
-        with_tiles_in_cells(goal, layout)
-    }
-
+    /// `stretch` is how many more fields the row has than others. A goal that has a field for each
+    /// tile takes half of them.
     #[inline]
     fn read_board(
         &mut self,
@@ -360,37 +363,104 @@ impl Parser {
         shape: Option<Shape>,
         stretch: isize,
     ) -> Result<(), Error> {
-        let Range { start, end } = layout.board;
-        let span = start..end.saturating_add_signed(stretch).max(start);
-        self.item.stretch = stretch;
-        self.item.span = span.clone();
-        let separator = layout.syntax.separator();
-        match self.item.fields.joined(span, separator, &mut self.joined) {
-            [] if layout.width == 1 || layout.fielding == Fielding::Fixed => {
-                Err(Error::Syntax("there is no board".into()))
-            }
-            [] => Err(Error::Syntax(format!(
-                "there is no board in {}",
-                layout.describe_fields(&layout.board)
-            ))),
-            text => (layout.blank).read(&mut self.reader, text, shape, &mut self.item.board),
+        let goal = layout.goal.as_ref().filter(|goal| goal.len() > 1);
+        if goal.is_some() && stretch % 2 != 0 {
+            return Err(Error::Syntax(
+                "the board and its goal differ in size".into(),
+            ));
         }
+        let own = if goal.is_some() { stretch / 2 } else { stretch };
+        let span = stretched(&layout.board, own, goal);
+        (self.item.span, self.item.stretch) = (span.clone(), stretch);
+        let text = self
+            .item
+            .fields
+            .joined(span, layout.syntax.separator(), &mut self.joined);
+        if text.is_empty() {
+            let place = layout.describe_fields(&layout.board);
+            return Err(Error::Syntax(match layout.fielding {
+                Fielding::Bare | Fielding::Fixed => "there is no board".into(),
+                Fielding::Ordered | Fielding::Named => format!("there is no board in {place}"),
+            }));
+        }
+        self.item.lost_zeros +=
+            read_text(&mut self.reader, text, shape, layout, &mut self.item.board)?;
+        Ok(())
     }
 
-    /// A row with more or fewer fields than the others may hold a board of another size. It must
-    /// never be read as a part of itself.
-    fn read_tile_fields(&mut self, layout: &Layout, shape: Option<Shape>) -> Result<(), Error> {
-        let fields = &self.item.fields;
-        let stretch = fields.filled_len() as isize - layout.width as isize;
-        if stretch == 0 {
-            return self.read_board(layout, shape, 0);
+    fn read_goal_fields(
+        &mut self,
+        row: Row<'_>,
+        span: &Range<usize>,
+        layout: &Layout,
+    ) -> Result<Option<Goal>, Error> {
+        let shape = Some(self.item.board.shape());
+        let order = layout.tile_orders[1].as_deref();
+        if let Row::Arrow(batch, row) = row {
+            let (rows, mut board) = (
+                batch.tiles(span, row, &mut self.tiles),
+                Board::placeholder(),
+            );
+            if set_tiles(&mut board, &mut self.tiles, rows, shape, &layout.blank) {
+                return goal_of(board, order, layout).map(Some);
+            }
+            self.spell(batch, row, span);
         }
-        let first_extra = fields.get(layout.width).trim_ascii();
-        let has_stray_tile = stretch > 0 && first_extra.first().is_some_and(u8::is_ascii_digit);
-        if !has_stray_tile && self.read_board(layout, shape, 0).is_ok() {
-            return Ok(());
-        }
-        self.read_board(layout, shape, stretch)
+        let text = match span.len() {
+            1 => self.item.field(span.start).0,
+            _ => {
+                let span = stretched(span, self.item.stretch / 2, Some(&layout.board));
+                (self.item.fields).joined(span, layout.syntax.separator(), &mut self.joined)
+            }
+        };
+        let (goal, lost_zeros) = read_listed_goal(&mut self.reader, text, shape, order, layout)?;
+        self.item.lost_zeros += lost_zeros;
+        Ok(goal)
+    }
+}
+
+fn wrong_width(fields: usize, columns: usize) -> Error {
+    Error::Syntax(format!(
+        "the row has {fields} fields, but the table has {columns} columns"
+    ))
+}
+
+/// The fields of a board that takes up so many `more`, as does the `other` board in its row.
+fn stretched(span: &Range<usize>, more: isize, other: Option<&Range<usize>>) -> Range<usize> {
+    let shift = other
+        .filter(|other| other.start < span.start)
+        .map_or(0, |_| more);
+    let start = span.start.saturating_add_signed(shift);
+    start..start + span.len().saturating_add_signed(more)
+}
+
+/// Reads a board, and returns how many leading zeros it had lost. A spreadsheet drops that of a
+/// packed board, since it takes it for a number.
+#[inline(always)]
+fn read_text(
+    reader: &mut BoardReader,
+    text: &[u8],
+    shape: Option<Shape>,
+    layout: &Layout,
+    board: &mut Board,
+) -> Result<u8, Error> {
+    let Err(fault) = layout.blank.read(reader, text, shape, board) else {
+        return Ok(0);
+    };
+    let digits = text.trim_ascii();
+    let digits = digits.strip_suffix(b".0").unwrap_or(digits);
+    let is_short =
+        layout.packed_cells == Some(digits.len() + 1) && digits.iter().all(u8::is_ascii_digit);
+    let mut is_whole = || {
+        layout
+            .blank
+            .read(reader, &[b"0", digits].concat(), shape, board)
+            .is_ok()
+    };
+    if is_short && is_whole() {
+        Ok(1)
+    } else {
+        Err(fault)
     }
 }
 
@@ -428,39 +498,43 @@ pub fn read_goal(
     shape: Option<Shape>,
     layout: &Layout,
 ) -> Result<Option<Goal>, Error> {
-    with_tiles_in_cells(
-        read_listed_goal(reader, text, shape, &layout.blank)?,
-        layout,
-    )
+    read_listed_goal(reader, text, shape, None, layout).map(|(goal, _)| goal)
 }
 
-/// The same, with the numbers as they are listed, whether they are tiles or positions.
+/// The same for tiles that stand in another `order`, with how many leading zeros it had lost.
 fn read_listed_goal(
     reader: &mut BoardReader,
     text: &[u8],
     shape: Option<Shape>,
-    blank: &Blank,
-) -> Result<Option<Goal>, Error> {
-    if text.iter().all(|byte| b", ".contains(byte)) {
-        return Ok(None);
+    order: Option<&[usize]>,
+    layout: &Layout,
+) -> Result<(Option<Goal>, u8), Error> {
+    if text
+        .split(|byte| b", ".contains(byte))
+        .all(line_kind::is_missing)
+    {
+        return Ok((None, 0));
     }
     let mut board = Board::placeholder();
-    let goal = match blank.read(reader, text, shape, &mut board) {
-        Ok(()) => Ok(Goal::Board(board)),
-        Err(fault) if text.iter().any(u8::is_ascii_digit) => Err(fault),
-        Err(_) => Goal::parse(prefix(text), None),
-    };
-    goal.map(Some).map_err(of_the_goal)
+    match read_text(reader, text, shape, layout, &mut board) {
+        Ok(lost_zeros) => Ok((Some(goal_of(board, order, layout)?), lost_zeros)),
+        Err(fault) if text.iter().any(u8::is_ascii_digit) => Err(of_the_goal(fault)),
+        Err(_) => Ok((
+            Some(Goal::parse(prefix(text), None).map_err(of_the_goal)?),
+            0,
+        )),
+    }
 }
 
-fn with_tiles_in_cells(goal: Option<Goal>, layout: &Layout) -> Result<Option<Goal>, Error> {
-    match goal {
-        Some(Goal::Board(listed)) if layout.lists_positions => {
-            let board = from_positions(&listed, &layout.blank).map_err(of_the_goal)?;
-            Ok(Some(Goal::Board(board)))
-        }
-        goal => Ok(goal),
+/// The goal whose numbers are `listed` in this `order`, whether they are tiles or positions.
+fn goal_of(mut listed: Board, order: Option<&[usize]>, layout: &Layout) -> Result<Goal, Error> {
+    if let Some(order) = order {
+        listed = reordered(&listed, order).map_err(of_the_goal)?;
     }
+    if layout.lists_positions {
+        listed = from_positions(&listed, &layout.blank).map_err(of_the_goal)?;
+    }
+    Ok(Goal::Board(listed))
 }
 
 fn of_the_goal(fault: Error) -> Error {

@@ -24,7 +24,7 @@ use super::{
     format::lines,
     layout::Origin,
     limits::{MOST_LATE_COLUMNS, MOST_PARTS},
-    open::{Input, Unopened, blank_note},
+    open::{Input, Unopened},
     options::ReadOptions,
     pairs,
     parser::Parser,
@@ -293,8 +293,9 @@ impl Reader {
     fn begin(&mut self, mut listed: Listed) -> Result<Option<Chunk>> {
         let source = &listed.source;
         if let Source::Arguments(boards) = source {
-            let chunk = arguments::chunk(source.name(), boards, &self.options);
-            self.findings.notes.extend(blank_note(&chunk.origin));
+            let chunk = arguments::chunk(source.name(), boards, &self.options)?;
+            self.findings.add_spelling(&chunk.origin);
+            self.columns.add(own_columns(&chunk.origin));
             return Ok(Some(chunk));
         }
         // A binary format does not read its file from start to end, so the count starts afresh.

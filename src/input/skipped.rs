@@ -58,7 +58,7 @@ impl Skipped {
     fn ends_a_grid(&mut self, line: &[u8], number: u64) -> bool {
         const LONGEST_GRID: usize = 256;
         let (rows, next_line) = &mut self.recent_comments;
-        let row = line.strip_prefix(b"#").unwrap_or_default();
+        let row = (line.strip_prefix(b"#").or(line.strip_prefix(b"//"))).unwrap_or_default();
         if *next_line != number || rows.len() + row.len() > LONGEST_GRID {
             rows.clear();
         }
@@ -66,10 +66,6 @@ impl Skipped {
         rows.push(b'/');
         rows.extend(row.iter().take(LONGEST_GRID));
         holds_a_board(rows)
-    }
-
-    pub fn count(&self, aside: Aside) -> u64 {
-        self.kinds[aside as usize].0
     }
 
     /// `skipped the title 'Week 3', 2 comments`.

@@ -11,11 +11,12 @@ use super::{
     batch::{Batch, Part, TableFields, bytes_of},
     chunk::{Chunk, Content},
     cursor::Record,
+    detect::SEARCHED_RECORDS,
     folders::Folders,
     layout::Origin,
     limits::BATCH_ROWS,
     options::ReadOptions,
-    table_layout::{self, SAMPLE_ROWS},
+    table_layout,
 };
 
 /// The rows of a table, as its reader gives them.
@@ -175,7 +176,7 @@ impl TableInput {
         } else {
             FEWEST_SAMPLE_ROWS
         })?;
-        let sample = supply.first_rows(SAMPLE_ROWS).into_owned();
+        let sample = supply.first_rows(SEARCHED_RECORDS).into_owned();
         let fields = TableFields::of(&sample);
         let sample = Batch::new(sample, &fields.parts);
         let (layout, hints) = table_layout::detect(&fields, &sample, is_given, options, folders)?;

@@ -6,10 +6,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
     bytes::{Guess, Text},
-    choose::choose,
     chunk::Chunk,
     cursor::{Cursor, Progress, Record},
-    detect::{Lead, Reading, SampleEnd},
+    detect::{Lead, Reading, SampleEnd, probes::choose},
     folders::Folders,
     layout::{Fielding, Origin},
     limits::{LONGEST_RECORD, too_long},
@@ -19,6 +18,7 @@ use super::{
     skipped::Aside,
     source::CHANGED,
 };
+use crate::board::Goal;
 
 /// How long a stream must be silent to count as paused.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -69,7 +69,7 @@ impl TextInput {
             records: 0,
             lead: reading.lead,
             guess,
-            hints: reading.warnings,
+            hints: reading.remarks.warnings,
             fault: None,
         })
     }
@@ -180,32 +180,16 @@ impl TextInput {
     }
 }
 
-/// How the text is to be read. None of it is used up.
-pub fn detect(text: &mut Text, options: &ReadOptions, folders: &Folders) -> Result<Reading> {
-    let mut reading = read_until_sure(text, options, folders)?;
-    let has_goals = reading.score.goals > 0
-        || reading.layout.fielding != Fielding::Fixed && reading.layout.first_goal().is_some();
-    reading.layout.is_paired = options.pairs && !has_goals;
-    let shape = reading.score.shape();
-    folders.share_goal(&mut reading.layout, shape, options)?;
-    if !has_goals && !options.pairs && looks_paired(&reading, text.ended) {
-        let hint = "if every second board is the goal of the one before, give --pairs";
-        reading.warnings.insert(0, hint.into());
-    }
-    let layout = &mut reading.layout;
-    if layout.fielding == Fielding::Ordered {
-        // The widest of the first rows gives the columns.
-        layout.most_fields = layout.names.len().max(reading.score.widest);
-        layout.names.resize(layout.most_fields, String::new());
-    }
-    reading.score.first_boards = Vec::new();
-    Ok(reading)
-}
-
-/// Shows the formats more and more of the text, until one is sure.
-fn read_until_sure(text: &mut Text, options: &ReadOptions, folders: &Folders) -> Result<Reading> {
+/// How the text is to be read. None of it is used up. The probes see more and more of it, until
+/// one is sure. `extension` is the delimiter that the file's name stands for.
+pub fn detect(
+    text: &mut Text,
+    options: &ReadOptions,
+    folders: &Folders,
+    extension: Option<u8>,
+) -> Result<Reading> {
     let mut wanted = FIRST_SAMPLE;
-    loop {
+    let mut reading = loop {
         let flows = text.fill_to(wanted + 1, PAUSE)?;
         let all = text.bytes();
         let end = match flows {
@@ -215,12 +199,19 @@ fn read_until_sure(text: &mut Text, options: &ReadOptions, folders: &Folders) ->
             true => SampleEnd::More,
         };
         let sample = &all[..all.len().min(wanted)];
-        match choose(sample, end, options, &folders.columns)? {
-            Some(reading) => return Ok(reading),
+        match choose(sample, end, options, &folders.columns, extension)? {
+            Some(reading) => break reading,
             None if flows => wanted = LONGEST_RECORD.min(4 * wanted),
             None => text.fill()?,
         }
+    };
+    reading.settle(options, folders)?;
+    if !options.pairs && options.goal.is_none() && looks_paired(&reading, text.ended) {
+        let hint = "if every second board is the goal of the one before, give --pairs";
+        reading.remarks.warnings.insert(0, hint.into());
     }
+    reading.evidence = Default::default();
+    Ok(reading)
 }
 
 /// Counts the lines above the first record.
@@ -242,18 +233,25 @@ fn account_for_preface(text: &[u8], reading: &Reading) -> Progress {
     progress
 }
 
-/// Whether the input holds just two boards, or every second one is the same.
+/// Whether every second board is the same, or the input is just two grids, or a board and a goal
+/// that has a name.
 fn looks_paired(reading: &Reading, is_whole: bool) -> bool {
-    let boards = &reading.score.first_boards;
-    let mut goals = boards.iter().skip(1).step_by(2);
-    match boards.len() {
-        _ if reading.has_header
-            || reading.layout.width > 1 && reading.layout.fielding == Fielding::Ordered =>
-        {
-            false
+    let Reading {
+        layout, evidence, ..
+    } = reading;
+    let is_plain = layout.width == 1
+        && layout.shared_goal.is_none()
+        && evidence.boards.len() == evidence.records;
+    match &evidence.boards[..] {
+        _ if !is_plain || layout.has_names() => false,
+        [start, goal] => {
+            is_whole
+                && start.shape() == goal.shape()
+                && (layout.fielding == Fielding::Fixed || Goal::of(goal).name().is_some())
         }
-        2 => is_whole && boards[0].shape() == boards[1].shape(),
-        4.. => boards[0] != boards[1] && goals.all(|goal| *goal == boards[1]),
+        [start, goal, rest @ ..] => {
+            start != goal && rest.len() > 1 && rest.iter().skip(1).step_by(2).all(|it| it == goal)
+        }
         _ => false,
     }
 }

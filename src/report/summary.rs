@@ -135,7 +135,11 @@ pub fn summarise_inputs(findings: &Findings, reporter: &dyn Reporter) {
     let layouts = shared.map(|(layout, first, count)| {
         format!("{first} and {} more: {layout}", grouped(*count as u64 - 1))
     });
-    let notes: Vec<String> = layouts.chain(findings.notes.iter().cloned()).collect();
+    let repairs = findings.lost_zeros().map(|(input, count)| {
+        let boards = counted(count, "board");
+        format!("{input}: put back the leading 0 of {boards}, which a spreadsheet drops")
+    });
+    let notes = Vec::from_iter(layouts.chain(findings.notes.iter().cloned()).chain(repairs));
     let say_all = |lines: &[String], say: &dyn Fn(&str)| {
         lines.iter().take(MOST_LINES).for_each(|line| say(line));
         if lines.len() > MOST_LINES {

@@ -39,6 +39,11 @@ fn layouts_from_the_wild_have_theirs() {
 }
 
 #[test]
+fn a_layout_is_guessed_and_never_a_tile() {
+    assert_read_as_expected("tests/layouts/evidence");
+}
+
+#[test]
 fn files_as_students_contests_and_notebooks_write_them_have_theirs() {
     assert_read_as_expected("tests/layouts/typed");
 }
@@ -231,6 +236,38 @@ fn a_count_that_disagrees_is_an_error() {
             .err
             .contains("announces 5")
     );
+}
+
+#[test]
+fn a_size_is_not_mistaken_for_a_count() {
+    let folder = Folder::new();
+    let said = folder
+        .pipe(&"3\n1 2 3\n4 0 6\n7 5 8\n".repeat(2), "solve", 0)
+        .err;
+    assert!(!said.contains("announces"), "{said}");
+    folder.pipe("3\n1 2 3\n4 0\n7 5 8\n", "solve", 1);
+}
+
+#[test]
+fn an_indented_array_is_json_and_no_text_with_headings() {
+    let board = "[\n 1,\n 2,\n 3,\n 4,\n 0,\n 6,\n 7,\n 5,\n 8\n ]";
+    let run = Folder::new().pipe(&format!("[\n {board},\n {board}\n]\n"), "solve", 0);
+    assert!(
+        run.err.starts_with("stdin: boards in brackets\n"),
+        "{}",
+        run.err
+    );
+}
+
+#[test]
+fn a_row_that_is_labelled_as_the_goal_is_no_start() {
+    let folder = Folder::new();
+    folder.write("a.csv", "name,value\nstart,123406758\ngoal,123456708\n");
+    assert_eq!(folder.run("solve a.csv", 0).column("path_length"), ["1"]);
+    let said = folder
+        .pipe("7,start,123406758\n7,goal,123456708\n", "solve", 0)
+        .err;
+    assert!(said.contains("line 2 speaks of a goal"), "{said}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod datasets;
 mod disks;
 mod generate;
 mod grading;
+mod hints;
 mod inputs;
 #[cfg(target_os = "linux")]
 mod interruptions;

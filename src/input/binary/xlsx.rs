@@ -14,8 +14,7 @@ use crate::{
     error::Error,
     input::{
         bytes::unpack::ZIP_ARCHIVE,
-        choose::choose,
-        detect::SampleEnd,
+        detect::{SampleEnd, probes::choose},
         line_kind::UNSAVED_FORMULA,
         options::{Declined, ReadOptions},
     },
@@ -143,11 +142,8 @@ fn has_boards(workbook: &mut Workbook, sheet: &str, options: &ReadOptions) -> bo
         Err(_) => SampleEnd::Largest,
     };
     let text = &sample.get_ref()[..sample.position() as usize];
-    match choose(text, end, options, &[]) {
-        Ok(reading) => reading.is_some_and(|reading| reading.score.boards > 0),
-        // Boards that need an option to be read are boards all the same.
-        Err(refusal) => refusal.is_doubt,
-    }
+    let reading = choose(text, end, options, &[], Some(b',')).ok().flatten();
+    reading.is_some_and(|reading| reading.evidence.found() > 0)
 }
 
 /// The ranges of a sheet whose cells are merged. Only the first cell of each has a value.

@@ -1,18 +1,87 @@
 //! Numbers above the data, which announce its sides, its tiles or how many boards there are.
 
-use crate::board::Shape;
+use std::ops::Range;
+
+use super::{Reading, Sample};
+use crate::{
+    board::Shape,
+    input::{layout::Fielding, line_kind::announcement},
+};
 
 /// They are checked once the boards have been counted.
 #[derive(Clone, Debug)]
 pub struct Lead {
-    pub numbers: Vec<usize>,
-    pub line: usize,
+    numbers: Vec<usize>,
+    place: Range<usize>,
+    line: u64,
     /// The shape of the first board.
-    pub shape: Option<Shape>,
-    pub is_above_grids: bool,
+    shape: Option<Shape>,
+    is_above_grids: bool,
 }
 
 impl Lead {
+    /// The leads that a sample may have, the longest first. None starts later than `latest`.
+    pub fn candidates(sample: &Sample<'_>, latest: usize) -> Vec<Self> {
+        const MOST_NUMBERS: usize = 3;
+        let lines = sample
+            .content()
+            .map(|(at, line, kind)| (at, line, kind, announcement(line)));
+        let lines = lines.skip_while(|(.., kind, numbers)| !kind.is_tiles() && numbers.is_none());
+        let (mut leads, mut numbers, mut first) = (Vec::new(), Vec::new(), None);
+        for (at, line, more) in lines.map_while(|(at, line, _, more)| Some((at, line, more?))) {
+            numbers.extend(more);
+            let start = *first.get_or_insert(at);
+            if numbers.len() > MOST_NUMBERS || start > latest || sample.options.pattern.is_some() {
+                break;
+            }
+            leads.push(Self {
+                numbers: numbers.clone(),
+                place: start..sample.text.len().min(at + line.len() + 1),
+                line: sample.cursor(start).line(),
+                shape: None,
+                is_above_grids: false,
+            });
+        }
+        leads.reverse();
+        leads
+    }
+
+    /// The rest of the sample, with each two numbers that may be the sides of its boards.
+    pub fn below<'a>(&self, sample: &Sample<'a>) -> Vec<Sample<'a>> {
+        let shapes = self
+            .numbers
+            .windows(2)
+            .flat_map(|sides| Shape::new(sides[0], sides[1]));
+        let start = self.place.end;
+        let under = |announced| Sample {
+            start,
+            announced,
+            ..*sample
+        };
+        shapes
+            .map(Some)
+            .chain([None])
+            .take(self.numbers.len().max(2) - 1)
+            .map(under)
+            .collect()
+    }
+
+    /// Puts the lead above a reading of the rest, if the boards bear out all but a count. Several
+    /// numbers may as well be the first row of a grid, which leaves the first record torn.
+    pub fn above(mut self, mut reading: Reading) -> Option<Reading> {
+        self.shape = reading.evidence.shape();
+        self.is_above_grids = reading.layout.fielding == Fielding::Fixed;
+        let is_borne_out = self.counts().next().is_some() || self.give_the_size(&self.numbers);
+        if !is_borne_out || self.numbers.len() > 1 && !reading.evidence.starts_with_a_board {
+            return None;
+        }
+        // pandas heads an unnamed column with 0. And where later boards have a size, this is the first's.
+        let is_own_size = reading.evidence.has_size_lines && self.give_the_size(&self.numbers);
+        reading.preface.push(self.place.clone());
+        reading.lead = (self.numbers != [0] && !is_own_size).then_some(self);
+        Some(reading)
+    }
+
     /// Whether the numbers give the boards' size: as sides in either order, or as tiles.
     fn give_the_size(&self, numbers: &[usize]) -> bool {
         let Some(shape) = self.shape else {
@@ -36,15 +105,11 @@ impl Lead {
         })
     }
 
-    /// Whether the first board bears out all the numbers, but for a count.
-    pub fn is_borne_out(&self) -> bool {
-        self.counts().next().is_some() || self.give_the_size(&self.numbers)
-    }
-
     /// Holds the numbers against the whole input. Returns a warning if they could mean two things.
     pub fn check(&self, boards: usize, is_paired: bool) -> Result<Option<String>, String> {
         let is_right = |count| count == boards || is_paired && 2 * count == boards;
-        if self.counts().any(is_right) {
+        // The size of a lone faulty board is not known, and its row has the error already.
+        if self.counts().any(is_right) || self.shape.is_none() && boards == 1 {
             return Ok(None);
         }
         let numbers: Vec<String> = self.numbers.iter().map(usize::to_string).collect();
@@ -65,8 +130,12 @@ impl Lead {
         }
         let noun = if boards == 1 { "board" } else { "boards" };
         let shape = self.shape.map(|shape| format!(" of {shape}"));
+        let advice = match self.counts().any(|count| 2 * count == boards) {
+            true => "; if each is followed by its goal, give --pairs",
+            false => "",
+        };
         Err(format!(
-            "{announces}, but the input has {boards} {noun}{}",
+            "{announces}, but the input has {boards} {noun}{}{advice}",
             shape.unwrap_or_default()
         ))
     }

@@ -1,17 +1,18 @@
-//! What the formats share when they try themselves on the start of an input.
+//! Finds an input's layout from its first records.
 
+mod evidence;
 pub mod header;
 mod lead;
+pub mod probes;
+mod reading;
 pub mod roles;
 mod sample;
-mod score;
 mod spans;
-mod table;
 
 pub use self::{
+    evidence::Fit,
     lead::Lead,
-    sample::{Reading, Sample, SampleEnd},
-    score::Score,
-    spans::Spans,
-    table::Table,
+    reading::{Reading, first_fit, with_any_blank},
+    sample::{MOST_RECORDS, SEARCHED_RECORDS, Sample, SampleEnd},
+    spans::{Spans, commonest},
 };

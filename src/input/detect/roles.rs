@@ -3,37 +3,29 @@
 
 use std::ops::Range;
 
-use super::spans::{Span, Spans};
+use super::spans::{Span, Spans, overlap};
 use crate::{
     error::Error,
     input::{
         fields::Fields,
         layout::Layout,
-        line_kind::{holds_a_board, is_meant_as_board},
-        names::{board_rank, may_state_a_goal, means_goal, states_a_goal, surely_means_board},
+        line_kind::{is_meant_as_board, is_missing, near_board},
+        names::{GoalWords, board_rank, is_in_a_list, surely_means_board},
         options::ReadOptions,
     },
 };
 
 type Fieldset = Range<usize>;
 
-pub struct Roles {
-    board: Fieldset,
-    goal: Option<Fieldset>,
-    /// Whether a name or an option picked the board.
+/// What there is to say of a layout.
+#[derive(Clone, Default)]
+pub struct Remarks {
+    /// Whether a name or an option picked the board or the goal.
     pub is_named: bool,
-    /// The other fields that hold boards.
-    unused: Vec<Fieldset>,
-}
-
-impl Roles {
-    pub fn warnings(&self, layout: &Layout) -> Vec<String> {
-        let warning = |fields| {
-            let fields = layout.describe_fields(fields);
-            format!("there are boards in {fields} too, which are not solved")
-        };
-        self.unused.iter().map(warning).collect()
-    }
+    /// What the user should know, such as boards that are not used.
+    pub warnings: Vec<String>,
+    /// Why the layout cannot be taken without an option.
+    pub doubt: Option<String>,
 }
 
 /// Whether a field with this name is the board even if none of its values is one.
@@ -45,114 +37,164 @@ pub fn is_board_name(name: &str, options: &ReadOptions) -> bool {
 }
 
 /// Sets the board and the goal of a layout that has its names. `None` if nothing speaks for a
-/// board in these rows. An error says what the user must settle.
+/// board in these rows.
 pub fn assign(
     layout: &mut Layout,
     rows: &[Fields],
     spans: &Spans,
     options: &ReadOptions,
-) -> Option<Result<Roles, String>> {
-    let has_names = layout.names.iter().any(|name| !name.is_empty());
-    let rows_agree = |best: &Span| best.rows.len() >= 2 && 2 * best.rows.len() >= rows.len();
-    let is_believable = |best: &Span| !best.is_among_figures || has_names || rows_agree(best);
-    let is_wanted = options.board_column.is_some()
-        || layout.names.iter().any(|name| is_board_name(name, options));
-    if !is_wanted && !spans.best().is_some_and(is_believable) {
-        return None;
-    }
+) -> Option<Remarks> {
+    let found = candidates(layout, rows, spans, options);
+    // Under a doubt, the layout is still tested with this board.
+    let given = options.board_column.as_ref().map(|_| 0..1);
+    layout.board = found.first().cloned().or(given)?;
+    // Names tell where a run of tiles starts, and so do two boards that fill their row.
+    let is_clear = families(&layout.names)
+        .iter()
+        .any(|run| found.contains(run))
+        || found.iter().map(Range::len).sum::<usize>() == layout.width;
+    let rival = spans.rival.clone().filter(|_| !is_clear);
+    let remarks = pick(layout, rows, found, rival, options).unwrap_or_else(|doubt| Remarks {
+        doubt: Some(doubt),
+        ..Remarks::default()
+    });
 
-    let roles = pick(layout, rows, spans, options);
-    let best = spans.best().map_or(0..1, |best| best.fields.clone());
-    layout.board = roles.as_ref().map_or(best, |roles| roles.board.clone());
-    layout.goal = roles.as_ref().ok().and_then(|roles| roles.goal.clone());
-    if layout.board.start < layout.first_part {
-        layout.width = layout.width.max(layout.board.end);
-    }
-    let width = layout.names.len().max(layout.width);
-    layout.names.resize(width, String::new());
+    let (board, goal) = (&layout.board, layout.goal.as_ref());
+    let end = goal
+        .filter(|goal| goal.len() > 1)
+        .map_or(board.end, |goal| goal.end.max(board.end));
+    layout.has_figure_after_tiles = rows
+        .iter()
+        .any(|row| row.len() == layout.width && row.is_number(end));
+    layout.tile_orders = [Some(board), goal].map(|span| tile_order(&layout.names, span?));
     layout.spare_goals = (options.goal_column.is_none()).then(|| spare_goals(layout, rows));
-    let spans = [Some(&layout.board), layout.goal.as_ref()];
-    layout.tile_orders = spans.map(|span| tile_order(&layout.names, span?));
-    Some(roles)
+    Some(remarks)
 }
 
-fn is_empty(field: usize, rows: &[Fields]) -> bool {
-    rows.iter()
-        .all(|row| row.get(field).trim_ascii().is_empty())
-}
-
-/// The fields that are named like a goal, and that the first rows do not show to be something else.
-fn spare_goals(layout: &Layout, rows: &[Fields]) -> Vec<usize> {
-    let lacks_goals = layout
-        .goal
-        .as_ref()
-        .is_none_or(|goal| is_empty(goal.start, rows));
-    let is_spare = |&field: &usize| {
-        let name = &layout.names[field];
-        let has_one = || rows.iter().any(|row| states_a_goal(name, row.get(field)));
-        !layout.has_role(field)
-            && may_state_a_goal(name)
-            && (is_empty(field, rows) || lacks_goals && has_one())
-    };
-    (0..layout.names.len()).filter(is_spare).collect()
-}
-
-fn pick(
+/// The fields that hold boards, from left to right.
+fn candidates(
     layout: &Layout,
     rows: &[Fields],
     spans: &Spans,
     options: &ReadOptions,
-) -> Result<Roles, String> {
-    let names = &layout.names;
-    let name = |span: &Fieldset| names.get(span.start).map_or("", |name| &**name);
+) -> Vec<Fieldset> {
+    let is_meant_in = |fields: &Fieldset, row: &Fields| {
+        is_meant_as_board(row.joined(fields.clone(), layout.syntax.separator(), &mut Vec::new()))
+    };
+    let is_ever_meant = |fields: &Fieldset| rows.iter().any(|row| is_meant_in(fields, row));
+    let has_board = |fields: &Fieldset| spans.found.iter().any(|span| span.fields == *fields);
+    // Names count even if every board under them is mistyped.
+    let is_whole_run = |run: &Fieldset| {
+        // Across a board and its goal, other runs of as many fields are permutations too.
+        let is_as_good =
+            |best: &Span| !overlap(run, &best.fields) || best.fields.len() == run.len();
+        has_board(run) || spans.best().is_none_or(is_as_good) && run.len() > 4 && is_ever_meant(run)
+    };
+    let mut found = Vec::from_iter(families(&layout.names).into_iter().filter(is_whole_run));
+    let add = |found: &mut Vec<Fieldset>, fields: Fieldset| {
+        if !found.iter().any(|known| overlap(known, &fields)) {
+            found.push(fields);
+        }
+    };
+
+    // Figures make a permutation now and then, by chance: four of them often, and 15 never.
+    let is_in_a_span = |field| spans.found.iter().any(|span| span.fields.contains(&field));
+    let has_figures = (0..layout.width)
+        .any(|field| !is_in_a_span(field) && rows.iter().any(|row| row.is_number(field)));
+    let is_no_chance = |span: &&Span| {
+        let (first, count) = (span.fields.start, span.rows.len());
+        let is_small = span.tiles <= 4 * count && layout.shape.is_none();
+        let is_told = board_rank(layout.name(first)).is_some() || !has_figures;
+        let is_number = || rows.iter().all(|row| row.get(first).len() <= 4);
+        let is_steady = 2 * count >= rows.len() && (count > 1 || layout.has_names());
+        let is_common = 2 * count > spans.found[0].rows.len();
+        match span.fields.len() {
+            1 => !is_small || is_told || is_steady && !is_number(),
+            _ => is_common && (is_told || is_steady && !is_small || span.tiles > 14 * count),
+        }
+    };
+    for span in spans.found.iter().filter(is_no_chance) {
+        add(&mut found, span.fields.clone());
+    }
+    for (field, name) in layout.names.iter().enumerate() {
+        let has_role = is_board_name(name, options) || GoalWords::ALL.may_name(name);
+        if has_role && is_ever_meant(&one_field(field)) {
+            add(&mut found, one_field(field));
+        }
+    }
+    if found.is_empty() {
+        let sure = (layout.names.iter()).position(|name| is_board_name(name, options));
+        let first = &rows[..rows.len().min(8)];
+        let is_mistyped = |&field: &usize| {
+            !is_in_a_list(layout.name(field))
+                && first.iter().any(|row| near_board(row.get(field)).is_some())
+        };
+        found.extend(
+            sure.or_else(|| (0..layout.width).find(is_mistyped))
+                .map(one_field),
+        );
+    }
+    found.sort_by_key(|span| span.start);
+    found
+}
+
+/// `rival` overlaps one of the fields that were `found`, and holds as many boards.
+fn pick(
+    layout: &mut Layout,
+    rows: &[Fields],
+    mut found: Vec<Fieldset>,
+    rival: Option<Fieldset>,
+    options: &ReadOptions,
+) -> Result<Remarks, String> {
     let given = |column: &Option<String>, flag: &str| {
-        let resolved = column.as_ref().map(|given| resolve(given, names));
+        let resolved = column.as_ref().map(|given| resolve(given, &layout.names));
         resolved.transpose().map_err(|why| format!("{flag}: {why}"))
     };
     let given_board = given(&options.board_column, "--board-column")?;
-    let given_goal = given(&options.goal_column, "--goal-column")?;
-    let (mut found, rival) = candidates(layout, rows, spans, options);
-
     let named_goal =
         || named_goal(layout, &found, rows).filter(|goal| Some(goal) != given_board.as_ref());
-    let mut goal = given_goal.or_else(named_goal);
-    found.retain(|span| Some(span) != goal.as_ref());
-    let best_named = found
+    let mut goal = given(&options.goal_column, "--goal-column")?.or_else(named_goal);
+    found.retain(|span| goal.as_ref().is_none_or(|goal| !overlap(span, goal)));
+    let ranked = found
         .iter()
-        .filter_map(|span| Some((board_rank(name(span))?, span)))
-        .min_by_key(|(rank, _)| *rank);
-    let named_board = given_board.or(best_named.map(|(_, span)| span.clone()));
-    let is_named = named_board.is_some() || found.is_empty();
-    let board = match (named_board, &found[..], rival) {
+        .filter_map(|span| Some((board_rank(layout.name(span.start))?, span)));
+    let best_named = ranked
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, span)| span.clone());
+    let named = given_board.or(best_named);
+    let is_named = named.is_some();
+    let board = match (named, &found[..], &rival) {
         (Some(board), ..) => board,
+        (None, [], _) => return Err("no column holds the board; give --board-column".into()),
         (None, [one], None) => one.clone(),
-        // Two boards that fill the row leave no doubt, though a run across both may be a board too.
-        (None, [first, second], rival)
-            if options.pairs
-                && goal.is_none()
-                && (rival.is_none() || first.len() + second.len() == names.len()) =>
-        {
-            first.clone()
-        }
-        (None, [one], Some(other)) => return Err(either(layout, one, &other)),
-        (None, [one, other, ..], _) => return Err(either(layout, one, other)),
-        (None, [], _) => {
-            let sure = names.iter().position(|name| is_board_name(name, options));
-            one_field(sure.ok_or("no column holds the board; give --board-column")?)
+        (None, [first, _], _) if options.pairs && goal.is_none() => first.clone(),
+        (None, [one], Some(other)) | (None, [one, other, ..], _) => {
+            return Err(format!(
+                "the board could be in {} or in {}; give --board-column, or --pairs if the second is the goal",
+                layout.describe_fields(one),
+                layout.describe_fields(other)
+            ));
         }
     };
-    found.retain(|span| span.end <= board.start || board.end <= span.start);
-    if options.pairs && found.len() == 1 && goal.as_ref().is_none_or(|it| it.start >= layout.width)
-    {
+    let is_named = is_named || board.len() >= 9 && families(&layout.names).contains(&board);
+    found.retain(|span| !overlap(span, &board));
+    if options.pairs && found.len() == 1 && goal.is_none() {
         goal = found.pop();
     }
-    found.extend(lists_of_boards(layout, rows));
-    found.retain(|span| *span != board && Some(span) != goal.as_ref());
-    Ok(Roles {
-        board,
-        goal,
+    let warning = |fields: &Fieldset| {
+        let advice = match goal.is_none() && GoalWords::ALL.may_name(layout.name(fields.start)) {
+            true => "; if they are the goals, give --goal-column",
+            false => "",
+        };
+        let fields = layout.describe_fields(fields);
+        format!("there are boards in {fields} too, which are not solved{advice}")
+    };
+    let warnings = found.iter().map(warning).collect();
+    (layout.board, layout.goal) = (board, goal);
+    Ok(Remarks {
         is_named,
-        unused: found,
+        warnings,
+        doubt: None,
     })
 }
 
@@ -160,83 +202,35 @@ fn one_field(index: usize) -> Fieldset {
     index..index + 1
 }
 
-fn either(layout: &Layout, one: &Fieldset, other: &Fieldset) -> String {
-    format!(
-        "the board could be in {} or in {}; give --board-column, or --pairs if the second is the goal",
-        layout.describe_fields(one),
-        layout.describe_fields(other)
-    )
-}
-
-/// The fields that hold boards, from left to right, and any that overlap the best and are as good.
-fn candidates(
-    layout: &Layout,
-    rows: &[Fields],
-    spans: &Spans,
-    options: &ReadOptions,
-) -> (Vec<Fieldset>, Option<Fieldset>) {
-    // A column of figures holds a small board now and then, by chance.
-    let is_no_chance = |span: &&Span| {
-        let best = &spans.found[0];
-        2 * span.rows.len() > best.rows.len() && 2 * span.tiles > best.tiles
-            || span.fields.len() == 1 && span.tiles > 4 * span.rows.len()
-    };
-    let spans_found = spans.found.iter().filter(is_no_chance);
-    let mut found: Vec<Fieldset> = spans_found.map(|span| span.fields.clone()).collect();
-
-    // A name counts even if every board under it is mistyped.
-    for (field, name) in layout.names.iter().enumerate().take(layout.first_part) {
-        let has_role = is_board_name(name, options) || means_goal(name);
-        let is_new = !found.iter().any(|span| span.contains(&field));
-        if has_role && is_new && rows.iter().any(|row| is_meant_as_board(row.get(field))) {
-            found.push(one_field(field));
-        }
-    }
-    found.sort_by_key(|span| span.start);
-
-    let families = families(&layout.names);
-    let rival = spans.rival.clone().filter(|rival| match &mut found[..] {
-        [best, ..] if families.contains(rival) => {
-            *best = rival.clone();
-            false
-        }
-        _ => !found.iter().any(|span| families.contains(span)),
-    });
-    (found, rival)
+fn is_empty(field: usize, rows: &[Fields]) -> bool {
+    rows.iter().all(|row| is_missing(row.get(field)))
 }
 
 fn named_goal(layout: &Layout, found: &[Fieldset], rows: &[Fields]) -> Option<Fieldset> {
-    let names = &layout.names;
-    let is_goal = |span: &&Fieldset| names.get(span.start).is_some_and(|name| means_goal(name));
-    let with_boards = found.iter().find(is_goal).filter(|_| found.len() > 1);
+    let is_goal = |span: &&Fieldset| layout.goal_words.may_name(layout.name(span.start));
     // A column called just that may hold names of goals, or be empty in the first rows.
-    let exact = names
-        .iter()
-        .position(|name| name.eq_ignore_ascii_case("goal"));
-    let exact = exact.filter(|&field| field < layout.width || with_boards.is_none());
+    let exact = (layout.names.iter()).position(|name| name.eq_ignore_ascii_case("goal"));
+    let with_boards = found.iter().find(is_goal).filter(|_| found.len() > 1);
     // So may the columns of a goal that has a column for each tile.
-    let is_late_goal = |run: &Fieldset| is_goal(&run) && run.clone().all(|it| is_empty(it, rows));
+    let is_late = |run: &Fieldset| is_goal(&run) && run.clone().all(|it| is_empty(it, rows));
     (exact.map(one_field).or(with_boards.cloned()))
-        .or_else(|| families(names).into_iter().find(is_late_goal))
+        .or_else(|| families(&layout.names).into_iter().find(is_late))
 }
 
-/// The fields that hold a list of boards, such as the states along a path.
-fn lists_of_boards(layout: &Layout, rows: &[Fields]) -> Vec<Fieldset> {
-    const SEARCHED_ROWS: usize = 8;
-    let is_list = |field: &[u8]| {
-        let first_item = |end: &[u8]| {
-            let length = memchr::memmem::find(field, end).unwrap_or(0);
-            holds_a_board(&field[..length])
+/// The fields that are named like a goal, and that the first rows do not show to be something else.
+fn spare_goals(layout: &Layout, rows: &[Fields]) -> Vec<usize> {
+    let is_spare = |&field: &usize| {
+        let (name, words) = (layout.name(field), layout.goal_words);
+        let has_one = || {
+            rows.iter()
+                .any(|row| words.states_a_goal(name, row.get(field)))
         };
-        field.starts_with(b"[")
-            && !is_meant_as_board(field)
-            && [&b"]]"[..], b"]", b"\","].into_iter().any(first_item)
+        let is_needed = |goal: &Fieldset| rows.iter().any(|row| is_missing(row.get(goal.start)));
+        !layout.has_role(field)
+            && words.may_name(name)
+            && (is_empty(field, rows) || layout.goal.as_ref().is_none_or(is_needed) && has_one())
     };
-    let searched = rows.iter().take(SEARCHED_ROWS);
-    (0..layout.names.len().min(layout.first_part))
-        .filter(|&field| searched.clone().any(|row| is_list(row.get(field))))
-        .map(one_field)
-        .collect()
+    (0..layout.names.len()).filter(is_spare).collect()
 }
 
 /// A name, a number from 1, a range of either, or what the names of a run of columns start with.

@@ -1,24 +1,28 @@
-//! The start of an input, on which the formats are tried, and what comes of trying one.
+//! The start of a text, on which the probes are tried.
 
-use std::ops::Range;
-
-use super::{lead::Lead, score::Score};
+use super::{
+    reading::Reading,
+    roles::{self, Remarks},
+    spans::Spans,
+};
 use crate::{
     board::Shape,
     input::{
         blank::Blank,
         cursor::{Cursor, Record},
+        fields::Fields,
         layout::{Fielding, Layout, Syntax},
+        limits::LONGEST_BOARD,
         line_kind::{self, LineKind},
         options::ReadOptions,
-        skipped::Aside,
-        stated_shape::StatedShape,
     },
 };
 
-/// The most records that a layout is tried on. The first sample cannot hold as many boards, so
-/// all layouts are judged on the same text.
-const MOST_RECORDS: usize = 2048;
+/// The most records that a layout is tried on.
+pub const MOST_RECORDS: usize = 2048;
+
+/// The most in which the fields of the board are looked for.
+pub const SEARCHED_RECORDS: usize = 256;
 
 /// What comes after the sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,33 +41,13 @@ pub struct Sample<'a> {
     pub text: &'a [u8],
     pub end: SampleEnd,
     pub options: &'a ReadOptions,
-    /// Where to look for records: past the lead, if one is assumed.
-    pub start: usize,
-    pub shape: Option<Shape>,
-    pub blank: &'a Blank,
     /// The `key=value` folders above the file.
     pub folders: &'a [(String, String)],
-}
-
-/// One way to read an input.
-#[derive(Clone)]
-pub struct Reading {
-    pub layout: Layout,
-    /// Where the first record starts.
+    pub blank: &'a Blank,
+    /// Where to look for records: past the lead, if one is assumed.
     pub start: usize,
-    /// The parts of the text before it that are no titles, such as the header.
-    pub preface: Vec<Range<usize>>,
-    /// The text to read in place of the input's, for one whose records are not in one piece.
-    pub rewritten: Option<Vec<u8>>,
-    pub lead: Option<Lead>,
-    pub has_header: bool,
-    /// Whether the board's field was picked by a name that the input or the user gave.
-    pub is_named: bool,
-    /// What the user should know, such as boards that are not used.
-    pub warnings: Vec<String>,
-    /// Why this reading cannot be taken without an option.
-    pub doubt: Option<String>,
-    pub score: Score,
+    /// The shape that the lead may announce.
+    pub announced: Option<Shape>,
 }
 
 impl<'a> Sample<'a> {
@@ -73,13 +57,11 @@ impl<'a> Sample<'a> {
 
     /// A layout that spells boards as this sample is assumed to.
     pub fn layout(&self, syntax: impl Syntax + 'static, fielding: Fielding) -> Layout {
-        Layout {
-            shape: self.shape,
-            blank: self.blank.clone(),
-            lists_positions: self.options.positions == Some(true),
-            folders: self.folders.to_vec(),
-            ..Layout::new(syntax, fielding)
-        }
+        let mut layout = Layout::new(syntax, fielding, self.options);
+        layout.blank = self.blank.clone();
+        layout.folders = self.folders.to_vec();
+        layout.stated_shape.of_all = self.announced;
+        layout
     }
 
     /// The first lines from `start` on that can be data, each with where it starts and its kind.
@@ -91,65 +73,60 @@ impl<'a> Sample<'a> {
             .take(MOST_RECORDS)
     }
 
+    /// Whether there is prose above `start`.
+    pub fn has_title_above(&self, start: usize) -> bool {
+        let whole = Self { start: 0, ..*self };
+        let mut above = whole.content().take_while(|(at, ..)| *at < start);
+        above.any(|(.., kind)| kind == LineKind::Prose)
+    }
+
     /// A cursor at `start`. To it a cut sample ends, so that every layout reads all of it.
     pub fn cursor(&self, start: usize) -> Cursor<'a> {
         let mut cursor = Cursor::new(self.text, self.end != SampleEnd::Pause);
         cursor.is_paused = self.end == SampleEnd::Pause;
-        cursor.limit = MOST_RECORDS;
+        cursor.is_cut = self.is_cut();
         cursor.skip_to(start);
         cursor
     }
 
-    fn cut(&self, layout: &Layout, start: usize) -> Cursor<'a> {
-        let mut cursor = self.cursor(start);
+    pub fn records(&self, layout: &Layout, start: usize, limit: usize) -> Vec<Record> {
+        let mut cursor = Cursor {
+            limit,
+            ..self.cursor(start)
+        };
         // The reader meets the same error after the same records, and reports it then.
         let _ = layout.syntax.cut(&mut cursor, layout);
-        cursor
+        cursor.records
     }
 
-    pub fn records(&self, layout: &Layout, start: usize) -> Vec<Record> {
-        self.cut(layout, start).records
+    /// The first records, and their fields. One that cannot be split has those before its fault.
+    pub fn rows(&self, layout: &Layout, start: usize, limit: usize) -> (Vec<Record>, Vec<Fields>) {
+        let split = |record: &Record| {
+            let mut fields = Fields::cut_to(LONGEST_BOARD + 1);
+            let _ = layout.split(record.of(self.text), &mut fields);
+            fields
+        };
+        let records = self.records(layout, start, limit);
+        let rows = records.iter().map(split).collect();
+        (records, rows)
     }
 
-    /// Whether there is prose above `start`.
-    pub fn has_title_above(&self, start: usize) -> bool {
-        let is_above = |(at, ..): &(usize, _, _)| *at < start;
-        let whole = Self { start: 0, ..*self };
-        let mut above = whole.content().take_while(is_above);
-        above.any(|(.., kind)| kind == LineKind::Prose)
-    }
-
-    /// Reads the sample from `start` on, with the very code that will read the rest.
-    pub fn reading(&self, mut layout: Layout, start: usize) -> Reading {
-        layout.stated_shape = StatedShape::default().with(layout.places());
-        let cursor = self.cut(&layout, start);
-        let mut score = Score::of(&layout, self.text, &cursor.records, self.is_cut());
-        let skipped = &cursor.progress.skipped;
-        score.headings = skipped.count(Aside::Heading) + skipped.count(Aside::Note);
+    /// Tests a complete layout on the records from `start` on.
+    pub fn reading(&self, layout: Layout, start: usize, remarks: Remarks) -> Reading {
+        let (_, rows) = self.rows(&layout, start, MOST_RECORDS);
         Reading {
-            layout,
             start,
-            preface: Vec::new(),
-            rewritten: None,
-            lead: None,
-            has_header: false,
-            is_named: false,
-            warnings: Vec::new(),
-            doubt: None,
-            score,
+            ..Reading::new(layout, &rows, self.is_cut(), remarks)
         }
     }
 
-    /// Whether the usual blank makes a board of any record. Then no other may be assumed.
-    pub fn has_usual_blanks(&self, reading: &Reading) -> bool {
-        let usual = Layout {
-            blank: Blank::Usual,
-            ..reading.layout.clone()
-        };
-        let text = reading.rewritten.as_deref().unwrap_or(self.text);
-        let sample = Sample { text, ..*self };
-        let records = sample.records(&reading.layout, reading.start);
-        let score = Score::of(&usual, text, &records, false);
-        score.boards + score.shapeless > 0
+    /// The same, for a layout whose board and goal have yet to be picked among its fields.
+    pub fn reading_of_fields(&self, mut layout: Layout, start: usize) -> Option<Reading> {
+        let (_, rows) = self.rows(&layout, start, SEARCHED_RECORDS);
+        let spans = Spans::in_rows(&rows, &layout);
+        let width = layout.names.len().max(spans.usual_width(&rows));
+        layout.set_names(layout.names.clone(), width);
+        let remarks = roles::assign(&mut layout, &rows, &spans, self.options)?;
+        Some(self.reading(layout, start, remarks))
     }
 }

@@ -1,25 +1,12 @@
 //! A board to a line.
 
-use super::Format;
 use crate::input::{
     between::next_record_line,
-    blank::Blank,
     cursor::{Cursor, Record},
-    detect::{
-        Reading, Sample,
-        header::{counts_up_from, header_or_board, text_of},
-        roles::is_board_name,
-    },
     fields::{FieldType, Fields},
-    layout::{Fielding, Layout, Syntax},
+    layout::{Layout, Syntax},
     limits::LONGEST_BOARD,
-    line_kind::{LineKind, prefix},
-};
-
-pub const FORMAT: Format = Format {
-    names: &["lines", "csv", "json"],
-    is_detected: true,
-    propose: |sample| Vec::from_iter(reading(sample)),
+    line_kind::LineKind,
 };
 
 pub const DESCRIPTION: &str = "a board to a line";
@@ -32,7 +19,10 @@ impl Syntax for Lines {
     }
 
     fn cut(&self, cursor: &mut Cursor<'_>, layout: &Layout) -> Result<(), String> {
-        cut(cursor, layout, |_, _| false);
+        // Until the header is known, it may be any line of prose.
+        cut(cursor, layout, |_, kind| {
+            layout.width == 0 && kind == LineKind::Prose
+        });
         Ok(())
     }
 
@@ -100,59 +90,4 @@ fn cut_short_lines(cursor: &mut Cursor<'_>) {
     }
     cursor.at = at;
     cursor.progress.lines += (cursor.records.len() - before) as u64;
-}
-
-fn reading(sample: &Sample<'_>) -> Option<Reading> {
-    let options = sample.options;
-    if options.names_a_column() || options.delimiter.is_some() {
-        return None;
-    }
-    let from = |start: usize, header: Option<(usize, &[u8])>| {
-        let mut layout = sample.layout(Lines, Fielding::Bare);
-        layout.has_headings = header.is_none() && sample.has_title_above(start);
-        let mut reading = sample.reading(layout, start.min(sample.text.len()));
-        reading.has_header = header.is_some();
-        (reading.preface).extend(header.map(|(at, line)| at..at + line.len()));
-        reading
-    };
-    let below = |(at, line): (usize, &[u8])| from(at + line.len() + 1, Some((at, line)));
-
-    let titles = sample.content().take_while(|(.., kind)| !kind.is_tiles());
-    let above = titles.last().map(|(at, line, _)| (at, line));
-    let is_name = |(_, line): &(usize, &[u8])| {
-        let name = text_of(line);
-        is_board_name(name.trim_matches('"'), options) && options.header != Some(false)
-    };
-    if let Some(header) = above.filter(is_name) {
-        return Some(below(header));
-    }
-    let (at, first, _) = sample.content().find(|(.., kind)| kind.is_tiles())?;
-    let has_names_above =
-        above.is_some_and(|(_, line)| cells(line).count() == cells(first).count());
-    let may_be_header = options.header != Some(false)
-        && options.format.as_deref() != Some("lines")
-        && !has_names_above
-        && cells(first).count() >= 4;
-    let counts_from = counts_up_from(cells(first)).filter(|_| may_be_header);
-    let is_header = match counts_from {
-        _ if options.header == Some(true) => above.is_none() || counts_from.is_some(),
-        // With a blank of another kind, 1 to 9 is no board.
-        Some(1) => *sample.blank != Blank::Highest,
-        _ => false,
-    };
-    if is_header {
-        return Some(below((at, first)));
-    }
-    let mut reading = from(at, None);
-    if counts_from.is_some() {
-        let first = sample.records(&reading.layout, at).into_iter().next();
-        reading.doubt = first.as_ref().map(header_or_board);
-    }
-    Some(reading)
-}
-
-/// A line as a spreadsheet would cut it.
-fn cells(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let cells = prefix(line).split([',', ';', '\t']);
-    cells.map(|cell| cell.trim().trim_matches('"').as_bytes())
 }

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use crate::input::{
     cursor::Cursor,
-    detect::{Reading, Sample, Table},
+    detect::{Reading, Sample},
     fields::{FieldType, Fields},
     layout::{Fielding, Layout, Syntax},
     line_kind,
@@ -20,7 +20,7 @@ struct Pattern {
     groups: Vec<usize>,
 }
 
-pub fn reading(sample: &Sample<'_>, regex: &Regex) -> Option<Reading> {
+pub fn probe(sample: &Sample<'_>, regex: &Regex) -> Option<Reading> {
     let named = regex.capture_names().enumerate();
     let mut groups: Vec<(usize, &str)> = named.filter_map(|(at, name)| Some((at, name?))).collect();
     if groups.is_empty() {
@@ -31,8 +31,9 @@ pub fn reading(sample: &Sample<'_>, regex: &Regex) -> Option<Reading> {
         regex: regex.clone(),
         groups: groups.iter().map(|(group, _)| *group).collect(),
     };
-    let layout = sample.layout(syntax, Fielding::Named).with_names(names);
-    Table::new(sample, layout, 0, 1)?.reading(0, 0)
+    let mut layout = sample.layout(syntax, Fielding::Named);
+    layout.set_names(names, groups.len());
+    sample.reading_of_fields(layout, 0)
 }
 
 impl Syntax for Pattern {

@@ -1,47 +1,39 @@
 //! A speed solver's scrambles: on each line, compact moves to be made from the goal.
 
-use super::{Format, lines};
+use anyhow::{Context, Result};
+
+use super::lines;
 use crate::{
     board::{Board, Goal, Notation},
     error::Error,
     input::{
         cursor::Cursor,
-        detect::{Reading, Sample},
         fields::{FieldType, Fields},
         layout::{Fielding, Layout, Syntax},
-        line_kind::{LineKind, without_comment},
+        line_kind::{LineKind, prefix, without_comment},
+        options::ReadOptions,
     },
-};
-
-pub const FORMAT: Format = Format {
-    names: &["scramble"],
-    is_detected: false,
-    propose: |sample| vec![reading(sample)],
 };
 
 struct Scrambles {
     solved: Board,
 }
 
-fn reading(sample: &Sample<'_>) -> Reading {
-    let goal = sample.options.goal.clone().unwrap_or(Goal::Last);
-    let solved = match sample.shape.or(goal.shape()) {
-        Some(shape) => goal.board(shape).map_err(|why| why.to_string()),
-        None => Err("a scramble does not show its board's shape; give --size".into()),
-    };
-    let syntax = Scrambles {
-        solved: solved.clone().unwrap_or_else(|_| Board::placeholder()),
-    };
-    let names = vec![String::new(), "scramble".into()];
-    let layout = Layout {
-        lists_positions: false,
-        ..sample.layout(syntax, Fielding::Fixed).with_names(names)
-    };
-    Reading {
-        doubt: solved.err(),
-        has_header: true,
-        ..sample.reading(layout, sample.start)
-    }
+pub fn layout(options: &ReadOptions) -> Result<Layout> {
+    let goal = options.goal.clone().unwrap_or(Goal::Last);
+    let shape = options.size.or(goal.shape());
+    let solved =
+        goal.board(shape.context("a scramble does not show its board's shape; give --size")?)?;
+    let mut layout = Layout::new(Scrambles { solved }, Fielding::Fixed, options);
+    layout.set_names(vec![String::new(), "scramble".into()], 2);
+    layout.lists_positions = false;
+    Ok(layout)
+}
+
+/// Whether a line is nothing but moves and their counts.
+pub fn is_scramble(line: &[u8]) -> bool {
+    let mut letters = prefix(line).chars().filter(|letter| letter.is_alphabetic());
+    letters.clone().count() > 1 && letters.all(|letter| "UDLRudlr".contains(letter))
 }
 
 impl Scrambles {

@@ -42,14 +42,48 @@ fn damaged(
     spoilt: usize,
     damage: impl Fn(&str) -> String,
 ) -> String {
-    let (before, each, between, after) = style(index);
-    let mut records: Vec<String> = boards
-        .iter()
-        .zip(0..)
-        .map(|(it, at)| each(it, at))
-        .collect();
-    records[spoilt] = damage(&records[spoilt]);
-    before(&boards[0], boards.len()) + &records.join(between) + after
+    written(boards, style(index), |record, at| {
+        if at == spoilt {
+            damage(&record)
+        } else {
+            record
+        }
+    })
+}
+
+/// A record in which a number is deleted with its separator, doubled, or swapped with another.
+fn changed(record: &str, change: usize, picks: &[prop::sample::Index]) -> String {
+    let number = regex_lite::Regex::new(r"\d+(\.\d+(e\+00)?)?").unwrap();
+    let tokens = Vec::from_iter(number.find_iter(record).map(|found| found.range()));
+    let at = picks[0].index(tokens.len());
+    let (token, other) = (tokens[at].clone(), picks[1].get(&tokens).clone());
+    let is_separator = |gap: &&str| !gap.is_empty() && !gap.contains(|it| !" ,\t_-:".contains(it));
+    let after = tokens
+        .get(at + 1)
+        .map(|next| &record[token.end..next.start]);
+    let before = tokens[..at]
+        .last()
+        .map(|last| &record[last.end..token.start]);
+    let (after, before) = (after.filter(is_separator), before.filter(is_separator));
+    let mut text = record.to_owned();
+    match (change, after, before) {
+        (0, Some(gap), _) => text.replace_range(token.start..token.end + gap.len(), ""),
+        (0, None, gap) => text.replace_range(token.start - gap.map_or(0, str::len)..token.end, ""),
+        (1, ..) => text.insert_str(
+            token.start,
+            &[&record[token], after.or(before).unwrap_or(" ")].concat(),
+        ),
+        _ => {
+            let (first, last) = if token.start < other.start {
+                (token, other)
+            } else {
+                (other, token)
+            };
+            text.replace_range(last.clone(), &record[first.clone()]);
+            text.replace_range(first, &record[last]);
+        }
+    }
+    text
 }
 
 #[test]
@@ -76,6 +110,46 @@ fn a_bad_first_record_is_never_dropped_or_read_in_part() {
     ] {
         assert_eq!(read(text), Ok(vec![None]), "{text}");
     }
+}
+
+#[test]
+fn a_piece_of_a_board_and_a_few_figures_are_no_boards() {
+    let easy = || Some("1 2 3/4 0 6/7 5 8".to_owned());
+    for text in [
+        "1 2 3\n4 0 6\n7 5 8\n\n1 0 2\n3 4 5\n",
+        "1,2,3,4,0,6,7,5,8,\n1,2,3,4,5,6,7,8,\n",
+        "id,a,b,c,d,e,f,g,h,i,depth\n1,1,2,3,4,0,6,7,5,8,2\n2,8,6,7,2,5,4,3,0,1\n",
+        "1 2 3 4 0 6 7 5 8\n23 14\n",
+        "id,a,b,c,d,e,f,g,h,i\n1,1,2,3,4,0,6,7,5,8\n2,1,2,3,0\n",
+    ] {
+        assert_eq!(read(text), Ok(vec![easy(), None]), "{text}");
+    }
+    for text in [
+        "n,nodes\n5,1023\n6,1023\n",
+        "x1,x2,x3,x4\n1,2,3,0\n5,6,7,8\n9,9,9,9\n",
+    ] {
+        assert!(
+            read(text).is_err_and(|why| why.contains("found no board")),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_short_row_ends_in_a_gap_only_where_other_boards_show_one() {
+    let short = "1 2 3\n4 5 6\n7 8\n";
+    assert_eq!(read(short), Ok(vec![None]));
+    let rows = read(&format!("1 2 3\n4   6\n7 5 8\n\n{short}")).unwrap();
+    assert_eq!(rows[1].as_deref(), Some("1 2 3/4 5 6/7 8 0"));
+}
+
+#[test]
+fn a_torn_board_behind_a_label_is_no_heading() {
+    let rows = read("a1: 123406758\nb2: 1 2 3 4\nc3: 867254301\n\nBest known: 2 31 7\n").unwrap();
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(Option::is_some)),
+        [true, false, true]
+    );
 }
 
 #[test]
@@ -119,7 +193,7 @@ proptest! {
         count in prop_oneof![12 => 1..8usize, 1 => 100..4000usize], seed: u64,
     ) {
         let boards = boards(side, count, seed);
-        let text = written(&boards, style(index));
+        let text = written(&boards, style(index), |record, _| record);
         let wanted = boards.iter().map(|board| Some(row(index, board))).collect();
         let found = read_with(&SAVINGS[saving](text.clone()), &ReadOptions::default());
         prop_assert!(found == Ok(wanted), "{:.600}\n{:.600}", text, format!("{found:?}"));
@@ -128,7 +202,7 @@ proptest! {
     #[test]
     fn every_second_board_can_be_the_goal(index in 0..STYLES.len(), count in 1..5usize, seed: u64) {
         let boards = boards(3, 2 * count, seed);
-        let text = written(&boards, style(index));
+        let text = written(&boards, style(index), |record, _| record);
         let options = ReadOptions { pairs: true, ..ReadOptions::default() };
         let wanted = boards.chunks(2).map(|pair| Some(format!("{} > {}", pair[0], pair[1])));
         prop_assert_eq!(read_with(text.as_bytes(), &options), Ok(wanted.collect()), "{}", text);
@@ -144,14 +218,35 @@ proptest! {
         prop_assert_eq!(read(&text), Ok(wanted.collect()), "{}", text);
     }
 
+    /// A swap makes another valid board, which no reader can notice. Any other change to a token
+    /// leaves its record as it was or invalid, or has the file refused.
+    #[test]
+    fn no_board_is_made_up_when_a_token_is_lost_doubled_or_swapped(
+        index in 0..STYLE_COUNT, side in 3..6usize, count in 1..7usize, seed: u64,
+        change in 0..3usize, picks: [prop::sample::Index; 3],
+    ) {
+        let boards = boards(side, count, seed);
+        let spoilt = picks[0].index(count);
+        let text = damaged(&boards, index, spoilt, |record| changed(record, change, &picks[1..]));
+        let wanted = Vec::from_iter(boards.iter().map(|board| row(index, board)));
+        let found = read(&text).unwrap_or_default();
+        let made_up = Vec::from_iter(found.iter().flatten().filter(|it| !wanted.contains(it)));
+        let length = wanted[0].len();
+        let is_a_swap = change == 2 && matches!(made_up[..], [one] if one.len() == length);
+        prop_assert!(made_up.is_empty() || is_a_swap, "{}\n{:?}", text, made_up);
+        // A row whose id is lost after its `#` is a comment, which the summary points to.
+        let fewest = count - usize::from(style(index)[1].starts_with('#'));
+        prop_assert!(found.is_empty() || found.len() >= fewest, "{}\n{:?}", text, found);
+    }
+
     /// In a list a torn bracket does take the rest with it, and that is an error.
     #[test]
     fn a_torn_line_changes_no_other(
         index in 0..STYLE_COUNT, spoilt in 0..6usize, share in 0.3..0.8f64, seed: u64,
     ) {
         let boards = boards(3, 6, seed);
-        let (_, each, between, _) = style(index);
-        if between != "\n" || each(&boards[1], 1).contains('\n') {
+        let [_, each, between, _] = style(index);
+        if between != "\n" || each.contains('\n') {
             return Ok(());
         }
         let tear = |record: &str| {
@@ -173,7 +268,7 @@ proptest! {
         index in 0..STYLE_COUNT, seed: u64,
         edits in prop::collection::vec((any::<usize>(), 0..4usize, "[\\[\\]{}()\",;:|#'\\\\ \n\t0-9x_é\u{0}]{0,3}"), 1..6),
     ) {
-        let mut bytes = written(&boards(3, 3, seed), style(index)).into_bytes();
+        let mut bytes = written(&boards(3, 3, seed), style(index), |record, _| record).into_bytes();
         for (at, cut, added) in edits {
             let at = at % bytes.len();
             bytes.splice(at..bytes.len().min(at + cut), added.bytes());

@@ -2,312 +2,162 @@
 
 use std::io::Write;
 
+use regex_lite::{Captures, Regex};
+
 use crate::{Board, Generator, Goal, Move, Shape};
 
-fn joined(tiles: &[u16], between: &str) -> String {
-    tiles
-        .iter()
-        .map(u16::to_string)
-        .collect::<Vec<_>>()
-        .join(between)
-}
-
-fn flat(board: &Board, between: &str) -> String {
-    joined(board.tiles(), between)
-}
-
-fn rows(board: &Board, between_tiles: &str, between_rows: &str) -> String {
-    board
-        .tiles()
-        .chunks(board.shape().cols())
-        .map(|row| joined(row, between_tiles))
-        .collect::<Vec<_>>()
-        .join(between_rows)
-}
-
-fn numbered(board: &Board, stem: &str) -> String {
-    (0..board.shape().cells())
-        .map(|cell| format!("{stem}{cell}"))
-        .collect::<Vec<_>>()
-        .join(",")
-}
-
-/// What comes before the boards (given the first, and their number), each board with its index,
-/// what comes between two, and what comes after all.
-pub type Style = (
-    fn(&Board, usize) -> String,
-    fn(&Board, usize) -> String,
-    &'static str,
-    &'static str,
-);
-
-const NOTHING: fn(&Board, usize) -> String = |_, _| String::new();
+/// Templates of what comes before the boards, of each record, of what comes between two, and of
+/// what comes after all.
+///
+/// `<board|a|b|c>` is the board with `a` between its tiles, `b` between its rows and `c` for its
+/// blank. By default `b` is `a`, and `c` is 0. `<goal|...>` is the same for its [`goal_of`], and
+/// `<cells|a>` numbers the cells. `<i>` is the record's index, `<n>` their count and `<side>` the side.
+pub type Style = [&'static str; 4];
 
 pub const STYLES: &[Style] = &[
-    (NOTHING, |board, _| board.to_string(), "\n", "\n"),
-    (NOTHING, |board, _| flat(board, " "), "\n", ""),
-    (NOTHING, |board, _| flat(board, "\t"), "\n\n", "\n"),
-    (NOTHING, |board, _| flat(board, "_"), "\n", "\n"),
-    (
-        NOTHING,
-        |board, _| format!("({})", flat(board, ", ")),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, _| format!("[[{}]]", rows(board, ", ", "], [")),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, _| format!("[{}]", rows(board, " ", "; ")),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, _| flat(board, ".000000000000000000e+00 ") + ".000000000000000000e+00",
-        "\n",
-        "\n",
-    ),
-    (
-        |_, _| "My boards\n# seeded\n".into(),
-        |board, index| format!("p{index}\t{}\t3.5", flat(board, " ")),
-        "\n",
-        "\n",
-    ),
-    (
-        |_, count| format!("{count}\n"),
-        |board, _| flat(board, " "),
-        "\n",
-        "\n",
-    ),
-    (NOTHING, |board, _| rows(board, " ", "\n"), "\n\n", "\n"),
-    (NOTHING, |board, _| rows(board, ",", "\n"), "\n", "\n"),
-    (
-        NOTHING,
-        |board, _| format!("{}\n{}", board.shape().rows(), rows(board, "  ", "\n")),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, index| format!("Board {index}:\n{}", rows(board, " ", "\n")),
-        "\n\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, _| format!("[[{}]]", rows(board, " ", "]\n [")),
-        "\n",
-        "\n",
-    ),
-    (
-        |_, _| "[[[".into(),
-        |board, _| rows(board, " ", "]\n  ["),
-        "]]\n\n [[",
-        "]]]\n",
-    ),
-    (
-        |_, _| "array([[".into(),
-        |board, _| flat(board, ", "),
+    ["", "<board| |/>", "\n", "\n"],
+    ["", "<board| >", "\n", ""],
+    ["", "<board|,>,", "\n", "\n"],
+    ["", "<board|,|,|>", "\n", "\n"],
+    ["", "<board|\t>", "\n\n", "\n"],
+    ["", "<board|_>", "\n", "\n"],
+    ["", "<board|->", "\n", "\n"],
+    ["", "<board| |/|?>", "\n", "\n"],
+    ["", "<board|.000000000000000000e+00 >.0", "\n", "\n"],
+    ["", "<board| > // a remark", "\n", "\nEND OF FILE\n"],
+    ["", "(<board|, >)", "\n", "\n"],
+    ["", "[[<board|, |], [>]]", "\n", "\n"],
+    ["", "[<board| |; >]", "\n", "\n"],
+    ["<n>\n", "<board| >", "\n", "\n"],
+    ["", "<section><board| |/>", "\n", "\n\nThat is all.\n"],
+    ["", "<board| |\n>", "\n\n", "\n"],
+    ["", "<board|,|\n>", "\n", "\n"],
+    ["", "<board|:|\n>", "\n\n", "\n"],
+    ["", "<board| |\n|-1>", "\n\n", "\n0 0\n"],
+    ["", "<board| |\n>", "\n\n", "\n\nBest known: 1, 3, 2, 0\n"],
+    ["", "<side>\n<board|  |\n>", "\n", "\n"],
+    ["<side> <side> <n>\n", "<board| |\n>", "\n", "\n"],
+    ["", "Board <i>:\n<board| |\n>", "\n\n", "\n"],
+    ["", "<board| |\n>\nAnswer: <i>0", "\n\n", "\n"],
+    ["", "[[<board| |]\n [>]]", "\n", "\n"],
+    ["[[[", "<board| |]\n  [>", "]]\n\n [[", "]]]\n"],
+    [
+        "array([[",
+        "<board|, >",
         "],\n       [",
         "]], dtype=int8)\n",
-    ),
-    (
-        |_, _| "id,board\n".into(),
-        |board, index| format!("{index},{}", flat(board, " ")),
+    ],
+    ["boards = [", "<board| >", "; ", "];\n"],
+    ["My boards\n# seeded\n", "p<i>\t<board| >\t3.5", "\n", "\n"],
+    ["", "<i>   <board| >   2", "\n", "\n"],
+    ["id,board\n", "<i>,<board| >", "\n", "\n"],
+    ["id,board\n", "#<i>,<board| |/>", "\n", "\n"],
+    [
+        ",state,note\n",
+        "<i>,\"[<board|, >]\",\"a,\nb\"",
         "\n",
         "\n",
-    ),
-    (
-        |_, _| ",state,note\n".into(),
-        |board, index| format!("{index},\"[{}]\",\"a,\nb\"", flat(board, ", ")),
-        "\n",
-        "\n",
-    ),
-    (
-        |_, _| "Name;Start;Zeit\n".into(),
-        |board, index| format!("Übung {index};{board};1,5"),
+    ],
+    [
+        "Name;Start;Zeit\n",
+        "Übung <i>;<board| |/>;1,5",
         "\n",
         "\n;;\n",
-    ),
-    (
-        |first, _| format!("{},cost\n", numbered(first, "t")),
-        |board, _| flat(board, ",") + ",40",
+    ],
+    ["board\tnote\n", "<i>\t<board| |/>\tx y", "\n", "\n"],
+    ["t<cells|,t>,cost\n", "<board|,>,4", "\n", "\n"],
+    [",<cells|,>\n", "<i>,<board|,>", "\n", "\n"],
+    [
+        "| n | board |\n|---|---|\n",
+        "| <i> | <board| |/> |",
         "\n",
         "\n",
-    ),
-    (
-        |first, _| format!(",{}\n", numbered(first, "")),
-        |board, index| format!("{index},{}", flat(board, ",")),
-        "\n",
-        "\n",
-    ),
-    (
-        |_, _| "| n | board |\n|---|---|\n".into(),
-        |board, index| format!("| {index} | {board} |"),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, index| format!("{{\"id\": {index}, \"tiles\": [{}]}}", flat(board, ",")),
-        "\n",
-        "\n",
-    ),
-    (
-        |_, _| "[\n".into(),
-        |board, _| format!("  {{\n    \"board\": [\n{}\n]\n  }}", flat(board, ",\n")),
+    ],
+    ["", r#"{"id": <i>, "tiles": [<board|,>]}"#, "\n", "\n"],
+    ["", "{'state': (<board|, >), 'ok': True}", "\n", "\n"],
+    [
+        "[\n",
+        "  {\n    \"board\": [\n<board|,\n>\n]\n  }",
         ",\n",
         "\n]",
-    ),
-    (
-        |_, _| "{\"name\": \"set\", \"boards\": [".into(),
-        |board, _| format!("\"{board}\""),
+    ],
+    ["[\n", r#"{"board":"<board| |/>"}"#, ",\n", "\n]\n"],
+    ["[\n", "[<board|,>]", ",\n", "\n]\n"],
+    [
+        r#"{"name": "set", "boards": ["#,
+        "\"<board| |/>\"",
         ", ",
         "]}",
-    ),
-    (NOTHING, |board, _| flat(board, "-"), "\n", "\n"),
-    (
-        |_, _| "[\n".into(),
-        |board, _| format!("{{\"board\":\"{board}\"}}"),
-        ",\n",
-        "\n]\n",
-    ),
-    (
-        |_, _| "[\n".into(),
-        |board, _| format!("[{}]", flat(board, ",")),
-        ",\n",
-        "\n]\n",
-    ),
-    (NOTHING, |board, _| rows(board, ":", "\n"), "\n\n", "\n"),
-    (
-        NOTHING,
-        |board, _| with_blank(board, " ", "/", "?"),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, _| with_blank(board, " ", "\n", "-1"),
-        "\n\n",
-        "\n0 0\n",
-    ),
-    (
-        NOTHING,
-        |board, index| format!("{}{board}", heading(index)),
-        "\n",
-        "\n\nThat is all.\n",
-    ),
-    (
-        NOTHING,
-        |board, index| format!("{}\nAnswer: {index}0", rows(board, " ", "\n")),
-        "\n\n",
-        "\n",
-    ),
-    (
-        |_, _| "id,board\n".into(),
-        |board, index| format!("#{index},{board}"),
-        "\n",
-        "\n",
-    ),
-    (
-        |_, _| "board\tnote\n".into(),
-        |board, index| format!("{index}\t{board}\tx y"),
-        "\n",
-        "\n",
-    ),
-    (
-        |first, count| format!("{0} {0} {count}\n", first.shape().rows()),
-        |board, _| rows(board, " ", "\n"),
-        "\n",
-        "\n",
-    ),
-    (
-        |_, _| "{\"board\":{".into(),
-        |board, index| format!("\"{index}\":\"{board}\""),
-        ",",
-        "}}",
-    ),
+    ],
+    [r#"{"board":{"#, r#""<i>":"<board| |/>""#, ",", "}}"],
 ];
 
-/// Those in which each board has [`goal_of`] it beside it.
 pub const STYLES_WITH_GOALS: &[Style] = &[
-    (
-        NOTHING,
-        |board, _| format!("Start: {}  Goal: {}", flat(board, " "), goal_of(board)),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, _| format!("start {board}\ntarget {}", goal_of(board)),
-        "\n",
-        "\n",
-    ),
-    (
-        NOTHING,
-        |board, index| {
-            let (start, goal) = (rows(board, " ", "\n"), rows(&goal_of(board), " ", "\n"));
-            format!("Puzzle {index}\nInitial state\n{start}\n\nFinal state\n{goal}")
-        },
+    ["", "Start: <board| >  Goal: <goal| |/>", "\n", "\n"],
+    ["", "start <board| |/>\ntarget <goal| |/>", "\n", "\n"],
+    ["", "<board| > -> <goal| >", "\n", "\n"],
+    [
+        "",
+        "Puzzle <i>\nInitial state\n<board| |\n>\n\nFinal state\n<goal| |\n>",
         "\n\n",
         "\n",
-    ),
-    (
-        NOTHING,
-        |board, _| format!("{{\"board\":\"{board}\",\"goal\":\"{}\"}}", goal_of(board)),
+    ],
+    [
+        "",
+        r#"{"board":"<board| |/>","goal":"<goal| |/>"}"#,
         "\n",
         "\n",
-    ),
-    (
-        NOTHING,
-        |board, index| {
-            let (start, goal) = (flat(board, ", "), flat(&goal_of(board), ", "));
-            format!(
-                "{{\"id\": {index}, \"end\": [{goal}], \"init\": [{start}], \"path\": [[{start}], [{goal}]]}}"
-            )
-        },
+    ],
+    [
+        "",
+        r#"{"end": [<goal|, >], "init": [<board|, >], "path": [[<board|,>], [<goal|,>]]}"#,
         "\n",
         "\n",
-    ),
-    (
-        |_, _| "target;start\n".into(),
-        |board, _| format!("{};{board}", goal_of(board)),
+    ],
+    ["target;start\n", "<goal| |/>;<board| |/>", "\n", "\n"],
+    [
+        "s<cells|,s>,goal<cells|,goal>\n",
+        "<board|,>,<goal|,>",
         "\n",
         "\n",
-    ),
+    ],
 ];
 
-fn with_blank(board: &Board, between_tiles: &str, between_rows: &str, blank: &str) -> String {
-    let spelt = |&tile: &u16| {
-        if tile == 0 {
-            blank.to_owned()
-        } else {
-            tile.to_string()
-        }
+/// The text of a style, with each record passed through `change` along with its index.
+pub fn written(boards: &[Board], style: Style, change: impl Fn(String, usize) -> String) -> String {
+    let placeholder = Regex::new("<([^>]*)>").unwrap();
+    let fill = |template, index: usize| {
+        let value = |found: &Captures<'_>| value_of(&found[1], boards, index);
+        placeholder.replace_all(template, value).into_owned()
     };
-    let row = |row: &[u16]| {
-        row.iter()
-            .map(spelt)
-            .collect::<Vec<_>>()
-            .join(between_tiles)
-    };
-    let rows: Vec<String> = board
-        .tiles()
-        .chunks(board.shape().cols())
-        .map(row)
-        .collect();
-    rows.join(between_rows)
+    let [before, each, between, after] = style;
+    let records = (0..boards.len()).map(|index| change(fill(each, index), index));
+    fill(before, 0) + &Vec::from_iter(records).join(between) + after
 }
 
-fn heading(index: usize) -> String {
-    match index % 3 {
-        0 => format!("Section {}\n", index / 3),
-        _ => String::new(),
+fn value_of(placeholder: &str, boards: &[Board], index: usize) -> String {
+    let (board, parts) = (&boards[index], Vec::from_iter(placeholder.split('|')));
+    let spelt = |board: &Board| {
+        let tile = |&tile: &u16| {
+            parts
+                .get(3)
+                .filter(|_| tile == 0)
+                .map_or(tile.to_string(), |it| it.to_string())
+        };
+        let row = |row: &[u16]| Vec::from_iter(row.iter().map(tile)).join(parts[1]);
+        let rows = board.tiles().chunks(board.shape().cols()).map(row);
+        Vec::from_iter(rows).join(parts.get(2).unwrap_or(&parts[1]))
+    };
+    match parts[0] {
+        "board" => spelt(board),
+        "goal" => spelt(&goal_of(board)),
+        "cells" => spelt(&Goal::First.board(board.shape()).unwrap()),
+        "i" => index.to_string(),
+        "n" => boards.len().to_string(),
+        "side" => board.shape().rows().to_string(),
+        "section" if index.is_multiple_of(3) => format!("Section {}\n", index / 3),
+        "section" => String::new(),
+        other => panic!("there is no placeholder <{other}>"),
     }
 }
 
@@ -343,13 +193,4 @@ pub const SAVINGS: [fn(String) -> Vec<u8>; 7] = [
 pub fn boards(side: usize, count: usize, seed: u64) -> Vec<Board> {
     let mut generator = Generator::new(Shape::new(side, side).unwrap(), &Goal::Last, seed).unwrap();
     (0..count).map(|_| generator.solvable()).collect()
-}
-
-pub fn written(boards: &[Board], (before, each, between, after): Style) -> String {
-    let records: Vec<String> = boards
-        .iter()
-        .zip(0..)
-        .map(|(board, index)| each(board, index))
-        .collect();
-    before(&boards[0], boards.len()) + &records.join(between) + after
 }

@@ -77,11 +77,12 @@ pub struct VerifyOptions {
 /// Grades the answer in every record of the input.
 pub fn verify(
     options: &VerifyOptions,
-    input: Input,
+    mut input: Input,
     output: &Output,
     session: &Session,
 ) -> Result<Finished> {
     options.check(&input, output)?;
+    input.options.has_answers = true;
     let is_grouped = !options.by.is_empty();
     let format = output.format(if is_grouped {
         Format::OF_FIGURES

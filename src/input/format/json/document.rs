@@ -1,250 +1,231 @@
 //! An input that is a single object: one record, or a container of them.
 
-use super::brackets::{Member, content, is_object, members, parts};
-use crate::input::{
-    cursor::offset_in,
-    line_kind::{is_meant_as_board, near_board},
-    names::{board_rank, means_goal, surely_means_board},
+use super::values::{Member, content, items, members, quoted, try_members};
+use crate::{
+    board::{Board, BoardReader, Shape},
+    input::{
+        blank::Blank,
+        cursor::offset_in,
+        fields::Place,
+        line_kind::{is_meant_as_board, near_board},
+        names::{GoalWords, board_rank, surely_means_board},
+        stated_shape::StatedShape,
+    },
 };
 
 /// How many items of a list are searched for a board, and how deep objects are.
 const SEARCHED_ITEMS: usize = 8;
 const SEARCHED_DEPTH: usize = 3;
 
-pub enum Document<'a> {
-    Record,
-    /// The records are the items of this list.
-    Wrapped(&'a [u8]),
-    /// The records lie scattered, and these objects hold them in one piece each.
-    Rewritten(Vec<u8>),
+/// The column that the labels of pandas' rows become.
+const INDEX: &str = "index";
+
+pub struct Container {
+    /// The records, as one JSON list.
+    pub list: String,
+    /// What it states for all of them.
+    pub goal: Option<Vec<u8>>,
+    pub shape: Option<Shape>,
+    /// The names of the members that are none of these.
+    pub unused: Vec<String>,
 }
 
-/// What an object is. The text may be cut short within its last member.
-pub fn survey(object: &[u8]) -> Document<'_> {
-    let members: Vec<Member<'_>> = members(object).map_while(Result::ok).collect();
-    if let Some(rows) = split_table(&members).or_else(|| by_column(&members)) {
-        return Document::Rewritten(rows);
+/// `None` if the object is one record.
+pub fn container(object: &str, goal_words: GoalWords) -> serde_json::Result<Option<Container>> {
+    let all = try_members(object)?;
+    if let Some(list) = split_table(&all).or_else(|| by_column(&all)) {
+        return Ok(Some(Container {
+            list,
+            goal: None,
+            shape: None,
+            unused: Vec::new(),
+        }));
     }
-    let starts = members.iter().filter(|member| !means_goal(&name(member)));
-    let single: Vec<&Member<'_>> = starts.clone().filter(|it| is_single(it)).collect();
-    let lists: Vec<&[u8]> = starts
-        .filter_map(|member| list_in(member.value, 0))
-        .collect();
-    let stem = |member: &Member<'_>| name(member).replace(char::is_numeric, "");
+    let is_goal = |(name, value): &&Member<'_>| {
+        is_board(value) && goal_words.may_name(name) || name.eq_ignore_ascii_case("goal")
+    };
+    let (goals, others): (Vec<_>, Vec<_>) = all.iter().partition(is_goal);
+    let single = Vec::from_iter(others.iter().filter(|it| is_single(it)));
+    let stem = |member: &Member<'_>| member.0.replace(char::is_numeric, "");
     let are_peers = single.len() > 1
-        && (single.iter().all(|member| stem(member) == stem(single[0]))
-            || single
-                .iter()
-                .all(|member| board_rank(&name(member)).is_none()));
-    match (&single[..], &lists[..]) {
-        _ if are_peers => Document::Rewritten(by_key(object, &members)),
-        ([], [list]) => Document::Wrapped(list),
-        ([], [_, _, ..]) => Document::Rewritten(by_key(object, &members)),
-        _ => Document::Record,
+        && (single.iter().all(|it| stem(it) == stem(single[0]))
+            || single.iter().all(|it| board_rank(&it.0).is_none()));
+    if !are_peers && !single.is_empty() {
+        return Ok(None);
     }
+    // A mistyped record among its peers must become a row too.
+    let is_peer =
+        |it: &Member<'_>| are_peers && (stem(it) == stem(single[0]) || it.1.starts_with('['));
+    let (mut holders, mut unused) = (Vec::new(), Vec::new());
+    for member in &others {
+        match list_in(member.1, 0) {
+            _ if is_single(member) => holders.push((&*member.0, vec![member.1])),
+            Some(records) => holders.push((&*member.0, records)),
+            None if is_peer(member) => holders.push((&*member.0, vec![member.1])),
+            None => unused.push(format!("'{}'", member.0)),
+        }
+    }
+    let places = all
+        .iter()
+        .map(|(name, _)| &**name)
+        .zip((0..).map(Place::Field));
+    let shape = StatedShape::default().with(places).of(|place| match place {
+        Place::Field(index) => content(all[index].1).0.as_bytes().to_vec().into(),
+        Place::Folder(_) => Default::default(),
+    });
+    Ok((!holders.is_empty()).then(|| Container {
+        list: by_key(object, &holders),
+        goal: goals
+            .first()
+            .map(|(_, value)| content(value).0.as_bytes().into()),
+        shape,
+        unused,
+    }))
 }
 
-pub fn name(member: &Member<'_>) -> String {
-    String::from_utf8_lossy(&member.name).into_owned()
-}
-
-pub fn is_board(value: &[u8]) -> bool {
-    !is_object(value) && is_meant_as_board(&content(value).0)
+fn is_board(value: &str) -> bool {
+    let (text, mut board) = (content(value).0, Board::placeholder());
+    // A 2x2 board is too small to be nearly right, so its blank must be found.
+    let mut has_odd_blank = || {
+        Blank::Odd
+            .read(
+                &mut BoardReader::default(),
+                text.as_bytes(),
+                None,
+                &mut board,
+            )
+            .is_ok()
+    };
+    is_meant_as_board(text.as_bytes()) || text.starts_with('[') && has_odd_blank()
 }
 
 /// Whether a member holds one record. A list of just one board is a list all the same.
-fn is_single(member: &Member<'_>) -> bool {
-    has_board(member.value, 0)
-        && (!lists_a_board(member.value) || surely_means_board(&name(member)))
+fn is_single((name, value): &Member<'_>) -> bool {
+    has_board(value, 0) && (!lists_a_board(&items(value)) || surely_means_board(name))
 }
 
-fn lists_a_board(value: &[u8]) -> bool {
-    items(value)
-        .next()
-        .is_some_and(|first| near_board(&content(first).0).is_some())
+fn lists_a_board(items: &[&str]) -> bool {
+    (items.first()).is_some_and(|first| near_board(content(first).0.as_bytes()).is_some())
 }
 
 /// Whether a value is a board, or an object with one in it.
-fn has_board(value: &[u8], depth: usize) -> bool {
-    if !is_object(value) {
-        return is_board(value);
-    }
-    let mut inner = members(value).map_while(Result::ok);
-    depth < SEARCHED_DEPTH && inner.any(|member| has_board(member.value, depth + 1))
+fn has_board(value: &str, depth: usize) -> bool {
+    is_board(value)
+        || depth < SEARCHED_DEPTH && members(value).iter().any(|it| has_board(it.1, depth + 1))
 }
 
-/// The list of records that a value is, or that an object has in it.
-fn list_in(value: &[u8], depth: usize) -> Option<&[u8]> {
-    if is_object(value) {
-        let mut inner = members(value)
-            .map_while(Result::ok)
-            .filter(|_| depth < SEARCHED_DEPTH);
-        return inner.find_map(|member| list_in(member.value, depth + 1));
+/// The records of the list that a value is, or that an object has in it.
+fn list_in(value: &str, depth: usize) -> Option<Vec<&str>> {
+    if value.starts_with('{') && depth < SEARCHED_DEPTH {
+        return members(value)
+            .iter()
+            .find_map(|it| list_in(it.1, depth + 1));
     }
-    let is_record =
-        |item: &[u8]| has_board(item, 0) || items(item).take(SEARCHED_ITEMS).any(is_board);
-    let is_list = lists_a_board(value) || !is_board(value);
-    (is_list && items(value).take(SEARCHED_ITEMS).any(is_record)).then_some(value)
+    let is_record = |item: &&str| {
+        has_board(item, 0) || items(item).into_iter().take(SEARCHED_ITEMS).any(is_board)
+    };
+    let all = items(value);
+    let is_list = lists_a_board(&all) || !is_board(value);
+    (is_list && all.iter().take(SEARCHED_ITEMS).any(is_record)).then_some(all)
 }
 
-fn items(list: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_list = list.starts_with(b"[") || list.starts_with(b"(");
-    is_list
-        .then(|| parts(list).map_while(Result::ok))
-        .into_iter()
-        .flatten()
+/// The records of all `holders`, each on its own line of `object`. If there are several holders,
+/// each record gains the name of its own as `key`.
+fn by_key(object: &str, holders: &[(&str, Vec<&str>)]) -> String {
+    let (mut list, mut written_to) = (String::from("["), 0);
+    for (key, record) in holders
+        .iter()
+        .flat_map(|(key, all)| all.iter().map(move |it| (key, it)))
+    {
+        let at = offset_in(object.as_bytes(), record.as_bytes());
+        list.extend(object[written_to..at].matches('\n'));
+        written_to = at + record.len();
+        let has_key = || members(record).iter().any(|(name, _)| name == "key");
+        match record.strip_prefix('{') {
+            _ if holders.len() == 1 || has_key() => list.push_str(record),
+            Some(rest) => list.extend(["{\"key\":", &quoted(key), ",", rest]),
+            None => list.extend(["{\"key\":", &quoted(key), ",\"board\":", record, "}"]),
+        }
+        list.push(',');
+    }
+    list + "]"
 }
 
-/// Appends an object, with no line break in it. Outside strings these mean nothing.
-fn push_object<'a>(out: &mut Vec<u8>, members: impl IntoIterator<Item = (&'a [u8], &'a [u8])>) {
-    out.push(b'{');
-    for (name, value) in members {
-        let name = serde_json::Value::from(String::from_utf8_lossy(name));
-        out.extend(format!("{name}:").bytes());
-        out.extend(
-            value
-                .iter()
-                .map(|&byte| if byte == b'\n' { b' ' } else { byte }),
-        );
-        out.push(b',');
-    }
-    out.push(b'}');
-}
-
-/// The column that the labels of pandas' rows become.
-const INDEX: &[u8] = b"index";
-
-/// The rows' `labels`, as JSON. There are none if they only count from 0, as the default index does,
-/// or if one of the `columns` has their name.
-fn index_column<'a>(
-    labels: Vec<Vec<u8>>,
-    mut columns: impl Iterator<Item = &'a [u8]>,
-) -> Vec<Vec<u8>> {
-    let is_its_number =
-        |(row, label): (usize, &Vec<u8>)| *content(label).0 == *row.to_string().as_bytes();
-    match labels.iter().enumerate().all(is_its_number) || columns.any(|name| name == INDEX) {
-        true => Vec::new(),
-        false => labels,
-    }
+/// A list of objects, a line to each. The rows' `labels` become a column, unless they only count
+/// from 0, as the default index does.
+fn table<'a>(names: &[&str], rows: impl Iterator<Item = Vec<&'a str>>, labels: &[&str]) -> String {
+    let is_default =
+        (labels.iter().zip(0..)).all(|(label, row)| content(label).0 == row.to_string());
+    let labels = if is_default || names.contains(&INDEX) {
+        &[]
+    } else {
+        labels
+    };
+    let object = |(row, cells): (usize, Vec<&str>)| {
+        let members = names
+            .iter()
+            .zip(&cells)
+            .chain(labels.get(row).map(|label| (&INDEX, label)));
+        let members =
+            members.map(|(name, value)| format!("{}:{}", quoted(name), value.replace('\n', " ")));
+        format!("{{{}}}", Vec::from_iter(members).join(","))
+    };
+    format!(
+        "[{}]",
+        Vec::from_iter(rows.enumerate().map(object)).join(",\n")
+    )
 }
 
 /// What pandas writes with `orient="split"`.
-fn split_table(members: &[Member<'_>]) -> Option<Vec<u8>> {
-    let list = |name: &[u8]| members.iter().find(|member| *member.name == *name);
-    let names: Vec<_> = items(list(b"columns")?.value)
-        .map(|name| content(name).0)
-        .collect();
-    let labels = list(b"index").map(|index| items(index.value).map(Vec::from).collect());
-    let index = index_column(labels.unwrap_or_default(), names.iter().map(|name| &**name));
-    let mut out = Vec::new();
-    for (row, cells) in items(list(b"data")?.value).enumerate() {
-        let label = index.get(row).map(|label| (INDEX, &**label));
-        let cells = names.iter().map(|name| &**name).zip(items(cells));
-        push_object(&mut out, cells.chain(label));
-        out.push(b'\n');
-    }
-    (!names.is_empty()).then_some(out)
+fn split_table(all: &[Member<'_>]) -> Option<String> {
+    let list = |name: &str| all.iter().find(|it| it.0 == name).map(|it| items(it.1));
+    let names = Vec::from_iter(list("columns")?.into_iter().map(|name| content(name).0));
+    let names = Vec::from_iter(names.iter().map(|name| &**name));
+    let rows = list("data").filter(|_| !names.is_empty())?;
+    Some(table(
+        &names,
+        rows.into_iter().map(items),
+        &list(INDEX).unwrap_or_default(),
+    ))
 }
 
 /// A member for each column: a list, or an object with a key for each row as pandas writes it.
-fn by_column(columns: &[Member<'_>]) -> Option<Vec<u8>> {
-    let keys = |column: &Member<'_>| -> Vec<Vec<u8>> {
-        let first = members(column.value)
-            .map_while(Result::ok)
-            .take(SEARCHED_ITEMS);
-        first.map(|member| member.name.into_owned()).collect()
+fn by_column(all: &[Member<'_>]) -> Option<String> {
+    let column = |value| -> (Vec<String>, Vec<&str>) {
+        let (keys, cells): (_, Vec<_>) = members(value)
+            .into_iter()
+            .map(|(key, cell)| (quoted(&key), cell))
+            .unzip();
+        (
+            keys,
+            if cells.is_empty() && all.len() > 1 {
+                items(value)
+            } else {
+                cells
+            },
+        )
     };
-    let cells = |value| -> Vec<&[u8]> {
-        match is_object(value) {
-            true => members(value)
-                .map_while(Result::ok)
-                .map(|it| it.value)
-                .collect(),
-            false => items(value).collect(),
-        }
+    let columns = Vec::from_iter(all.iter().map(|(_, value)| column(value)));
+    let (keys, first) = columns.first()?;
+    let is_board_column = |((name, _), (_, cells)): (&Member<'_>, &(_, Vec<&str>))| {
+        let searched = &cells[..cells.len().min(SEARCHED_ITEMS)];
+        board_rank(name).is_some()
+            && 2 * searched.iter().filter(|it| is_board(it)).count() > searched.len()
     };
-    let first = columns.first()?;
-    let is_keyed = is_object(first.value);
-    let is_alike = |column: &Member<'_>| match is_keyed {
-        true => is_object(column.value) && keys(column) == keys(first),
-        false => column.value.starts_with(b"[") && columns.len() > 1,
-    };
-    if !columns.iter().all(is_alike) {
-        return None;
-    }
-    let table: Vec<Vec<&[u8]>> = columns.iter().map(|column| cells(column.value)).collect();
-    let is_board_column = |(column, cells): (&Member<'_>, &Vec<&[u8]>)| {
-        let first_cells = || cells.iter().take(SEARCHED_ITEMS);
-        board_rank(&name(column)).is_some()
-            && 2 * first_cells().filter(|cell| is_board(cell)).count() > first_cells().count()
-    };
-    let has_row_numbers = is_keyed
-        && keys(first)
-            .iter()
-            .all(|key| key.iter().all(u8::is_ascii_digit));
-    let is_table = has_row_numbers || columns.iter().zip(&table).any(is_board_column);
-    let rows = table[0].len();
-    if !is_table || table.iter().any(|cells| cells.len() != rows) {
-        return None;
-    }
-    let quoted = |member: Member<'_>| serde_json::Value::from(name(&member)).to_string().into();
-    let labels = is_keyed.then(|| {
-        members(first.value)
-            .map_while(Result::ok)
-            .map(quoted)
-            .collect()
-    });
-    let index = index_column(
-        labels.unwrap_or_default(),
-        columns.iter().map(|it| &*it.name),
-    );
-    let mut out = Vec::new();
-    for row in 0..rows {
-        let label = index.get(row).map(|label| (INDEX, &**label));
-        let cells = columns.iter().zip(&table);
-        push_object(
-            &mut out,
-            cells
-                .map(|(column, cells)| (&*column.name, cells[row]))
-                .chain(label),
-        );
-        out.push(b'\n');
-    }
-    Some(out)
-}
-
-/// Members that are records, or lists of them. Each gains its member's name as `key`, and keeps
-/// its line.
-fn by_key(object: &[u8], holders: &[Member<'_>]) -> Vec<u8> {
-    let (mut out, mut written_to) = (Vec::new(), 0);
-    let are_records = |value: &[u8]| has_board(value, 0) || list_in(value, 0).is_some();
-    let stem = |member: &Member<'_>| name(member).replace(char::is_numeric, "");
-    let first_stem = holders.iter().find(|it| are_records(it.value)).map(stem);
-    for holder in holders.iter().filter(|holder| !means_goal(&name(holder))) {
-        // A mistyped record among its peers must become a row too.
-        let is_peer = Some(stem(holder)) == first_stem || holder.value.starts_with(b"[");
-        let records = match list_in(holder.value, 0).filter(|_| !is_single(holder)) {
-            Some(list) => items(list).collect(),
-            None if are_records(holder.value) || is_peer => vec![holder.value],
-            None => Vec::new(),
-        };
-        let key = serde_json::Value::from(name(holder)).to_string();
-        for record in records {
-            let at = offset_in(object, record);
-            out.extend(object[written_to..at].iter().filter(|&&byte| byte == b'\n'));
-            written_to = at;
-            let own: Vec<Member<'_>> = match is_object(record) {
-                true => members(record).map_while(Result::ok).collect(),
-                false => vec![Member {
-                    name: b"board"[..].into(),
-                    value: record,
-                }],
-            };
-            let has_key = own.iter().any(|member| *member.name == *b"key");
-            let key = (!has_key).then_some((&b"key"[..], key.as_bytes()));
-            let own = own.iter().map(|member| (&*member.name, member.value));
-            push_object(&mut out, key.into_iter().chain(own));
-        }
-    }
-    out
+    let is_numbered = keys
+        .first()
+        .is_some_and(|key| content(key).0.parse::<u64>().is_ok());
+    let is_table = columns
+        .iter()
+        .all(|it| it.0 == *keys && it.1.len() == first.len())
+        && (is_numbered || all.iter().zip(&columns).any(is_board_column));
+    let rows = (0..first.len()).map(|row| columns.iter().map(|(_, cells)| cells[row]).collect());
+    let names = Vec::from_iter(all.iter().map(|(name, _)| &**name));
+    is_table.then(|| {
+        table(
+            &names,
+            rows,
+            &Vec::from_iter(keys.iter().map(String::as_str)),
+        )
+    })
 }

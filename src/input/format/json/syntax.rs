@@ -2,15 +2,16 @@
 
 use super::{
     super::lines,
-    brackets::{Extent, content, extent, is_closer, is_opener, parts},
-    members::Inner,
+    brackets::{Extent, extent, is_closer, is_opener},
+    members::{self, Places},
+    values::{as_json, content, try_items},
 };
 use crate::input::{
     cursor::Cursor,
     fields::Fields,
     layout::{Layout, Syntax},
     limits::{MOST_FIELDS, too_deep},
-    line_kind::LineKind,
+    line_kind::{LineKind, prefix},
     skipped::Aside,
 };
 
@@ -23,27 +24,21 @@ pub enum Framing {
     Loose,
     /// As the items of a list, or of several.
     Listed,
-    /// As the items of a list that is one member of an object.
-    Wrapped,
 }
 
 /// What a record is.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Value {
     Board,
-    Object(Inner),
+    Object(Places),
     /// A list of fields.
     Items,
 }
 
-pub struct Json {
-    pub framing: Framing,
-    pub value: Value,
-}
+pub struct Json(pub Framing, pub Value);
 
 impl Syntax for Json {
     fn name(&self) -> String {
-        match (self.framing, self.value) {
+        match (self.0, &self.1) {
             (_, Value::Board) => "boards in brackets",
             (Framing::Lines, _) => "JSON lines",
             _ => "JSON",
@@ -52,7 +47,7 @@ impl Syntax for Json {
     }
 
     fn cut(&self, cursor: &mut Cursor<'_>, layout: &Layout) -> Result<(), String> {
-        if self.framing != Framing::Lines {
+        if self.0 != Framing::Lines {
             return self.cut_values(cursor, layout);
         }
         let has_brackets =
@@ -63,36 +58,42 @@ impl Syntax for Json {
         Ok(())
     }
 
-    fn split(&self, record: &[u8], layout: &Layout, fields: &mut Fields) -> Result<(), String> {
-        match self.value {
-            Value::Board => lines::push_board(&content(record).0, fields),
-            Value::Object(inner) => inner.split(record, layout, fields)?,
-            Value::Items => {
-                for item in parts(record).take(MOST_FIELDS + 1) {
-                    let (text, kind) = content(item?);
-                    fields.push(&text, kind);
+    fn split(&self, record: &[u8], _: &Layout, fields: &mut Fields) -> Result<(), String> {
+        match &self.1 {
+            Value::Board if !record.starts_with(b"\"") => lines::push_board(record, fields),
+            Value::Board => lines::push_board(
+                content(&String::from_utf8_lossy(record)).0.as_bytes(),
+                fields,
+            ),
+            Value::Object(places) => members::split(record, places, fields)?,
+            Value::Items => as_json(record, |json| {
+                for (text, kind) in try_items(json)?
+                    .into_iter()
+                    .take(MOST_FIELDS + 1)
+                    .map(content)
+                {
+                    fields.push(text.as_bytes(), kind);
                 }
-            }
+                Ok(())
+            })
+            .map_err(|why| format!("the record is not a valid list: {why}"))?,
         }
         Ok(())
     }
 
     fn may_have_late_fields(&self) -> bool {
-        matches!(self.value, Value::Object(_))
+        matches!(self.1, Value::Object(_))
     }
 }
 
 impl Json {
     fn cut_values(&self, cursor: &mut Cursor<'_>, layout: &Layout) -> Result<(), String> {
-        let is_listed = self.framing != Framing::Loose;
+        let is_listed = self.0 == Framing::Listed;
         while cursor.wants_more()
             && let Some(&byte) = cursor.rest().first()
         {
-            let is_between_lists = is_listed && cursor.progress.open_list.is_none();
-            let is_past_the_list =
-                self.framing == Framing::Wrapped && cursor.progress.has_closed_a_list;
+            let is_between_lists = is_listed && !cursor.progress.is_in_a_list;
             let length = match byte {
-                _ if is_past_the_list => pass_other_members(cursor, layout)?,
                 _ if byte.is_ascii_whitespace() || b",;\x1e".contains(&byte) => Some(1),
                 b'#' | b'%' | b'`' | b'/' => cursor.line_at(cursor.at).map(|line| {
                     let number = cursor.line();
@@ -100,41 +101,35 @@ impl Json {
                     line.len()
                 }),
                 _ if is_opener(byte) && is_between_lists => {
-                    cursor.progress.open_list = Some(byte);
+                    cursor.progress.is_in_a_list = true;
                     Some(1)
                 }
                 _ if is_closer(byte) && is_listed => {
-                    cursor.progress.has_closed_a_list |= cursor.progress.open_list.take().is_some();
+                    cursor.progress.is_in_a_list = false;
                     Some(1)
                 }
-                _ if is_between_lists => between_lists(cursor)?,
+                _ if is_between_lists => between_lists(cursor, layout)?,
                 _ => record(cursor)?,
             };
             let Some(length) = length else { return Ok(()) };
             cursor.skip_to(cursor.at + length);
         }
-        if cursor.ended && cursor.wants_more() && cursor.progress.open_list.is_some() {
+        if cursor.ended && cursor.wants_more() && cursor.progress.is_in_a_list {
             return Err("the input ends before its list is closed".into());
         }
         Ok(())
     }
 }
 
-/// In an object too large to have been seen whole, a goal may yet follow the boards.
-fn pass_other_members(cursor: &Cursor<'_>, layout: &Layout) -> Result<Option<usize>, String> {
-    let rest = cursor.rest();
-    if layout.shared_goal.is_none() && memchr::memmem::find(rest, b"\"goal\"").is_some() {
-        return Err("a goal follows the list of boards, and was not used".into());
-    }
-    Ok(Some(rest.len()))
-}
-
 /// Passes over what wraps a list, as in `array([...], dtype=int8)`. Anything else is a record.
-fn between_lists(cursor: &mut Cursor<'_>) -> Result<Option<usize>, String> {
+fn between_lists(cursor: &mut Cursor<'_>, layout: &Layout) -> Result<Option<usize>, String> {
     let Some(line) = cursor.line_at(cursor.at) else {
         return Ok(None);
     };
     match line.iter().position(|&byte| byte == b'[') {
+        Some(opener) if layout.goal_words.is_label(prefix(&line[..opener])) => {
+            Err("a goal follows the list of boards, and was not used; give it with --goal".into())
+        }
         Some(opener) if !line[0].is_ascii_digit() => Ok(Some(opener)),
         _ if line.starts_with(b"dtype=") || line.starts_with(b"shape=") => Ok(Some(line.len())),
         _ => record(cursor),
@@ -148,7 +143,7 @@ fn record(cursor: &mut Cursor<'_>) -> Result<Option<usize>, String> {
     let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let is_row = (1..5).contains(&digits);
     let ends = |byte| matches!(byte, b';' | b'\n') || byte == b',' && !is_row;
-    let length = match extent(rest, true, ends) {
+    let length = match extent(rest, ends) {
         Extent::Length(length) => length.max(1),
         Extent::Unfinished if cursor.ended => rest.len(),
         Extent::Unfinished => return Ok(None),

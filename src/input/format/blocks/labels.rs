@@ -2,40 +2,66 @@
 
 use std::ops::Range;
 
-use crate::input::{line_kind::is_word, names::is_role};
+use crate::input::{cursor::offset_in, limits::MOST_FIELDS, line_kind::is_word, names::is_role};
 
 /// The bytes of the longest label.
 const LONGEST_LABEL: usize = 80;
 const MOST_PAIRS: usize = 64;
 
 /// Places in the line.
-#[derive(Clone, Debug)]
-pub struct Pair {
-    pub label: Range<usize>,
-    pub value: Range<usize>,
+struct Pair {
+    label: Range<usize>,
+    value: Range<usize>,
 }
 
-/// None at all if the line does not start with a label.
-pub fn pairs(line: &str) -> Vec<Pair> {
+/// Each label with its value. There are none if the line has no label at its start and no arrow.
+/// One arrow leads to a value that is labelled `goal`, unless it has a label of its own.
+pub fn pairs(line: &str) -> Vec<(&str, &str)> {
+    let Some((before, after)) = round_an_arrow(line) else {
+        return labelled(line);
+    };
+    let side = |text, label| {
+        let pairs = labelled(text);
+        if pairs.is_empty() {
+            vec![(label, str::trim(text))]
+        } else {
+            pairs
+        }
+    };
+    [side(before, ""), side(after, "goal")].concat()
+}
+
+fn round_an_arrow(line: &str) -> Option<(&str, &str)> {
+    const ARROWS: [&str; 7] = ["-->", "==>", "->", "=>", "→", "⇒", "⟶"];
+    if line.is_ascii() && !line.contains('>') {
+        return None;
+    }
+    let (arrow, (before, after)) = ARROWS
+        .iter()
+        .find_map(|it| Some((it, line.split_once(it)?)))?;
+    // Arrows may also part the tiles, or the steps of a path.
+    (!after.contains(arrow) && before.matches(char::is_numeric).nth(2).is_some())
+        .then_some((before, after))
+}
+
+fn labelled(line: &str) -> Vec<(&str, &str)> {
     let mut pairs = marked_pairs(line);
     if pairs.is_empty() {
         pairs = unmarked_pairs(line);
     }
     let is_padding = |mark: char| mark.is_whitespace() || ",;|\"".contains(mark);
-    for Pair { label, value } in &mut pairs {
-        *label = place_of(line, line[label.clone()].trim_matches(is_padding));
-        let text = line[value.clone()].trim_end_matches(is_padding);
-        let before_arrow = ["->", "=>", "→"]
-            .iter()
-            .find_map(|arrow| text.strip_suffix(arrow));
-        let text = before_arrow.unwrap_or(text);
-        *value = place_of(line, text.trim_matches(is_padding));
-    }
-    pairs
+    let trimmed = |Pair { label, value }| {
+        let label = line[label].trim_start_matches(|mark: char| !mark.is_alphanumeric());
+        (
+            label.trim_matches(is_padding),
+            line[value].trim_matches(is_padding),
+        )
+    };
+    pairs.into_iter().map(trimmed).collect()
 }
 
 fn place_of(line: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - line.as_ptr().addr();
+    let start = offset_in(line.as_bytes(), part.as_bytes());
     start..start + part.len()
 }
 
@@ -49,9 +75,6 @@ fn marked_pairs(line: &str) -> Vec<Pair> {
     let mut pairs: Vec<Pair> = Vec::new();
     let mut after_mark = 0;
     for (at, mark) in line.match_indices([':', '：', '=']).take(MOST_PAIRS) {
-        if line[at..].starts_with("=>") {
-            continue;
-        }
         let between = &line[after_mark..at];
         let start = match pairs.last_mut() {
             None if at > LONGEST_LABEL || !may_be_first_label(between) => break,
@@ -77,7 +100,10 @@ fn marked_pairs(line: &str) -> Vec<Pair> {
 
 fn may_be_first_label(text: &str) -> bool {
     let first = text.trim_start_matches(|mark: char| !mark.is_alphanumeric());
-    first.starts_with(char::is_alphabetic) && !text.replace("[]", "").contains(['[', '{'])
+    // In `x:1:2` the first is the blank.
+    first.starts_with(char::is_alphabetic)
+        && !first.eq_ignore_ascii_case("x")
+        && !text.replace("[]", "").contains(['[', '{'])
 }
 
 /// Where a label starts in the text between two marks, after the value of the label before.
@@ -104,7 +130,7 @@ fn label_start(between: &str) -> Option<usize> {
 fn unmarked_pairs(line: &str) -> Vec<Pair> {
     let mut pairs: Vec<Pair> = Vec::new();
     let mut is_in_label = false;
-    for word in words(line) {
+    for word in words(line).take(MOST_FIELDS) {
         let place = place_of(line, word);
         let is_full = pairs.len() == MOST_PAIRS;
         match pairs.last_mut() {
@@ -146,10 +172,11 @@ mod tests {
             ),
             ("Given: tiles = [[1,2],[3,0]]", "Given: tiles=[[1,2],[3,0]]"),
             ("start 1 2 3 0 goal 1 2 0 3", "start=1 2 3 0|goal=1 2 0 3"),
+            ("easy: 1230 => 1203", "easy=1230|goal=1203"),
             ("Board 12", ""),
             ("1: 1 2 3 0", ""),
         ] {
-            let spelt = |pair: Pair| format!("{}={}", &line[pair.label], &line[pair.value]);
+            let spelt = |(label, value)| format!("{label}={value}");
             let found: Vec<String> = pairs(line).into_iter().map(spelt).collect();
             assert_eq!(found.join("|"), wanted);
         }

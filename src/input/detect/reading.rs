@@ -1,0 +1,155 @@
+//! One way to read an input, be it text or a typed table, and how it is picked among others.
+
+use std::ops::Range;
+
+use anyhow::{Result, bail};
+
+use super::{
+    evidence::{Evidence, Fit},
+    lead::Lead,
+    roles::Remarks,
+};
+use crate::{
+    board::BoardReader,
+    input::{
+        blank::Blank, fields::Fields, folders::Folders, layout::Layout, options::ReadOptions,
+        parser::read_goal,
+    },
+};
+
+#[derive(Clone)]
+pub struct Reading {
+    pub layout: Layout,
+    pub evidence: Evidence,
+    pub fit: Fit,
+    pub remarks: Remarks,
+    /// The text of a goal that the input states once for all its boards.
+    pub stated_goal: Option<Vec<u8>>,
+
+    /// Where the first record starts, in a text.
+    pub start: usize,
+    /// The parts of the text before it that are no titles, such as the header.
+    pub preface: Vec<Range<usize>>,
+    pub lead: Option<Lead>,
+    /// The text to read in place of the input's, for one whose records are not in one piece.
+    pub rewritten: Option<Vec<u8>>,
+}
+
+impl Reading {
+    /// Tests a layout on its first rows.
+    pub fn new(mut layout: Layout, rows: &[Fields], is_cut: bool, remarks: Remarks) -> Self {
+        layout.stated_shape = layout.stated_shape.with(layout.places());
+        let evidence = Evidence::of(&layout, rows, is_cut);
+        let mut fit = evidence.fit(&layout, remarks.is_named);
+        // A blank is guessed only if that gives boards, and if no board has a usual one.
+        if layout.blank.is_guessed() {
+            let mut usual = layout.clone();
+            usual.blank = Blank::Usual;
+            if evidence.found() == 0 || Evidence::of(&usual, rows, is_cut).found() > 0 {
+                fit = Fit::None;
+            }
+        }
+        Self {
+            layout,
+            evidence,
+            fit,
+            remarks,
+            stated_goal: None,
+            start: 0,
+            preface: Vec::new(),
+            lead: None,
+            rewritten: None,
+        }
+    }
+
+    /// Completes the layout of the reading that was picked, or says what the user must settle.
+    pub fn settle(&mut self, options: &ReadOptions, folders: &Folders) -> Result<()> {
+        if let Some(doubt) = self.remarks.doubt.take() {
+            bail!(doubt);
+        }
+        let Evidence {
+            shapeless,
+            boards,
+            records,
+            ..
+        } = &self.evidence;
+        if let Some(&tiles) = shapeless
+            .get(boards.len())
+            .filter(|_| 2 * shapeless.len() >= *records)
+        {
+            bail!(which_shape(tiles));
+        }
+        self.learn_spelling();
+        let layout = &mut self.layout;
+        layout.is_paired = options.pairs && layout.goal.is_none() && self.stated_goal.is_none();
+        let folder = folders
+            .goal
+            .as_ref()
+            .map(|goal| (goal.as_bytes(), "in its folder's name, "));
+        if let Some((text, place)) = self
+            .stated_goal
+            .as_deref()
+            .map(|goal| (goal, ""))
+            .or(folder)
+        {
+            let shape = layout.shape.or(self.evidence.shape());
+            match read_goal(&mut BoardReader::default(), text, shape, layout) {
+                Ok(goal) => layout.shared_goal = goal,
+                Err(_) if options.goal.is_some() => {}
+                Err(why) => bail!("{place}{why}; give --goal"),
+            }
+        }
+        Ok(())
+    }
+
+    /// How most boards are spelt decides what a record that lacks its 0 means.
+    fn learn_spelling(&mut self) {
+        let Self {
+            layout, evidence, ..
+        } = self;
+        let is_usual = |count| count > 0 && 2 * count >= evidence.boards.len();
+        if layout.blank == Blank::Usual && is_usual(evidence.written_blanks) {
+            layout.blank = Blank::Written;
+            let cells = evidence.shape().map(|shape| shape.cells());
+            layout.packed_cells = cells.filter(|_| is_usual(evidence.packed));
+        } else if layout.blank == Blank::Odd && !is_usual(evidence.written_blanks) {
+            layout.blank = Blank::Gap;
+        }
+    }
+}
+
+/// The first reading that fits well `enough`, or else the first of those that fit best.
+pub fn first_fit(readings: impl IntoIterator<Item = Reading>, enough: Fit) -> Option<Reading> {
+    let rank = |reading: &Reading| (reading.fit, !reading.evidence.boards.is_empty());
+    let mut best: Option<Reading> = None;
+    for reading in readings.into_iter().filter(|it| it.fit > Fit::None) {
+        if reading.fit >= enough {
+            return Some(reading);
+        }
+        if best.as_ref().is_none_or(|best| rank(&reading) > rank(best)) {
+            best = Some(reading);
+        }
+    }
+    best
+}
+
+/// Reads with the blank that the user names, or else with the first that fits.
+pub fn with_any_blank(
+    options: &ReadOptions,
+    read: impl Fn(Blank) -> Option<Reading>,
+) -> Option<Reading> {
+    let blanks = match &options.blank {
+        Some(name) => vec![Blank::Named(name.clone())],
+        None => vec![Blank::Usual, Blank::Highest, Blank::Odd],
+    };
+    first_fit(blanks.into_iter().filter_map(read), Fit::Most)
+}
+
+/// What to say of boards whose tiles make no square.
+fn which_shape(tiles: usize) -> String {
+    let rows = (2..=tiles.isqrt()).rfind(|rows| tiles.is_multiple_of(*rows));
+    let (rows, cols) = rows.map_or((1, tiles), |rows| (rows, tiles / rows));
+    format!(
+        "{tiles} tiles can make more than one shape; give --size {rows}x{cols}, or --size {cols}x{rows}"
+    )
+}
