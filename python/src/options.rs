@@ -36,6 +36,7 @@ pub fn read(given: &mut Keywords<'_>) -> PyResult<ReadOptions> {
         encoding: given.parsed("encoding", parse::encoding)?,
         memory: None,
         has_answers: false,
+        answer_column: None,
     })
 }
 
@@ -90,6 +91,9 @@ pub fn verify(given: &mut Keywords<'_>) -> PyResult<VerifyOptions> {
         length_column: given.named("length_column")?,
         notation: given.named("notation")?.unwrap_or_default(),
         extract: given.named("extract")?,
+        key: given.path("key")?,
+        on: given.named("on")?,
+        each_state: given.flag("each_state")?,
         cost: given.named("cost")?,
         known: given.named("known")?,
         optimal: given.flag("optimal")?,

@@ -145,9 +145,17 @@ def verify(
             "unsolvable" or -1 claims that there is no path. Leave it out if `boards` has a column
             "moves", or the one that `moves_column` or `length_column` names.
         progress: As for `solve_many`.
-        **options: Those of `tilesolve verify`, such as `notation`, `goal` and `optimal`.
+        **options: Those of `tilesolve verify`, such as `extract`, `notation`, `goal` and `by`.
+            With `key`, which is the path of a file of boards, the first argument holds the
+            answers: a list, a frame, or the path of a file or a folder.
     """
-    given = input_of(boards)
+    has_key = options.get("key") is not None
+    if has_key and answers is not None:
+        raise TypeError("the key has the boards, so give only the answers")
+    if has_key and isinstance(boards, list | tuple | np.ndarray):
+        given, answers = Input(), boards
+    else:
+        given = input_of(boards)
     if answers is not None:
         if given.paths:
             raise TypeError("a file's answers are among its columns; give moves_column")

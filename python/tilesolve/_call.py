@@ -55,10 +55,16 @@ def call(
     if keywords.get("goal") is not None:
         keywords["goal"] = text_of(keywords["goal"])
     # Only `row` tells which of the input's values belong to each row of such a result.
-    has_other_rows = bool(keywords.get("each_state") or keywords.get("shard"))
-    added_row = has_other_rows and is_exact(keywords.get("columns"))
-    if added_row:
-        keywords["columns"] = ["row", *names_in(keywords["columns"])]
+    # Beside a key, `line` does.
+    index = "row" if keywords.get("key") is None else "line"
+    has_other_rows = any(keywords.get(name) for name in ("each_state", "shard", "key"))
+    has_other_rows = has_other_rows and bool(given.columns) and not keywords.get("by")
+    asked = names_in(keywords.get("columns"))
+    is_default = index == "row" and not is_exact(asked)
+    is_asked = index in (name.strip().lstrip("+") for name in asked)
+    is_added = has_other_rows and not is_default and not is_asked
+    if is_added:
+        keywords["columns"] = [*asked, index] if asked else [f"+{index}"]
 
     columns = [(name, native_column(values)) for name, values in given.columns.items()]
     with watching(progress) as watcher:
@@ -68,11 +74,11 @@ def call(
         results = _native.run(request)
 
     table = Table()
-    # The first column is skipped if `row` was added only to find the user's own values.
-    for name, kind, values, missing in results[added_row:]:
+    rows = next((it for it in results if it[0] == index), None) if has_other_rows else None
+    for name, kind, values, missing in results[:-1] if is_added else results:
         if kind == "input":
             own = list(given.columns.values())[int(values)]
-            table[name] = own[results[0][2] - 1] if has_other_rows else own.copy()
+            table[name] = own.copy() if rows is None else _taken(own, *rows[2:])
         else:
             table[name] = _array(kind, values, missing)
     return table
@@ -86,6 +92,14 @@ def is_exact(columns: str | Sequence[str] | None) -> bool:
     """Whether these columns replace the default ones, and do not follow them."""
     names = names_in(columns)
     return bool(names) and not names[0].strip().startswith("+")
+
+
+def _taken(own: NDArray[Any], rows: Any, missing: NDArray[np.bool_] | None) -> NDArray[Any]:
+    """The values in these rows, which count from 1."""
+    if missing is None:
+        return np.asanyarray(own[rows - 1])
+    values = own.tolist()
+    return narrowest([None if row < 0 else values[row - 1] for row in rows])
 
 
 def _array(kind: str, values: NDArray[Any], missing: NDArray[np.bool_] | None) -> NDArray[Any]:

@@ -14,8 +14,8 @@ const LONGEST_CLAIM: u64 = 1_000_000_000;
 pub struct Claim<'a> {
     pub moves: Option<&'a [u8]>,
     pub notation: Notation,
-    /// Whether `moves` is prose in which no answer was found.
-    pub is_missing: bool,
+    /// Why there is no one answer to grade.
+    pub unread: Option<&'a Rejection>,
     pub length: Option<&'a [u8]>,
     pub status: Option<&'a [u8]>,
     /// The true distance, which is trusted.

@@ -9,13 +9,26 @@ pub enum Verdict {
     Wrong,
     #[default]
     Invalid,
+    Unclear,
+    Unproven,
+    Missing,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 4] = [Self::Optimal, Self::Correct, Self::Wrong, Self::Invalid];
+    pub const ALL: [Self; 7] = [
+        Self::Optimal,
+        Self::Correct,
+        Self::Wrong,
+        Self::Invalid,
+        Self::Unclear,
+        Self::Unproven,
+        Self::Missing,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["optimal", "correct", "wrong", "invalid"][self as usize]
+        [
+            "optimal", "correct", "wrong", "invalid", "unclear", "unproven", "missing",
+        ][self as usize]
     }
 
     pub fn passes(self) -> bool {
@@ -31,8 +44,10 @@ pub struct Grade {
     pub length: Option<u64>,
     /// Of a path whose moves are all legal.
     pub path_cost: Option<f64>,
+    pub multi_tile_length: Option<u64>,
     /// What a cheapest path costs.
     pub distance: Option<f64>,
+    /// `None` if the board has no path.
     pub lower_bound: Option<f64>,
     /// Of the path that `solve` finds.
     pub reference_length: Option<u64>,
@@ -48,7 +63,7 @@ pub struct Grade {
 }
 
 /// The verdict on an answer that does not pass, and why.
-pub(super) type Rejection = (Verdict, String);
+pub type Rejection = (Verdict, String);
 
 pub(super) fn wrong<T>(why: impl Into<String>) -> Result<T, Rejection> {
     Err((Verdict::Wrong, why.into()))
@@ -69,15 +84,28 @@ impl Grade {
 
     /// The share of the distance that the answer covers, from 0 to 1. `None` if that is not known.
     pub fn progress(&self) -> Option<f64> {
-        if self.verdict.passes() || self.legal_length.is_none() || self.lower_bound.is_none() {
-            return Some(f64::from(u8::from(self.verdict.passes())));
+        match self.legal_length {
+            Some(_) if !self.verdict.passes() => self.progress_at(self.distance_left),
+            _ => Some(f64::from(u8::from(self.verdict.passes()))),
         }
-        let (distance, left) = (self.distance?, self.distance_left?);
-        Some(if left < distance {
-            (distance - left) / distance
-        } else {
-            0.0
-        })
+    }
+
+    /// The same, on a board of the path from which this distance is `left`.
+    pub fn progress_at(&self, left: Option<f64>) -> Option<f64> {
+        match left {
+            _ if self.lower_bound.is_none() => Some(0.0),
+            Some(0.0) if self.verdict.passes() || self.distance != Some(0.0) => Some(1.0),
+            _ => (self.distance.zip(left))
+                .map(|(all, left)| if left < all { (all - left) / all } else { 0.0 }),
+        }
+    }
+
+    /// Whether the answer is the best there is. `None` if the shortest length is not known.
+    pub fn is_best(&self) -> Option<bool> {
+        match self.lower_bound {
+            None => Some(self.verdict.passes()),
+            Some(_) => self.distance.map(|_| self.verdict == Verdict::Optimal),
+        }
     }
 
     pub fn excess(&self) -> Option<f64> {

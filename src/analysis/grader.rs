@@ -18,11 +18,11 @@ pub struct Grader {
     /// For the boards that a table of paths answers.
     small: Solver,
     large: Solver,
-    /// A very short search, for a lower bound where the shortest length is not known.
-    bounding: Solver,
+    /// As `solve` runs by default. It gives a bound and a path where there is no proof.
+    reference: Solver,
     /// Beyond this, the shortest length is not worked out.
     most_cells: usize,
-    /// That of all solvers but `bounding`. Only under the default can a bare length be judged.
+    /// That of all solvers. Only under the default can a bare length be judged.
     cost: Cost,
     pub extras: Extras,
 }
@@ -31,8 +31,8 @@ pub struct Grader {
 #[derive(Default)]
 pub struct Extras {
     pub distance_left: bool,
-    /// The solver for `lower_bound` and `reference_length`, where there is no proof.
-    pub reference: Option<Solver>,
+    /// `lower_bound` and `reference_length`, where there is no proof.
+    pub reference: bool,
 }
 
 /// The largest board whose shortest length is worked out, only to judge another result by.
@@ -47,7 +47,6 @@ pub fn most_cells_to_prove(however_long_it_takes: bool) -> usize {
 /// One thread's scratch memory.
 pub struct GraderState {
     workspace: Workspace,
-    for_bounds: Workspace,
     for_reference: Workspace,
     outcomes: Outcomes,
     moves: Vec<Move>,
@@ -56,6 +55,8 @@ pub struct GraderState {
     legal: u64,
     /// What that path costs, if it was legal to its end.
     paid: Option<f64>,
+    /// Its length if sliding a whole line is one move.
+    lines: u64,
     /// The last goal, and the board that it means.
     goal: Goal,
     target: Board,
@@ -67,7 +68,7 @@ struct Truth {
     /// If every move costs 1, it has the parity of every path.
     at_least: f64,
     is_exact: bool,
-    /// Of a path that costs just that.
+    /// Of the best path that is known.
     length: Option<u64>,
 }
 
@@ -80,17 +81,11 @@ impl Grader {
         store: &Arc<Store>,
     ) -> Result<Self, Error> {
         let build = |builder: SolverBuilder| builder.build_on(Arc::clone(store));
-        let proving = builder.optimal(true);
-        // Linear conflict, and a few microseconds of IDA* on it.
-        let bounding = Solver::builder()
-            .algorithm(Algorithm::IdaStar)
-            .heuristic("linear-conflict".parse()?)
-            .max_nodes(256)
-            .timed(false);
+        let proving = builder.clone().optimal(true);
         Ok(Self {
             small: build(proving.clone().algorithm(Algorithm::Lookup))?,
             large: build(proving)?,
-            bounding: build(bounding)?,
+            reference: build(builder)?,
             most_cells: most_cells_to_prove(proves_any_size),
             cost,
             extras: Extras::default(),
@@ -129,14 +124,24 @@ impl Grader {
     ) -> Result<Grade, Error> {
         let known = claim.known_distance(self.cost);
         let mut truth = self.truth(problem, index, known, state)?;
-        // A path is its own proof, but a bare length has only the bound to answer to.
+        // A path is its own proof, but a bare length answers to a bound and to a path that we find.
+        let is_a_length =
+            claim.moves.is_none() && claim.length.is_some() && self.cost == Cost::Unit;
+        let mut reference = None;
         if let Some(truth) = truth
             .as_mut()
-            .filter(|it| !it.is_exact && claim.moves.is_none() && self.cost == Cost::Unit)
+            .filter(|it| !it.is_exact && (is_a_length || self.extras.reference))
         {
-            let Problem { board, goal } = problem;
-            let outcome = self.bounding.solve_to(board, goal, &mut state.for_bounds)?;
-            truth.at_least = (truth.at_least).max(outcome.lower_bound().unwrap_or(0).into());
+            let outcome =
+                self.reference
+                    .solve_to(problem.board, problem.goal, &mut state.for_reference)?;
+            if is_a_length {
+                truth.at_least = truth.at_least.max(outcome.cost_bound().unwrap_or_default());
+                let found = outcome.moves().map(|path| path.len() as u64);
+                truth.length = truth.length.into_iter().chain(found).min();
+                truth.is_exact = truth.length == Some(truth.at_least as u64);
+            }
+            reference = Some(outcome);
         }
         let exact = truth.filter(|truth| truth.is_exact);
         let distance = exact.map(|truth| truth.at_least);
@@ -162,15 +167,42 @@ impl Grader {
                 grade.verdict = Verdict::Optimal;
             }
         }
-        let needs_a_reference = truth.is_some() && distance.is_none();
-        if let Some(solver) = self.extras.reference.as_ref().filter(|_| needs_a_reference) {
-            let outcome = solver.solve_to(problem.board, problem.goal, &mut state.for_reference)?;
+        if let Some(outcome) = reference {
             let bounds = grade.lower_bound.into_iter().chain(outcome.cost_bound());
             grade.lower_bound = bounds.reduce(f64::max);
             grade.reference_cost = outcome.path_cost();
             grade.reference_length = outcome.moves().map(|path| path.len() as u64);
         }
         Ok(grade)
+    }
+
+    /// Tells of each board that the claim's legal moves pass: its step, and its distance.
+    pub(crate) fn each_state(
+        &self,
+        Problem { board, goal }: Problem<'_>,
+        claim: Claim<'_>,
+        state: &mut GraderState,
+        mut each: impl FnMut(u64, &Board, Option<f64>),
+    ) {
+        let (notation, text) = claim.notation.named_in(claim.moves.unwrap_or_default());
+        state.played.copy_from(board);
+        let (mut step, mut is_legal) = (0, true);
+        let mut visit = |moves: &[Move]| {
+            is_legal = is_legal && state.played.play(moves).is_ok();
+            if is_legal {
+                let left = self
+                    .extras
+                    .distance_left
+                    .then(|| self.distance_left(goal, state));
+                each(step, &state.played, left.flatten());
+                step += 1;
+            }
+        };
+        visit(&[]);
+        // The grade has the fault, if there is one.
+        let _ = notation.read(text, board, &mut Vec::new(), |moves| {
+            moves.chunks(1).for_each(&mut visit)
+        });
     }
 
     /// `None` for an unsolvable board.
@@ -193,7 +225,7 @@ impl Grader {
             return Ok(board.can_reach(&state.target).then_some(Truth {
                 at_least,
                 is_exact: known.is_some() || is_goal,
-                length: (counts_moves || is_goal).then_some(at_least as u64),
+                length: (counts_moves && known.is_some() || is_goal).then_some(at_least as u64),
             }));
         }
         if index.is_none() {
@@ -233,11 +265,11 @@ impl Grader {
         state: &mut GraderState,
         grade: &mut Grade,
     ) -> Result<(), Rejection> {
+        if let Some(unread) = claim.unread {
+            return Err(unread.clone());
+        }
         if claim.moves.is_none() && (claim.length.is_none() || self.cost != Cost::Unit) {
             return invalid("this input lacks the column of answers");
-        }
-        if claim.is_missing {
-            return invalid("found no answer in the text");
         }
         if claim.says_unsolvable() {
             return truth.map_or(Ok(()), |_| wrong("the board is solvable"));
@@ -249,10 +281,12 @@ impl Grader {
         grade.length = claimed;
         let Some(text) = claim.moves else {
             grade.path_cost = claimed.map(|length| length as f64);
-            return judge_length(claimed.unwrap_or_default(), board.shape(), truth);
+            return judge_length(claimed.unwrap_or_default(), truth);
         };
-        let replayed = state.replay(text, claim.notation, board, self.cost, &mut grade.length);
+        let (notation, text) = claim.notation.named_in(text);
+        let replayed = state.replay(text, notation, board, self.cost, &mut grade.length);
         grade.path_cost = state.paid;
+        grade.multi_tile_length = state.paid.map(|_| state.lines);
         if !matches!(replayed, Err((Verdict::Invalid, _))) {
             grade.legal_length = Some(state.legal);
             if self.extras.distance_left {
@@ -284,43 +318,41 @@ impl Grader {
     }
 }
 
-/// Judges a length that comes without its path.
-fn judge_length(length: u64, shape: Shape, truth: Option<Truth>) -> Result<(), Rejection> {
-    let Some(Truth { at_least, .. }) = truth else {
+/// Judges a length that comes without its path, and so claims to be the shortest.
+fn judge_length(claimed: u64, truth: Option<Truth>) -> Result<(), Rejection> {
+    let Some(truth) = truth else {
         return wrong("the board is unsolvable");
     };
-    let at_least = at_least as u64;
-    if length < at_least {
-        return wrong(format!("no path is shorter than {at_least}"));
+    let at_least = truth.at_least as u64;
+    match truth.length {
+        _ if claimed < at_least => wrong(format!("no path is shorter than {at_least}")),
+        Some(found) if claimed > found => wrong(format!("there is a path of length {found}")),
+        _ if claimed % 2 != at_least % 2 => {
+            let parity = ["even", "odd"][at_least as usize % 2];
+            wrong(format!("every path from this board has an {parity} length"))
+        }
+        _ if truth.is_exact => Ok(()),
+        found => {
+            let at_most = found.map_or(String::new(), |it| format!(" and at most {it}"));
+            Err((
+                Verdict::Unproven,
+                format!("the shortest length is at least {at_least}{at_most}"),
+            ))
+        }
     }
-    // The smallest puzzles have so few boards that an honest solver may well repeat one.
-    let boards = (2..=shape.cells() as u64)
-        .take(20)
-        .fold(1, u64::saturating_mul)
-        / 2;
-    if length > boards.max(1000) {
-        return wrong(format!(
-            "a {shape} puzzle has only {boards} boards to pass through"
-        ));
-    }
-    if length % 2 != at_least % 2 {
-        let parity = ["even", "odd"][at_least as usize % 2];
-        return wrong(format!("every path from this board has an {parity} length"));
-    }
-    Ok(())
 }
 
 impl Default for GraderState {
     fn default() -> Self {
         Self {
             workspace: Workspace::new(),
-            for_bounds: Workspace::new(),
             for_reference: Workspace::new(),
             outcomes: Outcomes::default(),
             moves: Vec::new(),
             played: Board::placeholder(),
             legal: 0,
             paid: None,
+            lines: 0,
             goal: Goal::First,
             target: Board::placeholder(),
         }
@@ -328,6 +360,11 @@ impl Default for GraderState {
 }
 
 impl GraderState {
+    /// For when a window has been graded. A worker may then be idle for long.
+    pub fn free_huge_paths(&mut self) {
+        self.outcomes.free_huge_paths();
+    }
+
     fn aim_at(&mut self, goal: &Goal, shape: Shape) -> Result<(), Error> {
         if self.goal != *goal || self.target.shape() != shape {
             self.target = goal.board(shape)?;
@@ -352,13 +389,15 @@ impl GraderState {
         self.played.copy_from(board);
         self.legal = 0;
         self.paid = None;
-        let mut bill = Bill::new(cost);
+        let (mut bill, mut lines) = (Bill::new(cost), Bill::new(Cost::MultiTile));
         let mut real = 0;
         let mut legality = Ok(());
         let play = |moves: &[Move]| {
             if legality.is_ok() {
                 legality = self.played.play_on(real, moves, |tile, _| {
-                    bill.add(moves[(self.legal - real) as usize], tile);
+                    let step = moves[(self.legal - real) as usize];
+                    bill.add(step, tile);
+                    lines.add(step, tile);
                     self.legal += 1;
                 });
             }
@@ -368,7 +407,7 @@ impl GraderState {
         read.or_else(reject)?;
         let claimed = length.replace(real);
         legality.or_else(reject)?;
-        self.paid = Some(bill.total());
+        (self.paid, self.lines) = (Some(bill.total()), lines.total() as u64);
         if self.played != self.target {
             let end = excerpt(&self.played.to_string(), 200);
             return wrong(format!("the path ends at {end}"));

@@ -19,7 +19,7 @@ pub(crate) use self::{
     claim::Claim,
     comparison::{Comparison, Coverage, Group, Grouping, Series, listing_order},
     extract::{Extracted, final_answer},
-    grade::{Grade, Verdict},
+    grade::{Grade, Rejection, Verdict},
     grader::{Extras, Grader, GraderState, most_cells_to_prove},
     histogram::Histogram,
     leaderboard::GroupGrades,

@@ -134,7 +134,7 @@ pub struct GradeTally {
     /// The cost beyond the cheapest, over the answers that pass.
     pub excess: Mean,
     /// The replies in which no answer was found.
-    pub missing: u64,
+    pub not_found: u64,
     /// The cells of the known distances that hold something else.
     pub unusable_known: u64,
     /// How many failed answers would pass in each notation.
@@ -177,7 +177,7 @@ impl GradeTally {
             add_each(&mut sum.verdicts, &tally.verdicts);
             add_each(&mut sum.passes_in, &tally.passes_in);
             sum.excess.merge(tally.excess);
-            sum.missing += tally.missing;
+            sum.not_found += tally.not_found;
             sum.unusable_known += tally.unusable_known;
             sum.first_trouble.merge(&tally.first_trouble);
         }

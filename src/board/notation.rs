@@ -57,6 +57,20 @@ impl Notation {
         ][self as usize]
     }
 
+    /// A path may start with the name of another notation, as `numbers: 4 5 8` does.
+    pub(crate) fn named_in(self, text: &[u8]) -> (Self, &[u8]) {
+        let named = |it: Self| {
+            Some((
+                it,
+                text.strip_prefix(it.name().as_bytes())?
+                    .strip_prefix(b":")?,
+            ))
+        };
+        let has_a_colon = text.iter().take(8).any(|&byte| byte == b':');
+        let found = has_a_colon.then(|| Self::ALL.into_iter().find_map(named));
+        found.flatten().unwrap_or((self, text))
+    }
+
     /// What stands between two moves.
     pub(crate) fn separator(self) -> &'static str {
         match self {

@@ -30,8 +30,8 @@ Examples:
   tilesolve solve --board '8 6 7/2 5 4/3 0 1'
   tilesolve generate --size 4x4 --count 100 --seed 1 | tilesolve solve -o results.csv
 
-Exit status: 0, every board got an answer; 1, a row is invalid, limit or wrong; 2, bad usage,
-input or output; 130 and 143, stopped by a signal."
+Exit status: 0, every board got an answer; 1, a row is invalid or limit, or an answer does not
+pass; 2, bad usage, input or output; 130 and 143, stopped by a signal."
 )]
 #[command(mut_subcommands(help::shorten))]
 pub struct Cli {
@@ -111,6 +111,7 @@ An answer is a path or a length; 'unsolvable' or -1 claims that there is no path
 Examples:
   tilesolve verify answers.csv
   tilesolve verify labels.csv --length-column cost
+  tilesolve verify submissions/ --key key.csv --on id --by source
   tilesolve verify replies.jsonl --moves-column reply --extract auto --by model")]
 pub struct Verify {
     #[command(flatten)]

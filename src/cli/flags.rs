@@ -92,6 +92,7 @@ impl InputFlags {
             encoding: self.encoding,
             memory: None,
             has_answers: false,
+            answer_column: None,
         };
         Ok(Input {
             paths: self.paths,

@@ -31,6 +31,7 @@ const COMMON: [(&str, &[&str]); 5] = [
             "moves-column",
             "notation",
             "extract",
+            "key",
             "by",
             "output",
         ],

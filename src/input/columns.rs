@@ -58,7 +58,7 @@ pub(super) fn columns_of(layout: &Layout) -> Vec<(Place, InputColumn)> {
 
 impl InputColumns {
     /// Adds the columns of one more input. Those of the same name are matched in their order.
-    pub(super) fn add(&mut self, columns: impl IntoIterator<Item = InputColumn>) {
+    pub fn add(&mut self, columns: impl IntoIterator<Item = InputColumn>) {
         let is_first = self.0.is_empty();
         let names = self.0.iter().map(|column| column.name.clone());
         let mut unclaimed = by_name(names.zip(0..));
@@ -138,6 +138,15 @@ impl Projection {
             names,
             ..Self::default()
         }
+    }
+
+    /// The same, but it finds nothing in these columns.
+    pub fn without(mut self, hidden: &[String]) -> Self {
+        let names = self.names.iter_mut();
+        names
+            .filter(|name| hidden.contains(name))
+            .for_each(String::clear);
+        self
     }
 
     #[inline]

@@ -82,7 +82,7 @@ pub struct Layout {
     /// or too long, it could take the place of a tile.
     pub has_figure_after_tiles: bool,
 
-    /// The fields that hold the board: one, or one for each tile.
+    /// The fields that hold the board: one, or one for each tile. Answers to a key have none.
     pub board: Range<usize>,
     pub goal: Option<Range<usize>>,
     /// Where else a record that has no goal may state one: in these fields, or in a late one.
@@ -208,7 +208,7 @@ impl Layout {
     /// For the announcement. `kind` is the syntax's name, or that of the format it was made from.
     pub fn describe(&self, kind: &str) -> String {
         let mut parts = vec![kind.to_owned()];
-        if matches!(self.fielding, Fielding::Ordered | Fielding::Named) {
+        if matches!(self.fielding, Fielding::Ordered | Fielding::Named) && !self.board.is_empty() {
             let board = self.describe_fields(&self.board);
             parts.push(format!("the board in {board}"));
             let goal = self.goal.as_ref().map(|goal| self.describe_fields(goal));

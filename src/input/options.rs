@@ -44,6 +44,8 @@ pub struct ReadOptions {
     pub memory: Option<u64>,
     /// Whether the records hold answers. A column such as `final` is then not taken for the goal.
     pub has_answers: bool,
+    /// Set if the records are answers to a key, and need no board. It names the answers' column.
+    pub answer_column: Option<String>,
 }
 
 impl ReadOptions {
@@ -69,6 +71,8 @@ impl ReadOptions {
             memory: _,
             // The operation sets it.
             has_answers: _,
+            // Only `verify` sets it, which keeps no run record.
+            answer_column: _,
         } = self;
         let flag = |is_given: bool| is_given.then(String::new);
         let settings = [

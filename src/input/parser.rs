@@ -307,6 +307,9 @@ impl Parser {
         layout: &Layout,
         shape: Option<Shape>,
     ) -> Result<(), Error> {
+        if layout.board.is_empty() {
+            return Ok(());
+        }
         if let Row::Arrow(batch, row) = row {
             let rows = batch.tiles(&layout.board, row, &mut self.tiles);
             if set_tiles(

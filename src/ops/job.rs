@@ -38,7 +38,7 @@ pub trait RecordJob: Sync {
     fn write(&self, worker: &mut Self::Worker, solved: Solved<'_>, rows: &mut Rows) -> bool;
 
     /// All the rows of a window are written.
-    fn end(&self) {}
+    fn end(&self, _: &mut Self::Worker) {}
 }
 
 /// A record, with what the solvers made of it.
@@ -188,7 +188,7 @@ impl<J: RecordJob> Job for ParsingJob<J> {
             .outcomes
             .iter_mut()
             .for_each(Outcomes::free_huge_paths);
-        self.job.end();
+        self.job.end(&mut worker.own);
     }
 
     fn finish(&self, rows: &mut Rows) {

@@ -77,7 +77,7 @@ pub struct Finished {
 pub enum Completion {
     /// Every board got an answer.
     Answered = 0,
-    /// The result is complete, but a row is `invalid`, `limit` or `wrong`.
+    /// The result is complete, but a row is `invalid` or `limit`, or an answer does not pass.
     BadRows = 1,
     /// An input could not be read, as [`Reporter::input_failed`] has heard. No file was replaced.
     Failed = 2,

@@ -86,7 +86,7 @@ impl Output {
 
 /// The outputs of one operation.
 pub(crate) struct Outputs<'a> {
-    inputs: Vec<Source>,
+    pub inputs: Vec<Source>,
     session: &'a Session,
     force: bool,
     /// The operation's memory limit.
@@ -113,10 +113,6 @@ impl<'a> Outputs<'a> {
             taken: Vec::new(),
             has_taken_stdout: false,
         }
-    }
-
-    pub fn inputs(&self) -> &[Source] {
-        &self.inputs
     }
 
     /// For rows that are worth keeping as they come. A stop leaves them in `FILE.part`.

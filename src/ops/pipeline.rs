@@ -18,7 +18,7 @@ use crate::{
     batch::{self, Capacity},
     board::{Cost, Goal, Shape},
     error::Error,
-    input::{Findings, InputColumn, InputColumns},
+    input::{Findings, InputColumn, InputColumns, Source},
     journal::{
         Fingerprint, Identity, RecordFeed, RowSink, Run, RunRecord, RunStart, cannot_resume,
     },
@@ -126,6 +126,13 @@ impl<'a> Pipeline<'a> {
         Some(self.feed.reader.peek()?.origin.name.clone())
     }
 
+    /// Takes in other inputs that the job reads itself, of which so many have failed.
+    pub fn join(&mut self, sources: &[Source], columns: &InputColumns, failures: usize) {
+        self.outputs.inputs.extend_from_slice(sources);
+        self.columns.add(columns.0.iter().cloned());
+        self.feed.reader.findings.failures += failures;
+    }
+
     /// Opens the output of the rows, and starts or resumes its run.
     ///
     /// `select` chooses the columns. It is given the input's, and a test of whether one of our names
@@ -180,7 +187,7 @@ impl<'a> Pipeline<'a> {
                 settings: record.options,
                 format,
                 columns: writer.encoder.names(),
-                inputs: self.outputs.inputs().iter().map(fingerprint).collect(),
+                inputs: self.outputs.inputs.iter().map(fingerprint).collect(),
                 shard: self.shard,
                 is_migrated,
             },

@@ -234,6 +234,8 @@ pub struct SelectedRow<'a, 'row, C: Column> {
     chosen: &'a [Chosen<C>],
     own: &'a C::Row<'row>,
     input: Option<Projected<'a>>,
+    /// A second record, whose cells come before the input's.
+    pub joined: Option<Projected<'a>>,
 }
 
 impl<C: Column> RowWriter<C> {
@@ -274,7 +276,12 @@ impl<C: Column> RowWriter<C> {
         input: Option<Projected<'a>>,
     ) -> SelectedRow<'a, 'row, C> {
         let chosen = &self.chosen;
-        SelectedRow { chosen, own, input }
+        SelectedRow {
+            chosen,
+            own,
+            input,
+            joined: None,
+        }
     }
 
     /// Appends a row. `input` is `None` if the row comes of no record.
@@ -290,7 +297,10 @@ impl<C: Column> Row for SelectedRow<'_, '_, C> {
         for chosen in self.chosen {
             match *chosen {
                 Chosen::Own(column) => column.write(self.own, cells),
-                Chosen::Input(index) => cells.input(self.input.and_then(|it| it.get(index))),
+                Chosen::Input(index) => {
+                    let joined = self.joined.and_then(|it| it.get(index));
+                    cells.input(joined.or_else(|| self.input?.get(index)));
+                }
             }
         }
     }

@@ -70,9 +70,9 @@ pub fn summarise_grades(
             ),
         });
     }
-    if tally.missing > 0 {
-        let missing = counted(tally.missing, "answer");
-        reporter.note(&format!("  {missing} could not be found in the text"));
+    if tally.not_found > 0 {
+        let answers = counted(tally.not_found, "answer");
+        reporter.note(&format!("  {answers} could not be found in the text"));
     }
     if tally.unusable_known > 0 {
         let cells = counted(tally.unusable_known, "cell");

@@ -38,7 +38,7 @@ pub const FLAGS: [(&str, &[&str]); 12] = [
             BOARDS,
             LIMITS,
             "moves-column length-column notation optimal output format",
-            "moves extract cost known force columns by",
+            "moves extract cost known force columns by key on each-state",
         ],
     ),
     (
@@ -123,7 +123,7 @@ fn columns_on_request_keep_their_names() {
         (
             "verify",
             "extracted,legal_length,distance_left,lower_bound,reference_length,reference_cost,\
-             path_cost,optimal_cost,source,line",
+             path_cost,optimal_cost,source,line,extracted_by,step,progress,multi_tile_length",
         ),
         (
             "compare --format csv",

@@ -1,252 +1,280 @@
-//! Finds the final answer in a language model's reply.
+//! Finds the answer in a language model's reply, or says that it cannot.
 //!
-//! The board is not known here, so the choice cannot depend on whether an answer would pass. The
-//! last of the [`markers`] that holds an answer counts. In a text with none, the last of its
-//! [`lists`], [`runs`] of moves and [`verdicts`] does.
+//! The reply is cut into [`parts`] and [`words`]. Its [`runs`] of moves and its [`statements`] give
+//! the [`candidates`], and the [`choice`] takes one only if it is marked as final or has no rival.
+//! The board is not known here, so nothing can depend on whether a reading would pass.
 
-mod lists;
-mod markers;
-mod mentions;
+mod candidates;
+mod choice;
+mod parts;
 mod runs;
+mod statements;
 #[cfg(test)]
 mod tests;
-mod verdicts;
+mod vocabulary;
 mod words;
 
 use self::{
-    markers::{Kind, Marker, last_markers},
-    mentions::is_only_mentioned,
-    runs::{Run, Runs},
-    verdicts::{Claim, last_claim},
+    choice::{Candidate, Event, Rank, Solution, standing},
+    parts::Part,
+    words::{Kind::*, Word, is_among},
 };
-use crate::{board::Notation, error::excerpt};
+use super::grade::{Rejection, Verdict, invalid};
+use crate::{
+    board::{Notation, Tile},
+    error::excerpt,
+};
 
-/// What is to be graded.
+/// About a million tokens. Reading takes some dozens of bytes for each word.
+const LONGEST_REPLY: usize = 4 << 20;
+
+/// What is to be graded. It names its notation, if that is not the run's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Extracted {
     pub text: String,
-    pub notation: Notation,
+    /// The rule that found it.
+    pub rule: &'static str,
 }
 
-/// A part of the reply, as it is and in lower case.
-#[derive(Clone, Copy)]
-struct Passage<'a> {
-    text: &'a str,
-    lower: &'a str,
+/// How the moves at some point of a reply are read.
+#[derive(Clone, Copy, Default)]
+struct Reading {
     notation: Notation,
+    /// Whether a direction with no subject is a tile's.
+    tiles_move: bool,
+    is_enclosed: bool,
 }
 
-/// `notation` is that of directions and numbers which do not say what they mean.
-pub fn final_answer(reply: &str, notation: Notation) -> Option<Extracted> {
-    let lower = reply.to_ascii_lowercase();
-    let whole = Passage {
-        text: reply,
-        lower: &lower,
+/// `notation` is that of directions and numbers which do not say what they mean. If `is_strict`,
+/// only tags and boxes count.
+pub fn final_answer(
+    reply: &str,
+    notation: Notation,
+    is_strict: bool,
+) -> Result<Extracted, Rejection> {
+    if reply.len() > LONGEST_REPLY {
+        return invalid("the reply is longer than 4 MiB");
+    }
+    let (_, path) = notation.named_in(reply.as_bytes());
+    if !is_strict
+        && path.len() < reply.len()
+        && path.iter().all(|it| b"0123456789ulrdULRD /".contains(it))
+    {
+        return Ok(Extracted {
+            text: reply.into(),
+            rule: "line",
+        });
+    }
+    let reading = Reading {
         notation,
+        tiles_move: counts_tiles(notation),
+        is_enclosed: false,
     };
-    let said = whole.part(after_thinking(&lower)?..reply.len());
-    let markers = last_markers(said.lower);
-    let answer_of = |marker: &Marker| Some((marker.start, said.marked(marker)?));
-    let (hints, sure): (Vec<_>, Vec<_>) = markers.iter().partition(|it| it.kind == Kind::Hint);
-    if let Some((_, answer)) = sure.into_iter().find_map(answer_of) {
-        return Some(answer);
-    }
-    match hints.into_iter().find_map(answer_of) {
-        // Reasoning may try a path and then give up.
-        Some((start, answer)) => match last_claim(said.lower) {
-            Some((at, claim @ Claim::Unsolvable)) if at > start => Some(said.claiming(claim)),
-            _ => Some(answer),
-        },
-        None => said.unmarked(),
+    let reply = parts::without_thinking(reply.to_ascii_lowercase().replace('’', "'"));
+    let mut found = if is_strict {
+        let parts = parts::parts(&reply);
+        let marked = parts
+            .iter()
+            .filter(|it| matches!(it.0, Some("tag" | "box")));
+        standing(
+            marked
+                .flat_map(|part| reading.enclosed(part, true))
+                .collect(),
+        )
+    } else {
+        reading.standing(&parts::parts(&parts::without_programs(&reply)))
+    };
+    let mut texts = Vec::from_iter(found.iter().map(|it| spelt(it, notation)));
+    texts.dedup();
+    match (found.pop(), &texts[..]) {
+        (
+            Some(Candidate {
+                rule,
+                is_firm: true,
+                ..
+            }),
+            [Some(text)],
+        ) if found.is_empty() => Ok(Extracted {
+            text: text.clone(),
+            rule,
+        }),
+        (_, [_, _, ..]) => {
+            let quoted = texts
+                .iter()
+                .flatten()
+                .map(|it| format!("'{}'", excerpt(it, 40)));
+            let all = Vec::from_iter(quoted).join(", ");
+            Err((
+                Verdict::Unclear,
+                format!("nothing marks one of these as the final answer: {all}"),
+            ))
+        }
+        _ if is_strict => invalid("found no answer in an <answer> tag or a \\boxed{}"),
+        _ => invalid("found no answer in the text"),
     }
 }
 
-/// Where the reply proper starts. `None` if it was cut off while thinking.
-fn after_thinking(lower: &str) -> Option<usize> {
-    const THOUGHTS: [(&str, &str); 3] = [
-        ("<think>", "</think>"),
-        ("<thinking>", "</thinking>"),
-        ("<reasoning>", "</reasoning>"),
-    ];
-    if !lower.contains('<') {
-        return Some(0);
-    }
-    let ends = THOUGHTS.map(|(_, close)| lower.rfind(close).map(|at| at + close.len()));
-    let start = ends.into_iter().flatten().max().unwrap_or(0);
-    let rest = &lower[start..];
-    let is_cut_off = THOUGHTS.iter().any(|(open, _)| rest.contains(open));
-    (!is_cut_off || rest.contains("<answer>")).then_some(start)
+fn counts_tiles(notation: Notation) -> bool {
+    matches!(notation, Notation::Tile | Notation::Compact)
 }
 
-impl Passage<'_> {
-    fn part(self, range: std::ops::Range<usize>) -> Self {
-        Self {
-            text: &self.text[range.clone()],
-            lower: &self.lower[range],
-            ..self
+/// `None` if some steps have only a tile, and others only a direction.
+fn spelt(candidate: &Candidate, notation: Notation) -> Option<String> {
+    let steps = candidate.steps().iter();
+    let letter = |step: crate::board::Move| step.opposite().to_string().to_uppercase();
+    let (own, text) = match &candidate.solution {
+        Solution::Unsolvable => (notation, "unsolvable".into()),
+        Solution::Boards(boards) => (Notation::Boards, boards.clone()),
+        Solution::Path(path) if path.is_empty() => (notation, String::new()),
+        _ if steps.clone().all(|step| step.0.is_some()) => {
+            let are_cells = notation == Notation::Cells && steps.clone().all(|it| it.1.is_none());
+            let words = steps
+                .flat_map(|it| Some(it.0?.to_string() + &it.1.map(letter).unwrap_or_default()));
+            (
+                if are_cells {
+                    notation
+                } else {
+                    Notation::Numbers
+                },
+                Vec::from_iter(words).join(" "),
+            )
+        }
+        _ if counts_tiles(notation) => (
+            notation,
+            steps.map(|it| it.1.map(letter)).collect::<Option<_>>()?,
+        ),
+        _ => {
+            let own = if notation == Notation::Words {
+                notation
+            } else {
+                Notation::Blank
+            };
+            (
+                own,
+                steps
+                    .map(|it| it.1.map(|it| it.to_string()))
+                    .collect::<Option<_>>()?,
+            )
+        }
+    };
+    Some(if own == notation {
+        text
+    } else {
+        format!("{own}: {text}")
+    })
+}
+
+impl Reading {
+    /// How many bare numbers make a path, where one `is_expected` or not.
+    fn fewest_numbers(self, is_expected: bool) -> usize {
+        match self.notation {
+            Notation::Numbers | Notation::Cells => 1,
+            _ if is_expected => 2,
+            _ => usize::MAX,
         }
     }
 
-    fn of_run(self, run: &Run<'_>) -> Extracted {
-        let (text, notation) = run.spelt(self.notation);
-        // The question mark makes it unreadable, and shows where.
-        let text = if run.is_spoilt { text + "?" } else { text };
-        Extracted { text, notation }
-    }
-
-    fn verbatim(self, text: &str) -> Extracted {
-        Extracted {
-            text: text.trim().into(),
-            notation: self.notation,
+    /// What a tag, a box or a JSON member holds. One that holds no answer withdraws the last,
+    /// unless it is a bare number, which is the length of a path that stands elsewhere.
+    fn enclosed(mut self, (rule, text): &Part, is_firm: bool) -> Vec<Event> {
+        self.is_enclosed = true;
+        let found = self.standing(&[(None, text.clone())]);
+        if found.is_empty() {
+            return Vec::from_iter(
+                (!text.contains(|it: char| it.is_ascii_digit())).then_some(Event::Retraction),
+            );
         }
-    }
-
-    fn claiming(self, claim: Claim) -> Extracted {
-        self.verbatim(match claim {
-            Claim::Unsolvable => "unsolvable",
-            Claim::AlreadySolved => "",
-        })
-    }
-
-    fn claim(self) -> Option<Extracted> {
-        let is_minus_one = self.text.trim().trim_end_matches('.') == "-1";
-        let claim = last_claim(self.lower).map(|(_, claim)| claim);
-        let claim = claim.or(is_minus_one.then_some(Claim::Unsolvable));
-        claim.map(|claim| self.claiming(claim))
-    }
-
-    /// The answer that a marker points to, if it points to one.
-    fn marked(self, marker: &Marker) -> Option<Extracted> {
-        let mut content = self.part(marker.content.clone());
-        let is_enclosed = matches!(marker.kind, Kind::Tag | Kind::Box | Kind::Fence);
-        if !is_enclosed {
-            content = content.statement(marker.kind);
-        }
-        let found = match self.notation {
-            Notation::Boards => content.boards(),
-            _ => content.moves(marker.kind),
+        let (rule, is_firm) = (rule.unwrap_or_default(), is_firm && found.len() == 1);
+        let marked = |it: Candidate| Candidate {
+            rank: Rank::Final,
+            rule,
+            is_firm: is_firm && it.is_firm,
+            ..it
         };
-        // These say that nothing before them counts, whatever they hold. But a bare number is the
-        // length of a path that stands elsewhere.
-        let is_binding = matches!(marker.kind, Kind::Tag | Kind::FinalLine)
-            && !content.text.contains(|digit: char| digit.is_ascii_digit());
-        let claim = || {
-            content
-                .claim()
-                .filter(|_| marker.kind != Kind::Fence || content.text.len() < 40)
-        };
-        let unreadable = || is_binding.then(|| self.verbatim(&excerpt(content.text.trim(), 80)));
-        match (found, marker.kind) {
-            (found, Kind::Correction) => found,
-            (found, _) => found.or_else(claim).or_else(unreadable),
-        }
+        found
+            .into_iter()
+            .map(marked)
+            .map(Event::Candidate)
+            .collect()
     }
 
-    /// What follows a label: the rest of its line, or else the list or the paragraph below it.
-    fn statement(self, kind: Kind) -> Self {
-        let is_padding = |mark: char| mark.is_whitespace() || "*_:$".contains(mark);
-        let first_line = self.text.split('\n').next().unwrap_or_default();
-        let is_below = first_line.trim_matches(is_padding).is_empty()
-            || first_line
-                .trim_end_matches([' ', '*'])
-                .ends_with([':', '[']);
-        if !is_below {
-            let is_a_cue = matches!(kind, Kind::Correction | Kind::Hint);
-            let sentence = first_line
-                .find(". ")
-                .filter(|_| is_a_cue && !first_line.contains("1. "));
-            return self.part(0..sentence.unwrap_or(first_line.len()));
+    fn standing(self, parts: &[Part]) -> Vec<Candidate> {
+        let mut words = Vec::new();
+        for (index, (rule, text)) in (0..).zip(parts) {
+            match rule {
+                Some(_) => words.push(Word::of(Enclosed(index))),
+                None => words::add_words(text, &mut words),
+            }
         }
-        let mut below = self.text[first_line.len()..].trim_start();
-        // A line such as `The optimal sequence is:` only leads on.
-        if let Some((line, rest)) = below.split_once('\n')
-            && line.trim_end_matches([' ', '*']).ends_with(':')
-            && lists::leading_list(line).is_none()
+        let boards = match self.notation {
+            Notation::Cells => Vec::new(),
+            Notation::Boards => words::take_boards(&mut words, 4),
+            _ => words::take_boards(&mut words, 6),
+        };
+        let events = candidates::events(&words, parts, self);
+        let has_objections = events
+            .iter()
+            .any(|it| !matches!(it, Event::Candidate(_) | Event::Solvable));
+        let mut found = standing(events);
+        let least = if self.notation == Notation::Boards {
+            Rank::Label
+        } else {
+            Rank::Prose
+        };
+        let has_no_other = !found
+            .iter()
+            .any(|it| it.is_firm && (it.rank >= least || it.steps().is_empty()));
+        if let Some(path) = self
+            .path_of(boards)
+            .filter(|_| has_no_other && !has_objections)
         {
-            below = rest.trim_start();
+            let solution = Solution::Boards(path);
+            found = vec![Candidate {
+                solution,
+                rank: Rank::Apart,
+                rule: "boards",
+                is_firm: true,
+            }];
         }
-        let start = self.text.len() - below.len();
-        let length = lists::leading_list(below).or_else(|| below.find("\n\n"));
-        self.part(start..start + length.unwrap_or(below.len()))
-    }
-
-    fn moves(self, kind: Kind) -> Option<Extracted> {
-        let is_list = lists::leading_list(self.text.trim_start()).is_some()
-            && self.text.trim().contains('\n');
-        if is_list && let Some(list) = lists::last_list(self.text, self.notation) {
-            return Some(self.of_run(&list));
-        }
-        let runs = Runs::of(self.text, self.notation);
-        let has_prose = runs.has_prose;
-        let is_a_board = self
-            .text
-            .split_whitespace()
-            .any(|word| matches!(word, "0" | "_"))
-            && self.notation != Notation::Cells;
-        let run = match kind {
-            Kind::Fence if has_prose || is_a_board => None,
-            Kind::Tag | Kind::Box | Kind::Fence => runs.joined(),
-            _ => runs.runs.into_iter().next(),
-        }?;
-        // In `actually, that is right` the word is no move.
-        let needs_more = has_prose
-            && !matches!(kind, Kind::Tag | Kind::FinalLine | Kind::AnswerLine)
-            || kind == Kind::Correction;
-        let is_chance = needs_more && run.moves() < 2 && !run.names_its_mover();
-        (!is_chance).then(|| self.of_run(&run))
-    }
-
-    /// The lines that have tiles, without their labels.
-    fn boards(self) -> Option<Extracted> {
-        let rows = self.text.lines().filter_map(|line| line.rsplit(':').next());
-        let has_only_tiles = |row: &&str| {
-            row.contains(|digit: char| digit.is_ascii_digit())
-                && !row.contains(|letter: char| letter.is_alphabetic() && letter != 'x')
-        };
-        let rows: Vec<&str> = rows.filter(has_only_tiles).map(str::trim).collect();
-        (!rows.is_empty()).then(|| self.verbatim(&rows.join(" ")))
-    }
-
-    fn unmarked(self) -> Option<Extracted> {
-        if self.notation == Notation::Boards {
-            return self.claim().or_else(|| self.boards());
-        }
-        let runs = Runs::of(self.text, self.notation);
-        if !runs.has_prose && runs.runs.len() == 1 && lists::leading_list(self.text).is_none() {
-            return self.claim().or_else(|| Some(self.of_run(&runs.runs[0])));
-        }
-        let run = self.last_run(runs.runs);
-        let list = lists::last_list(self.text, self.notation);
-        // A remark after a list may speak of a move or two.
-        let run = match (list, run) {
-            (Some(list), Some(run)) if run.end > list.end && run.moves() >= list.moves() => {
-                Some(run)
+        if let Some(lost) = cut_short(&words).filter(|_| !self.is_enclosed) {
+            for it in &mut found {
+                it.is_firm &= it.rank > lost && !has_objections;
             }
-            (list, run) => list.or(run),
-        };
-        match (last_claim(self.lower), run) {
-            (Some((at, claim)), Some(run)) if at < run.end || claim == Claim::AlreadySolved => {
-                Some(self.of_run(&run))
-            }
-            (Some((_, claim)), _) => Some(self.claiming(claim)),
-            (None, run) => run.map(|run| self.of_run(&run)),
         }
+        found
     }
 
-    /// The last run that is more than a chance word. Those that name their movers may have remarks
-    /// between them, within one paragraph.
-    fn last_run<'a>(self, mut runs: Vec<Run<'a>>) -> Option<Run<'a>> {
-        runs.retain(|run| run.names_its_mover() || run.moves() > 1 && !run.is_a_word());
-        runs.retain(|run| !is_only_mentioned(self.lower, run.end));
-        let last = runs.last()?;
-        let paragraph = self.text[..last.end].rfind("\n\n").unwrap_or(0);
-        let belongs = |run: &&Run<'_>| run.names_its_mover() && run.end > paragraph;
-        let count = runs.iter().rev().take_while(belongs).count().max(1);
-        let runs = runs.split_off(runs.len() - count);
-        Runs {
-            runs,
-            has_prose: true,
-        }
-        .joined()
+    /// Boards are a path if the notation says so, or if there are several and each differs from the
+    /// last in two cells. Two may be just the start and the goal.
+    fn path_of(self, mut boards: Vec<Vec<Tile>>) -> Option<String> {
+        boards.dedup();
+        let is_a_step =
+            |pair: &[Vec<Tile>]| pair[0].iter().zip(&pair[1]).filter(|(a, b)| a != b).count() == 2;
+        let is_a_path =
+            boards.len() > 2 && boards[0] != boards[2] && boards.windows(2).all(is_a_step);
+        let spelt = |board: &Vec<Tile>| Vec::from_iter(board.iter().map(Tile::to_string)).join(" ");
+        (is_a_path || self.notation == Notation::Boards && !boards.is_empty())
+            .then(|| Vec::from_iter(boards.iter().map(spelt)).join(" / "))
     }
+}
+
+/// The highest rank that a reply has lost by ending in mid-sentence, if it does.
+fn cut_short(words: &[Word<'_>]) -> Option<Rank> {
+    let mut lines = words.rsplit(|word| word.kind == Mark(b'\n'));
+    let line = lines.find(|line| !line.is_empty())?;
+    let sentence = line.rsplit(|word| word.kind == Mark(b'.')).next()?;
+    let last = sentence.last()?;
+    let is_cut = match last.kind {
+        Mark(b',' | b':' | b'(' | b'-') | Ordinal(_) | Then | Link | Or | Turn => true,
+        _ if is_among(last.text, "the to and with a") => true,
+        Other | Verb | Blank | Piece => sentence.len() > 5 && statements::claim(sentence).is_none(),
+        _ => false,
+    };
+    let is_step = |it: &Word<'_>| it.kind.is_move() || matches!(it.kind, Ordinal(_) | Mark(b'-'));
+    let is_among_moves = line.iter().rev().take(3).any(is_step);
+    is_cut.then_some(if is_among_moves {
+        Rank::Final
+    } else {
+        Rank::Label
+    })
 }

@@ -1,285 +1,241 @@
-//! Finds the *runs* of a text: moves that follow one another, with nothing but fillers between.
+//! The moves that follow one another in a sentence.
 
-use super::words::{Word, words};
-use crate::board::{Move, Notation, Shape};
+use std::ops::Range;
 
-/// What a direction is said of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Mover {
-    #[default]
-    Unnamed,
-    Blank,
-    Tile(Option<u32>),
-}
+use super::words::{Kind::*, Word, has};
+use crate::board::{Move, Tile};
 
+/// One move, by the tile that slides, the direction of the blank, or both.
 #[derive(Clone, Copy, Debug)]
-enum Step<'a> {
-    Direction(Move, Mover),
-    Arrow(Move),
-    Letters(&'a str),
-    /// A tile or a cell, with no direction.
-    Number(u32),
+pub struct Step(pub Option<Tile>, pub Option<Move>);
+
+#[derive(Default)]
+pub struct Run {
+    pub steps: Vec<Step>,
+    /// Its words, from the first move to the last.
+    pub span: Range<usize>,
+    /// Whether it can be read in another way, or has a part that is not understood.
+    pub is_doubtful: bool,
+    /// Whether its own words say that tiles move, or else that the blank does.
+    pub moves_tiles: Option<bool>,
+    pub has_verb: bool,
+    /// Whether it starts with a word such as "then".
+    pub continues: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Run<'a> {
-    steps: Vec<Step<'a>>,
-    /// Where its last move ends in the text.
-    pub end: usize,
-    /// Whether it breaks off at what was meant as a move, or at an `or` before another.
-    pub is_spoilt: bool,
+/// Whether two paths can be the same.
+pub fn agree(a: &[Step], b: &[Step]) -> bool {
+    let fit = |(a, b): (&Step, &Step)| {
+        a.0.zip(b.0).is_none_or(|(a, b)| a == b) && a.1.zip(b.1).is_none_or(|(a, b)| a == b)
+    };
+    a.len() == b.len() && a.iter().zip(b).all(fit)
 }
 
-pub struct Runs<'a> {
-    pub runs: Vec<Run<'a>>,
-    /// Whether the text has any other words.
-    pub has_prose: bool,
-}
-
-impl<'a> Run<'a> {
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-    }
-
-    pub fn moves(&self) -> usize {
-        let moves = |step: &Step<'_>| match step {
-            Step::Letters(letters) => letters.len(),
-            _ => 1,
-        };
-        self.steps.iter().map(moves).sum()
-    }
-
-    /// Whether it says what moves, as `slide 4 left` does and `at the left` does not.
-    pub fn names_its_mover(&self) -> bool {
-        matches!(self.steps.first(), Some(Step::Direction(_, mover)) if *mover != Mover::Unnamed)
-    }
-
-    /// Whether it is one word that English has too.
-    pub fn is_a_word(&self) -> bool {
-        matches!(
-            self.steps[..],
-            [Step::Letters("dull" | "lull" | "dud" | "url" | "URL")]
-        )
-    }
-
-    pub fn ending_at(self, end: usize) -> Self {
-        Self { end, ..self }
-    }
-
-    pub fn append(&mut self, other: Self) {
-        self.steps.extend(other.steps);
-        self.end = other.end;
-        self.is_spoilt |= other.is_spoilt;
-    }
-
-    /// The moves as text, and its notation. That is the `given` one unless the words say otherwise.
-    pub fn spelt(&self, given: Notation) -> (String, Notation) {
-        let numbered = |step: &Step<'_>| match *step {
-            Step::Number(number) => Some(number.to_string()),
-            Step::Direction(step, Mover::Tile(Some(tile))) => Some(format!(
-                "{tile}{}",
-                char::from(step.letter().to_ascii_uppercase())
-            )),
-            _ => None,
-        };
-        if let Some(numbers) = self.steps.iter().map(numbered).collect::<Option<Vec<_>>>() {
-            let are_cells =
-                given == Notation::Cells && matches!(self.steps[..], [Step::Number(_), ..]);
-            let notation = if are_cells {
-                Notation::Cells
-            } else {
-                Notation::Numbers
-            };
-            return (numbers.join(" "), notation);
+/// A direction with no subject is a tile's if `tiles_move`. Numbers with no verb are moves only if
+/// there are at least `fewest_numbers` of them, or if a label says so.
+pub fn runs(words: &[Word<'_>], tiles_move: bool, fewest_numbers: usize) -> Vec<Run> {
+    let (mut runs, mut at) = (Vec::new(), 0);
+    let is_plain = !has(words, &[Other, Moves, Final]);
+    while at < words.len() {
+        let mut run = Run::default();
+        let end = run.scan(words, at, tiles_move);
+        let is_enclosed = matches!(words[at].kind, Enclosed(_));
+        if is_enclosed {
+            run.span = at..at + 1;
         }
-        let are_of_tiles = matches!(given, Notation::Tile | Notation::Compact);
-        let mut text = String::new();
-        for step in &self.steps {
-            let mut push = |step: Move, mover| {
-                let is_opposite = match mover {
-                    Mover::Unnamed => false,
-                    Mover::Blank => are_of_tiles,
-                    Mover::Tile(_) => !are_of_tiles,
-                };
-                text.push(
-                    (if is_opposite { step.opposite() } else { step })
-                        .letter()
-                        .into(),
+        at = end.max(at + 1);
+        let (lead, tail) = (
+            &words[run.span.start.saturating_sub(10)..run.span.start],
+            &words[run.span.end..],
+        );
+        let are_moves = || {
+            let is_labelled = has(lead, &[Mark(b':'), Link])
+                && (has(lead, &[Answer, Label, Moves]) && !has(lead, &[Other])
+                    || has(lead, &[Piece]) && has(lead, &[Verb, Moves, Label]));
+            let is_item = is_plain
+                && matches!(
+                    lead,
+                    [
+                        Word {
+                            kind: Ordinal(_),
+                            ..
+                        },
+                        Word { kind: Piece, .. }
+                    ]
                 );
+            let is_in_a_table =
+                matches!(tail, [Word { kind: Mark(b'|'), .. }, next, ..] if next.kind.is_move());
+            let stands_apart = lead
+                .last()
+                .is_none_or(|it| matches!(it.kind, Mark(b':' | b'-') | Link | Ordinal(_)))
+                && tail.first().is_none_or(|it| it.kind != Other);
+            let fewest = if is_labelled {
+                fewest_numbers.min(2)
+            } else {
+                fewest_numbers
             };
-            match *step {
-                Step::Direction(step, mover) => push(step, mover),
-                Step::Arrow(step) => push(step, Mover::Unnamed),
-                Step::Letters(letters) => text.push_str(letters),
-                Step::Number(_) => {}
-            }
-        }
-        match are_of_tiles {
-            true => (text.to_ascii_uppercase(), Notation::Tile),
-            false => (text.to_ascii_lowercase(), Notation::Blank),
-        }
-    }
-}
-
-/// Whether a direction after this word is no move: `give up`, `bottom right`.
-fn is_idiom(before: Word<'_>) -> bool {
-    const STARTS: [&str; 11] = [
-        "give", "gave", "giving", "mixed", "messed", "sum", "set", "ends", "top", "bottom",
-        "that's",
-    ];
-    matches!(before, Word::Other(word) if STARTS.iter().any(|start| word.eq_ignore_ascii_case(start)))
-}
-
-/// Reads a text a word at a time.
-struct Scanner<'a> {
-    found: Runs<'a>,
-    run: Run<'a>,
-    /// Whether bare numbers are moves.
-    takes_numbers: bool,
-    /// What the next direction will be said of.
-    mover: Mover,
-    /// A number that is a move by itself, unless a direction follows it, and where it ends.
-    number: Option<(u32, usize)>,
-    open_parentheses: usize,
-    follows_an_or: bool,
-    line_has_prose: bool,
-}
-
-impl<'a> Runs<'a> {
-    pub fn of(text: &'a str, notation: Notation) -> Self {
-        let mut scanner = Scanner {
-            found: Self {
-                runs: Vec::new(),
-                has_prose: false,
-            },
-            run: Run::default(),
-            takes_numbers: matches!(notation, Notation::Numbers | Notation::Cells),
-            mover: Mover::Unnamed,
-            number: None,
-            open_parentheses: 0,
-            follows_an_or: false,
-            line_has_prose: false,
+            is_item
+                || is_in_a_table
+                || stands_apart && run.steps.len() >= fewest && (run.steps.len() > 1 || is_plain)
         };
-        let mut before = Word::LineEnd;
-        for (word, end) in words(text) {
-            match word {
-                // Among numbers, `8. ` ends a sentence unless it starts its line.
-                Word::Ordinal if scanner.takes_numbers && before != Word::LineEnd => {
-                    let digits = text[..end]
-                        .rsplit(|other: char| !other.is_ascii_digit())
-                        .next();
-                    let number = digits.and_then(|digits| digits.parse().ok());
-                    let is_a_step = text[end..].starts_with(':');
-                    let word = number.filter(|_| !is_a_step).map_or(word, Word::Number);
-                    scanner.take(word, end);
-                }
-                Word::Direction(_) if is_idiom(before) => {}
-                Word::LineEnd if before == Word::LineEnd => scanner.end_run(),
-                _ => scanner.take(word, end),
-            }
-            before = word;
+        if is_enclosed
+            || run
+                .steps
+                .first()
+                .is_some_and(|step| step.1.is_some() || run.has_verb || are_moves())
+        {
+            runs.push(run);
         }
-        scanner.end_run();
-        scanner.found
+    }
+    runs
+}
+
+impl Run {
+    pub fn is_plain(&self) -> bool {
+        !self.has_verb && self.moves_tiles.is_none()
     }
 
-    /// All of them as one.
-    pub fn joined(self) -> Option<Run<'a>> {
-        self.runs.into_iter().reduce(|mut all, run| {
-            all.append(run);
-            all
-        })
+    /// Reads words for as long as they are moves of one subject. Returns where the next run may start.
+    fn scan(&mut self, words: &[Word<'_>], from: usize, tiles_move: bool) -> usize {
+        let kind = |at: usize| words.get(at).map_or(Mark(b'\n'), |word| word.kind);
+        // The tiles that have been named, and may yet get a direction.
+        let mut named: Vec<Tile> = Vec::new();
+        let (mut swaps, mut is_a_pair, mut at) = (false, false, from);
+        while at < words.len() {
+            let has_begun = !self.span.is_empty();
+            let is_adjacent = has_begun && self.span.end == at;
+            let has_tiles = !named.is_empty() || self.steps.last().is_some_and(|it| it.0.is_some());
+            let has_directions = has_begun && !has_tiles;
+            let mut is_part = false;
+            match kind(at) {
+                own if own.is_move() => {
+                    let moves = spelt(words[at]);
+                    let earlier = words[self.span.end.saturating_sub(1)];
+                    let is_respelt = has_directions
+                        && earlier.kind.is_move()
+                        && std::mem::discriminant(&own) != std::mem::discriminant(&earlier.kind);
+                    self.is_doubtful |= moves.is_empty()
+                        || !has_begun && matches!(kind(at.wrapping_sub(1)), Times(_));
+                    if is_respelt {
+                        // As in "R: right".
+                        self.is_doubtful |= moves != spelt(earlier);
+                    } else if !named.is_empty() && !swaps {
+                        self.is_doubtful |= moves.len() != 1 || named.len() > 1 && !is_a_pair;
+                        let blank = moves.first().map(|step| step.opposite());
+                        self.steps
+                            .extend(named.drain(..).map(|tile| Step(Some(tile), blank)));
+                    } else if has_tiles {
+                        break;
+                    } else {
+                        let is_a_tiles = self.moves_tiles.unwrap_or(tiles_move);
+                        let step = |it: Move| {
+                            Step(None, Some(if is_a_tiles { it.opposite() } else { it }))
+                        };
+                        self.steps.extend(moves.into_iter().map(step));
+                    }
+                    is_part = true;
+                }
+                Number(0) if self.has_verb && !has_directions => {
+                    self.moves_tiles = self.moves_tiles.or(Some(false))
+                }
+                Number(_) if has_directions => {
+                    // "Right 2" may be a count or a tile.
+                    self.is_doubtful |= is_adjacent && !matches!(kind(at + 1), Verb | Moves);
+                    break;
+                }
+                Number(tile) => {
+                    self.is_doubtful |= self.moves_tiles == Some(false) && !swaps;
+                    is_a_pair = words[at.saturating_sub(1)].text == "and";
+                    named.push(tile);
+                    is_part = true;
+                }
+                Times(count) if is_adjacent => {
+                    let is_one_move = !has_tiles && spelt(words[at - 1]).len() == 1;
+                    self.is_doubtful |= !is_one_move || !(1..=MOST_TIMES).contains(&count);
+                    let more = usize::from(count.clamp(1, MOST_TIMES)) - 1;
+                    let last = self.steps.last().copied();
+                    self.steps.extend(std::iter::repeat_n(last, more).flatten());
+                    is_part = true;
+                }
+                Blank | Piece if swaps => {}
+                Blank if has_tiles => break,
+                Piece | Swap
+                    if has_directions && (kind(at) == Swap || self.moves_tiles != Some(true)) =>
+                {
+                    break;
+                }
+                Blank | Piece => self.moves_tiles = Some(kind(at) == Piece),
+                // After a move, a colon leads on to another move or else to a remark.
+                Mark(b':') if has_directions && !kind(at + 1).is_move() => break,
+                Mark(b'|') if has_begun => break,
+                Verb | Moves if is_adjacent && has_tiles => {}
+                Verb | Swap | Then | Mark(b',') if kind(at) != Mark(b',') || swaps => {
+                    // No move swaps two tiles.
+                    self.is_doubtful |= swaps && named.len() > 1;
+                    self.steps
+                        .extend(named.drain(..).map(|tile| Step(Some(tile), None)));
+                    self.continues |= !has_begun && kind(at) == Then;
+                    self.has_verb |= matches!(kind(at), Verb | Swap);
+                    swaps = kind(at) == Swap || swaps && kind(at) != Verb;
+                }
+                Moves | Filler | Convention | Mark(b',' | b':' | b'|' | b'(' | b')') => {}
+                _ => break,
+            }
+            at += 1;
+            if is_part {
+                self.span = if has_begun { self.span.start } else { at - 1 }..at;
+            }
+        }
+        if self.span.is_empty() {
+            return at;
+        }
+        let rest = &words[self.span.end..at];
+        // "Move 5 to its corner" is a plan, and after "then" comes a move that was not understood.
+        let stops_short = !matches!(kind(at), Mark(_) | Board)
+            && !has(rest, &[Mark(b','), Mark(b':'), Mark(b'|')]);
+        self.is_doubtful |= !named.is_empty()
+            && if swaps {
+                named.len() > 1
+            } else {
+                stops_short && self.has_verb
+            };
+        self.is_doubtful |=
+            has(rest, &[Then]) && matches!(kind(at), Other | Hedge | Times(_) | Mark(b'\n'));
+        self.is_doubtful |= kind(at) == More
+            || matches!(kind(at), Times(_)) && !has(rest, &[Mark(b','), Mark(b':')]);
+        self.steps
+            .extend(named.into_iter().map(|tile| Step(Some(tile), None)));
+        if let Some(Step(Some(first), direction)) = self.steps.first() {
+            // In "2 right, 1 down" the numbers may be counts, and in "1 right, 2 down" ordinals.
+            let are_small = self.steps.iter().all(|step| step.0 <= Some(3));
+            let count_up = (*first, self.steps.get(1).map(|it| it.0)) == (1, Some(Some(2)));
+            self.is_doubtful |= self.is_plain() && direction.is_some() && (are_small || count_up);
+            self.moves_tiles = self
+                .moves_tiles
+                .or((self.has_verb || direction.is_some()).then_some(true))
+                .map(|_| true);
+        }
+        self.span.end
     }
 }
 
-impl<'a> Scanner<'a> {
-    fn take(&mut self, word: Word<'a>, end: usize) {
-        // In `and so does left.` the last word does not begin the answer that follows it.
-        let is_chance =
-            self.line_has_prose && self.run.steps.len() == 1 && !self.run.names_its_mover();
-        if matches!(word, Word::LineEnd | Word::Letters(_)) && is_chance {
-            self.end_run();
-        }
-        self.line_has_prose &= word != Word::LineEnd;
-        // A remark in parentheses, after a move, is no part of the run.
-        match word {
-            Word::LineEnd => self.open_parentheses = 0,
-            Word::Close => self.open_parentheses = self.open_parentheses.saturating_sub(1),
-            Word::Open if !self.run.is_empty() || self.number.is_some() => {
-                self.open_parentheses += 1
-            }
-            _ => {}
-        }
-        if self.open_parentheses > 0 && !matches!(word, Word::Times(_)) {
-            return;
-        }
-        match word {
-            Word::Direction(step) => self.push(Step::Direction(step, self.mover), end),
-            Word::Letters(letters) => self.push(Step::Letters(letters), end),
-            Word::Arrow(step) if self.number.is_none() => self.push(Step::Arrow(step), end),
-            Word::Number(number) => {
-                self.settle_number();
-                if self.mover != Mover::Blank {
-                    self.mover = if number == 0 {
-                        Mover::Blank
-                    } else {
-                        Mover::Tile(Some(number))
-                    };
-                }
-                self.number = Some((number, end));
-            }
-            Word::Times(count) => {
-                let last = self.run.steps.last().copied();
-                let more = (count as usize).clamp(1, Shape::MAX_SIDE) - 1;
-                self.run.steps.extend(last.into_iter().cycle().take(more));
-            }
-            Word::Blank => self.mover = Mover::Blank,
-            Word::Tile if self.mover == Mover::Unnamed => self.mover = Mover::Tile(None),
-            Word::Tile | Word::Filler | Word::Open | Word::Close => {}
-            Word::Pause | Word::LineEnd | Word::Ordinal | Word::Arrow(_) => self.settle_number(),
-            Word::Or => {
-                self.settle_number();
-                self.follows_an_or = !self.run.is_empty();
-            }
-            Word::Other(other) => {
-                self.found.has_prose = true;
-                self.line_has_prose = true;
-                let letters = other
-                    .bytes()
-                    .filter(|&byte| Move::from_letter(byte).is_some());
-                let is_garbled = other.bytes().all(|byte| byte.is_ascii_uppercase())
-                    && letters.count() + 1 == other.len()
-                    && !matches!(other, "I" | "A");
-                self.run.is_spoilt |= is_garbled && !self.run.is_empty();
-                self.end_run();
-            }
-        }
-    }
+const MOST_TIMES: Tile = 16;
 
-    fn push(&mut self, step: Step<'a>, end: usize) {
-        self.run.is_spoilt |= self.follows_an_or;
-        self.run.steps.push(step);
-        self.run.end = end;
-        self.mover = Mover::Unnamed;
-        self.number = None;
+/// The directions that a word spells. There are none if a count in it is out of range.
+fn spelt(word: Word<'_>) -> Vec<Move> {
+    if let Direction(step) | Arrow(step) = word.kind {
+        return vec![step];
     }
-
-    /// No direction has followed the last number.
-    fn settle_number(&mut self) {
-        if let Some((number, end)) = self.number.take().filter(|_| self.takes_numbers) {
-            self.push(Step::Number(number), end);
-        }
-        self.mover = Mover::Unnamed;
-    }
-
-    fn end_run(&mut self) {
-        self.settle_number();
-        self.follows_an_or = false;
-        let mut run = std::mem::take(&mut self.run);
-        let is_arrow = |step: &Step<'_>| matches!(step, Step::Arrow(Move::Right));
-        if run.steps.iter().any(|step| !matches!(step, Step::Arrow(_))) {
-            run.steps.retain(|step| !is_arrow(step));
-        }
-        self.found.runs.extend((!run.is_empty()).then_some(run));
-    }
+    let letters = word.text.bytes().filter_map(Move::from_letter);
+    let counts = word.text.split(char::is_alphabetic).skip(1);
+    let repeated = |(step, count): (Move, &str)| {
+        let count = if count.is_empty() {
+            1
+        } else {
+            count.parse().ok()?
+        };
+        (count <= MOST_TIMES).then(|| std::iter::repeat_n(step, count.into()))
+    };
+    let runs: Option<Vec<_>> = letters.zip(counts).map(repeated).collect();
+    runs.into_iter().flatten().flatten().collect()
 }

@@ -1,166 +1,234 @@
-//! Cuts prose into the few kinds of words that matter to an answer.
+//! Cuts text in lower case into words, each with its kind.
 
-use crate::board::Move;
+pub use super::vocabulary::Kind;
+use super::vocabulary::{Kind::*, kind_between, kind_of};
+use crate::board::Tile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word<'a> {
-    /// `left`, `upwards`, `R`.
-    Direction(Move),
-    /// `→`, `\rightarrow`: a move, or a mere separator among other moves.
-    Arrow(Move),
-    /// `RDR`, `u2l`.
-    Letters(&'a str),
-    Number(u32),
-    /// `2.` or `2)` before an item of a list.
-    Ordinal,
-    /// `twice`, `x2`, `3 times`.
-    Times(u32),
-    Blank,
-    Tile,
-    /// A word that may stand between moves: `then`, `slide`.
-    Filler,
-    Or,
-    /// A comma or a full stop, after which a number belongs to no move.
-    Pause,
-    LineEnd,
-    Open,
-    Close,
-    Other(&'a str),
+#[derive(Clone, Copy)]
+pub struct Word<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
 }
 
-const FILLERS: &[&str] = &[
-    "then", "and", "finally", "lastly", "next", "first", "now", "again", "once", "more",
-    "followed", "by", "move", "slide", "push", "shift", "go", "swap", "with", "step", "the", "to",
-    "it", "space", "text", "textbf", "texttt", "mathrm", "mathbf", "quad", "implies",
-];
-
-const DIRECTIONS: [(&str, Move); 4] = [
-    ("up", Move::Up),
-    ("left", Move::Left),
-    ("right", Move::Right),
-    ("down", Move::Down),
-];
-
-fn arrow(mark: char) -> Option<Move> {
-    match mark {
-        '↑' | '⬆' | '⇧' => Some(Move::Up),
-        '←' | '⬅' | '⇦' => Some(Move::Left),
-        '→' | '➡' | '⇨' | '⟶' => Some(Move::Right),
-        '↓' | '⬇' | '⇩' => Some(Move::Down),
-        _ => None,
+impl Word<'_> {
+    pub const fn of(kind: Kind) -> Self {
+        Self { kind, text: "" }
     }
 }
 
-/// Each word, with where it ends.
-pub fn words(text: &str) -> impl Iterator<Item = (Word<'_>, usize)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let rest = &text[at..];
-            let first = rest.chars().next()?;
-            let (word, length) = match first {
-                _ if first.is_alphanumeric() => spelt_word(rest),
-                '\\' => command(rest),
-                _ => (mark(first), first.len_utf8()),
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.contains(word) && list.split(' ').any(|known| known == word)
+}
+
+pub fn has(words: &[Word<'_>], kinds: &[Kind]) -> bool {
+    words.iter().any(|word| kinds.contains(&word.kind))
+}
+
+pub fn says(words: &[Word<'_>], list: &str) -> bool {
+    words.iter().any(|word| is_among(word.text, list))
+}
+
+/// The word or the mark that `text` starts with. `4l` is two words, and `i'd` is one.
+fn first_word(text: &str) -> &str {
+    let is_inner = |at: usize| text[at + 1..].starts_with(char::is_alphabetic);
+    let goes_on = |&(at, next): &(usize, char)| match next {
+        _ if text.as_bytes()[0].is_ascii_digit() => next.is_ascii_digit(),
+        _ if !text.starts_with(char::is_alphabetic) => false,
+        '\'' => is_inner(at),
+        '.' => &text[..at] == "e" && is_inner(at),
+        // Chinese and Japanese have no spaces.
+        _ => next.is_alphanumeric() && next < '⺀',
+    };
+    let end = text.char_indices().skip(1).find(|it| !goes_on(it));
+    end.map_or(text, |(at, _)| &text[..at])
+}
+
+/// The kind and the length of the markup or the mark that `text` starts with. Decoration is `Other`.
+fn mark(text: &str, previous: Kind) -> (Kind, usize) {
+    let (first, rest) = text.split_at(first_word(text).len());
+    let name = first_word(rest.trim_start_matches('`'));
+    let tag_end = rest.bytes().take(20).position(|it| it == b'>');
+    let kind = match (first, tag_end) {
+        ("\\", _) if name == "to" => return (Mark(b':'), 3),
+        ("\\", _) if rest.starts_with(char::is_alphabetic) => {
+            return (kind_of(name), 1 + name.len());
+        }
+        ("<", Some(end)) if !rest[..end].contains([' ', ',']) => {
+            let kind = match kind_of(rest[..end].trim_start_matches("final_")) {
+                Answer | Label | Moves => Answer,
+                _ if name == "/" && end > 2 || name == "br" => Mark(b'\n'),
+                _ => Other,
             };
-            at += length;
-            if let Some(word) = word {
-                return Some((word, at));
-            }
+            return (kind, end + 2);
         }
-    })
-}
-
-fn mark(mark: char) -> Option<Word<'static>> {
-    match mark {
-        '\n' => Some(Word::LineEnd),
-        ',' | ';' | '.' | '!' | '|' => Some(Word::Pause),
-        '(' => Some(Word::Open),
-        ')' => Some(Word::Close),
-        _ => arrow(mark).map(Word::Arrow),
-    }
-}
-
-/// A command of LaTeX, or an escaped line break.
-fn command(text: &str) -> (Option<Word<'_>>, usize) {
-    let letters = text[1..]
-        .bytes()
-        .take_while(u8::is_ascii_alphabetic)
-        .count();
-    let name = text[1..=letters].to_ascii_lowercase();
-    let name = name.trim_start_matches("long");
-    let arrow = DIRECTIONS
-        .iter()
-        .find(|(start, _)| name.strip_prefix(start) == Some("arrow"));
-    (arrow.map(|&(_, step)| Word::Arrow(step)), 1 + letters)
-}
-
-fn spelt_word(text: &str) -> (Option<Word<'_>>, usize) {
-    let end_from = |from: usize| {
-        let length = text[from..].find(|other: char| !other.is_alphanumeric());
-        length.map_or(text.len(), |length| from + length)
-    };
-    let end = end_from(0);
-    let (word, rest) = text.split_at(end);
-    // The `d` of `I'd` is no move.
-    if let Some(ending) = rest.strip_prefix(['\'', '’'])
-        && ending.starts_with(char::is_alphabetic)
-    {
-        let end = end_from(text.len() - ending.len());
-        return (Some(Word::Other(&text[..end])), end);
-    }
-    let Ok(number) = word.parse() else {
-        return (Some(meaning(word)), end);
-    };
-    let is_followed_by = |word: &str| rest.trim_start_matches(' ').starts_with(word);
-    if is_followed_by("time") {
-        return (
-            Some(Word::Times(number)),
-            end_from(text.len() - rest.trim_start().len()),
-        );
-    }
-    let word = match rest.as_bytes() {
-        _ if ["move", "step"].into_iter().any(is_followed_by) => Word::Other(word),
-        [b'.' | b')' | b':', b' ' | b'*', ..] => Word::Ordinal,
-        _ => Word::Number(number),
-    };
-    (Some(word), end)
-}
-
-fn meaning(word: &str) -> Word<'_> {
-    const LONGEST_KNOWN: usize = "rightwards".len();
-    let is_one_of = |list: &[&str]| list.iter().any(|known| word.eq_ignore_ascii_case(known));
-    if word.len() <= LONGEST_KNOWN {
-        for (name, step) in DIRECTIONS {
-            let (start, end) = word.split_at_checked(name.len()).unwrap_or_default();
-            if start.eq_ignore_ascii_case(name) && ["", "ward", "wards"].contains(&end) {
-                return Word::Direction(step);
-            }
+        ("`", _) if rest.starts_with("``") => {
+            let is_a_language =
+                rest[2..].starts_with(name) && is_among(name, "text txt json plaintext python");
+            return (Mark(b'`'), 3 + usize::from(is_a_language) * name.len());
         }
-        if let Some(Ok(count)) = word.strip_prefix(['x', 'X']).map(str::parse) {
-            return Word::Times(count);
-        }
-    }
-    let is_letter = |byte: u8| Move::from_letter(byte).is_some();
-    let has_one_case = !word.contains(char::is_lowercase) || !word.contains(char::is_uppercase);
-    match word.as_bytes() {
-        &[letter] if is_letter(letter) => {
-            Move::from_letter(letter).map_or(Word::Filler, Word::Direction)
-        }
-        [first, rest @ ..]
-            if is_letter(*first)
-                && rest
-                    .iter()
-                    .all(|&byte| is_letter(byte) || byte.is_ascii_digit())
-                && has_one_case =>
+        (".", _) if rest.starts_with("..") => return (More, 3),
+        ("_", _)
+            if !rest.starts_with(|it: char| it.is_alphanumeric() || it == '_')
+                && !previous.is_move() =>
         {
-            Word::Letters(word)
+            Number(0)
         }
-        _ if is_one_of(FILLERS) => Word::Filler,
-        _ if is_one_of(&["blank", "empty", "gap", "hole", "zero"]) => Word::Blank,
-        _ if is_one_of(&["tile", "tiles"]) => Word::Tile,
-        _ if is_one_of(&["twice"]) => Word::Times(2),
-        _ if is_one_of(&["or"]) => Word::Or,
-        _ => Word::Other(word),
+        ("-" | "=", Some(0)) => Mark(b':'),
+        ("=", _) if previous.is_move() => Choice,
+        ("-" | "*" | "•", _) if name == " " && previous == Mark(b'\n') => Mark(b'-'),
+        ("-", _) if name == " " => Mark(b':'),
+        // A list goes on in the next line.
+        ("\n", _) if previous == Mark(b',') => Other,
+        ("|" | "(" | ")" | "?" | "\n", _) => Mark(text.as_bytes()[0]),
+        _ => kind_of(first),
+    };
+    (kind, first.len())
+}
+
+/// Whether a number between these two words and this text numbers an item of a list.
+fn is_ordinal([earlier, previous]: [Word<'_>; 2], is_in_turn: bool, after: &str) -> bool {
+    let is_closed = after.starts_with(['.', ')', ':']) && after[1..].starts_with([' ', '*', '\n']);
+    let is_a_word = |it: char| it.is_alphabetic() && it != 'x' || "↑←→↓".contains(it);
+    let starts_a_line = earlier.kind == Mark(b'\n');
+    match previous.kind {
+        _ if previous.text == "step" => true,
+        _ if previous.text == "move" => {
+            after.starts_with(':')
+                || is_in_turn && starts_a_line && after.starts_with(['-', '—', '–', '('])
+        }
+        Mark(b'\n' | b'-') => is_closed,
+        Mark(b'|') => starts_a_line && after.lines().take(1).any(|row| row.contains(is_a_word)),
+        kind => is_closed && is_in_turn && (matches!(kind, Mark(_)) || kind.is_move()),
     }
+}
+
+/// Appends the words of a text.
+pub fn add_words<'a>(mut rest: &'a str, words: &mut Vec<Word<'a>>) {
+    let mut last_ordinal = 0;
+    while !rest.is_empty() {
+        let back = |count| words.get(words.len().wrapping_sub(count)).copied();
+        let [earlier, previous] = [2, 1].map(|it| back(it).unwrap_or(Word::of(Mark(b'\n'))));
+        let is_minus_one = rest.starts_with("-1")
+            && first_word(&rest[1..]) == "1"
+            && matches!(previous.kind, Mark(b':' | b'\n') | Link);
+        if !rest.starts_with(char::is_alphanumeric) {
+            let (kind, length) = if is_minus_one {
+                (Other, 2)
+            } else {
+                mark(rest, previous.kind)
+            };
+            let text;
+            (text, rest) = rest.split_at(length);
+            words.extend((kind != Other || is_minus_one).then_some(Word { kind, text }));
+            words.extend((kind == Answer).then_some(Word::of(Mark(b':'))));
+            continue;
+        }
+        let mut text = first_word(rest);
+        rest = &rest[text.len()..];
+        let after = rest.trim_start_matches([' ', '*']);
+        let next = first_word(after);
+        let beyond = first_word(after[next.len()..].trim_start_matches([' ', '*']));
+        let kind = kind_between(previous.text, text, next);
+        let spelt = [("two", 2), ("three", 3), ("four", 4)]
+            .iter()
+            .find(|it| it.0 == text);
+        let count = text.parse().ok().or(spelt.map(|it| it.1));
+        let may_be_first = is_among(previous.text, ": move");
+        let is_in_turn = |it| {
+            if it == 1 {
+                may_be_first
+            } else {
+                it == last_ordinal + 1
+            }
+        };
+        let governor = if previous.text == "the" {
+            earlier
+        } else {
+            previous
+        };
+        let kind = match (kind, count) {
+            (_, Some(count)) if previous.kind == Times(0) => {
+                words.pop();
+                Times(count)
+            }
+            (_, Some(count)) if is_among(next, "time times steps spaces cells squares") => {
+                (text, rest) = after.split_at(next.len());
+                Times(count)
+            }
+            (Number(number), Some(_))
+                if is_ordinal([earlier, previous], is_in_turn(number), after) =>
+            {
+                let is_named = words.pop_if(|it| is_among(it.text, "step move")).is_some();
+                last_ordinal = number.min(Tile::MAX - 1);
+                rest = after.strip_prefix(['.', ')', ':', '|']).unwrap_or(rest);
+                // "After step 2" only speaks of an item.
+                let is_cited =
+                    is_named && !matches!(earlier.kind, Mark(_)) && !earlier.kind.is_move();
+                if is_cited { Hedge } else { Ordinal(number) }
+            }
+            (Number(0), None) if previous.kind.is_move() => Times(0),
+            // "3 moves" is a length, unless it goes on as "3 moves left" does.
+            (Number(_), _)
+                if next == "moves"
+                    && previous.kind != Piece
+                    && !kind_of(beyond).is_move()
+                    && !is_among(beyond, "to into") =>
+            {
+                Other
+            }
+            (Direction(_), _) if is_among(previous.text, "the its") && earlier.text != "to" => {
+                Other
+            }
+            (Direction(_), _)
+                if previous.kind == Link && next == "." && is_among(text, "right left") =>
+            {
+                Other
+            }
+            // In "into the blank" it is not what moves.
+            (Blank, _)
+                if is_among(governor.text, "into to with and")
+                    && !matches!(kind_of(next), Verb | Moves) =>
+            {
+                Filler
+            }
+            _ => kind,
+        };
+        words.push(Word { kind, text });
+    }
+}
+
+/// Makes one word of each board with at least so many `cells`, and returns the boards.
+pub fn take_boards(words: &mut Vec<Word<'_>>, cells: usize) -> Vec<Vec<Tile>> {
+    const MOST_CELLS: usize = 256;
+    let (mut boards, mut kept, mut at) = (Vec::new(), 0, 0);
+    while let Some(&word) = words.get(at) {
+        let (mut tiles, mut largest, mut found) = (Vec::new(), 0, None);
+        let may_start = matches!(word.kind, Number(_));
+        for (end, next) in words
+            .iter()
+            .enumerate()
+            .skip(at)
+            .take(usize::from(may_start) * 4 * MOST_CELLS)
+        {
+            match next.kind {
+                Number(tile) if tiles.len() < MOST_CELLS && !tiles.contains(&tile) => {
+                    tiles.push(tile);
+                    largest = largest.max(usize::from(tile));
+                    if tiles.len() == largest + 1 && tiles.len() >= cells {
+                        found = Some((end, tiles.len()));
+                    }
+                }
+                Mark(b',' | b'|' | b'\n' | b'(' | b')') => {}
+                _ => break,
+            }
+        }
+        words[kept] = word;
+        if let Some((end, count)) = found {
+            boards.push(tiles[..count].to_vec());
+            (words[kept].kind, at) = (Board, end);
+        }
+        (kept, at) = (kept + 1, at + 1);
+    }
+    words.truncate(kept);
+    boards
 }

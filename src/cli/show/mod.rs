@@ -17,7 +17,7 @@ use super::flags::{InputFlags, OutputFlags};
 use crate::{
     board::{Board, Goal, Notation},
     cancel::CancelToken,
-    input::{Parser, Reader, Record, advice},
+    input::{Parser, Projection, Reader, Record, advice},
     ops::{Completion, Format, Input, LimitOptions, MethodOptions, Outputs, Session, names, parse},
     output::ResultWriter,
     report::{Animation, side_by_side, steps, still},
@@ -45,7 +45,7 @@ pub struct Show {
 
 #[derive(Args)]
 struct Style {
-    /// Draw this path instead of finding one
+    /// Draw this path [default: the input's column moves, else a path that is found]
     #[arg(long, value_name = "LETTERS")]
     moves: Option<String>,
     /// How moves are written
@@ -105,9 +105,16 @@ impl Show {
             notation: self.style.notation,
             cost: self.method.cost.unwrap_or_default(),
         };
-        let draw = |board, goal| match &self.style.moves {
-            Some(text) => Drawing::of_text(text, wording, board, goal),
-            None => Drawing::solved(&solver, wording, board, goal),
+        let draw = |Puzzle { board, goal, moves }| {
+            let given = self
+                .style
+                .moves
+                .clone()
+                .map(|text| ("--moves".into(), text));
+            match given.or(moves) {
+                Some((place, text)) => Drawing::of_text(&text, place, wording, board, goal),
+                None => Drawing::solved(&solver, wording, board, goal),
+            }
         };
         let goal = input.goal();
         let puzzles = puzzles(&mut reader, &goal);
@@ -126,8 +133,8 @@ impl Style {
     /// A picture holds one board, and a terminal gets them all.
     fn show(
         &self,
-        mut puzzles: impl Iterator<Item = Result<(Board, Board)>>,
-        draw: impl Fn(Board, Board) -> Result<Drawing>,
+        mut puzzles: impl Iterator<Item = Result<Puzzle>>,
+        draw: impl Fn(Puzzle) -> Result<Drawing>,
         is_a_picture: bool,
         out: &mut ResultWriter,
         session: &Session,
@@ -137,13 +144,12 @@ impl Style {
             Completion::Failed
         };
         let conclude = |drawing: Drawing| match drawing.illegal {
-            Some(illegal) => failed(anyhow!(illegal).context("--moves")),
+            Some(illegal) => failed(illegal),
             None => drawing.completion,
         };
         let first = puzzles.next().context("there are no boards to show")?;
         if is_a_picture {
-            let (board, goal) = first?;
-            let drawing = draw(board, goal)?;
+            let drawing = draw(first?)?;
             self.write_picture(&drawing, out, &session.cancel)?;
             session.reporter.note(&drawing.verdict);
             if puzzles.next().is_some() {
@@ -155,7 +161,7 @@ impl Style {
         }
         let mut completion = Completion::Answered;
         for puzzle in std::iter::once(first).chain(puzzles) {
-            let drawn = puzzle.and_then(|(board, goal)| draw(board, goal));
+            let drawn = puzzle.and_then(&draw);
             session.cancel.check()?;
             completion = completion.max(match drawn {
                 Ok(drawing) => {
@@ -224,12 +230,18 @@ impl Style {
     }
 }
 
+struct Puzzle {
+    board: Board,
+    goal: Board,
+    /// Where the record is, and its own path.
+    moves: Option<(String, String)>,
+}
+
 /// Each board with its goal, or why a record has none. `goal` is for the records that have none of
 /// their own.
-fn puzzles<'a>(
-    reader: &'a mut Reader,
-    goal: &'a Goal,
-) -> impl Iterator<Item = Result<(Board, Board)>> {
+fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = Result<Puzzle>> {
+    let column = reader.columns().find("moves");
+    let mut column = Projection::new(vec![column.unwrap_or_default()]);
     let mut parser = Parser::default();
     std::iter::from_fn(|| reader.next_chunk()).flat_map(move |chunk| {
         let parse = |record: &Record| {
@@ -238,7 +250,13 @@ fn puzzles<'a>(
             let goal = item.fault.clone().map_or_else(own_goal, Err);
             let place = format!("{}, line {}", chunk.origin.name, record.line);
             let goal = goal.map_err(|fault| anyhow!("{place}: {}", advice(&fault)))?;
-            Ok((item.board.clone(), goal))
+            let (board, parsed) = (item.board.clone(), chunk.parsed(record, &parser));
+            let cell = column.of(&parsed).get(0).and_then(|it| it.text());
+            let text = cell.map(|(text, _)| String::from_utf8_lossy(&text).trim().to_owned());
+            let is_a_path =
+                |text: &String| !["", "-1", "unsolvable"].contains(&&*text.to_lowercase());
+            let moves = text.filter(is_a_path).map(|text| (place, text));
+            Ok(Puzzle { board, goal, moves })
         };
         chunk.records.iter().map(parse).collect::<Vec<_>>()
     })

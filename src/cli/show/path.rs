@@ -1,6 +1,6 @@
 //! The path that `show` draws: the user's own, or the solver's.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use crate::{
     board::{Board, Cost, Goal, Move, Notation, Shape},
@@ -18,7 +18,7 @@ pub struct Drawing {
     pub verdict: String,
     pub completion: Completion,
     /// Why the user's next move cannot be made.
-    pub illegal: Option<Error>,
+    pub illegal: Option<anyhow::Error>,
 }
 
 /// How a path is spelt and measured.
@@ -29,16 +29,20 @@ pub struct Wording {
 }
 
 impl Drawing {
-    /// As far as the path is legal.
-    pub fn of_text(text: &str, wording: Wording, board: Board, goal: Board) -> Result<Self> {
+    /// As far as the path is legal. `place` is where the text comes from.
+    pub fn of_text(
+        text: &str,
+        place: String,
+        wording: Wording,
+        board: Board,
+        goal: Board,
+    ) -> Result<Self> {
         let mut moves = Vec::new();
         let keep = |batch: &[Move]| moves.extend_from_slice(batch);
-        let misread = match wording
-            .notation
-            .read(text.as_bytes(), &board, &mut Vec::new(), keep)
-        {
+        let (notation, text) = wording.notation.named_in(text.as_bytes());
+        let misread = match notation.read(text, &board, &mut Vec::new(), keep) {
             Err(illegal @ Error::IllegalMove(_)) => Some(illegal),
-            other => other.map(|()| None).context("--moves")?,
+            other => other.map(|()| None).context(place.clone())?,
         };
         let mut end = board.clone();
         let mut legal = 0;
@@ -55,7 +59,7 @@ impl Drawing {
             goal,
             moves,
             completion: Completion::Answered,
-            illegal,
+            illegal: illegal.map(|why| anyhow!(why).context(place)),
         })
     }
 

@@ -9,7 +9,7 @@ use crate::{
     error::excerpt,
     input::{
         blank::Blank,
-        format::{blocks, json, lines::Lines, pattern, scramble, table},
+        format::{answers, blocks, json, lines::Lines, pattern, scramble, table},
         layout::Fielding,
         limits::{LONGEST_RECORD, too_long},
         line_kind::{self, announcement, prefix},
@@ -123,6 +123,13 @@ pub fn choose(
     let may_grow = matches!(end, SampleEnd::More | SampleEnd::Pause);
     if may_grow && options.pattern.is_none() && json::is_unfinished_object(&sample) {
         return Ok(None);
+    }
+    if let Some(column) = &options.answer_column {
+        let has_a_line = !may_grow || text.contains(&b'\n');
+        let objects = json::has_objects(&sample).then(|| json::probe_objects(&sample));
+        return Ok(objects
+            .flatten()
+            .or_else(|| has_a_line.then(|| answers::reading(&sample, column))));
     }
     let is_text = memchr::memchr(0, text).is_none();
     // The start of a long line shows nothing, unless the line is a list of records.

@@ -44,6 +44,13 @@ pub fn assign(
     spans: &Spans,
     options: &ReadOptions,
 ) -> Option<Remarks> {
+    if options.answer_column.is_some() {
+        (layout.board, layout.spare_goals) = (0..0, None);
+        return Some(Remarks {
+            is_named: true,
+            ..Remarks::default()
+        });
+    }
     let found = candidates(layout, rows, spans, options);
     // Under a doubt, the layout is still tested with this board.
     let given = options.board_column.as_ref().map(|_| 0..1);

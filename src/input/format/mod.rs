@@ -1,6 +1,7 @@
 //! The formats of text. Each has a [`Syntax`](super::layout::Syntax), which yields records and
 //! their fields, and a probe, which [`probes`](super::detect::probes) runs in its turn.
 
+pub mod answers;
 pub mod blocks;
 pub mod json;
 pub mod lines;

@@ -18,7 +18,7 @@ use crate::input::{
 
 /// What parts the columns.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Table {
+pub(super) enum Table {
     Mark(u8),
     /// A tab, or a run of this many spaces or more.
     Spaces(usize),
@@ -213,7 +213,7 @@ impl Table {
         let is_comment = kind == LineKind::Comment;
         // `#1` may be an id, while `# one` is a comment unless there is a board behind it.
         let may_be_an_id = matches!(line, [b'#', next, ..] if !next.is_ascii_whitespace());
-        if layout.width == 0 {
+        if layout.width == 0 || layout.board.is_empty() {
             return !is_comment || may_be_an_id;
         }
         let mut fields = Fields::cut_to(LONGEST_BOARD);

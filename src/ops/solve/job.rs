@@ -61,7 +61,7 @@ impl RecordJob for SolveJob {
         }
     }
 
-    fn end(&self) {
+    fn end(&self, _: &mut Self::Worker) {
         if let Some(trace) = &self.trace {
             trace.flush();
         }

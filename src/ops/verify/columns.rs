@@ -1,27 +1,36 @@
 //! The row that `verify` writes for an answer.
 
 use crate::{
-    analysis::Grade,
-    board::{Cost, Goal},
-    input::{Origin, ParsedRecord},
+    analysis::{Extracted, Grade},
+    board::{Board, Cost, Goal},
+    input::ParsedRecord,
     output::{Amount, BoardOrText, Word, columns},
 };
 
+#[derive(Clone, Copy)]
 pub struct VerifyRow<'a> {
+    /// The record that has the board.
     pub parsed: &'a ParsedRecord<'a>,
     pub goal: &'a Goal,
     pub grade: &'a Grade,
-    pub extracted: Option<&'a str>,
+    pub extracted: Option<&'a Extracted>,
+    /// Where the answer is.
+    pub source: &'a str,
+    pub line: Option<u64>,
+    /// Set if the row describes a board along the path.
+    pub step: Option<u64>,
+    pub board: &'a Board,
+    pub distance_left: Option<f64>,
 }
 
 columns! {
     pub enum VerifyColumn for VerifyRow, with puzzle = |row| row.parsed.item.fault.is_none().then(|| (row.parsed.item.board.shape(), row.goal));
 
-    /// Counts from 1 over all inputs
+    /// Counts from 1 over all inputs, or over the key
     by_default row: u64 = |row| Some(row.parsed.record.row);
     /// The board, or the start of an invalid record
-    by_default board: BoardOrText = |row| Some(BoardOrText(row.parsed, &row.parsed.item.board));
-    /// `optimal`, `correct`, `wrong` or `invalid`
+    by_default board: BoardOrText = |row| Some(BoardOrText(row.parsed, row.board));
+    /// One of the verdicts below
     by_default verdict: Word = |row| Some(Word(row.grade.verdict.name()));
     /// The length of the answer's path, or the length that it claims
     by_default path_length: u64 = |row| row.grade.length;
@@ -30,15 +39,23 @@ columns! {
         |row| row.grade.distance.filter(|_| row.grade.cost == Cost::Unit).map(Amount);
     /// How many moves more than that an answer that passes has, or under `--cost` how much more it costs
     by_default excess: Amount = |row| row.grade.excess().map(Amount);
-    /// Why the answer is `wrong` or `invalid`
+    /// Why the answer does not pass
     by_default error: &str = |row| Some(&*row.grade.why).filter(|why| !why.is_empty());
 
     /// What was graded. By default with `--extract`
-    on_request extracted: &str = |row| row.extracted;
+    on_request extracted: &str = |row| row.extracted.map(|it| &*it.text);
+    /// The rule that found it. By default with `--extract`
+    on_request extracted_by: Word = |row| row.extracted.map(|it| Word(it.rule));
+    /// The moves made so far. By default with `--each-state`
+    on_request step: u64 = |row| row.step;
     /// The moves before the first illegal one
     on_request legal_length: u64 = |row| row.grade.legal_length;
-    /// The shortest length, or cheapest cost, from where those end
-    on_request distance_left: Amount = |row| row.grade.distance_left.map(Amount);
+    /// The shortest length, or cheapest cost, from where those end. By default with `--each-state`
+    on_request distance_left: Amount = |row| row.distance_left.map(Amount);
+    /// The share of the distance that they cover, from 0 to 1. By default with `--each-state`
+    on_request progress: f64 = |row| row.step.map_or_else(|| row.grade.progress(), |_| row.grade.progress_at(row.distance_left));
+    /// The length of the answer's path, if it is legal and sliding a whole line is one move
+    on_request multi_tile_length: u64 = |row| row.grade.multi_tile_length;
     /// No path is shorter, or under `--cost` cheaper
     on_request lower_bound: Amount = |row| row.grade.lower_bound.map(Amount);
     /// The length of the path that `solve` finds
@@ -49,10 +66,10 @@ columns! {
     on_request path_cost: Amount = |row| row.grade.path_cost.map(Amount);
     /// The cost of a cheapest path, where it is worked out. By default with `--cost`
     on_request optimal_cost: Amount = |row| row.grade.distance.map(Amount);
-    /// The input that holds the record
-    on_request source: &Origin = |row| Some(row.parsed.origin);
-    /// The line where the record starts
-    on_request line: u64 = |row| Some(row.parsed.record.line);
+    /// The input that holds the answer. By default with `--key`
+    on_request source: &str = |row| Some(row.source);
+    /// The line where the answer's record starts
+    on_request line: u64 = |row| row.line;
 }
 
 #[cfg(test)]

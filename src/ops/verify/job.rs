@@ -1,20 +1,23 @@
 //! What a worker of `verify` does with its records.
 
-use std::{str::FromStr, sync::Arc};
+use std::{borrow::Cow, str::FromStr, sync::Arc};
 
 use regex_lite::Regex;
 
 use super::{
     columns::{VerifyColumn, VerifyRow},
     groups::Groups,
+    key::{Place, Submissions},
 };
 use crate::{
-    analysis::{Claim, Extracted, Grade, GradeTally, Grader, GraderState, final_answer},
+    analysis::{
+        Claim, Extracted, Grade, GradeTally, Grader, GraderState, Rejection, Verdict, final_answer,
+    },
     board::{Notation, Shape},
     error::Error,
-    input::{Projection, advice},
+    input::{ParsedRecord, Parser, Projection, advice},
     ops::{
-        job::{RecordJob, Solved, note_trouble, text_or_empty},
+        job::{RecordJob, Solved, text_or_empty},
         parse,
     },
     output::{RowWriter, Rows},
@@ -25,6 +28,9 @@ use crate::{
 pub struct VerifyJob {
     pub grader: Grader,
     pub answers: Answers,
+    /// Set if the records are a key's, and the answers stand elsewhere.
+    pub submissions: Option<Arc<Submissions>>,
+    pub each_state: bool,
     pub writer: RowWriter<VerifyColumn>,
     /// Set if a row is not written, but names the group that its answer counts in.
     pub budget_for_groups: Option<Arc<Budget>>,
@@ -48,63 +54,96 @@ pub struct Answers {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Extract {
-    /// By the cues that the manual lists.
+    /// By the rules that the manual lists.
     Auto,
+    /// Only in an `<answer>` tag or a `\boxed{}`.
+    Strict,
     /// The last match, or its first group.
     Pattern(Regex),
 }
 
 pub struct VerifyWorker {
     state: GraderState,
+    /// The columns of the answer's record: its moves, length and status, and those of the result.
     answers: Projection,
     projection: Projection,
+    /// The columns of the board's record: its known length, and if it is a key's, what joins it and
+    /// those of the result.
+    known: Projection,
+    id: Projection,
+    of_the_key: Projection,
     pub tally: GradeTally,
     pub groups: Option<Groups>,
 }
 
-/// Reads `auto`, or else a regular expression.
+/// Reads `auto`, `strict`, or else a regular expression.
 impl FromStr for Extract {
     type Err = regex_lite::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text {
             "auto" => Ok(Self::Auto),
+            "strict" => Ok(Self::Strict),
             _ => parse::pattern(text).map(Self::Pattern),
         }
     }
 }
 
 impl Extract {
-    fn answer_in(&self, reply: &[u8], notation: Notation) -> Option<Extracted> {
+    fn answer_in(&self, reply: &[u8], notation: Notation) -> Result<Extracted, Rejection> {
         let reply = String::from_utf8_lossy(reply);
         let Self::Pattern(pattern) = self else {
-            return final_answer(&reply, notation);
+            return final_answer(&reply, notation, matches!(self, Self::Strict));
         };
-        let last = pattern.captures_iter(&reply).last()?;
-        let found = last.iter().skip(1).flatten().next().or(last.get(0))?;
-        Some(Extracted {
+        let last = pattern.captures_iter(&reply).last();
+        let found = last.and_then(|last| last.iter().skip(1).flatten().next().or(last.get(0)));
+        let found =
+            found.ok_or_else(|| (Verdict::Invalid, "found no answer in the text".into()))?;
+        Ok(Extracted {
             text: found.as_str().trim().into(),
-            notation,
+            rule: "pattern",
         })
     }
+}
+
+/// Where the answer to a board is.
+struct Answer<'a> {
+    source: &'a str,
+    line: Option<u64>,
+    /// Its record. For a missing answer, it is one that names the group.
+    parsed: Option<&'a ParsedRecord<'a>>,
+    unread: Option<Rejection>,
+}
+
+/// A cell that is null counts as an empty one, while a column that is absent claims nothing.
+fn cells<'a, const N: usize>(
+    columns: &'a mut Projection,
+    parsed: &'a ParsedRecord<'a>,
+) -> [Option<Cow<'a, [u8]>>; N] {
+    let cells = columns.of(parsed);
+    std::array::from_fn(|index| cells.get(index).map(text_or_empty))
 }
 
 impl RecordJob for VerifyJob {
     type Worker = VerifyWorker;
 
     fn worker(&self) -> VerifyWorker {
-        let Answers {
-            moves,
-            length,
-            status,
-            known,
-            ..
-        } = &self.answers;
-        let names = [moves, length, status, known].map(|name| name.clone().unwrap_or_default());
+        let name = |name: &Option<String>| name.clone().unwrap_or_default();
+        let answers = [
+            &self.answers.moves,
+            &self.answers.length,
+            &self.answers.status,
+        ]
+        .map(name);
         VerifyWorker {
             state: GraderState::default(),
-            answers: Projection::new(names.into()),
             projection: self.writer.projection(),
+            known: Projection::new(vec![name(&self.answers.known)]),
+            id: (self.submissions.as_ref())
+                .map_or_else(Projection::default, |it| it.join.projection()),
+            // A key may have paths of its own, which are nobody's answers.
+            of_the_key: self.writer.projection().without(&answers),
+            answers: Projection::new(answers.into()),
             tally: GradeTally::default(),
             groups: self.budget_for_groups.as_ref().map(Groups::new),
         }
@@ -122,28 +161,110 @@ impl RecordJob for VerifyJob {
     }
 
     fn write(&self, worker: &mut VerifyWorker, solved: Solved<'_>, rows: &mut Rows) -> bool {
-        let (parsed, problem) = (solved.parsed, solved.problem);
-        let answers = worker.answers.of(parsed);
-        // A cell that is null counts as an empty one, while a column that is absent claims nothing.
-        let cells: [_; 4] = std::array::from_fn(|index| answers.get(index).map(text_or_empty));
-        let text = |index: usize| cells[index].as_deref().map(<[u8]>::trim_ascii);
-        let mut claim = Claim {
-            moves: self.answers.given.as_deref().map(str::as_bytes).or(text(0)),
-            notation: self.answers.notation,
-            is_missing: false,
-            length: text(1),
-            status: text(2),
-            known: text(3),
+        let Some(submissions) = &self.submissions else {
+            let answer = Answer {
+                source: &solved.parsed.origin.name,
+                line: Some(solved.parsed.record.line),
+                parsed: Some(solved.parsed),
+                unread: None,
+            };
+            return self.write_answer(worker, solved, answer, rows);
         };
-        let mut extracted = None;
-        if let Some((extract, reply)) = self.answers.extract.as_ref().zip(claim.moves) {
-            extracted = extract.answer_in(reply, claim.notation);
-            claim.is_missing = extracted.is_none();
+        let answers = submissions.answers_to(solved.parsed, &mut worker.id);
+        let mut answers = answers.unwrap_or_else(|why| {
+            rows.fail(why);
+            &[]
+        });
+        let (mut parser, mut all_pass) = (Parser::default(), true);
+        for (input, source) in submissions.names.iter().enumerate() {
+            let own;
+            (own, answers) = answers.split_at(answers.partition_point(|it| it.input == input));
+            let mut said = |&place: &Place| {
+                let parsed = submissions.parse(place, &mut parser);
+                let said =
+                    cells::<2>(&mut worker.answers, &parsed).map(|it| it.map(Cow::into_owned));
+                (said, parsed.record.line)
+            };
+            let differing = own
+                .windows(2)
+                .map(|it| (said(&it[0]), said(&it[1])))
+                .find(|(a, b)| a.0 != b.0);
+            let of_the_group = submissions.firsts[input].filter(|_| worker.groups.is_some());
+            let parsed = (own.first().copied().or(of_the_group))
+                .map(|it| submissions.parse(it, &mut parser));
+            let unread = match (parsed.as_ref().filter(|_| !own.is_empty()), differing) {
+                (None, _) => Some((
+                    Verdict::Missing,
+                    "this input has no answer to the board".into(),
+                )),
+                (_, Some(((_, a), (_, b)))) => Some((
+                    Verdict::Unclear,
+                    format!("lines {a} and {b} have different answers to the board"),
+                )),
+                (Some(parsed), None) => parsed
+                    .item
+                    .fault
+                    .as_ref()
+                    .map(|it| (Verdict::Invalid, it.to_string())),
+            };
+            let line = parsed
+                .as_ref()
+                .filter(|_| !own.is_empty())
+                .map(|it| it.record.line);
+            let answer = Answer {
+                source,
+                line,
+                parsed: parsed.as_ref(),
+                unread,
+            };
+            all_pass &= self.write_answer(worker, solved, answer, rows);
         }
-        if let Some(found) = &extracted {
-            claim.moves = Some(found.text.as_bytes());
-            claim.notation = found.notation;
-        }
+        all_pass
+    }
+
+    fn end(&self, worker: &mut VerifyWorker) {
+        worker.state.free_huge_paths();
+    }
+}
+
+impl VerifyJob {
+    fn write_answer(
+        &self,
+        worker: &mut VerifyWorker,
+        solved: Solved<'_>,
+        answer: Answer<'_>,
+        rows: &mut Rows,
+    ) -> bool {
+        let Answer {
+            source,
+            line,
+            parsed,
+            unread,
+        } = answer;
+        let problem = solved.problem;
+        let said = parsed
+            .filter(|_| unread.is_none())
+            .map(|it| cells(&mut worker.answers, it));
+        let [moves, length, status] = &said.unwrap_or_default();
+        let [known] = &cells(&mut worker.known, solved.parsed);
+        let [moves, length, status, known] =
+            [moves, length, status, known].map(|it| it.as_deref().map(<[u8]>::trim_ascii));
+        let (moves, notation) = (
+            self.answers.given.as_deref().map(str::as_bytes).or(moves),
+            self.answers.notation,
+        );
+        let found = (self.answers.extract.as_ref().zip(moves))
+            .map(|(extract, reply)| extract.answer_in(reply, notation));
+        let extracted = found.as_ref().and_then(|it| it.as_ref().ok());
+        let not_found = found.as_ref().and_then(|it| it.as_ref().err());
+        let claim = Claim {
+            moves: extracted.map(|it| it.text.as_bytes()).or(moves),
+            notation,
+            unread: unread.as_ref().or(not_found),
+            length,
+            status,
+            known,
+        };
         let solved_at = |index| Some(index).filter(|_| self.answers.known.is_none());
         let grade = (solved.index)
             .map_err(Error::clone)
@@ -153,26 +274,62 @@ impl RecordJob for VerifyJob {
             })
             .unwrap_or_else(|fault| Grade::invalid(advice(&fault)));
         let row = VerifyRow {
-            parsed,
+            parsed: solved.parsed,
             goal: problem.goal,
             grade: &grade,
-            extracted: extracted.as_ref().map(|found| &*found.text),
+            extracted,
+            source,
+            line,
+            step: None,
+            board: problem.board,
+            distance_left: grade.distance_left,
         };
 
-        let input = Some(self.writer.project(parsed, &mut worker.projection, rows));
-        match &mut worker.groups {
-            None => self.writer.write(&row, input, rows),
-            Some(groups) => {
-                if let Err(why) = groups.add(&self.writer.row(&row, input), &grade) {
-                    rows.fail(why);
-                }
+        let input = parsed.map(|it| self.writer.project(it, &mut worker.projection, rows));
+        let key = (self.submissions.as_ref()).map(|_| worker.of_the_key.of(solved.parsed));
+        let mut write = |row: &VerifyRow<'_>| {
+            let mut row = self.writer.row(row, input);
+            row.joined = key;
+            match &mut worker.groups {
+                None => self.writer.encoder.encode(&row, rows),
+                Some(groups) => groups
+                    .add(&row, &grade)
+                    .unwrap_or_else(|why| rows.fail(why)),
             }
+        };
+        if self.each_state && grade.legal_length.is_some() {
+            self.grader.each_state(
+                problem,
+                claim,
+                &mut worker.state,
+                |step, board, distance_left| {
+                    write(&VerifyRow {
+                        step: Some(step),
+                        board,
+                        distance_left,
+                        ..row
+                    });
+                },
+            );
+        } else {
+            write(&row);
         }
-        worker.tally.add(&grade, parsed.item.goal.is_some());
-        worker.tally.missing += u64::from(claim.is_missing);
+        worker.tally.add(&grade, solved.parsed.item.goal.is_some());
+        worker.tally.not_found += u64::from(not_found.is_some_and(|it| it.0 == Verdict::Invalid));
         worker.tally.unusable_known += u64::from(claim.has_unusable_known(grade.cost));
         if !grade.verdict.passes() {
-            note_trouble(&mut worker.tally.first_trouble, parsed, &grade.why);
+            worker
+                .tally
+                .first_trouble
+                .note(solved.parsed.record.row, || {
+                    match line.filter(|_| solved.index.is_ok()) {
+                        Some(line) => format!("{source}, line {line}: {}", grade.why),
+                        None if solved.index.is_ok() => {
+                            format!("{source} has no answer to {}", solved.parsed.place())
+                        }
+                        None => format!("{}: {}", solved.parsed.place(), grade.why),
+                    }
+                });
         }
         grade.verdict.passes()
     }

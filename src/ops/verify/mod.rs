@@ -3,10 +3,11 @@
 mod columns;
 mod groups;
 mod job;
+mod key;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 pub use self::job::Extract;
@@ -14,9 +15,10 @@ use self::{
     columns::VerifyColumn,
     groups::Groups,
     job::{Answers, VerifyJob},
+    key::{Join, Submissions},
 };
 use super::{
-    Completion, Finished, Format, Input, LimitOptions, Output, Session, Shard, names,
+    Completion, Finished, Format, Input, LimitOptions, Output, ReadOptions, Session, Shard, names,
     options::{check_apart, columns_help},
     pipeline::{Pipeline, RowSettings},
 };
@@ -27,7 +29,6 @@ use crate::{
     output::{Column, Encoder, RowWriter, Selection},
     report::{leaderboard, summarise_grades, summarise_inputs},
     solver::SolverBuilder,
-    tables::Store,
 };
 
 /// The options of [`verify`].
@@ -46,9 +47,15 @@ pub struct VerifyOptions {
     /// How the paths are written
     #[arg(long, value_name = "NAME", default_value_t, value_parser = names::notations())]
     pub notation: Notation,
-    /// Find the path in prose: 'auto', or the last match of an expression
-    #[arg(long, value_name = "auto|REGEX")]
+    /// Find the path in prose: auto, strict (only a tag or a box), or an expression
+    #[arg(long, value_name = "RULE")]
     pub extract: Option<Extract>,
+    /// Take the boards from this file, and grade every input on all of them
+    #[arg(long, value_name = "FILE")]
+    pub key: Option<PathBuf>,
+    /// The column that joins an answer to the key's board [default: by order]
+    #[arg(long, value_name = "COLUMN")]
+    pub on: Option<String>,
     /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
     #[arg(long, value_name = "NAME", value_parser = names::costs())]
     pub cost: Option<Cost>,
@@ -64,6 +71,9 @@ pub struct VerifyOptions {
     /// Exactly these columns, or after a + the default ones and these
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = columns_help::<VerifyColumn>(), help_heading = "Output")]
     pub columns: Vec<String>,
+    /// A row for each board along the answer's path, with its step
+    #[arg(long, help_heading = "Output")]
+    pub each_state: bool,
     /// In place of the rows, a line for each value of these columns
     #[arg(
         long,
@@ -94,14 +104,50 @@ pub fn verify(
     let mut grader = Grader::new(options.builder(), cost, options.optimal, &machine.store)?;
 
     let limits = &options.limits.machine;
+    let (input, answer_input) = options.inputs(input);
     let Some(mut pipeline) =
         Pipeline::open(&input, Shard::WHOLE, (None, output.force), limits, session)?
     else {
         return Ok(Completion::Failed.into());
     };
-    let answers = match pipeline.first_input() {
-        Some(name) => options.answers(&input, &name, &pipeline.columns)?,
-        None => Answers::default(),
+    let known = options
+        .known
+        .as_ref()
+        .filter(|_| pipeline.first_input().is_some());
+    let known = known
+        .map(|name| pipeline.columns.find(name).context("--known"))
+        .transpose()?;
+    let mut submissions = None;
+    let answers = match (answer_input, pipeline.first_input()) {
+        (None, None) => Answers::default(),
+        (None, Some(name)) => options.answers(&input, &name, &pipeline.columns)?,
+        (Some(_), None) => bail!("--key has no boards"),
+        (Some(input), Some(_)) => {
+            let join = Join::new(options.on.as_deref(), &pipeline.columns)?;
+            let read = Submissions::read(
+                &input,
+                join,
+                session.memory(limits),
+                &machine.store.budget,
+                session,
+            )?;
+            let is_not_the_keys = |name: &&String| pipeline.columns.find(name).is_err();
+            for name in options
+                .by
+                .iter()
+                .filter(is_not_the_keys)
+                .flat_map(|it| read.columns.find(it))
+            {
+                read.check_is_constant(&name)?;
+            }
+            pipeline.join(&read.sources, &read.columns, read.findings.failures);
+            let answers = match read.firsts.iter().flatten().next() {
+                Some(first) => options.answers(&input, &read.names[first.input], &read.columns)?,
+                None => Answers::default(),
+            };
+            submissions = Some(Arc::new(read));
+            answers
+        }
     };
     let defaults = options.default_columns();
     let mut table_out = None;
@@ -121,10 +167,12 @@ pub fn verify(
         })?
     };
     let by = writer.encoder.columns().to_vec();
-    grader.extras = options.extras(&writer, &machine.store)?;
+    grader.extras = options.extras(&writer);
     let job = VerifyJob {
         grader,
-        answers,
+        answers: Answers { known, ..answers },
+        submissions: submissions.clone(),
+        each_state: options.each_state,
         writer,
         budget_for_groups: is_grouped.then(|| Arc::clone(&machine.store.budget)),
     };
@@ -138,6 +186,15 @@ pub fn verify(
         let unwritten = table.notes.iter().filter(|_| !out.format().is_for_people());
         unwritten.for_each(|note| reporter.note(note));
         done.batches = done.completion.finish(out, session)?;
+    }
+    if let Some(submissions) = submissions {
+        submissions.ungraded().inspect(|it| reporter.warn(it));
+        done.findings
+            .notes
+            .extend_from_slice(&submissions.findings.notes);
+        done.findings
+            .hints
+            .extend_from_slice(&submissions.findings.hints);
     }
     summarise_inputs(&done.findings, reporter);
     let tally = GradeTally::sum(done.workers.iter().map(|worker| &worker.tally));
@@ -161,8 +218,16 @@ impl VerifyOptions {
         );
         check_apart(
             ("--by", !self.by.is_empty()),
-            &[("--columns", !self.columns.is_empty())],
+            &[
+                ("--columns", !self.columns.is_empty()),
+                ("--each-state", self.each_state),
+            ],
         )?;
+        check_apart(
+            ("--key", self.key.is_some()),
+            &[("--board", !input.boards.is_empty())],
+        )?;
+        ensure!(self.on.is_none() || self.key.is_some(), "--on needs --key");
         ensure!(
             !self
                 .by
@@ -176,6 +241,25 @@ impl VerifyOptions {
         Ok(())
     }
 
+    /// The input that has the boards, and the one that has the answers if that is another. The
+    /// options of the reader then describe the key.
+    fn inputs(&self, input: Input) -> (Input, Option<Input>) {
+        let Some(key) = &self.key else {
+            return (input, None);
+        };
+        let column = self.moves_column.as_ref().or(self.length_column.as_ref());
+        let options = ReadOptions {
+            answer_column: Some(column.map_or("moves", |it| it).into()),
+            ..ReadOptions::default()
+        };
+        let key = Input {
+            paths: vec![key.clone()],
+            options: input.options,
+            ..Input::default()
+        };
+        (key, Some(Input { options, ..input }))
+    }
+
     fn builder(&self) -> SolverBuilder {
         self.limits
             .builder()
@@ -184,27 +268,26 @@ impl VerifyOptions {
     }
 
     fn default_columns(&self) -> Vec<VerifyColumn> {
+        use VerifyColumn::*;
         let mut columns = VerifyColumn::defaults();
-        columns.extend(self.extract.as_ref().map(|_| VerifyColumn::extracted));
-        if self.cost.is_some() {
-            columns.extend([VerifyColumn::path_cost, VerifyColumn::optimal_cost]);
-        }
+        let further: [(bool, &[_]); 4] = [
+            (self.extract.is_some(), &[extracted, extracted_by]),
+            (self.each_state, &[step, distance_left, progress]),
+            (self.cost.is_some(), &[path_cost, optimal_cost]),
+            (self.key.is_some(), &[source]),
+        ];
+        columns.extend(further.into_iter().filter(|it| it.0).flat_map(|it| it.1));
         columns
     }
 
     /// What the grader works out only for the columns that need it.
-    fn extras(&self, writer: &RowWriter<VerifyColumn>, store: &Arc<Store>) -> Result<Extras> {
-        let of_a_reference = [
-            VerifyColumn::lower_bound,
-            VerifyColumn::reference_length,
-            VerifyColumn::reference_cost,
-        ];
-        let needs_a_reference = of_a_reference.into_iter().any(|column| writer.has(column));
-        let reference = needs_a_reference.then(|| self.builder().build_on(Arc::clone(store)));
-        Ok(Extras {
-            distance_left: !self.by.is_empty() || writer.has(VerifyColumn::distance_left),
-            reference: reference.transpose()?,
-        })
+    fn extras(&self, writer: &RowWriter<VerifyColumn>) -> Extras {
+        use VerifyColumn::*;
+        let has_any = |columns: &[_]| columns.iter().any(|&column| writer.has(column));
+        Extras {
+            distance_left: !self.by.is_empty() || has_any(&[distance_left, progress]),
+            reference: has_any(&[lower_bound, reference_length, reference_cost]),
+        }
     }
 
     /// Finds the columns that hold the answers. `first_input` is for a message.
@@ -235,7 +318,7 @@ impl VerifyOptions {
             moves,
             length,
             status: columns.find("status").ok(),
-            known: named(&self.known, "--known")?,
+            known: None,
             given: self.moves.as_deref().map(|moves| moves.trim().into()),
             notation: self.notation,
             extract: self.extract.clone(),

@@ -1,0 +1,252 @@
+//! The inputs of `verify --key`. The run goes through the key's records, and looks up each input's
+//! answer to them here.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    board::Board,
+    error::excerpt,
+    input::{Chunk, Findings, InputColumns, ParsedRecord, Parser, Projection, Source},
+    ops::{Input, Session, job::text_or_empty},
+    report::figures::counted,
+    system::{Budget, Lease},
+};
+
+/// What a key's record and its answers have in common.
+pub enum Join {
+    Order,
+    Board,
+    Column(String),
+}
+
+/// A record of one of the inputs.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub input: usize,
+    chunk: usize,
+    record: usize,
+}
+
+#[derive(Default)]
+struct Answered {
+    /// By input, and then in the order of its records.
+    places: Vec<Place>,
+    is_in_the_key: AtomicBool,
+}
+
+pub struct Submissions {
+    pub sources: Vec<Source>,
+    pub names: Vec<String>,
+    pub columns: InputColumns,
+    pub findings: Findings,
+    /// Each input's first record.
+    pub firsts: Vec<Option<Place>>,
+    pub join: Join,
+    chunks: Vec<Chunk>,
+    by_id: FxHashMap<Vec<u8>, Answered>,
+    _memory: Lease,
+}
+
+impl Join {
+    pub fn new(on: Option<&str>, key: &InputColumns) -> Result<Self> {
+        Ok(match on.map(|on| (on, key.find(on))) {
+            None => Self::Order,
+            Some((on, Err(_))) if on.eq_ignore_ascii_case("board") => Self::Board,
+            Some((_, name)) => Self::Column(name.context("--on: in the key")?),
+        })
+    }
+
+    fn column(&self) -> Option<&str> {
+        match self {
+            Self::Order => None,
+            Self::Board => Some("board"),
+            Self::Column(name) => Some(name),
+        }
+    }
+
+    pub fn projection(&self) -> Projection {
+        Projection::new(Vec::from_iter(self.column().map(String::from)))
+    }
+
+    /// Of the key's record, or of an answer with this `number` in its input. `None` if there is no
+    /// such column.
+    pub fn id(
+        &self,
+        parsed: &ParsedRecord<'_>,
+        number: u64,
+        column: &mut Projection,
+    ) -> Option<Vec<u8>> {
+        if let Self::Order = self {
+            return Some(number.to_string().into());
+        }
+        let cell = column
+            .of(parsed)
+            .get(0)
+            .map(|it| text_or_empty(it).trim_ascii().to_vec());
+        let Self::Board = self else { return cell };
+        let board = match &cell {
+            Some(text) => String::from_utf8_lossy(text).parse::<Board>().ok(),
+            None => Some(parsed.item.board.clone()),
+        };
+        board.map(|board| board.to_string().into()).or(cell)
+    }
+}
+
+impl Submissions {
+    /// Reads every input whole. One that has no column of the `join` has failed, and has no answers.
+    pub fn read(
+        input: &Input,
+        join: Join,
+        memory: u64,
+        budget: &Arc<Budget>,
+        session: &Session,
+    ) -> Result<Self> {
+        const BYTES_PER_ANSWER: usize = 200;
+        let sources = input.sources()?;
+        let names = Vec::from_iter(sources.iter().map(Source::name));
+        let mut reader = input.reader(&sources, memory, session);
+        let columns = reader.columns();
+        let (mut chunks, mut by_id) = (Vec::<Chunk>::new(), FxHashMap::<_, Answered>::default());
+        let (mut firsts, mut counts) = (vec![None; names.len()], vec![0; names.len()]);
+        let (mut parser, mut column, mut lease) =
+            (Parser::default(), join.projection(), budget.lease());
+        let mut next_input = 0;
+        while let Some(chunk) = reader.next_chunk() {
+            session.cancel.check()?;
+            if chunks
+                .last()
+                .is_none_or(|last| !Arc::ptr_eq(&last.origin, &chunk.origin))
+            {
+                next_input += 1 + names[next_input..]
+                    .iter()
+                    .take_while(|it| **it != chunk.origin.name)
+                    .count();
+            }
+            let input = next_input - 1;
+            let bytes = chunk.bytes() + BYTES_PER_ANSWER * chunk.records.len();
+            lease
+                .keep(lease.bytes() + bytes as u64, "the answers to --key")
+                .map_err(|why| anyhow!(why))?;
+            for (index, record) in chunk.records.iter().enumerate() {
+                chunk.parse(record, &mut parser);
+                counts[input] += 1;
+                let place = Place {
+                    input,
+                    chunk: chunks.len(),
+                    record: index,
+                };
+                let parsed = chunk.parsed(record, &parser);
+                firsts[input].get_or_insert(place);
+                let is_lacking = join.column().is_some() && column.of(&parsed).get(0).is_none();
+                match join
+                    .id(&parsed, counts[input], &mut column)
+                    .filter(|_| !is_lacking)
+                {
+                    Some(id) => by_id.entry(id).or_default().places.push(place),
+                    None if counts[input] == 1 => {
+                        let on = join.column().unwrap_or_default();
+                        reader.findings.failures += 1;
+                        session.reporter.input_failed(&anyhow!(
+                            "{}: there is no column '{on}' for --on",
+                            names[input]
+                        ));
+                    }
+                    None => {}
+                }
+            }
+            chunks.push(chunk);
+        }
+        Ok(Self {
+            sources,
+            names,
+            columns,
+            findings: reader.findings,
+            firsts,
+            join,
+            chunks,
+            by_id,
+            _memory: lease,
+        })
+    }
+
+    pub fn parse<'a>(&'a self, place: Place, parser: &'a mut Parser) -> ParsedRecord<'a> {
+        let chunk = &self.chunks[place.chunk];
+        chunk.parse(&chunk.records[place.record], parser);
+        chunk.parsed(&chunk.records[place.record], parser)
+    }
+
+    /// All the answers to a record of the key. Fails if another record has had them.
+    pub fn answers_to(
+        &self,
+        key: &ParsedRecord<'_>,
+        column: &mut Projection,
+    ) -> Result<&[Place], String> {
+        let id = self
+            .join
+            .id(key, key.record.row, column)
+            .unwrap_or_default();
+        match self.by_id.get(&id) {
+            Some(answered) if answered.is_in_the_key.swap(true, Relaxed) => {
+                let id = excerpt(&String::from_utf8_lossy(&id), 60);
+                Err(format!(
+                    "{}: the key has '{id}' twice, so --on cannot join by it",
+                    key.origin.name
+                ))
+            }
+            answered => Ok(answered.map_or(&[], |it| &it.places)),
+        }
+    }
+
+    /// Fails unless each input has one value in this column, under which its missing answers count.
+    pub fn check_is_constant(&self, name: &str) -> Result<()> {
+        let (mut parser, mut column) = (Parser::default(), Projection::new(vec![name.into()]));
+        for chunks in self
+            .chunks
+            .chunk_by(|a, b| Arc::ptr_eq(&a.origin, &b.origin))
+        {
+            let mut first = None;
+            for (chunk, record) in chunks
+                .iter()
+                .flat_map(|it| std::iter::repeat(it).zip(&it.records))
+            {
+                chunk.parse(record, &mut parser);
+                let parsed = chunk.parsed(record, &parser);
+                let value = column
+                    .of(&parsed)
+                    .get(0)
+                    .map(|it| text_or_empty(it).into_owned());
+                if parsed.item.fault.is_none()
+                    && *first.get_or_insert_with(|| value.clone()) != value
+                {
+                    bail!(
+                        "{}: '{name}' changes here, but each input is graded on the whole key; give \
+                         each value a file of its own, or put the column in the key",
+                        parsed.place()
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What to say of the answers to boards that the key lacks, once it has been read.
+    pub fn ungraded(&self) -> Option<String> {
+        let unused = self
+            .by_id
+            .values()
+            .filter(|it| !it.is_in_the_key.load(Relaxed));
+        let places = unused.flat_map(|it| &it.places);
+        let first = places.clone().min_by_key(|it| (it.chunk, it.record))?;
+        Some(format!(
+            "left {} ungraded that the key has no board for; the first is at {}",
+            counted(places.count() as u64, "answer"),
+            self.parse(*first, &mut Parser::default()).place()
+        ))
+    }
+}
