@@ -1,5 +1,8 @@
-//! Runs an operation on a thread of its own, while the calling thread does all that needs Python:
-//! it notices Ctrl-C, shows the progress, logs the messages and calls the heuristic functions.
+//! Runs an operation without the GIL, while the calling thread does all that needs Python: it
+//! notices Ctrl-C, shows the progress, logs the messages and calls the heuristic functions.
+//!
+//! It does so whenever the operation reports progress. An operation that may be silent for long, or
+//! that asks a function, therefore gets a thread of its own.
 
 use std::{
     io, mem,
@@ -7,7 +10,7 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
-    thread,
+    thread::{self, ThreadId},
     time::{Duration, Instant},
 };
 
@@ -17,7 +20,7 @@ use pyo3::{
     prelude::*,
 };
 use tilesolve::{
-    Board, Heuristic, Observer, Shape,
+    Board, CancelToken, Heuristic, Observer, Shape,
     ops::{Finished, Reporter, Session},
 };
 
@@ -59,7 +62,18 @@ struct Mail {
     progress: (u64, Option<u64>),
     /// The table that is being built, and how much of it is there.
     building: Option<(String, f64)>,
+    /// The first reason to raise an exception.
     failure: Option<PyErr>,
+    caller: Option<Arc<Caller>>,
+    last_look: Option<Instant>,
+}
+
+/// The calling thread, and those that it passes the mail on to.
+struct Caller {
+    thread: ThreadId,
+    log: Py<PyAny>,
+    progress: Option<Py<PyAny>>,
+    cancel: CancelToken,
 }
 
 /// One call, before it runs.
@@ -67,8 +81,8 @@ pub struct Call {
     sender: Sender<Request>,
     requests: Receiver<Request>,
     functions: Vec<Py<PyAny>>,
-    log: Py<PyAny>,
-    progress: Option<Py<PyAny>>,
+    /// Whether the operation reports its progress during all of its long work.
+    pub reports_throughout: bool,
     /// Whether an input may be a pipe.
     pub may_block: bool,
 }
@@ -78,14 +92,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Call {
-    pub fn new(log: Py<PyAny>, progress: Option<Py<PyAny>>) -> Self {
+    pub fn new() -> Self {
         let (sender, requests) = mpsc::channel();
         Self {
             sender,
             requests,
             functions: Vec::new(),
-            log,
-            progress,
+            reports_throughout: false,
             may_block: false,
         }
     }
@@ -116,63 +129,83 @@ impl Call {
         Heuristic::from_batch_fn(name, batch, admissible, ask).map_err(|why| exception(&why.into()))
     }
 
-    pub fn run(self, py: Python<'_>, operation: Operation) -> PyResult<Finished> {
+    pub fn run(
+        self,
+        py: Python<'_>,
+        operation: Operation,
+        log: Py<PyAny>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Finished> {
         let (session, mailbox) = lock(&IDLE_SESSION).take().unwrap_or_else(|| {
             let mailbox = Arc::new(Mailbox::default());
             (Session::new(mailbox.clone()), mailbox)
         });
-        let cancel = session.cancel_token().clone();
+        let (thread, cancel) = (thread::current().id(), session.cancel_token().clone());
+        let caller = Arc::new(Caller {
+            thread,
+            log,
+            progress,
+            cancel,
+        });
+        *lock(&mailbox.0) = Mail {
+            caller: Some(caller.clone()),
+            last_look: Some(Instant::now()),
+            ..Mail::default()
+        };
+        let work = move || (operation(&session), session);
+        let ended = py.detach(
+            || match self.reports_throughout && self.functions.is_empty() {
+                true => Ok(work()),
+                false => self.serve(work, &mailbox, &caller.cancel),
+            },
+        );
+        let delivered = mailbox.deliver(py, &caller);
+        *lock(&mailbox.0) = Mail::default();
+        // A token cannot be reset, so the session of a cancelled call is dropped.
+        let result = ended.map(|(result, session)| {
+            if !caller.cancel.is_cancelled() {
+                *lock(&IDLE_SESSION) = Some((session, mailbox));
+            }
+            result
+        });
+        delivered?;
+        result?.map_err(|error| exception(&error))
+    }
+
+    /// Does the work on another thread, and serves it until it ends or has to be stopped.
+    fn serve<T: Send + 'static>(
+        self,
+        work: impl FnOnce() -> T + Send + 'static,
+        mailbox: &Mailbox,
+        cancel: &CancelToken,
+    ) -> PyResult<T> {
         let end = EndOnDrop(self.sender.clone());
         let work = move || {
             let _end = end;
-            (operation(&session), session)
+            work()
         };
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
-        let ((result, session), call) = py.detach(|| {
-            if let Err(stop) = self.serve(&mailbox) {
-                cancel.cancel();
-                if self.wait_for_the_end() {
-                    let _ = thread.join();
-                }
-                return Err(stop);
-            }
-            let bug = |_| PyRuntimeError::new_err("a thread failed; this is a bug in tilesolve");
-            Ok((thread.join().map_err(bug)?, self))
-        })?;
-        let delivered = call.deliver(py, &mailbox);
-        *lock(&mailbox.0) = Mail::default();
-        // A token cannot be reset, so the session of a cancelled call is dropped.
-        if !cancel.is_cancelled() {
-            *lock(&IDLE_SESSION) = Some((session, mailbox));
-        }
-        delivered?;
-        result.map_err(|error| exception(&error))
-    }
-
-    /// Returns once the operation has ended, or else with the reason to stop it.
-    fn serve(&self, mailbox: &Mailbox) -> PyResult<()> {
-        let mut next_tick = Instant::now() + TICK;
-        loop {
-            match (self.requests).recv_timeout(next_tick.saturating_duration_since(Instant::now()))
-            {
+        let bug = || PyRuntimeError::new_err("a thread failed; this is a bug in tilesolve");
+        while !cancel.is_cancelled() {
+            match self.requests.recv_timeout(TICK) {
                 Ok(Request::Estimate {
                     function,
                     shape,
                     tiles,
                     answer,
-                }) => {
-                    _ = answer.send(Python::attach(|py| {
-                        self.estimate(py, function, shape, tiles)
-                    })?);
+                }) => match Python::attach(|py| self.estimate(py, function, shape, tiles)) {
+                    Ok(values) => _ = answer.send(values),
+                    Err(failure) => mailbox.stop(failure, cancel),
+                },
+                Ok(Request::End) | Err(RecvTimeoutError::Disconnected) => {
+                    return thread.join().map_err(|_| bug());
                 }
-                Ok(Request::End) | Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            if Instant::now() >= next_tick {
-                Python::attach(|py| self.deliver(py, mailbox))?;
-                next_tick = Instant::now() + TICK;
-            }
+            mailbox.look();
         }
+        let ended = self.wait_for_the_end().then(|| thread.join().ok());
+        ended.flatten().ok_or_else(bug)
     }
 
     /// Refuses all further requests. Returns whether the operation has ended.
@@ -184,22 +217,6 @@ impl Call {
         };
         let mut requests = std::iter::from_fn(|| self.requests.recv_timeout(patience).ok());
         requests.any(|request| matches!(request, Request::End))
-    }
-
-    /// Runs Python's signal handlers first, so this is where Ctrl-C is noticed.
-    fn deliver(&self, py: Python<'_>, mailbox: &Mailbox) -> PyResult<()> {
-        py.check_signals()?;
-        let mut mail = lock(&mailbox.0);
-        let (messages, failure) = (mem::take(&mut mail.messages), mail.failure.take());
-        let ((done, total), building) = (mail.progress, mail.building.clone());
-        drop(mail);
-        for message in messages {
-            self.log.call1(py, message)?;
-        }
-        if let Some(progress) = &self.progress {
-            progress.call1(py, (done, total, building))?;
-        }
-        failure.map_or(Ok(()), Err)
     }
 
     /// Each call gets an array of its own, which the function may keep or change.
@@ -253,6 +270,46 @@ pub fn exception(error: &anyhow::Error) -> PyErr {
     }
 }
 
+impl Mailbox {
+    /// Passes on the mail, if this is the calling thread and it has not just done so.
+    fn look(&self) {
+        let mut mail = lock(&self.0);
+        let is_due = mail.last_look.is_some_and(|last| last.elapsed() >= TICK);
+        let is_ours = |it: &Arc<Caller>| {
+            is_due && it.thread == thread::current().id() && !it.cancel.is_cancelled()
+        };
+        let Some(caller) = mail.caller.clone().filter(is_ours) else {
+            return;
+        };
+        mail.last_look = Some(Instant::now());
+        drop(mail);
+        if let Err(failure) = Python::attach(|py| self.deliver(py, &caller)) {
+            self.stop(failure, &caller.cancel);
+        }
+    }
+
+    fn stop(&self, failure: PyErr, cancel: &CancelToken) {
+        lock(&self.0).failure.get_or_insert(failure);
+        cancel.cancel();
+    }
+
+    /// Runs Python's signal handlers first, so this is where Ctrl-C is noticed.
+    fn deliver(&self, py: Python<'_>, caller: &Caller) -> PyResult<()> {
+        py.check_signals()?;
+        let mut mail = lock(&self.0);
+        let (messages, failure) = (mem::take(&mut mail.messages), mail.failure.take());
+        let ((done, total), building) = (mail.progress, mail.building.clone());
+        drop(mail);
+        for message in messages {
+            caller.log.call1(py, message)?;
+        }
+        if let Some(progress) = caller.progress.as_ref().filter(|_| failure.is_none()) {
+            progress.call1(py, (done, total, building))?;
+        }
+        failure.map_or(Ok(()), Err)
+    }
+}
+
 impl Observer for Mailbox {
     fn building(&self, table: &str, done: f64) {
         lock(&self.0).building = Some((table.to_owned(), done));
@@ -271,6 +328,7 @@ impl Observer for Mailbox {
 impl Reporter for Mailbox {
     fn progress(&self, done: u64, total: Option<u64>) {
         lock(&self.0).progress = (done, total);
+        self.look();
     }
 
     fn note(&self, text: &str) {

@@ -49,11 +49,9 @@ struct Request<'py> {
 
 impl<'py> Request<'py> {
     fn run(self, py: Python<'py>) -> PyResult<Vec<output::Column<'py>>> {
-        let mut call = Call::new(self.log, self.progress);
-        call.may_block = self
-            .paths
-            .iter()
-            .any(|path| !path.is_file() && !path.is_dir());
+        let mut call = Call::new();
+        let may_block = |path: &PathBuf| !path.is_file() && !path.is_dir();
+        call.may_block = self.paths.iter().any(may_block);
         let mut heuristics = Vec::new();
         for (label, given) in self.heuristics {
             heuristics.push(match given {
@@ -90,10 +88,13 @@ impl<'py> Request<'py> {
             "solve" => {
                 let options = options::solve(&mut given, heuristics.pop())?;
                 let input = input_from(&mut given)?;
+                call.reports_throughout = input.table.is_some() && options.trace.is_none();
                 Box::new(move |session| ops::solve(&options, input, &output, session))
             }
             "verify" => {
                 let (options, input) = (options::verify(&mut given)?, input_from(&mut given)?);
+                call.reports_throughout = input.table.is_some() && options.key.is_none();
+                call.may_block |= options.key.iter().any(may_block);
                 Box::new(move |session| ops::verify(&options, input, &output, session))
             }
             "compare" => {
@@ -112,7 +113,10 @@ impl<'py> Request<'py> {
             }
         };
         given.finish()?;
-        output::columns(py, &call.run(py, operation)?.batches)
+        output::columns(
+            py,
+            &call.run(py, operation, self.log, self.progress)?.batches,
+        )
     }
 }
 

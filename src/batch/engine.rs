@@ -24,6 +24,7 @@ const TICK: Duration = Duration::from_millis(100);
 /// The share of the machine that a run may use.
 #[derive(Clone, Copy)]
 pub struct Capacity {
+    /// With 0, the calling thread does all the work, and nothing is watched meanwhile.
     pub threads: usize,
     /// How many bytes of finished rows may wait for an earlier one.
     pub waiting_bytes: usize,
@@ -64,8 +65,6 @@ where
     S: Sink<Rows = J::Rows>,
 {
     let most_useful = feed.most_left().unwrap_or(usize::MAX);
-    // Starting a thread takes longer than solving a small board.
-    let needs_threads = most_useful > 1 || sink.needs_ticks();
     let engine = Engine {
         job,
         cancel,
@@ -75,11 +74,9 @@ where
     };
     let workers = engine.or_halt(|| {
         lock(&engine.order).accept_held()?;
-        match needs_threads {
-            true => {
-                Ok(engine.run_on_a_pool(most_useful.clamp(1, capacity.threads), feed, watch)?)
-            }
-            false => Ok(vec![engine.run_on_this_thread(feed)?]),
+        match capacity.threads {
+            0 => Ok(vec![engine.run_on_this_thread(feed)?]),
+            threads => Ok(engine.run_on_a_pool(most_useful.clamp(1, threads), feed, watch)?),
         }
     });
     match lock(&engine.first_halt).take() {
@@ -135,7 +132,7 @@ impl<J: Job, S: Sink<Rows = J::Rows>> Engine<'_, J, S> {
         Ok(std::mem::take(&mut lock(&workers)))
     }
 
-    /// For a feed that has one input at most.
+    /// For a feed so short that the queue can hold all of it.
     fn run_on_this_thread(
         &self,
         feed: &mut impl Feed<Block = J::Block, Error = S::Error>,

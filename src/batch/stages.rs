@@ -118,11 +118,6 @@ pub trait Sink: Send {
         Vec::new()
     }
 
-    /// Whether anybody needs the progress or [`Self::tick`] while one board is being solved.
-    fn needs_ticks(&self) -> bool {
-        true
-    }
-
     /// It is this piece's turn. The sink may take its buffer.
     fn write(&mut self, piece: &mut Piece<Self::Rows>) -> Result<(), Self::Error>;
 

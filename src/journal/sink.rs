@@ -221,10 +221,6 @@ impl Sink for RowSink {
         held.map(mem::take).unwrap_or_default()
     }
 
-    fn needs_ticks(&self) -> bool {
-        !self.out.is_in_memory()
-    }
-
     fn write(&mut self, Piece { places, rows }: &mut Piece<Rows>) -> Result<()> {
         rows.failure.take().map_or(Ok(()), Err)?;
         self.note_trouble(rows)?;

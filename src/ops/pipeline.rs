@@ -18,12 +18,13 @@ use crate::{
     batch::{self, Capacity},
     board::{Cost, Goal, Shape},
     error::Error,
-    input::{Findings, InputColumn, InputColumns, Source},
+    input::{Findings, InputColumn, InputColumns, Parser, Source},
     journal::{
         Fingerprint, Identity, RecordFeed, RowSink, Run, RunRecord, RunStart, cannot_resume,
     },
     output::{Column, Encoder, Format, ResultWriter, RowWriter, Selection},
     system::CacheAligned,
+    tables::PathTable,
 };
 
 pub struct Pipeline<'a> {
@@ -133,6 +134,28 @@ impl<'a> Pipeline<'a> {
         self.feed.reader.findings.failures += failures;
     }
 
+    /// Whether the job is done before a thread could start, so that nobody needs to watch it.
+    fn is_over_at_once(&mut self, job: &impl RecordJob) -> bool {
+        const MOST_RECORDS: usize = 16;
+        let reader = &mut self.feed.reader;
+        let count = reader
+            .records_left()
+            .filter(|&it| it <= MOST_RECORDS && self.sink.output().is_in_memory());
+        let Some(chunk) =
+            count.and_then(|count| reader.peek().filter(|it| it.records.len() == count))
+        else {
+            return false;
+        };
+        let mut parser = Parser::default();
+        // A quick board that is larger may first need a table.
+        let is_instant =
+            |shape: Shape| shape.cells() <= PathTable::MAX_CELLS && job.is_quick(shape);
+        chunk.records.iter().all(|record| {
+            let item = chunk.parse(record, &mut parser);
+            item.fault.is_some() || is_instant(item.board.shape())
+        })
+    }
+
     /// Opens the output of the rows, and starts or resumes its run.
     ///
     /// `select` chooses the columns. It is given the input's, and a test of whether one of our names
@@ -225,7 +248,10 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Does the job for every record, and completes the output unless an input failed.
-    pub fn run<J: RecordJob>(self, job: J, capacity: Capacity) -> Result<Done<J::Worker>> {
+    pub fn run<J: RecordJob>(mut self, job: J, mut capacity: Capacity) -> Result<Done<J::Worker>> {
+        if self.is_over_at_once(&job) {
+            capacity.threads = 0;
+        }
         let (reporter, cancel) = (&self.session.reporter, &self.session.cancel);
         let mut sink = self.sink;
         for solver in job.solvers() {
