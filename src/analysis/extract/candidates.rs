@@ -37,6 +37,8 @@ struct Collector<'a> {
     events: Vec<Event>,
     line: usize,
     is_in_a_fence: bool,
+    /// Whether the reply explains its directions by tiles, in a way that is not understood.
+    has_a_vague_notation: bool,
     /// From a heading, or a line that ends in a colon.
     lead: Lead,
     list: Option<List>,
@@ -111,9 +113,10 @@ fn simplified<'a>(sentence: &[Word<'a>]) -> Vec<Word<'a>> {
         if is_separator {
             word.kind = Mark(b':');
         }
-        let may_have_a_note = kept
-            .last()
-            .is_some_and(|it| !matches!(it.kind, Mark(_) | Link | Ordinal(_)));
+        let may_have_a_note = kept.last().is_some_and(|it| match it.kind {
+            Verb => !sentence.get(at + 1).is_some_and(|next| next.kind.is_move()),
+            kind => !matches!(kind, Mark(_) | Link | Ordinal(_)),
+        });
         kept.push(word);
         if word.kind == Mark(b'(') && may_have_a_note {
             note = note.or(Some(kept.len() - 1));
@@ -224,6 +227,12 @@ impl Collector<'_> {
             self.begin_item(number);
         }
         self.reading.tiles_move = convention(sentence).unwrap_or(self.reading.tiles_move);
+        self.has_a_vague_notation |=
+            says(sentence, "mean means denote denotes represent represents")
+                && has(sentence, &[Piece])
+                && has(sentence, &[Verb, Moves])
+                && !has(sentence, &[Blank])
+                && convention(sentence).is_none();
         let fewest = self
             .reading
             .fewest_numbers(self.lead.names_tiles || self.reading.is_enclosed);
@@ -283,7 +292,13 @@ impl Collector<'_> {
                 } else {
                     "statement"
                 };
-                let is_firm = !lead.is_hedged && !lead.lists_choices;
+                // A bare "no solution" after giving up only says that none was found.
+                let is_bare = rank < Rank::Label
+                    && !says(
+                        &words,
+                        "is has exists there there's it it's this puzzle board",
+                    );
+                let is_firm = !(lead.is_hedged || lead.lists_choices || is_bare && self.is_broken);
                 self.events.push(Event::Candidate(Candidate {
                     solution,
                     rank,
@@ -333,6 +348,7 @@ impl Collector<'_> {
             && !lead.is_hedged
             && !has(&tail[..tail.len().min(2)], &[Or])
             && !has(tail, &[More]);
+        let is_vague = self.has_a_vague_notation && run.moves_tiles.is_none();
         let event = if is_rejected {
             Event::Rejection
         } else {
@@ -341,7 +357,9 @@ impl Collector<'_> {
         if lead.lists_choices {
             return;
         } else if let Enclosed(index) = first.kind {
-            let found = self.reading.enclosed(&self.parts[index as usize], is_firm);
+            let found = self
+                .reading
+                .enclosed(&self.parts[index as usize], is_firm && !is_vague);
             let marked = |it| {
                 if let Event::Candidate(it) = it {
                     event(it)
@@ -398,7 +416,20 @@ impl Collector<'_> {
             && (has(tail, &[Mark(b'?')])
                 || says(tail, "would")
                 || has(tail, &[Not]) && !has(tail, &[Compare]));
-        let is_firm = is_firm && !is_supposed;
+        // Inside a sentence, moves count only after a word that is known to put them forward.
+        let before = gap.iter().rfind(|it| it.kind != Filler);
+        let is_put_forward = before.is_none_or(|it| {
+            it.kind != Other
+                || is_among(
+                    it.text,
+                    "get gives do play use using it's takes checked found",
+                )
+        });
+        let is_judged = has(&tail[..tail.len().min(1)], &[Link])
+            && !has(tail, &[Label, Answer, Compare])
+            || says(tail, "but");
+        let is_mentioned = !is_labelled && !is_item && (!is_put_forward || is_judged);
+        let is_firm = is_firm && !is_supposed && !is_mentioned && !is_vague;
         let open = self.list.as_ref().map(|it| it.event);
         if is_legend || is_stray {
             if follows_a_run && is_stray {

@@ -147,11 +147,7 @@ pub fn standing(events: Vec<Event>) -> Vec<Candidate> {
                 && new.rank == Rank::Prose
                 && (held.rank >= Rank::Label || held.is_claim() && !new.is_firm);
             let is_a_remark =
-                new.rank < held.rank && new.rank < Rank::Label && new.is_part_of(held)
-                    || is_marked
-                    || matches!(held.rule, "tag" | "box" | "json")
-                        && new.rank < Rank::Label
-                        && !new.is_claim();
+                new.rank < held.rank && new.rank < Rank::Label && new.is_part_of(held) || is_marked;
             if !is_a_remark
                 || is_doubted && (length != 1 || new.rank > Rank::Prose || !new.is_part_of(held))
             {

@@ -17,7 +17,7 @@ mod words;
 use self::{
     choice::{Candidate, Event, Rank, Solution, standing},
     parts::Part,
-    words::{Kind::*, Word, is_among},
+    words::{Kind::*, Word, has, is_among},
 };
 use super::grade::{Rejection, Verdict, invalid};
 use crate::{
@@ -174,14 +174,15 @@ impl Reading {
         }
     }
 
-    /// What a tag, a box or a JSON member holds. One that holds no answer withdraws the last,
+    /// What a tag, a box or a JSON member holds. A tag or a box with no answer withdraws the last,
     /// unless it is a bare number, which is the length of a path that stands elsewhere.
     fn enclosed(mut self, (rule, text): &Part, is_firm: bool) -> Vec<Event> {
         self.is_enclosed = true;
         let found = self.standing(&[(None, text.clone())]);
         if found.is_empty() {
             return Vec::from_iter(
-                (!text.contains(|it: char| it.is_ascii_digit())).then_some(Event::Retraction),
+                (*rule != Some("json") && !text.contains(|it: char| it.is_ascii_digit()))
+                    .then_some(Event::Retraction),
             );
         }
         let (rule, is_firm) = (rule.unwrap_or_default(), is_firm && found.len() == 1);
@@ -268,7 +269,14 @@ fn cut_short(words: &[Word<'_>]) -> Option<Rank> {
         Mark(b',' | b':' | b'(' | b'-') | Ordinal(_) | Then | Link | Or | Turn => true,
         _ if is_among(last.text, "the to and with a") => true,
         Other | Verb | Blank | Piece => sentence.len() > 5 && statements::claim(sentence).is_none(),
-        _ => false,
+        // A board or a fence may be left unfinished too.
+        Number(_) => {
+            has(words, &[Board])
+                && line
+                    .iter()
+                    .all(|it| matches!(it.kind, Number(_) | Mark(b'|')))
+        }
+        _ => words.iter().filter(|it| it.kind == Mark(b'`')).count() % 2 == 1,
     };
     let is_step = |it: &Word<'_>| it.kind.is_move() || matches!(it.kind, Ordinal(_) | Mark(b'-'));
     let is_among_moves = line.iter().rev().take(3).any(is_step);

@@ -114,7 +114,10 @@ impl Run {
                     let is_respelt = has_directions
                         && earlier.kind.is_move()
                         && std::mem::discriminant(&own) != std::mem::discriminant(&earlier.kind);
-                    self.is_doubtful |= moves.is_empty()
+                    // "RRDD and DDRR" are two paths.
+                    let is_another = has_begun && moves.len() > 1 && words[at - 1].text == "and";
+                    self.is_doubtful |= is_another
+                        || moves.is_empty()
                         || !has_begun && matches!(kind(at.wrapping_sub(1)), Times(_));
                     if is_respelt {
                         // As in "R: right".

@@ -11,7 +11,9 @@ const PLAIN_WORDS: &str = "the this it it's there there's is has have does be ca
     in as given puzzle board configuration state position arrangement instance goal initial starting \
     solution solutions sequence path moves legal valid possible exist exists solve solved reach \
     reached solvable reachable unsolvable insoluble unreachable impossible already needed required \
-    are actually indeed definitely mathematically unfortunately fact and particular your";
+    are actually indeed definitely mathematically unfortunately fact and particular your that reaches \
+    solves conclusion verdict result wait";
+const ASSERTIONS: &str = "conclude believe means shows implies proves confirms follows";
 
 pub fn is_boundary(word: &Word<'_>) -> bool {
     matches!(word.kind, Mark(b',' | b':' | b'|' | b'(' | b')') | Turn)
@@ -32,11 +34,27 @@ pub fn claim(sentence: &[Word<'_>]) -> Option<Result<Solution, ()>> {
         .rfind(|it| it.kind != Mark(b'.'))
         .is_some_and(|it| is_among(it.text, "no false"));
     let is_plain = |word: &Word<'_>| {
-        matches!(word.kind, Not | Board | Number(_) | Mark(_)) || is_among(word.text, PLAIN_WORDS)
+        matches!(
+            word.kind,
+            Not | Board | Number(_) | Mark(_) | Turn | Answer | Final
+        ) || is_among(word.text, PLAIN_WORDS)
     };
-    let clauses = sentence
-        .split(is_boundary)
-        .filter(|it| it.iter().all(is_plain));
+    // What stands before a claim must give its reason or label it, and not quote or suppose it.
+    let (mut is_led_up_to, mut clauses) = (true, Vec::new());
+    for clause in sentence.split_inclusive(|it| is_boundary(it) && it.text != "that") {
+        let asserts = |it: &[Word<'_>]| {
+            is_among(it[0].text, "i we this that") && is_among(it[1].text, ASSERTIONS)
+        };
+        let verb = clause.windows(2).position(asserts).map(|at| at + 2);
+        let verb = verb.or(is_among(clause[0].text, ASSERTIONS).then_some(1));
+        let own = &clause[verb.unwrap_or(0)..];
+        if own.iter().all(is_plain) && (is_led_up_to || verb.is_some()) {
+            clauses.push(own);
+        }
+        let is_a_reason =
+            sentence[0].kind == Turn || clause.iter().any(|it| matches!(it.kind, Turn | Number(_)));
+        is_led_up_to = is_a_reason || is_led_up_to && clause.iter().all(is_plain);
+    }
     let of_clause = |clause: &[Word<'_>]| {
         let says = |list| says(clause, list);
         let is_negated = has(clause, &[Not]) != is_denied;
@@ -45,7 +63,7 @@ pub fn claim(sentence: &[Word<'_>]) -> Option<Result<Solution, ()>> {
                 && (says("solve reach puzzle board")
                     || sentence.len() < 4 && clause[0].text == "impossible")
         {
-            !is_negated
+            (!says("possible")).then_some(!is_negated)?
         } else if says("solvable reachable") {
             is_negated
         } else if says("already") && says("solved goal") && !is_negated
@@ -55,12 +73,12 @@ pub fn claim(sentence: &[Word<'_>]) -> Option<Result<Solution, ()>> {
         } else {
             let is_none = says("no") && says("solution solutions sequence path")
                 || says("cannot can't never") && says("solved reached")
-                || says("have exist") && says("solution");
+                || says("does doesn't there") && says("solution");
             (is_negated && is_none).then_some(true)?
         };
         Some(has_no_path.then_some(Solution::Unsolvable).ok_or(()))
     };
-    clauses.filter_map(of_clause).next_back()
+    clauses.into_iter().filter_map(of_clause).next_back()
 }
 
 /// What these words do to the answer before them.
@@ -70,7 +88,7 @@ pub fn objection(words: &[Word<'_>]) -> Option<Event> {
     if has(words, &[If]) {
         None
     } else if has(words, &[Fails]) && !has(words, &[Compare])
-        || is_negated && says(words, "find found determine provide")
+        || is_negated && says(words, "find found determine provide finish continue")
     {
         Some(Event::Retraction)
     } else if is_negated && says(words, success)

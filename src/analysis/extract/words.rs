@@ -46,7 +46,7 @@ fn first_word(text: &str) -> &str {
 /// The kind and the length of the markup or the mark that `text` starts with. Decoration is `Other`.
 fn mark(text: &str, previous: Kind) -> (Kind, usize) {
     let (first, rest) = text.split_at(first_word(text).len());
-    let name = first_word(rest.trim_start_matches('`'));
+    let name = first_word(rest.strip_prefix("``").unwrap_or(rest));
     let tag_end = rest.bytes().take(20).position(|it| it == b'>');
     let kind = match (first, tag_end) {
         ("\\", _) if name == "to" => return (Mark(b':'), 3),
@@ -62,8 +62,7 @@ fn mark(text: &str, previous: Kind) -> (Kind, usize) {
             return (kind, end + 2);
         }
         ("`", _) if rest.starts_with("``") => {
-            let is_a_language =
-                rest[2..].starts_with(name) && is_among(name, "text txt json plaintext python");
+            let is_a_language = is_among(name, "text txt json plaintext python");
             return (Mark(b'`'), 3 + usize::from(is_a_language) * name.len());
         }
         (".", _) if rest.starts_with("..") => return (More, 3),
@@ -97,6 +96,7 @@ fn is_ordinal([earlier, previous]: [Word<'_>; 2], is_in_turn: bool, after: &str)
                 || is_in_turn && starts_a_line && after.starts_with(['-', '—', '–', '('])
         }
         Mark(b'\n' | b'-') => is_closed,
+        Mark(b'(') => is_closed && is_in_turn && matches!(earlier.kind, Mark(_)),
         Mark(b'|') => starts_a_line && after.lines().take(1).any(|row| row.contains(is_a_word)),
         kind => is_closed && is_in_turn && (matches!(kind, Mark(_)) || kind.is_move()),
     }
@@ -133,7 +133,7 @@ pub fn add_words<'a>(mut rest: &'a str, words: &mut Vec<Word<'a>>) {
             .iter()
             .find(|it| it.0 == text);
         let count = text.parse().ok().or(spelt.map(|it| it.1));
-        let may_be_first = is_among(previous.text, ": move");
+        let may_be_first = is_among(previous.text, ": ( move");
         let is_in_turn = |it| {
             if it == 1 {
                 may_be_first
@@ -158,7 +158,9 @@ pub fn add_words<'a>(mut rest: &'a str, words: &mut Vec<Word<'a>>) {
             (Number(number), Some(_))
                 if is_ordinal([earlier, previous], is_in_turn(number), after) =>
             {
-                let is_named = words.pop_if(|it| is_among(it.text, "step move")).is_some();
+                let is_named = words
+                    .pop_if(|it| is_among(it.text, "step move ("))
+                    .is_some();
                 last_ordinal = number.min(Tile::MAX - 1);
                 rest = after.strip_prefix(['.', ')', ':', '|']).unwrap_or(rest);
                 // "After step 2" only speaks of an item.
@@ -180,10 +182,14 @@ pub fn add_words<'a>(mut rest: &'a str, words: &mut Vec<Word<'a>>) {
                 Other
             }
             (Direction(_), _)
-                if previous.kind == Link && next == "." && is_among(text, "right left") =>
+                if previous.kind == Link
+                    && earlier.kind != Verb
+                    && next == "."
+                    && is_among(text, "right left") =>
             {
                 Other
             }
+            (Other, _) if text == "after" && kind_of(next).is_move() => Hedge,
             // In "into the blank" it is not what moves.
             (Blank, _)
                 if is_among(governor.text, "into to with and")
@@ -226,6 +232,16 @@ pub fn take_boards(words: &mut Vec<Word<'_>>, cells: usize) -> Vec<Vec<Tile>> {
         if let Some((end, count)) = found {
             boards.push(tiles[..count].to_vec());
             (words[kept].kind, at) = (Board, end);
+            // An arrow from one board to the next only joins them.
+            let mut before = words[..kept]
+                .iter_mut()
+                .rev()
+                .filter(|it| !matches!(it.kind, Mark(_)));
+            if let Some(arrow @ Word { kind: Arrow(_), .. }) = before.next()
+                && before.next().is_some_and(|it| it.kind == Board)
+            {
+                arrow.kind = Filler;
+            }
         }
         (kept, at) = (kept + 1, at + 1);
     }
