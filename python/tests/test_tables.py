@@ -34,8 +34,9 @@ def test_the_docstrings_are_true(module):
     assert not outcome.failed
 
 
-def test_the_manual_is_true():
-    manual = Path(__file__).parents[2] / "docs" / "python.md"
+@pytest.mark.parametrize("page", ["python.md", "grading.md"])
+def test_the_manual_is_true(page):
+    manual = Path(__file__).parents[2] / "docs" / page
     outcome = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
     assert outcome.attempted
     assert not outcome.failed
@@ -315,10 +316,31 @@ def test_verify_takes_paths_and_lengths():
     assert ts.verify(boards, ["r", list("lrr"), None, "unsolvable"])["verdict"].tolist() == wanted
     numbers = [[8], [7, 7, 8], [5], -1]
     assert ts.verify(boards, numbers, notation="numbers")["verdict"].tolist() == wanted
-    assert ts.verify(boards, np.array([1, 3, 2, -1]))["verdict"].tolist() == wanted
+    lengths = ts.verify(boards, np.array([1, 3, 2, -1]))
+    assert lengths["verdict"].tolist() == ["optimal", "wrong", "wrong", "correct"]
     assert ts.verify(ts.solve_many(boards))["verdict"].tolist() == ["optimal"] * 3 + ["correct"]
     with pytest.raises(ValueError, match="4 rows, but 'moves' has 1"):
         ts.verify(boards, ["r"])
+
+
+def test_verify_takes_a_key(tmp_path):
+    key = tmp_path / "key.csv"
+    key.write_text("id,board\n1,123456708\n2,123456078\n3,123450786\n")
+    assert ts.verify(["r", "r"], key=key)["verdict"].tolist() == ["optimal", "wrong", "missing"]
+    given = {"id": [3, 1], "moves": ["d", "r"], "seconds": [0.5, 2.5]}
+    table = ts.verify(given, key=key, on="id")
+    assert table["verdict"].tolist() == ["optimal", "missing", "optimal"]
+    assert table["seconds"].tolist() == [2.5, None, 0.5]
+    assert table["id"].tolist() == [1, 2, 3]
+    assert "line" not in table
+
+
+def test_verify_gives_a_row_for_each_state():
+    given = {"board": ["123456708", "123456078"], "moves": ["r", "rr"], "who": ["a", "b"]}
+    table = ts.verify(given, each_state=True, columns="who,progress")
+    assert list(table) == ["who", "progress"]
+    assert table["who"].tolist() == ["a", "a", "b", "b", "b"]
+    assert table["progress"].tolist() == [0, 1, 0, 0.5, 1]
 
 
 def test_verify_gives_a_line_for_each_group():
