@@ -376,6 +376,8 @@ impl Collector<'_> {
             self.list = None;
             return;
         }
+
+        // 1. Whether these are moves at all, and how they stand in their sentence.
         let is_prose = |words: &[Word<'_>]| {
             has(
                 words,
@@ -402,17 +404,13 @@ impl Collector<'_> {
             && !(opens && (ends || has_bullet)
                 || is_item
                 || is_labelled && !has(&tail[..tail.len().min(1)], &[Other]));
-        let is_legend = !is_labelled
-            && !is_item
-            && !(opens && ends && gap.is_empty())
-            && is_a_legend(&run.steps)
-            || tail.first().is_some_and(|it| it.text == "=")
-            || is_single
-                && !is_labelled
-                && !is_item
-                && (has(gap, &[Or]) || has(&tail[..tail.len().min(1)], &[Or]));
-        let is_supposed = !is_labelled
-            && !is_item
+        let is_unmarked = !is_labelled && !is_item;
+        let next = tail.first().copied().unwrap_or(Word::of(Mark(b'\n')));
+        let stands_alone = ends && gap.is_empty();
+        let is_a_choice = is_single && (has(gap, &[Or]) || next.kind == Or);
+        let is_legend = next.text == "="
+            || is_unmarked && (is_a_choice || !stands_alone && is_a_legend(&run.steps));
+        let is_supposed = is_unmarked
             && (has(tail, &[Mark(b'?')])
                 || says(tail, "would")
                 || has(tail, &[Not]) && !has(tail, &[Compare]));
@@ -425,10 +423,9 @@ impl Collector<'_> {
                     "get gives do play use using it's takes checked found",
                 )
         });
-        let is_judged = has(&tail[..tail.len().min(1)], &[Link])
-            && !has(tail, &[Label, Answer, Compare])
-            || says(tail, "but");
-        let is_mentioned = !is_labelled && !is_item && (!is_put_forward || is_judged);
+        let is_judged =
+            next.kind == Link && !has(tail, &[Label, Answer, Compare]) || says(tail, "but");
+        let is_mentioned = is_unmarked && (!is_put_forward || is_judged);
         let is_firm = is_firm && !is_supposed && !is_mentioned && !is_vague;
         let open = self.list.as_ref().map(|it| it.event);
         if is_legend || is_stray {
@@ -438,6 +435,7 @@ impl Collector<'_> {
             return self.object(tail);
         }
 
+        // 2. Whether they extend the open list, say its last item again, or cast doubt on it.
         let (line, is_in_numbers) = (self.line, open.is_some() && open == self.numbered);
         let held = self.candidate(open).map_or(Rank::Prose, |it| it.rank);
         let is_new = is_rejected || is_labelled && !is_item;
@@ -479,6 +477,8 @@ impl Collector<'_> {
                 self.spoil(open);
             }
         }
+
+        // 3. They join that list, or start a candidate.
         if appends {
             // After "slide 5 up", a bare "left" may be that tile's or the blank's.
             let is_mixed = run.moves_tiles.is_none()

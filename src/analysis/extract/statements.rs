@@ -12,7 +12,7 @@ const PLAIN_WORDS: &str = "the this it it's there there's is has have does be ca
     solution solutions sequence path moves legal valid possible exist exists solve solved reach \
     reached solvable reachable unsolvable insoluble unreachable impossible already needed required \
     are actually indeed definitely mathematically unfortunately fact and particular your that reaches \
-    solves conclusion verdict result wait";
+    solves conclusion verdict result wait no";
 const ASSERTIONS: &str = "conclude believe means shows implies proves confirms follows";
 
 pub fn is_boundary(word: &Word<'_>) -> bool {

@@ -144,6 +144,7 @@ pub fn kind_between(before: &str, word: &str, after: &str) -> Kind {
         }
         kinds
     });
+    let before = if before.is_empty() { "\n" } else { before };
     let keys = [[before, word, ""], ["", word, after], ["", word, ""]];
     let listed = keys.iter().find_map(|key| KINDS.get(key).copied());
     let times = || word.strip_prefix('x')?.parse().ok().map(Times);
