@@ -94,10 +94,12 @@ def is_exact(columns: str | Sequence[str] | None) -> bool:
     return bool(names) and not names[0].strip().startswith("+")
 
 
-def _taken(own: NDArray[Any], rows: Any, missing: NDArray[np.bool_] | None) -> NDArray[Any]:
+def _taken(
+    own: NDArray[Any], rows: NDArray[np.int64], missing: NDArray[np.bool_] | None
+) -> NDArray[Any]:
     """The values in these rows, which count from 1."""
     if missing is None:
-        return np.asanyarray(own[rows - 1])
+        return own[rows - 1]
     values = own.tolist()
     return narrowest([None if row < 0 else values[row - 1] for row in rows])
 
