@@ -41,7 +41,9 @@ fn every_command_prints_what_the_manual_shows() {
         .chain([Path::new(ROOT).join("README.md")])
     {
         let folder = Folder::new();
-        folder.copy("sample_inputs", "sample_inputs");
+        for samples in ["sample_inputs", "sample_inputs/class"] {
+            folder.copy(samples, samples);
+        }
         let sessions = if page.extension().unwrap() == "md" {
             blocks(&page, "console")
         } else {

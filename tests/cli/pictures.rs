@@ -67,7 +67,7 @@ fn show_reads_files_as_solve_does() {
     let folder = Folder::new();
     folder.write(
         "in.csv",
-        "board,goal\n123456708,last\n12345678,last\n102345678,first\n",
+        "board,goal\n123456708,last\n12345670,last\n102345678,first\n",
     );
     let run = folder.run("show in.csv", 2);
     assert!(run.out.contains("possible: r\n") && run.out.ends_with("possible: l\n"));
