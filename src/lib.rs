@@ -50,6 +50,7 @@ mod batch;
 
 mod generate;
 
+#[cfg(feature = "cli")]
 mod analysis;
 
 #[cfg(feature = "cli")]
