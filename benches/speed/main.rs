@@ -225,6 +225,17 @@ fn twenty_four(bench: &Bench) {
         ("`pdb-6-6-6-6`", classic),
     );
     instruction_sets(bench, "solve walks.txt -j1 --optimal");
+
+    bench.run("tables build --size 5x5 --all");
+    bench.run("generate --size 5x5 --walk 180 --count 6 --seed 1 -o hard.txt");
+    let hard = |options: &str| bench.once(&format!("solve hard.txt --optimal {options}"));
+    let chosen = hard("-j1");
+    compare(
+        "6 walks of 180 moves, with every table cached",
+        chosen,
+        ("`pdb-6-6-6-6`", hard("-j1 --heuristic pdb-6-6-6-6")),
+    );
+    compare("The same, two threads", hard("-j2"), ("one thread", chosen));
 }
 
 fn costs(bench: &Bench) {

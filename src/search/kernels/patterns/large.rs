@@ -21,7 +21,7 @@ use super::{
     tree::{End, Tree},
 };
 use crate::{
-    board::Move,
+    board::{Move, Puzzle},
     search::{
         Stop, Task,
         checkpoint::{Checkpoint, FinishedSubtrees},
@@ -35,8 +35,8 @@ const EXPANSIONS_PER_SUBTREE: u64 = 1_000;
 const MOST_SUBTREES: u64 = 32_768;
 /// After an iteration of this many expansions, a sample costs little beside the next.
 const WORTH_PREDICTING: u64 = 500_000;
-/// The first choice of a tree takes as long as half of this many, and saves more than half of all.
-const WORTH_CHOOSING: u64 = 5_000_000;
+/// The first choice of a tree takes less time than half of this many, and saves more than half of all.
+const WORTH_CHOOSING: u64 = 10_000_000;
 /// A later one has a better sample and perhaps more tables, but gains less.
 const WORTH_CHOOSING_AGAIN: u64 = 60_000_000;
 /// Building a table of the pool takes as long as a quarter of this many.
@@ -130,7 +130,7 @@ impl<'a, 't> LargeIterations<'a, 't> {
     fn resume(&mut self) -> Result<bool, Stop> {
         let checkpoints = self.task.parameters.checkpoints.get();
         let saved = checkpoints.and_then(|all| all.load(self.key));
-        let Some(saved) = saved.filter(|_| self.task.length_in_hand.is_none()) else {
+        let Some(saved) = saved.filter(|saved| self.can_go_on_from(saved)) else {
             return Ok(false);
         };
         if let Some((choice, pool)) = saved.choice.as_ref().zip(self.pool) {
@@ -144,6 +144,20 @@ impl<'a, 't> LargeIterations<'a, 't> {
         meter.counts.generated = saved.counts[1];
         self.state = saved;
         Ok(true)
+    }
+
+    /// A record that has been edited must not crash the search, or give it a path that is none.
+    fn can_go_on_from(&self, saved: &Checkpoint) -> bool {
+        let (puzzle, mut tiles) = (self.task.puzzle, self.task.tiles.to_vec());
+        let is_legal = saved.shortest.iter().all(|&bits| {
+            let step = Move::from_bits(bits.into());
+            let has_room = puzzle.room(puzzle.blank(&tiles), step) > 0;
+            has_room.then(|| puzzle.play(&mut tiles, &[step])).is_some()
+        });
+        let mut bounds = (self.state.bound..=self.default.kernel.layout.most_moves).step_by(2);
+        self.task.length_in_hand.is_none()
+            && bounds.any(|bound| bound == saved.bound)
+            && (saved.shortest.is_empty() || is_legal && Puzzle::is_goal(&tiles))
     }
 
     /// Steps 1 to 3.

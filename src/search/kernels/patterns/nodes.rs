@@ -64,6 +64,8 @@ pub(super) struct NodeLayout {
     /// In words.
     pub trail: usize,
     cells: usize,
+    /// That the trail can hold.
+    pub most_moves: u32,
     /// One of [`Self::LENGTHS`].
     pub chunks: usize,
 }
@@ -87,6 +89,7 @@ impl NodeLayout {
             board,
             trail,
             cells: shape.cells(),
+            most_moves: most_moves as u32,
             chunks: Self::LENGTHS.into_iter().find(|&chunks| chunks >= least)?,
         })
     }
