@@ -36,10 +36,12 @@ impl BatchHeuristic {
     }
 
     /// How many searches should be under way at once, so that each call has many boards.
-    pub fn side_by_side(&self) -> usize {
+    pub fn side_by_side(&self, beam_width: Option<usize>) -> usize {
         const EXPANSIONS_PER_CALL: usize = 16 << 10;
         const MOST_SEARCHES: usize = 128;
-        EXPANSIONS_PER_CALL.div_ceil(self.batch).min(MOST_SEARCHES)
+        EXPANSIONS_PER_CALL
+            .div_ceil(beam_width.unwrap_or(self.batch))
+            .min(MOST_SEARCHES)
     }
 
     /// Calls the function on boards that lie end to end, and checks that it gave a number for each.

@@ -157,8 +157,8 @@ impl Heuristic {
 
     /// A heuristic of your own that estimates many boards in one call, such as a neural network.
     ///
-    /// It guides a weighted A* that expands `batch` boards between two calls, and no other
-    /// algorithm. Its values prove nothing about a path unless `is_admissible`, which is your word
+    /// It guides a weighted A*, a greedy search or a beam, which expands `batch` boards between two
+    /// calls unless a beam has a width of its own. Its values prove nothing about a path unless `is_admissible`, which is your word
     /// that it never overestimates.
     ///
     /// `function` gets the tiles of boards of one shape, end to end, and returns an estimate for
@@ -322,7 +322,7 @@ impl Heuristic {
                     .map(|part| part.prepare(context).map(|(evaluator, _)| evaluator));
                 Evaluator::other(max::Max(evaluators.collect::<Result<_, _>>()?))
             }
-            Kind::Batch(_) => return Err(format!("{name} can guide only astar")),
+            Kind::Batch(_) => return Err(format!("{name} can guide only astar, greedy and beam")),
             Kind::Custom(closure) => Evaluator::other(custom::Custom {
                 closure: Arc::clone(closure),
                 frame: context.frame.clone(),

@@ -7,6 +7,10 @@
 //!
 //! So every round begins as a step of plain weighted A* does. If the heuristic never overestimates, the
 //! least f over w is then a lower bound, and the path costs at most w times the least.
+//!
+//! Greedy search is the same loop on h alone. A beam's round expands only boards that the round
+//! before has opened, and goes back to those that it left out only if there are none. Neither has a
+//! bound to keep, so both end as soon as they see the goal, and open no board twice.
 
 use super::{
     Algorithm, Stop, Task,
@@ -28,10 +32,12 @@ const ROUNDING: f64 = 1e-6;
 /// needs estimates for, so that a caller can put the boards of many searches into one call.
 pub(crate) struct GuidedSearch<'a> {
     heuristic: &'a BatchHeuristic,
-    /// If not, it ends once the start is estimated.
-    searches: bool,
+    /// With `None`, it ends once the start is estimated.
+    algorithm: Option<Algorithm>,
     graph: Graph<'a>,
     open: Queue,
+    /// For a beam, what it has left out of each earlier layer.
+    left_out: Vec<Queue>,
     /// The boards that this round has opened. They join the queue once all have estimates.
     opened: Vec<Id>,
     /// The boards that the last step returned.
@@ -48,8 +54,10 @@ pub(crate) enum Step {
 }
 
 impl<'a> GuidedSearch<'a> {
-    /// The task's heuristic must be a [`BatchHeuristic`].
-    pub fn new(task: &mut Task<'a>, searches: bool) -> Self {
+    pub const ALGORITHMS: [Algorithm; 3] = [Algorithm::AStar, Algorithm::Greedy, Algorithm::Beam];
+
+    /// The task's heuristic must be a [`BatchHeuristic`], and the `algorithm` one of [`Self::ALGORITHMS`].
+    pub fn new(task: &mut Task<'a>, algorithm: Option<Algorithm>) -> Self {
         let named = task
             .parameters
             .heuristic
@@ -57,16 +65,19 @@ impl<'a> GuidedSearch<'a> {
             .and_then(|it| it.batched());
         let (heuristic, name) = named.expect("only a batch heuristic guides a search");
         task.heuristic = name;
-        if searches {
-            task.algorithm = Some(Algorithm::AStar);
+        task.algorithm = algorithm;
+        if algorithm.is_some() {
             task.meter.counts.iterations = 1;
             task.prove_linear_conflict();
         }
+        let mut graph = Graph::new(task, &Zero, task.tiles);
+        graph.reopens &= algorithm == Some(Algorithm::AStar);
         Self {
             heuristic,
-            searches,
-            graph: Graph::new(task, &Zero, task.tiles),
-            open: Queue::new(task.parameters.tie_break.unwrap_or(TieBreak::Deep)),
+            algorithm,
+            graph,
+            open: empty_queue(task),
+            left_out: Vec::new(),
             opened: vec![Graph::ROOT],
             asked: Vec::new(),
             estimates: Vec::new(),
@@ -87,7 +98,7 @@ impl<'a> GuidedSearch<'a> {
         };
         // A search that meets a limit may have seen the goal already. But one that ran short of
         // memory must say so, since it may then be run again alone.
-        let wants_path = self.searches && result != Err(Stop::Memory);
+        let wants_path = self.algorithm.is_some() && result != Err(Stop::Memory);
         match self.graph.find(&task.puzzle.goal()).filter(|_| wants_path) {
             Some(goal) => {
                 *task.moves = self.graph.path(goal);
@@ -97,7 +108,7 @@ impl<'a> GuidedSearch<'a> {
         }
     }
 
-    /// Returns the boards that need estimates, or `None` once a round begins with the goal.
+    /// Returns the boards that need estimates, or `None` once the search has its path.
     fn run(&mut self, task: &mut Task<'_>) -> Result<Option<Vec<Tile>>, Stop> {
         loop {
             let boards = self.boards_to_estimate(task)?;
@@ -105,13 +116,18 @@ impl<'a> GuidedSearch<'a> {
                 return Ok(Some(boards));
             }
             task.meter.counts.initial_h = Some(self.estimates[0].round() as u32);
-            if !self.searches {
-                return Err(Stop::Estimated);
+            let is_astar = self.algorithm.ok_or(Stop::Estimated)? == Algorithm::AStar;
+            if !is_astar && self.opened.iter().any(|&id| self.graph.is_goal(id)) {
+                return Ok(None);
             }
             self.enqueue_opened(task);
-            let first = self.open.first(&self.graph);
-            let (best, rank) = first.expect("a solvable board has a path");
-            if self.heuristic.is_admissible {
+            let (best, rank) = loop {
+                match self.open.first(&self.graph) {
+                    Some(first) => break first,
+                    None => self.open = self.left_out.pop().expect("a solvable board has a path"),
+                }
+            };
+            if self.heuristic.is_admissible && (is_astar || best == Graph::ROOT) {
                 self.prove(best, rank, task);
             }
             if self.graph.is_goal(best) {
@@ -131,7 +147,7 @@ impl<'a> GuidedSearch<'a> {
     /// Returns the children that it opens. No board behind the goal is worth expanding.
     fn expand_a_batch(&mut self, task: &mut Task<'_>) -> Result<Vec<Id>, Stop> {
         let mut children = Vec::new();
-        for _ in 0..self.heuristic.batch {
+        for _ in 0..task.parameters.beam_width.unwrap_or(self.heuristic.batch) {
             let first = self.open.first(&self.graph);
             let Some((best, rank)) = first.filter(|&(best, _)| !self.graph.is_goal(best)) else {
                 break;
@@ -143,9 +159,14 @@ impl<'a> GuidedSearch<'a> {
     }
 
     fn enqueue_opened(&mut self, task: &Task<'_>) {
+        if self.algorithm == Some(Algorithm::Beam) {
+            (self.left_out).push(std::mem::replace(&mut self.open, empty_queue(task)));
+        }
+        let counts_g = u64::from(self.algorithm != Some(Algorithm::Greedy));
         for id in self.opened.drain(..) {
             let h = (self.estimates[id as usize] * PARTS as f64) as u64;
-            let rank = self.graph[id].g * PARTS + task.parameters.weight.inflate_ticks(h);
+            let rank =
+                counts_g * self.graph[id].g * PARTS + task.parameters.weight.inflate_ticks(h);
             self.open.push(&self.graph, id, rank);
         }
     }
@@ -168,4 +189,11 @@ impl<'a> GuidedSearch<'a> {
         }
         Ok(boards)
     }
+}
+
+fn empty_queue(task: &Task<'_>) -> Queue {
+    Queue::new(task.parameters.tie_break.unwrap_or(match task.algorithm {
+        Some(Algorithm::Greedy) => TieBreak::Shallow,
+        _ => TieBreak::Deep,
+    }))
 }

@@ -53,7 +53,7 @@ impl Solver {
         let stop = loop {
             let answered = std::mem::take(&mut running).into_iter();
             running.extend(answered.filter_map(|search| self.step(search, buffers)));
-            let vacancies = heuristic.side_by_side() - running.len();
+            let vacancies = heuristic.side_by_side(self.plan.parameters.beam_width) - running.len();
             let started = (unstarted.by_ref()).filter_map(|search| self.step(search, buffers));
             running.extend(started.take(vacancies));
             if running.is_empty() {
@@ -73,7 +73,10 @@ impl Solver {
         let started = Instant::now();
         let mut task = self.task(&board.setup, &board.tiles, &mut board.moves);
         Running {
-            search: GuidedSearch::new(&mut task, self.plan.searches),
+            search: GuidedSearch::new(
+                &mut task,
+                self.plan.algorithm.filter(|_| self.plan.searches),
+            ),
             task,
             outcome: board.outcome,
             started,

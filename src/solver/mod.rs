@@ -114,7 +114,11 @@ impl Solver {
 
     /// How many searches [`Self::solve_each`] keeps under way, if a batch heuristic guides them.
     pub(crate) fn side_by_side(&self) -> Option<usize> {
-        Some(self.plan.batch_heuristic()?.side_by_side())
+        Some(
+            self.plan
+                .batch_heuristic()?
+                .side_by_side(self.plan.parameters.beam_width),
+        )
     }
 
     pub(crate) fn goal(&self) -> &Goal {

@@ -8,7 +8,7 @@ use crate::{
     board::{Cost, Goal, Move, Shape},
     error::Error,
     heuristic::{BatchHeuristic, Heuristic},
-    search::{Algorithm, Parameters, Takes, Weight},
+    search::{Algorithm, GuidedSearch, Parameters, Takes, Weight},
     tables::{CostPattern, PathTable},
 };
 
@@ -95,8 +95,10 @@ impl Plan {
         let function = heuristic.as_ref().and_then(Heuristic::batched);
         let algorithm = algorithm.or((function.is_some() && searches).then_some(Algorithm::AStar));
         if let Some((function, _)) = function {
-            if let Some(other) = algorithm.filter(|&it| it != Algorithm::AStar) {
-                return refuse(format!("a function can guide only astar, not {other}"));
+            if let Some(other) = algorithm.filter(|it| !GuidedSearch::ALGORITHMS.contains(it)) {
+                return refuse(format!(
+                    "a function can guide only astar, greedy and beam, not {other}"
+                ));
             }
             if optimal && !function.is_admissible {
                 return refuse("a function proves no path optimal unless it is admissible".into());
@@ -133,7 +135,10 @@ impl Plan {
         if let Some(algorithm) = algorithm {
             let given = [
                 (Takes::Optimal, optimal),
-                (Takes::Heuristic, heuristic.is_some()),
+                (
+                    Takes::Heuristic,
+                    heuristic.as_ref().is_some_and(|it| !it.is_batched()),
+                ),
                 (Takes::Weight, weight != Weight::ONE),
                 (Takes::BeamWidth, beam_width.is_some()),
                 (Takes::Cost, cost != Cost::Unit),
