@@ -74,11 +74,14 @@ impl Frame {
     #[inline]
     pub fn enter(&self, board: &Board, tiles: &mut Vec<Tile>) {
         tiles.clear();
-        tiles.extend(
-            self.outer_cell
-                .iter()
-                .map(|&cell| self.inner_tile(board.tiles[usize::from(cell)])),
-        );
+        self.append_inside(&board.tiles, tiles);
+    }
+
+    /// Appends the user's tiles as seen from inside.
+    #[inline]
+    pub fn append_inside(&self, outer: &[Tile], tiles: &mut Vec<Tile>) {
+        let inside = |&cell: &Tile| self.inner_tile(outer[usize::from(cell)]);
+        tiles.extend(self.outer_cell.iter().map(inside));
     }
 
     /// The user's board for the inner one that has `tile_at(cell)` in each cell.

@@ -27,6 +27,9 @@ impl Move {
     /// Every move, in the default order of search.
     pub const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Right, Self::Down];
 
+    /// Every move, in the order in which arrays and datasets number them.
+    pub const ACTIONS: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
     /// The move that undoes this one.
     #[must_use]
     pub fn opposite(self) -> Self {

@@ -19,6 +19,14 @@ pub(crate) trait Estimator: Send + Sync {
     /// Evaluates a solvable board from nothing, and fills its memo.
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32;
 
+    /// The values of boards of so many `cells` that lie end to end.
+    fn start_each(&self, boards: &[Tile], cells: usize, values: &mut [u32]) {
+        let mut memo = vec![0; self.memo_words()];
+        for (tiles, value) in boards.chunks_exact(cells).zip(values) {
+            *value = self.start(tiles, &mut memo);
+        }
+    }
+
     /// The value after `slide` is made on `parent`. Fills the child's memo.
     fn step(&self, parent: Parent<'_>, slide: Slide, memo: &mut [u64]) -> u32;
 }

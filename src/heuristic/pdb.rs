@@ -67,15 +67,21 @@ impl Group {
 
     /// Looks up a solvable board from nothing.
     pub fn locate(&self, tiles: &[Tile], blank: usize) -> PatternState {
-        let mut seen = [0; 32];
-        for (&cell, &tile) in self.rename.iter().zip(tiles) {
-            seen[usize::from(cell) % 32] = self.rename[usize::from(tile) % 32].into();
-        }
-        let blank = self.rename[blank].into();
+        let (seen, blank) = self.as_seen(tiles, blank);
         cpu::accelerated(
             #[inline(always)]
             || self.table.locate(&seen[..tiles.len()], blank),
         )
+    }
+
+    /// The board and its blank's cell in the table's terms.
+    #[inline(always)]
+    fn as_seen(&self, tiles: &[Tile], blank: usize) -> ([Tile; 32], usize) {
+        let mut seen = [0; 32];
+        for (&cell, &tile) in self.rename.iter().zip(tiles) {
+            seen[usize::from(cell) % 32] = self.rename[usize::from(tile) % 32].into();
+        }
+        (seen, self.rename[blank].into())
     }
 }
 
@@ -132,6 +138,33 @@ impl Estimator for Pdb {
             *sum = states[view.groups.clone()].iter().map(value).sum();
         }
         sums.iter().max().map_or(0, |&sum| sum as u32)
+    }
+
+    fn start_each(&self, boards: &[Tile], cells: usize, values: &mut [u32]) {
+        /// The walks of so many boards stay in the first-level cache.
+        const AT_ONCE: usize = 64;
+        let blank = |tiles: &[Tile]| tiles.iter().take_while(|&&tile| tile != self.home).count();
+        values.fill(0);
+        for (boards, values) in boards
+            .chunks(AT_ONCE * cells)
+            .zip(values.chunks_mut(AT_ONCE))
+        {
+            for view in &self.views {
+                let mut sums = [0; AT_ONCE];
+                for group in &self.groups[view.groups.clone()] {
+                    let seen = boards
+                        .chunks_exact(cells)
+                        .map(|it| group.as_seen(it, blank(it)));
+                    cpu::accelerated(
+                        #[inline(always)]
+                        || group.table.add_values(seen, &mut sums),
+                    );
+                }
+                for (value, sum) in values.iter_mut().zip(sums) {
+                    *value = sum.max(*value);
+                }
+            }
+        }
     }
 
     #[inline(always)]

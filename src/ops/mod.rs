@@ -15,6 +15,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod arrays;
 mod compare;
 mod generate;
 mod inputs;
@@ -35,6 +36,7 @@ use arrow_array::RecordBatch;
 pub use {arrow_array, arrow_schema};
 
 pub use self::{
+    arrays::BoardArray,
     compare::{CompareOptions, MethodLists, ReportOptions, compare},
     generate::{Depths, GenerateOptions, generate},
     inputs::Input,

@@ -1,6 +1,7 @@
 //! What outlasts one operation: who listens, the means to stop, and the tables in memory.
 
 use std::{
+    collections::HashMap,
     fmt,
     path::PathBuf,
     sync::{Arc, Mutex, OnceLock},
@@ -31,6 +32,8 @@ pub struct Session {
     /// The default memory limit and threads. Asking the system takes longer than a small operation.
     defaults: OnceLock<(u64, usize)>,
     store: Mutex<Option<(StoreSettings, Arc<Store>)>>,
+    /// The solvers of `estimate` on that store, by heuristic. A named heuristic's tables are its solver's own.
+    pub(super) estimators: Mutex<HashMap<String, Solver>>,
 }
 
 /// All that a store is made from.
@@ -57,6 +60,7 @@ impl Session {
             owns_the_process: false,
             defaults: OnceLock::new(),
             store: Mutex::new(None),
+            estimators: Mutex::default(),
         }
     }
 
@@ -113,7 +117,9 @@ impl Session {
     /// The last operation's store, with its tables, if it was made from the same settings.
     fn store(&self, settings: StoreSettings) -> Arc<Store> {
         let mut kept = lock(&self.store);
-        kept.take_if(|(earlier, _)| *earlier != settings);
+        if kept.take_if(|(earlier, _)| *earlier != settings).is_some() {
+            lock(&self.estimators).clear();
+        }
         let make = || {
             let builder = Solver::builder()
                 .memory(settings.memory)

@@ -2,7 +2,9 @@
 //! [`plan`]. Each shape and goal gets a [`setup`], and [`run`] solves a board in it. Boards
 //! that gain from being searched side by side go to [`interleaved`] (IDA*) or [`guided`] (a batch
 //! heuristic). [`memory_retry`] solves a board again alone if others left it too little memory.
+//! [`arrays`] gives a number for each of many boards that need no search.
 
+mod arrays;
 mod builder;
 mod guided;
 mod interleaved;

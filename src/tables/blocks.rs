@@ -28,6 +28,14 @@ use crate::{
 /// A set of cells, one bit to each.
 pub(crate) type CellSet = u32;
 
+/// A set of slides: the cells that they start from, for left, right, up and down in turn.
+pub(super) type SlideSet = u128;
+
+#[inline(always)]
+fn slide_set([left, right, up, down]: [CellSet; 4]) -> SlideSet {
+    u128::from(left) | u128::from(right) << 32 | u128::from(up) << 64 | u128::from(down) << 96
+}
+
 /// The cells of a set, lowest first.
 pub(super) fn members(mut cells: CellSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -297,22 +305,44 @@ impl Grid {
         })
     }
 
+    /// The slides of any tile in `cells`.
     #[inline(always)]
-    pub fn distance(&self, a: usize, b: usize) -> u8 {
-        let ([row, col], [other_row, other_col]) = (self.places[a % 32], self.places[b % 32]);
-        row.abs_diff(other_row) + col.abs_diff(other_col)
+    pub fn slides_from(cells: CellSet) -> SlideSet {
+        slide_set([cells; 4])
     }
 
-    /// For each direction, sideways first: what it adds to a cell, and the cells from which it leads into `region`.
+    /// The slides that take a tile from `cell` nearer to its `home`.
     #[inline(always)]
-    pub fn ways_into(&self, region: CellSet) -> [(isize, CellSet); 4] {
-        let down = self.cols as isize;
-        [
-            (-1, region << 1 & !self.left_edge),
-            (1, (region & !self.left_edge) >> 1),
-            (-down, region << self.cols),
-            (down, region >> self.cols),
-        ]
+    pub fn slides_towards(&self, home: usize, cell: usize) -> SlideSet {
+        let ([row, col], [home_row, home_col]) = (self.places[cell % 32], self.places[home % 32]);
+        let from_here = |is_nearer| CellSet::from(is_nearer) << (cell % 32);
+        slide_set([
+            from_here(col > home_col),
+            from_here(col < home_col),
+            from_here(row > home_row),
+            from_here(row < home_row),
+        ])
+    }
+
+    /// The slides that end in `region`.
+    #[inline(always)]
+    pub fn slides_into(&self, region: CellSet) -> SlideSet {
+        slide_set([
+            region << 1 & !self.left_edge,
+            (region & !self.left_edge) >> 1,
+            region << self.cols,
+            region >> self.cols,
+        ])
+    }
+
+    /// The cells that the slide with this bit's number leads from and to.
+    #[inline(always)]
+    pub fn ends_of(&self, slide: usize) -> (usize, usize) {
+        let (from, down) = (slide % 32, self.cols as isize);
+        (
+            from,
+            from.wrapping_add_signed([-1, 1, -down, down][slide / 32 % 4]),
+        )
     }
 
     /// Every way to slide a tile of `occupied` into `region`, as (from, to).

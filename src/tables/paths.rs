@@ -99,6 +99,13 @@ impl PathTable {
         cpu::prefetch(&self.entries, rank);
     }
 
+    /// `None` for an unsolvable board.
+    #[inline(always)]
+    pub fn distance(&self, rank: usize) -> Option<u8> {
+        let entry = self.entries[rank];
+        (entry != UNSOLVABLE).then_some((entry >> 56) as u8)
+    }
+
     /// Appends the path of the board with this rank. Returns false for an unsolvable one.
     #[inline(always)]
     pub fn path(&self, puzzle: &Puzzle, rank: usize, moves: &mut Vec<Move>) -> bool {

@@ -16,13 +16,13 @@
 use std::sync::Arc;
 
 use super::{
-    blocks::{Blocks, CellSet, Grid, members},
+    blocks::{Blocks, CellSet, Grid, SlideSet, members},
     order::{Passing, order_of, passing},
 };
 use crate::{
     board::{Shape, Slide, Symmetry, Tile},
     rank::factorial,
-    system::{Lease, SharedWords},
+    system::{Lease, SharedWords, cpu},
 };
 
 /// What a table is about: some tiles, each named after its goal cell, and the blank's home.
@@ -214,6 +214,18 @@ impl PatternTable {
         slide: Slide,
         tile_at: impl Fn(usize) -> Tile,
     ) -> PatternState {
+        let moved = self.moved(state, slide, tile_at);
+        moved.settled(self.bit(self.address(moved, slide.from)))
+    }
+
+    /// The same, but still with the value from before the slide.
+    #[inline(always)]
+    fn moved(
+        &self,
+        state: PatternState,
+        slide: Slide,
+        tile_at: impl Fn(usize) -> Tile,
+    ) -> PatternState {
         let Slide { tile, from, to } = slide;
         let gains = &self.passing[usize::from(tile) % 32];
         let mut gain = 0;
@@ -223,13 +235,11 @@ impl PatternTable {
         let order = state
             .order()
             .wrapping_add_signed(if to > from { gain } else { -gain });
-        let moved = PatternState::new(state.cells() ^ (1 << from | 1 << to), order, state.value());
-        moved.settled(self.bit(moved, from))
+        PatternState::new(state.cells() ^ (1 << from | 1 << to), order, state.value())
     }
 
     #[inline(always)]
-    fn bit(&self, state: PatternState, blank: usize) -> u64 {
-        let address = self.address(state, blank);
+    fn bit(&self, address: usize) -> u64 {
         self.bits[address / 64] >> (address % 64) & 1
     }
 
@@ -241,81 +251,128 @@ impl PatternTable {
     /// Looks up a solvable board from nothing.
     #[inline(always)]
     pub fn locate(&self, tiles: &[Tile], blank: usize) -> PatternState {
+        let state = self.without_value(tiles);
+        let value = match self.values.get(self.address(state, blank)) {
+            Some(&value) => value,
+            None => {
+                let mut walk = Walk::new(self, state, tiles, blank);
+                while walk.try_a_slide(self) {}
+                walk.steps
+            }
+        };
+        PatternState::new(state.cells(), state.order(), value)
+    }
+
+    /// Adds the value of each board, which comes with its blank's cell, to its sum. The walks take
+    /// turns, so that their waits for memory overlap.
+    #[inline(always)]
+    pub fn add_values(&self, boards: impl Iterator<Item = ([Tile; 32], usize)>, sums: &mut [u32]) {
+        let mut walks = Vec::with_capacity(sums.len());
+        for ((tiles, blank), sum) in boards.zip(sums) {
+            let tiles = &tiles[..self.pattern.shape.cells()];
+            let state = self.without_value(tiles);
+            match self.values.get(self.address(state, blank)) {
+                Some(&value) => *sum += u32::from(value),
+                None => walks.push((Walk::new(self, state, tiles, blank), sum)),
+            }
+        }
+        while !walks.is_empty() {
+            for index in (0..walks.len()).rev() {
+                if !walks[index].0.try_a_slide(self) {
+                    let (walk, sum) = walks.swap_remove(index);
+                    *sum += u32::from(walk.steps);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn without_value(&self, tiles: &[Tile]) -> PatternState {
         let mut cells = 0;
         for (cell, &tile) in tiles.iter().enumerate() {
             cells |= CellSet::from(self.pattern.contains(tile.into())) << cell;
         }
-        let order = order_of(
-            self.pattern.tiles,
-            members(cells).map(|cell| tiles[cell].into()),
-        );
-        let state = PatternState::new(cells, order, 0);
-        let value = match self.values.get(self.address(state, blank)) {
-            Some(&value) => value,
-            None => self.walk_down(state, tiles, blank),
+        let in_reading_order = members(cells).map(|cell| tiles[cell].into());
+        PatternState::new(cells, order_of(self.pattern.tiles, in_reading_order), 0)
+    }
+}
+
+/// A table holds only differences, so a value is found by counting the steps down to the goal.
+struct Walk {
+    board: [Tile; 32],
+    /// Only the two lowest bits of its value are true.
+    state: PatternState,
+    steps: u8,
+    untried: SlideSet,
+    /// The slides that take a tile towards its home.
+    homewards: SlideSet,
+    /// The slide whose bit is being fetched, the state after it, and that bit's address.
+    trial: Option<(Slide, PatternState, usize)>,
+}
+
+impl Walk {
+    #[inline(always)]
+    fn new(table: &PatternTable, start: PatternState, tiles: &[Tile], blank: usize) -> Self {
+        // One of the two lowest bits follows from the cells, and the other is stored.
+        let parity = table.grid.parity(start.cells() ^ table.pattern.tiles) as u8;
+        let stored = table.bit(table.address(start, blank)) as u8;
+        let mut walk = Self {
+            board: [0; 32],
+            state: PatternState::new(start.cells(), start.order(), parity | stored << 1),
+            steps: 0,
+            untried: 0,
+            homewards: 0,
+            trial: None,
         };
-        PatternState::new(cells, order, value)
+        walk.board[..tiles.len()].copy_from_slice(tiles);
+        for cell in members(start.cells()) {
+            walk.homewards |= table.grid.slides_towards(tiles[cell].into(), cell);
+        }
+        walk.find_slides(table, blank);
+        walk
     }
 
-    /// The table holds only differences, so a value is found by counting the steps down to the goal.
     #[inline(always)]
-    fn walk_down(&self, start: PatternState, tiles: &[Tile], mut blank: usize) -> u8 {
-        let Self { pattern, grid, .. } = *self;
-        let mut board = [0; 32];
-        board[..tiles.len()].copy_from_slice(tiles);
-        // The two lowest bits of the value: one follows from the cells, the other is stored.
-        let low_bits =
-            grid.parity(start.cells() ^ pattern.tiles) as u8 | (self.bit(start, blank) as u8) << 1;
-        let mut state = PatternState::new(start.cells(), start.order(), low_bits);
-        // No true entry is near the cap. It keeps a forged table from making this loop for ever.
-        for steps in 0..u8::MAX {
-            let region = grid.flood(1 << blank, state.cells());
-            if state.cells() == pattern.tiles
-                && state.order() == 0
-                && region >> pattern.home & 1 == 1
-            {
-                return steps;
-            }
-            let Some((lower, slide)) = self.descent(state, &board, region) else {
-                return steps;
-            };
-            board.swap(slide.from, slide.to);
-            (state, blank) = (lower, slide.from);
-        }
-        u8::MAX
+    fn find_slides(&mut self, table: &PatternTable, blank: usize) {
+        let (pattern, cells) = (&table.pattern, self.state.cells());
+        let region = table.grid.flood(1 << blank, cells);
+        let is_goal =
+            cells == pattern.tiles && self.state.order() == 0 && region >> pattern.home & 1 == 1;
+        // No true entry is near the cap. It keeps a forged table from making a walk endless.
+        self.untried = match is_goal || self.steps == u8::MAX {
+            true => 0,
+            false => table.grid.slides_into(region) & Grid::slides_from(cells),
+        };
     }
 
-    /// A slide into `region` that lowers the value. Those towards a tile's home nearly always do, and
-    /// sideways ones seldom miss the cache, so they are tried first.
+    /// Makes the slide on trial if it lowers the value, and starts to fetch the next one's bit.
+    /// Returns false once `steps` is the start's value.
     #[inline(always)]
-    fn descent(
-        &self,
-        state: PatternState,
-        board: &[Tile; 32],
-        region: CellSet,
-    ) -> Option<(PatternState, Slide)> {
-        let lower = state.value().wrapping_sub(1);
-        let ways = self.grid.ways_into(region);
-        for is_homewards in [true, false] {
-            for (offset, movable) in ways {
-                for from in members(movable & state.cells()) {
-                    let slide = Slide {
-                        tile: board[from % 32],
-                        from,
-                        to: from.wrapping_add_signed(offset),
-                    };
-                    let nearer = self.grid.distance(slide.to, slide.tile.into())
-                        < self.grid.distance(from, slide.tile.into());
-                    if nearer != is_homewards {
-                        continue;
-                    }
-                    let next = self.step(state, slide, |cell| board[cell % 32]);
-                    if next.value() == lower {
-                        return Some((next, slide));
-                    }
-                }
+    fn try_a_slide(&mut self, table: &PatternTable) -> bool {
+        if let Some((slide, moved, address)) = self.trial {
+            let next = moved.settled(table.bit(address));
+            if next.value() == self.state.value().wrapping_sub(1) {
+                self.board.swap(slide.from % 32, slide.to % 32);
+                self.homewards &= !Grid::slides_from(1 << slide.from);
+                self.homewards |= table.grid.slides_towards(slide.tile.into(), slide.to);
+                (self.state, self.steps) = (next, self.steps + 1);
+                self.find_slides(table, slide.from);
             }
         }
-        None
+        // A slide towards home nearly always lowers the value, and a sideways one seldom misses the cache.
+        let likeliest = match self.untried & self.homewards {
+            0 if self.untried == 0 => return false,
+            0 => self.untried,
+            homewards => homewards,
+        };
+        self.untried ^= likeliest & likeliest.wrapping_neg();
+        let (from, to) = table.grid.ends_of(likeliest.trailing_zeros() as usize);
+        let tile = self.board[from];
+        let slide = Slide { tile, from, to };
+        let moved = table.moved(self.state, slide, |cell| self.board[cell % 32]);
+        let address = table.address(moved, from);
+        cpu::prefetch(&table.bits, address / 64);
+        self.trial = Some((slide, moved, address));
+        true
     }
 }
