@@ -33,7 +33,7 @@ pub enum Source {
 pub const CHANGED: &str = "it changed while it was being read";
 
 /// Whether a file or a folder within a folder is an input. Data sets keep their own notes under
-/// names such as `_SUCCESS`, and `r.csv.part` is an unfinished result.
+/// names such as `_SUCCESS` and `README.md`, and `r.csv.part` is an unfinished result.
 fn is_data(name: &Path) -> bool {
     const RESULTS: [&str; 13] = [
         "csv", "tsv", "txt", "json", "jsonl", "ndjson", "parquet", "npy", "npz", "md", "tex",
@@ -43,7 +43,9 @@ fn is_data(name: &Path) -> bool {
         (name.extension()).is_some_and(|end| known.iter().any(|it| end.eq_ignore_ascii_case(it)))
     };
     let is_unfinished = ends_in(name, &["part"]) && ends_in(&name.with_extension(""), &RESULTS);
-    !is_unfinished && !matches!(name.as_os_str().as_encoded_bytes(), [b'.' | b'_', ..])
+    !is_unfinished
+        && name != Path::new("README.md")
+        && !matches!(name.as_os_str().as_encoded_bytes(), [b'.' | b'_', ..])
 }
 
 /// Fails if a board was typed in place of a file's name, with or without quotes.

@@ -188,6 +188,16 @@ fn pick(
     if options.pairs && found.len() == 1 && goal.is_none() {
         goal = found.pop();
     }
+    // A dataset has each board twice: as text, and as a list of tiles.
+    let numbers = |row: &Fields, fields: &Fieldset| {
+        let cells = fields.clone().map(|field| row.get(field));
+        let runs = cells.flat_map(|cell| cell.split(|byte| !byte.is_ascii_digit()));
+        Vec::from_iter(runs.filter(|it| !it.is_empty()).map(<[u8]>::to_vec))
+    };
+    found.retain(|span| {
+        rows.iter()
+            .any(|row| numbers(row, span) != numbers(row, &board))
+    });
     let warning = |fields: &Fieldset| {
         let advice = match goal.is_none() && GoalWords::ALL.may_name(layout.name(fields.start)) {
             true => "; if they are the goals, give --goal-column",
