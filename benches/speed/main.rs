@@ -97,6 +97,18 @@ fn datasets(bench: &Bench) {
             bench.best("solve random.txt -j1"),
         ),
     );
+    let strata = "--size 4x4 --depth 1-60 --count 1000 --seed 1 -j1";
+    let labels = "board,tiles,path_length,moves,best_moves";
+    let in_two_steps = bench.once(&format!(
+        "generate {strata} --unique --mirrors -o strata.txt"
+    )) + bench.once(&format!(
+        "solve strata.txt -j1 --columns {labels} -o strata.parquet"
+    ));
+    compare(
+        "`dataset` of 1,000 15-puzzles at each depth from 1 to 60",
+        bench.once(&format!("dataset {strata} -o dataset")),
+        ("`generate`, then `solve` for the labels", in_two_steps),
+    );
     let into = |file: &str| bench.best(&format!("solve many.txt -j1 -a lookup -o {file}"));
     compare(
         "10 million rows to Parquet",

@@ -155,7 +155,10 @@ pub fn generate(given: &mut Keywords<'_>) -> PyResult<GenerateOptions> {
         seed: given.typed("seed", u64::from_str)?,
         unsolvable: given.typed("unsolvable", f64::from_str)?,
         unique: given.flag("unique")?,
-        exclude: given.paths("exclude")?,
+        exclude: tilesolve::ops::Exclusions {
+            paths: given.paths("exclude")?,
+            tables: Vec::new(),
+        },
         mirrors: given.flag("mirrors")?,
         walk: given.count("walk")?,
         depth: depths.reduce(|all, more| Depths(&all.0 | &more.0)),

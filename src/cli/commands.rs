@@ -15,8 +15,8 @@ use super::{
     tables::Tables,
 };
 use crate::ops::{
-    self, CompareOptions, Completion, Format, GenerateOptions, Input, Session, SolveOptions,
-    VerifyOptions,
+    self, CompareOptions, Completion, DatasetOptions, Format, GenerateOptions, Input, Output,
+    Session, SolveOptions, VerifyOptions,
 };
 
 /// Solves sliding-tile puzzles in bulk, from the 8-puzzle to 128x128
@@ -54,6 +54,8 @@ pub enum Command {
     Verify(Verify),
     /// Write seeded boards
     Generate(Generate),
+    /// Write labelled train, validation and test files that share no board
+    Dataset(Dataset),
     /// Draw a board and its solution
     Show(Show),
     /// Manage the cache of tables
@@ -147,6 +149,28 @@ pub struct Generate {
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  tilesolve dataset --size 4x4 --depth 1-60 --count 1000 --seed 1 -o fifteen
+  tilesolve dataset --count 50000 --split 90,5,5 --format npz --exclude benchmark.txt -o eight")]
+pub struct Dataset {
+    /// last, first, snail, or a board [default: last]
+    #[arg(long)]
+    goal: Option<String>,
+    #[command(flatten)]
+    options: DatasetOptions,
+    /// The folder for the three files and their README.md
+    #[arg(short, long, value_name = "DIR", help_heading = "Output")]
+    output: PathBuf,
+    /// The format of the three files [default: parquet]
+    #[arg(long, value_parser = formats(Format::OF_DATASETS), help_heading = "Output")]
+    format: Option<Format>,
+    /// Overwrite an unfinished run, or a README.md that is not a dataset's
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
   tilesolve solve boards.txt --shard 0/2 -o shards/0.csv
   tilesolve solve boards.txt --shard 1/2 -o shards/1.csv
   tilesolve merge shards -o results.csv")]
@@ -181,6 +205,15 @@ impl Command {
             Self::Generate(mut it) => {
                 it.options.goal = parse_goal(it.goal.as_deref(), it.options.size)?;
                 ops::generate(&it.options, &it.output.with(it.format), session)
+            }
+            Self::Dataset(mut it) => {
+                it.options.goal = parse_goal(it.goal.as_deref(), it.options.size)?;
+                let output = Output {
+                    format: it.format,
+                    force: it.force,
+                    ..Output::at(&it.output)
+                };
+                return ops::dataset(&it.options, &output, session).map(|_| Completion::Answered);
             }
             Self::Merge(Merge { paths, output }) => ops::merge(&paths, &output.with(None), session),
             Self::Show(show) => return show.run(|flags| input_of(flags, "show"), session),

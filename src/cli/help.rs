@@ -3,7 +3,7 @@
 use clap::{Arg, Command};
 
 /// What most people need of each command that has many flags.
-const COMMON: [(&str, &[&str]); 5] = [
+const COMMON: [(&str, &[&str]); 6] = [
     (
         "solve",
         &[
@@ -39,6 +39,12 @@ const COMMON: [(&str, &[&str]); 5] = [
     (
         "generate",
         &["size", "count", "seed", "goal", "depth", "unique", "output"],
+    ),
+    (
+        "dataset",
+        &[
+            "size", "depth", "count", "seed", "split", "goal", "exclude", "output", "format",
+        ],
     ),
     ("show", &["board", "goal", "moves", "output"]),
 ];

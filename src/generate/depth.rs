@@ -78,7 +78,7 @@ pub(crate) fn check_has_boards(goal: &Board, depth: usize, solver: &Solver) -> R
 }
 
 /// The length of the path that was found, or why there is none.
-pub(super) fn depth_of(outcome: Outcome) -> Result<usize, Error> {
+pub(crate) fn depth_of(outcome: &Outcome) -> Result<usize, Error> {
     let reason = || Error::Options(outcome.reason().unwrap_or_default().into());
     outcome.moves().map(<[_]>::len).ok_or_else(reason)
 }
@@ -97,7 +97,7 @@ pub(super) fn climb(
         let mut untried: Vec<Board> = neighbours(board).collect();
         while !untried.is_empty() {
             let next = untried.remove(generator.below(untried.len() as u64) as usize);
-            if depth_of(solver.solve(&next, workspace)?)? == distance {
+            if depth_of(&solver.solve(&next, workspace)?)? == distance {
                 return Ok(Some(next));
             }
         }

@@ -5,6 +5,7 @@ mod all;
 mod depth;
 mod draws;
 mod layers;
+mod parallel;
 mod sieve;
 mod strata;
 
@@ -14,7 +15,12 @@ use rand_chacha::{
 };
 
 pub(crate) use self::{
-    all::all_solvable, depth::check_has_boards, draws::Draws, sieve::Sieve, strata::Strata,
+    all::all_solvable,
+    depth::{check_has_boards, depth_of},
+    draws::{Drawn, Draws, Sampling},
+    parallel::{in_parallel, solve_all},
+    sieve::Sieve,
+    strata::Strata,
 };
 use crate::{
     board::{Board, Goal, Move, Shape, Tile},
@@ -97,6 +103,12 @@ impl Generator {
         }
     }
 
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
     /// Another generator, seeded by this one.
     fn offshoot(&mut self) -> Self {
         let mut key = [0; 32];
@@ -109,9 +121,7 @@ impl Generator {
 
     fn shuffled(&mut self, solvable: bool) -> Board {
         let mut tiles: Vec<Tile> = (0..self.solved.shape().cells() as Tile).collect();
-        for last in (1..tiles.len()).rev() {
-            tiles.swap(last, self.below(last as u64 + 1) as usize);
-        }
+        self.shuffle(&mut tiles);
         let board = self.board(tiles);
         if board.is_solvable(&self.goal) == solvable {
             return board;

@@ -9,15 +9,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use rayon::prelude::*;
-
 use super::{
-    Generator, Sieve,
+    Drawn, Generator, Sampling, Sieve,
     depth::{check_is_within_reach, climb, depth_of},
+    in_parallel,
     layers::Layer,
+    solve_all,
 };
 use crate::{
-    batch::Batch,
     board::Board,
     error::Error,
     solver::{Solver, Workspace},
@@ -40,7 +39,7 @@ pub(crate) struct Strata<'a> {
     /// How many boards each depth wants.
     count: u64,
     /// For each depth that is not done, the boards that have been found and passed.
-    found: BTreeMap<usize, VecDeque<Board>>,
+    found: BTreeMap<usize, VecDeque<Drawn>>,
     depth: usize,
     /// How many have been given out at that depth.
     given: u64,
@@ -52,6 +51,8 @@ pub(crate) struct Strata<'a> {
     misses: u64,
     /// Candidates in a row that had this depth, but did not pass the sieve.
     repeats: u64,
+    /// Whether a board comes with the outcome of its search, which takes several times its memory.
+    pub keeps_outcomes: bool,
 }
 
 impl<'a> Strata<'a> {
@@ -80,6 +81,7 @@ impl<'a> Strata<'a> {
             walk: 0,
             misses: 0,
             repeats: 0,
+            keeps_outcomes: false,
         })
     }
 
@@ -109,7 +111,7 @@ impl<'a> Strata<'a> {
         &mut self,
         generator: &mut Generator,
         sieve: &mut Sieve,
-    ) -> Result<Option<Board>, Error> {
+    ) -> Result<Option<Drawn>, Error> {
         if !self.searches() {
             return self.draw_from_the_layer(generator, sieve);
         }
@@ -140,7 +142,7 @@ impl<'a> Strata<'a> {
         &mut self,
         generator: &mut Generator,
         sieve: &mut Sieve,
-    ) -> Result<Option<Board>, Error> {
+    ) -> Result<Option<Drawn>, Error> {
         while !self.untried.is_empty() {
             let place = generator.below(self.untried.len() as u64) as usize;
             let board = self.layer.board(self.untried[place] as usize);
@@ -149,23 +151,23 @@ impl<'a> Strata<'a> {
                 self.untried.swap_remove(place);
             }
             if passes {
-                return Ok(Some(board));
+                return Ok(Some(Drawn::new(board, Sampling::List)));
             }
         }
         Ok(None)
     }
 
-    fn keep(&mut self, board: Board, depth: usize, sieve: &mut Sieve) -> Result<(), Error> {
-        let most_spare = MOST_SPARE_TILES / board.shape().cells() / self.found.len();
+    fn keep(&mut self, drawn: Drawn, depth: usize, sieve: &mut Sieve) -> Result<(), Error> {
+        let most_spare = MOST_SPARE_TILES / self.goal.shape().cells() / self.found.len();
         let is_due = depth == self.depth;
-        let has_room = |kept: &&mut VecDeque<Board>| {
+        let has_room = |kept: &&mut VecDeque<Drawn>| {
             is_due || kept.len() < most_spare.min(self.count as usize)
         };
         let Some(kept) = self.found.get_mut(&depth).filter(has_room) else {
             return Ok(());
         };
-        let passes = sieve.passes(&board)?;
-        kept.extend(passes.then_some(board));
+        let passes = sieve.passes(&drawn.board)?;
+        kept.extend(passes.then_some(drawn));
         if is_due {
             self.repeats = if passes { 0 } else { self.repeats + 1 };
         }
@@ -181,7 +183,7 @@ impl<'a> Strata<'a> {
         &mut self,
         count: u64,
         generator: &mut Generator,
-    ) -> Result<Vec<(Board, usize)>, Error> {
+    ) -> Result<Vec<(Drawn, usize)>, Error> {
         // A walk and a shortest path have the same parity, and so has the Manhattan distance.
         let moves = self.walk + (self.walk + self.depth) % 2;
         let has_the_parity =
@@ -191,7 +193,13 @@ impl<'a> Strata<'a> {
             false => generator.walk(moves),
         });
         let candidates: Vec<Board> = draws.filter(has_the_parity).take(count as usize).collect();
-        let depths = self.depths_of(&candidates)?;
+        let outcomes = solve_all(self.solver, candidates.iter().cloned())?;
+        let depths: Vec<usize> = outcomes.iter().map(depth_of).collect::<Result<_, _>>()?;
+        let sampling = if self.is_mixed() {
+            Sampling::Uniform
+        } else {
+            Sampling::Walk
+        };
 
         if self.is_mixed() {
             let is_hit = depths.contains(&self.depth);
@@ -202,34 +210,27 @@ impl<'a> Strata<'a> {
                 .saturating_sub(2 * mean)
                 .max(self.depth);
         }
-        Ok(candidates.into_iter().zip(depths).collect())
-    }
-
-    fn depths_of(&self, boards: &[Board]) -> Result<Vec<usize>, Error> {
-        let mut depths = Vec::new();
-        let run = Batch::new(self.solver).run(boards.iter().cloned(), |_, outcome| {
-            depths.push(outcome.and_then(depth_of));
-        });
-        run.map_err(|why| Error::Options(why.to_string()))?;
-        depths.into_iter().collect()
+        let drawn = candidates
+            .into_iter()
+            .zip(outcomes)
+            .map(|(board, outcome)| Drawn {
+                board,
+                sampling,
+                outcome: self.keeps_outcomes.then(|| Box::new(outcome)),
+            });
+        Ok(drawn.zip(depths).collect())
     }
 
     /// Each climb has a generator of its own, so that they can go on side by side.
-    fn climb(&self, count: u64, generator: &mut Generator) -> Result<Vec<(Board, usize)>, Error> {
+    fn climb(&self, count: u64, generator: &mut Generator) -> Result<Vec<(Drawn, usize)>, Error> {
         let generators: Vec<Generator> = (0..count).map(|_| generator.offshoot()).collect();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.solver.threads());
-        let pool = pool
-            .build()
-            .map_err(|why| Error::Options(format!("cannot start a thread: {why}")))?;
-        let draw = |workspace: &mut Workspace, generator| {
-            let board = climb(&self.layer, self.depth, self.solver, workspace, generator)?;
-            Ok((board, self.depth))
-        };
-        pool.install(|| {
-            generators
-                .into_par_iter()
-                .map_init(Workspace::new, draw)
-                .collect()
-        })
+        in_parallel(
+            self.solver,
+            generators,
+            |workspace: &mut Workspace, generator| {
+                let board = climb(&self.layer, self.depth, self.solver, workspace, generator)?;
+                Ok((Drawn::new(board, Sampling::Climb), self.depth))
+            },
+        )
     }
 }

@@ -17,6 +17,7 @@
 
 mod arrays;
 mod compare;
+mod dataset;
 mod generate;
 mod inputs;
 mod job;
@@ -38,7 +39,8 @@ pub use {arrow_array, arrow_schema};
 pub use self::{
     arrays::BoardArray,
     compare::{CompareOptions, MethodLists, ReportOptions, compare},
-    generate::{Depths, GenerateOptions, generate},
+    dataset::{DatasetOptions, Split, dataset},
+    generate::{Depths, Exclusions, GenerateOptions, generate},
     inputs::Input,
     merge::merge,
     options::{LimitOptions, MachineOptions, MethodOptions},

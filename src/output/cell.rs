@@ -175,6 +175,19 @@ impl CellValue for Grid<'_> {
     }
 }
 
+/// For each of [`Move::ACTIONS`], whether it is among these.
+pub struct Mask<'a>(pub &'a [Move]);
+
+impl CellValue for Mask<'_> {
+    fn column_type(_: Cost, _: Shape) -> ColumnType {
+        ColumnType::Mask
+    }
+
+    fn write(self, cells: &mut impl Cells) {
+        cells.mask(Move::ACTIONS.map(|step| self.0.contains(&step)));
+    }
+}
+
 /// Legal moves from a board, made one after another.
 #[derive(Clone, Copy)]
 pub struct Moves<'a> {

@@ -48,7 +48,6 @@ pub trait Column: Copy + PartialEq + 'static {
 pub struct ColumnInfo<C> {
     pub column: C,
     pub name: &'static str,
-    #[cfg(test)]
     pub help: &'static str,
     pub column_type: fn(Cost, Shape) -> ColumnType,
     pub is_default: bool,
@@ -87,7 +86,6 @@ macro_rules! columns {
                 $crate::output::ColumnInfo {
                     column: Self::$name,
                     name: stringify!($name),
-                    #[cfg(test)]
                     help: concat!($($help),+),
                     column_type: <$type as $crate::output::CellValue>::column_type,
                     is_default: columns!(@is_default $when),

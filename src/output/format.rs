@@ -35,12 +35,14 @@ pub enum Format {
     Svg,
     /// A page.
     Html,
+    /// numpy's archive, with an array for each column.
+    Npz,
 }
 
 use Format::*;
 
 /// Each format's name, and the extensions that ask for it.
-const NAMES: [(Format, &str, &[&str]); 12] = [
+const NAMES: [(Format, &str, &[&str]); 13] = [
     (Csv, "csv", &["csv"]),
     (Tsv, "tsv", &["tsv", "tab"]),
     (Jsonl, "jsonl", &["jsonl", "ndjson"]),
@@ -53,6 +55,7 @@ const NAMES: [(Format, &str, &[&str]); 12] = [
     (Latex, "latex", &["tex"]),
     (Svg, "svg", &["svg"]),
     (Html, "html", &["html", "htm"]),
+    (Npz, "npz", &["npz"]),
 ];
 
 /// The extensions of formats that no command writes, each group with advice.
@@ -66,7 +69,7 @@ const NEVER_WRITTEN: [(&str, &str); 3] = [
         "pictures are written as SVG, which rsvg-convert turns into PDF or PNG",
     ),
     (
-        "npz xlsx xls ods pkl pickle feather arrow h5 hdf5 pt zip",
+        "xlsx xls ods pkl pickle feather arrow h5 hdf5 pt zip",
         "choose another name",
     ),
 ];
@@ -75,6 +78,7 @@ impl Format {
     /// The formats of a result with a row for each board. In such a list, the first is the default.
     pub(crate) const OF_ROWS: &[Self] = &[Csv, Tsv, Jsonl, Json, Parquet];
     pub(crate) const OF_BOARDS: &[Self] = &[Lines, Csv, Tsv, Jsonl, Json, Parquet, Npy];
+    pub(crate) const OF_DATASETS: &[Self] = &[Parquet, Npz, Csv, Jsonl];
     pub(crate) const OF_FIGURES: &[Self] =
         &[Table, Markdown, Latex, Csv, Tsv, Jsonl, Json, Parquet];
 
@@ -123,7 +127,7 @@ impl Format {
 
     /// Whether its rows are encoded as Arrow arrays, and not as text.
     pub(crate) fn is_binary(self) -> bool {
-        matches!(self, Parquet | Npy)
+        matches!(self, Parquet | Npy | Npz)
     }
 
     /// Whether its file can be made only once all the rows are known.

@@ -24,7 +24,7 @@ mod writer;
 pub use self::format::Format;
 pub use self::infer::holds_json;
 pub(crate) use self::{
-    cell::{Alternatives, Amount, BoardOrText, CellValue, Grid, Moves, Tiles, Word},
+    cell::{Alternatives, Amount, BoardOrText, CellValue, Grid, Mask, Moves, Tiles, Word},
     column::{Column, ColumnInfo, columns},
     encode::{Cells, ColumnType, Encoder, OutputColumn, Row, Rows},
     escape::{printable, unguarded},

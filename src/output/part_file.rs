@@ -23,6 +23,8 @@ pub struct PartFile {
     locked: Option<LockedFile>,
     /// Whether the part stays if it is never published.
     is_kept: bool,
+    /// The file that takes the part's place, once the rows are being packed.
+    packed: Option<PathBuf>,
     /// A file that describes the old content, and so goes when that does.
     pub outdated: Option<PathBuf>,
 }
@@ -55,6 +57,7 @@ impl PartFile {
             path,
             part,
             locked: Some(locked),
+            packed: None,
             outdated: None,
         })
     }
@@ -102,34 +105,32 @@ impl PartFile {
         writing(&self.part, self.file().write_all(bytes))
     }
 
-    /// Makes the part the file.
-    pub fn publish(mut self) -> Result<()> {
-        writing(&self.part, sync_and_check(self.file()))?;
-        let part = self.part.clone();
-        self.replace_by(&part)?;
-        self.locked = None;
-        Ok(())
+    /// Makes the part ready to be published as it is.
+    pub fn sync(&self) -> Result<()> {
+        Ok(writing(&self.part, sync_and_check(self.file()))?)
     }
 
-    /// Makes the file out of what `pack` writes, and removes the part.
-    pub fn publish_packed(
-        mut self,
+    /// Makes what `pack` writes ready to be published in the part's place.
+    pub fn pack(
+        &mut self,
         pack: impl FnOnce(&File, &mut (dyn Write + Send)) -> Result<()>,
     ) -> Result<()> {
-        let packed = hidden_beside(&self.path, "packed");
-        let write = || {
-            let file = writing(&self.path, create_like(&packed, &self.part))?;
-            let mut out = BufWriter::with_capacity(64 << 10, Named(&file, &self.path));
-            pack(self.file(), &mut out)?;
-            out.flush()?;
-            anyhow::Ok(writing(&self.path, sync_and_check(&file))?)
-        };
-        let published = write().and_then(|()| self.replace_by(&packed));
-        match published {
-            Ok(()) => self.is_kept = false,
-            Err(_) => _ = fs::remove_file(packed),
+        let packed = self.packed.insert(hidden_beside(&self.path, "packed"));
+        let file = writing(&self.path, create_like(packed, &self.part))?;
+        let mut out = BufWriter::with_capacity(64 << 10, Named(&file, &self.path));
+        pack(self.file(), &mut out)?;
+        out.flush()?;
+        Ok(writing(&self.path, sync_and_check(&file))?)
+    }
+
+    /// Replaces the file by what [`Self::sync`] or [`Self::pack`] has made ready.
+    pub fn publish(mut self) -> Result<()> {
+        self.replace_by(&self.packed.as_ref().unwrap_or(&self.part).clone())?;
+        match self.packed.take() {
+            Some(_) => self.is_kept = false,
+            None => self.locked = None,
         }
-        published
+        Ok(())
     }
 
     fn replace_by(&mut self, new: &Path) -> Result<()> {
@@ -153,6 +154,7 @@ impl PartFile {
 
 impl Drop for PartFile {
     fn drop(&mut self) {
+        let _ = self.packed.as_ref().map(fs::remove_file);
         let is_ours = |locked: &LockedFile| locked.check_is_held().is_ok();
         if !self.is_kept && self.locked.as_ref().is_some_and(is_ours) {
             let _ = fs::remove_file(&self.part);

@@ -17,8 +17,7 @@ pub struct RowStream<C> {
 }
 
 impl<C: Column> RowStream<C> {
-    pub fn new(mut out: ResultWriter, columns: &[C], shape: Shape) -> Result<Self> {
-        let selection = Selection::of(columns);
+    pub fn new(mut out: ResultWriter, selection: Selection<C>, shape: Shape) -> Result<Self> {
         let encoder = out.begin(selection.output_columns(Cost::Unit, shape))?;
         Ok(Self {
             out,

@@ -35,6 +35,15 @@ impl<C: Column> Selection<C> {
         Self::around(own, &[], &[])
     }
 
+    /// The same, under these names.
+    pub fn named(own: &[(&str, C)]) -> Self {
+        let columns = own.iter().map(|&(name, it)| (name.into(), Chosen::Own(it)));
+        Self {
+            columns: columns.collect(),
+            ..Self::of(&[])
+        }
+    }
+
     /// The default columns: the `first` of our own, then the input's, then the `last` of our own.
     pub fn around(first: &[C], inputs: &[InputColumn], last: &[C]) -> Self {
         Self::new(first, inputs, last, &[], |_| false).expect("no name can be unknown")

@@ -217,24 +217,41 @@ impl ResultWriter {
 
     /// Completes the output. Returns the batches of a result in memory.
     pub fn finish(mut self, cancel: &CancelToken) -> Result<Vec<RecordBatch>> {
+        self.write_out(cancel)?;
+        self.publish()
+    }
+
+    /// The same for outputs that belong together. No file is replaced until all are on the disk, so
+    /// that a stop or a failed write leaves no new one beside an old one.
+    pub fn finish_all(mut all: Vec<Self>, cancel: &CancelToken) -> Result<Vec<Vec<RecordBatch>>> {
+        all.iter_mut().try_for_each(|it| it.write_out(cancel))?;
+        all.into_iter().map(Self::publish).collect()
+    }
+
+    fn write_out(&mut self, cancel: &CancelToken) -> Result<()> {
         self.flush()?;
         cancel.check()?;
-        let Self { format, plan, .. } = self;
+        let Self { format, plan, .. } = *self;
         let pack = |spool: &File, out: &mut (dyn Write + Send)| {
             Spool::new(spool, cancel).pack(format, plan, out)
         };
-        match self.target {
-            Target::File(file) if format.is_packed() => file.publish_packed(pack)?,
-            Target::File(file) => file.publish()?,
-            Target::Stream(mut stream, spool) => {
-                if let Some(spool) = spool {
-                    let mut out = BufWriter::with_capacity(WORTH_WRITING, &mut stream);
-                    pack(&spool, &mut out)?;
-                    out.flush()?;
-                }
-                stream.finish()?;
+        match &mut self.target {
+            Target::File(file) if format.is_packed() => file.pack(pack),
+            Target::File(file) => file.sync(),
+            Target::Stream(stream, Some(spool)) => {
+                let mut out = BufWriter::with_capacity(WORTH_WRITING, stream);
+                pack(spool, &mut out)?;
+                Ok(out.flush()?)
             }
-            Target::Memory(batches, ..) if plan.needs_inference => {
+            _ => Ok(()),
+        }
+    }
+
+    fn publish(self) -> Result<Vec<RecordBatch>> {
+        match self.target {
+            Target::File(file) => file.publish()?,
+            Target::Stream(stream, _) => stream.finish()?,
+            Target::Memory(batches, ..) if self.plan.needs_inference => {
                 return with_inferred_types(batches);
             }
             Target::Memory(batches, ..) => return Ok(batches),

@@ -9,7 +9,7 @@ fn boards(folder: &Folder, options: &str) -> Vec<oracle::Tiles> {
     run.out.lines().map(oracle::tiles).collect()
 }
 
-fn mirror_image(board: &[u16]) -> oracle::Tiles {
+pub fn mirror_image(board: &[u16]) -> oracle::Tiles {
     let across = [0, 3, 6, 1, 4, 7, 2, 5, 8];
     let renamed = |tile: u16| {
         tile.checked_sub(1)

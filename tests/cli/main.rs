@@ -33,6 +33,7 @@ mod saved_rows;
 #[cfg(unix)]
 mod signals;
 mod solve;
+mod splits;
 mod stated;
 mod tables;
 #[cfg(target_os = "linux")]

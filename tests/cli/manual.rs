@@ -117,7 +117,7 @@ fn the_manual_names_every_flag() {
 #[test]
 fn the_short_help_fits_a_screen_and_points_to_the_rest() {
     let folder = Folder::new();
-    for command in ["solve", "compare", "verify", "generate", "show"] {
+    for command in ["solve", "compare", "verify", "generate", "dataset", "show"] {
         let help = folder.run(&format!("{command} -h"), 0).out;
         assert!(
             help.lines().count() <= 36 && help.contains("--help"),

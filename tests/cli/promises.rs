@@ -10,7 +10,7 @@ const METHOD: &str = "algorithm heuristic optimal weight beam-width move-order c
                       improve";
 const LIMITS: &str = "max-nodes timeout memory threads cache-dir";
 
-pub const FLAGS: [(&str, &[&str]); 12] = [
+pub const FLAGS: [(&str, &[&str]); 13] = [
     (
         "solve",
         &[
@@ -47,6 +47,10 @@ pub const FLAGS: [(&str, &[&str]); 12] = [
             "size goal count seed unsolvable output walk depth all memory threads cache-dir",
             "unique exclude mirrors force format",
         ],
+    ),
+    (
+        "dataset",
+        &["size goal depth count seed split exclude output format force memory threads cache-dir"],
     ),
     (
         "show",

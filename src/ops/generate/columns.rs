@@ -27,7 +27,8 @@ columns! {
 /// The columns that this output gets.
 pub fn columns_for(out: &ResultWriter, goal: &Goal, has_depths: bool) -> Vec<GenerateColumn> {
     if out.is_in_memory() || out.format() == Format::Npy {
-        return vec![GenerateColumn::grid];
+        let depth = (has_depths && out.is_in_memory()).then_some(GenerateColumn::depth);
+        return [GenerateColumn::grid].into_iter().chain(depth).collect();
     }
     let mut columns = vec![GenerateColumn::board];
     if out.format() != Format::Lines {

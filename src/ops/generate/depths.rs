@@ -1,6 +1,6 @@
 //! The value of `--depth`.
 
-use std::{collections::BTreeSet, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
 /// No range goes further. Each shape has a lower limit of its own.
 const LAST_IN_A_RANGE: usize = 1000;
@@ -30,5 +30,16 @@ impl FromStr for Depths {
             }
         }
         Ok(Self(depths))
+    }
+}
+
+impl fmt::Display for Depths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let depths = Vec::from_iter(self.0.iter().copied());
+        let ranges = depths.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
+        f.pad(&Vec::from_iter(ranges).join(","))
     }
 }

@@ -2,34 +2,30 @@
 
 mod columns;
 mod depths;
+mod exclude;
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    path::PathBuf,
-};
+use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use self::columns::{GenerateColumn, GenerateRow, columns_for};
-pub use self::depths::Depths;
+pub use self::{depths::Depths, exclude::Exclusions};
 use super::{
-    Completion, Finished, Format, Input, MachineOptions, Output, Outputs, ReadOptions, Session,
-    for_each_record,
+    Completion, Finished, Format, MachineOptions, Output, Outputs, Session,
     options::{check_apart, check_range},
     parse,
 };
 use crate::{
     board::{Goal, Shape, Tile},
     generate::{Draws, Generator, Sieve, Strata, all_solvable, check_has_boards},
-    input::{Source, advice},
-    output::RowStream,
+    output::{RowStream, Selection},
     rank::factorial,
     report::figures::counted,
     solver::Solver,
 };
 
-const MOST_BOARDS: u64 = 1_000_000_000_000;
+pub(super) const MOST_BOARDS: u64 = 1_000_000_000_000;
 const LONGEST_WALK: u64 = 1_000_000_000;
 const OTHER_KINDS: &str = "Instead of uniform boards";
 
@@ -55,9 +51,9 @@ pub struct GenerateOptions {
     /// No board twice
     #[arg(long)]
     pub unique: bool,
-    /// No board of this input; repeatable
-    #[arg(long, value_name = "PATH")]
-    pub exclude: Vec<PathBuf>,
+    /// The boards to leave out.
+    #[command(flatten)]
+    pub exclude: Exclusions,
     /// For --unique and --exclude, mirror images count as the same board
     #[arg(long)]
     pub mirrors: bool,
@@ -75,7 +71,8 @@ pub struct GenerateOptions {
     pub machine: MachineOptions,
 }
 
-/// Draws boards. In memory they are one column, `grid`, of lists of rows of 16-bit tiles.
+/// Draws boards. In memory they are the column `grid`, of lists of rows of 16-bit tiles, beside any
+/// `depth`.
 pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -> Result<Finished> {
     options.check()?;
     let format = output.format(Format::OF_BOARDS)?;
@@ -93,7 +90,9 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
         options.mirrors,
         solver.budget(),
     );
-    let excluded = options.exclude(shape, &mut sieve, session)?;
+    let excluded = options
+        .exclude
+        .bar(shape, &mut sieve, &options.machine, session)?;
 
     let mut count = options.count.unwrap_or(1);
     let depths = Vec::from_iter(options.depth.iter().flat_map(|it| it.0.clone()));
@@ -116,12 +115,7 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     let mut out = outputs.open_for_rows(output, format)?;
     out.check_room_for(total.saturating_mul((shape.cells() * size_of::<Tile>()) as u64))?;
     let columns = columns_for(&out, &goal, !depths.is_empty());
-    let seed = (options.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
-    if options.seed.is_none() && !options.all {
-        session
-            .reporter
-            .hint(&format!("--seed {seed} gives these boards again"));
-    }
+    let seed = seed_or_new(options.seed.or(options.all.then_some(0)), session);
     let mut drawing = Drawing {
         options,
         session,
@@ -129,7 +123,7 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
         sieve,
         generator: Generator::new(shape, &goal, seed)?,
         goal,
-        stream: RowStream::new(out, &columns, shape)?,
+        stream: RowStream::new(out, Selection::of(&columns), shape)?,
         written: 0,
         total,
     };
@@ -146,6 +140,15 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     let batches = drawing.stream.out.finish(&session.cancel)?;
     session.reporter.end_progress();
     Ok(Completion::Answered.with(batches))
+}
+
+/// A new seed is reported.
+pub(super) fn seed_or_new(given: Option<u64>, session: &Session) -> u64 {
+    given.unwrap_or_else(|| {
+        let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+        (session.reporter).hint(&format!("--seed {seed} gives these boards again"));
+        seed
+    })
 }
 
 impl GenerateOptions {
@@ -176,49 +179,6 @@ impl GenerateOptions {
             "--mirrors needs --unique or --exclude"
         );
         Ok(())
-    }
-
-    /// Bars the boards of `--exclude`, and returns its inputs.
-    fn exclude(&self, shape: Shape, sieve: &mut Sieve, session: &Session) -> Result<Vec<Source>> {
-        if self.exclude.is_empty() {
-            return Ok(Vec::new());
-        }
-        let input = Input {
-            paths: self.exclude.clone(),
-            options: ReadOptions {
-                size: Some(shape).filter(|shape| shape.rows() != shape.cols()),
-                ..ReadOptions::default()
-            },
-            ..Input::default()
-        };
-        let sources = input.sources().context("--exclude")?;
-        let mut reader = input.reader(&sources, session.memory(&self.machine), session);
-        let (mut faults, mut first_fault) = (0, None);
-        for_each_record(&mut reader, session, |parsed| {
-            let Some(fault) = &parsed.item.fault else {
-                return Ok(sieve.bar(&parsed.item.board)?);
-            };
-            faults += 1;
-            first_fault.get_or_insert_with(|| format!("{}: {}", parsed.place(), advice(fault)));
-            Ok(())
-        })?;
-        ensure!(
-            reader.findings.failures == 0,
-            "--exclude cannot be read to its end"
-        );
-        let warn = |message: String| session.reporter.warn(&message);
-        if let Some(first) = first_fault {
-            warn(format!(
-                "--exclude has {} with no board; {first}",
-                counted(faults, "record")
-            ));
-        }
-        if sieve.bars_none() {
-            warn(format!(
-                "--exclude has no {shape} board, and so excludes nothing"
-            ));
-        }
-        Ok(sources)
     }
 }
 

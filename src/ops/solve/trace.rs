@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use crate::{
     board::{Board, Shape},
     ops::{Completion, Format, Output, Outputs, Session},
-    output::{Column, RowStream, columns},
+    output::{Column, RowStream, Selection, columns},
     report::figures::counted,
     solver::{Expansion, Tracer},
     system::lock,
@@ -60,7 +60,11 @@ impl TraceFile {
     pub fn open(path: &Path, outputs: &mut Outputs<'_>) -> Result<Self> {
         let output = Output::at(path);
         let out = outputs.open_for_rows(&output, output.format(Format::OF_ROWS)?)?;
-        let stream = RowStream::new(out, &TraceColumn::defaults(), Shape::EIGHT_PUZZLE)?;
+        let stream = RowStream::new(
+            out,
+            Selection::of(&TraceColumn::defaults()),
+            Shape::EIGHT_PUZZLE,
+        )?;
         Ok(Self(Mutex::new(Tracing {
             stream: Ok(stream),
             row: 0,

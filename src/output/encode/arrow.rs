@@ -3,8 +3,8 @@
 use std::{collections::HashMap, mem, slice, sync::Arc};
 
 use arrow_array::{
-    Array, ArrayRef, FixedSizeListArray, Float64Array, Int16Array, Int32Array, Int64Array,
-    ListArray, RecordBatch, StringArray, cast::AsArray, new_null_array,
+    Array, ArrayRef, BooleanArray, FixedSizeListArray, Float64Array, Int16Array, Int32Array,
+    Int64Array, ListArray, RecordBatch, StringArray, cast::AsArray, new_null_array,
 };
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, Schema};
@@ -46,6 +46,7 @@ enum Values {
     Untyped(Lists<u8>, Candidates),
     Tiles(Lists<i32>),
     Grids(Vec<i16>, Shape),
+    Masks(Vec<bool>),
     /// Arrays of the input, and for each row an array and a row of it. Array 0 is one null.
     Taken(Vec<ArrayRef>, Vec<(usize, usize)>),
 }
@@ -128,6 +129,7 @@ impl ColumnBuilder {
             ColumnType::Untyped => Values::Untyped(Lists::new(), Candidates::ALL),
             ColumnType::Tiles(_) => Values::Tiles(Lists::new()),
             ColumnType::Grid(shape) => Values::Grids(Vec::new(), *shape),
+            ColumnType::Mask => Values::Masks(Vec::new()),
             ColumnType::Arrow(field) => {
                 Values::Taken(vec![new_null_array(field.data_type(), 1)], Vec::new())
             }
@@ -146,6 +148,9 @@ impl ColumnBuilder {
             StringArray::try_new(offsets, bytes.into(), nulls)
         };
         let item = |kind: &DataType| Arc::new(Field::new("element", kind.clone(), false));
+        let nest = |items: ArrayRef, side: usize| {
+            FixedSizeListArray::try_new(item(items.data_type()), side as i32, items, None)
+        };
         Ok(match &mut self.values {
             Values::Integers(numbers) => Arc::new(Int64Array::new(renew(numbers).into(), nulls)),
             Values::Reals(numbers) => Arc::new(Float64Array::new(renew(numbers).into(), nulls)),
@@ -165,12 +170,10 @@ impl ColumnBuilder {
                 )?)
             }
             Values::Grids(tiles, shape) => {
-                let nest = |items: ArrayRef, side: usize| {
-                    FixedSizeListArray::try_new(item(items.data_type()), side as i32, items, None)
-                };
                 let rows = nest(Arc::new(Int16Array::from(renew(tiles))), shape.cols())?;
                 Arc::new(nest(Arc::new(rows), shape.rows())?)
             }
+            Values::Masks(all) => Arc::new(nest(Arc::new(BooleanArray::from(renew(all))), 4)?),
             Values::Taken(arrays, rows) => {
                 let sources = Vec::from_iter(arrays.iter().map(|array| &**array));
                 let taken = interleave(&sources, &renew(rows))?;
@@ -264,7 +267,7 @@ impl Cells for ArrowCells<'_> {
             Values::Texts(lists) | Values::Untyped(lists, _) => lists.push(|_| {}),
             Values::Tiles(lists) => lists.push(|_| {}),
             Values::Taken(_, rows) => rows.push((0, 0)),
-            Values::Grids(..) => unreachable!("{WRONG_TYPE}"),
+            Values::Grids(..) | Values::Masks(_) => unreachable!("{WRONG_TYPE}"),
         }
     }
 
@@ -304,6 +307,13 @@ impl Cells for ArrowCells<'_> {
         match self.next(true) {
             Values::Tiles(lists) => lists.push(|out| out.extend(tiles.map(i32::from))),
             Values::Grids(all, _) => all.extend(tiles.map(Tile::cast_signed)),
+            _ => unreachable!("{WRONG_TYPE}"),
+        }
+    }
+
+    fn mask(&mut self, mask: [bool; 4]) {
+        match self.next(true) {
+            Values::Masks(all) => all.extend(mask),
             _ => unreachable!("{WRONG_TYPE}"),
         }
     }

@@ -38,6 +38,12 @@ pub trait Cells {
     /// A board's tiles, or null.
     fn tiles(&mut self, tiles: Option<&[Tile]>);
 
+    /// A truth value for each of four moves.
+    fn mask(&mut self, [up, down, left, right]: [bool; 4]) {
+        let list = format!("[{up},{down},{left},{right}]");
+        self.text(list.as_bytes(), FieldType::Json);
+    }
+
     /// A cell of the input.
     #[inline(always)]
     fn input(&mut self, value: Option<Value<'_>>) {
@@ -73,6 +79,8 @@ pub enum ColumnType {
     Tiles(usize),
     /// The tiles of boards that all have this shape, row by row.
     Grid(Shape),
+    /// Four truth values.
+    Mask,
     /// Text, which becomes numbers or truth values at the end if no value changes by that.
     Untyped,
     /// A typed column of the input, which passes through untouched.

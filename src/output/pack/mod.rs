@@ -1,7 +1,7 @@
 //! Makes the formats that cannot be appended to, once all their rows are there.
 //!
 //! Until then the rows wait in a *spool*, a file that a run can append to, check and resume like
-//! CSV. For a JSON array the spool is JSON lines. For Parquet and `.npy` it is a series of
+//! CSV. For a JSON array the spool is JSON lines. For Parquet and numpy it is a series of
 //! *segments*. Each is a whole Arrow IPC stream with one batch, and so needs nothing before it.
 
 mod npy;
@@ -71,13 +71,15 @@ impl<'a> Spool<'a> {
         match format {
             #[cfg(feature = "parquet")]
             Format::Parquet => parquet::pack(self, plan, out),
-            Format::Npy => npy::pack(self, out),
+            Format::Npy => npy::pack(&mut self, 0, out),
+            Format::Npz => npy::pack_archive(self, out),
             _ => self.pack_json(out),
         }
     }
 
     /// Shows every batch to `look`, and goes back to the start.
     fn scan(&mut self, mut look: impl FnMut(&RecordBatch)) -> Result<()> {
+        self.file.rewind()?;
         while let Some(batch) = self.next_batch()? {
             look(&batch);
         }
