@@ -21,6 +21,17 @@ pub trait Reporter: Observer {
         self.note(text);
     }
 
+    /// A line of the summary that tells how an input was changed, guessed at or left unused. A front
+    /// end that shows no summary must show these.
+    fn caveat(&self, text: &str) {
+        self.note(text);
+    }
+
+    /// A hint that an input was probably not taken as it was meant. It too must be shown.
+    fn doubt(&self, text: &str) {
+        self.hint(text);
+    }
+
     /// An input cannot be read to its end. The operation goes on with the other inputs.
     fn input_failed(&self, _error: &anyhow::Error) {}
 

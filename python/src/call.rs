@@ -21,7 +21,7 @@ use pyo3::{
 };
 use tilesolve::{
     Board, CancelToken, Heuristic, Observer, Shape,
-    ops::{Finished, Reporter, Session},
+    ops::{Reporter, Session, arrow_array::RecordBatch},
 };
 
 /// The time between two looks at signals and progress.
@@ -39,7 +39,16 @@ const WARNING: u8 = 30;
 /// GIL, as `fork` is.
 static IDLE_SESSION: Mutex<Option<(Session, Arc<Mailbox>)>> = Mutex::new(None);
 
-pub type Operation = Box<dyn FnOnce(&Session) -> anyhow::Result<Finished> + Send>;
+/// The batches of each table of a result.
+pub type Tables = Vec<Vec<RecordBatch>>;
+pub type Operation = Box<dyn FnOnce(&Session) -> anyhow::Result<Tables> + Send>;
+
+/// `_call.Listener`, attribute by attribute.
+#[derive(FromPyObject)]
+pub struct Listener {
+    log: Py<PyAny>,
+    progress: Option<Py<PyAny>>,
+}
 
 /// What the operation's threads need of the calling one.
 enum Request {
@@ -71,8 +80,7 @@ struct Mail {
 /// The calling thread, and those that it passes the mail on to.
 struct Caller {
     thread: ThreadId,
-    log: Py<PyAny>,
-    progress: Option<Py<PyAny>>,
+    listener: Listener,
     cancel: CancelToken,
 }
 
@@ -129,63 +137,47 @@ impl Call {
         Heuristic::from_batch_fn(name, batch, admissible, ask).map_err(|why| exception(&why.into()))
     }
 
-    pub fn run(
-        self,
-        py: Python<'_>,
-        operation: Operation,
-        log: Py<PyAny>,
-        progress: Option<Py<PyAny>>,
-    ) -> PyResult<Finished> {
-        let (session, mailbox) = lock(&IDLE_SESSION).take().unwrap_or_else(|| {
-            let mailbox = Arc::new(Mailbox::default());
-            (Session::new(mailbox.clone()), mailbox)
-        });
-        let (thread, cancel) = (thread::current().id(), session.cancel_token().clone());
-        let caller = Arc::new(Caller {
-            thread,
-            log,
-            progress,
-            cancel,
-        });
-        *lock(&mailbox.0) = Mail {
-            caller: Some(caller.clone()),
-            last_look: Some(Instant::now()),
-            ..Mail::default()
-        };
-        let work = move || (operation(&session), session);
-        let ended = py.detach(
-            || match self.reports_throughout && self.functions.is_empty() {
-                true => Ok(work()),
-                false => self.serve(work, &mailbox, &caller.cancel),
-            },
-        );
-        let delivered = mailbox.deliver(py, &caller);
-        *lock(&mailbox.0) = Mail::default();
-        // A token cannot be reset, so the session of a cancelled call is dropped.
-        let result = ended.map(|(result, session)| {
-            if !caller.cancel.is_cancelled() {
-                *lock(&IDLE_SESSION) = Some((session, mailbox));
+    pub fn run(self, py: Python<'_>, operation: Operation, listener: Listener) -> PyResult<Tables> {
+        in_session(py, listener, move |session, mailbox, cancel| {
+            let work = move || (operation(&session), session);
+            if self.reports_throughout && self.functions.is_empty() {
+                return Ok(Some(work()));
             }
-            result
-        });
-        delivered?;
-        result?.map_err(|error| exception(&error))
+            let thread = thread_builder().spawn(self.telling_the_end(work))?;
+            Ok(self
+                .serve(mailbox, cancel)
+                .then(|| thread.join().ok())
+                .flatten())
+        })
     }
 
-    /// Does the work on another thread, and serves it until it ends or has to be stopped.
-    fn serve<T: Send + 'static>(
+    /// The same for an operation on borrowed arrays, whose thread cannot be left behind.
+    pub fn run_borrowing(
         self,
-        work: impl FnOnce() -> T + Send + 'static,
-        mailbox: &Mailbox,
-        cancel: &CancelToken,
-    ) -> PyResult<T> {
+        py: Python<'_>,
+        operation: &mut (dyn FnMut(&Session) -> anyhow::Result<()> + Send),
+        listener: Listener,
+    ) -> PyResult<()> {
+        in_session(py, listener, move |session, mailbox, cancel| {
+            let work = self.telling_the_end(move || (operation(&session), session));
+            thread::scope(|scope| {
+                let thread = thread_builder().spawn_scoped(scope, work)?;
+                self.serve(mailbox, cancel);
+                Ok(thread.join().ok())
+            })
+        })
+    }
+
+    fn telling_the_end<T, F: FnOnce() -> T>(&self, work: F) -> impl FnOnce() -> T + use<T, F> {
         let end = EndOnDrop(self.sender.clone());
-        let work = move || {
+        move || {
             let _end = end;
             work()
-        };
-        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
-        let bug = || PyRuntimeError::new_err("a thread failed; this is a bug in tilesolve");
+        }
+    }
+
+    /// Serves the operation's thread until it ends or has to be stopped. Returns whether it has ended.
+    fn serve(&self, mailbox: &Mailbox, cancel: &CancelToken) -> bool {
         while !cancel.is_cancelled() {
             match self.requests.recv_timeout(TICK) {
                 Ok(Request::Estimate {
@@ -197,15 +189,12 @@ impl Call {
                     Ok(values) => _ = answer.send(values),
                     Err(failure) => mailbox.stop(failure, cancel),
                 },
-                Ok(Request::End) | Err(RecvTimeoutError::Disconnected) => {
-                    return thread.join().map_err(|_| bug());
-                }
+                Ok(Request::End) | Err(RecvTimeoutError::Disconnected) => return true,
                 Err(RecvTimeoutError::Timeout) => {}
             }
             mailbox.look();
         }
-        let ended = self.wait_for_the_end().then(|| thread.join().ok());
-        ended.flatten().ok_or_else(bug)
+        self.wait_for_the_end()
     }
 
     /// Refuses all further requests. Returns whether the operation has ended.
@@ -243,6 +232,45 @@ impl Call {
             None => Ok(values),
         }
     }
+}
+
+fn thread_builder() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_BYTES)
+}
+
+/// Lends the idle session to `drive`, without the GIL. That gives `None` if its thread is lost.
+fn in_session<T: Send, F>(py: Python<'_>, listener: Listener, drive: F) -> PyResult<T>
+where
+    F: FnOnce(Session, &Mailbox, &CancelToken) -> io::Result<Option<(anyhow::Result<T>, Session)>>,
+    F: Send,
+{
+    let (session, mailbox) = lock(&IDLE_SESSION).take().unwrap_or_else(|| {
+        let mailbox = Arc::new(Mailbox::default());
+        (Session::new(mailbox.clone()), mailbox)
+    });
+    let caller = Arc::new(Caller {
+        thread: thread::current().id(),
+        listener,
+        cancel: session.cancel_token().clone(),
+    });
+    *lock(&mailbox.0) = Mail {
+        caller: Some(caller.clone()),
+        last_look: Some(Instant::now()),
+        ..Mail::default()
+    };
+    let ended = py.detach(|| drive(session, &mailbox, &caller.cancel));
+    let delivered = mailbox.deliver(py, &caller);
+    *lock(&mailbox.0) = Mail::default();
+    // A token cannot be reset, so the session of a cancelled call is dropped.
+    let result = ended?.map(|(result, session)| {
+        if !caller.cancel.is_cancelled() {
+            *lock(&IDLE_SESSION) = Some((session, mailbox));
+        }
+        result
+    });
+    delivered?;
+    let bug = || PyRuntimeError::new_err("a thread failed; this is a bug in tilesolve");
+    result.ok_or_else(bug)?.map_err(|error| exception(&error))
 }
 
 /// Tells the calling thread of the end, also after a panic.
@@ -301,9 +329,14 @@ impl Mailbox {
         let ((done, total), building) = (mail.progress, mail.building.clone());
         drop(mail);
         for message in messages {
-            caller.log.call1(py, message)?;
+            caller.listener.log.call1(py, message)?;
         }
-        if let Some(progress) = caller.progress.as_ref().filter(|_| failure.is_none()) {
+        if let Some(progress) = caller
+            .listener
+            .progress
+            .as_ref()
+            .filter(|_| failure.is_none())
+        {
             progress.call1(py, (done, total, building))?;
         }
         failure.map_or(Ok(()), Err)
@@ -333,6 +366,14 @@ impl Reporter for Mailbox {
 
     fn note(&self, text: &str) {
         lock(&self.0).messages.push((INFO, text.to_owned()));
+    }
+
+    fn caveat(&self, text: &str) {
+        self.warn(text.trim());
+    }
+
+    fn doubt(&self, text: &str) {
+        self.warn(text);
     }
 
     fn input_failed(&self, error: &anyhow::Error) {

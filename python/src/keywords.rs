@@ -8,16 +8,11 @@ use pyo3::{
     prelude::*,
     types::{PyBool, PyDict, PyString},
 };
-use tilesolve::{Error, Shape, ops::parse};
-
-/// The options of the command line that a call has no use for, since it returns its result.
-const COMMAND_LINE_ONLY: [&str; 6] = ["board", "moves", "output", "format", "resume", "unordered"];
+use tilesolve::{Shape, ops::parse};
 
 /// A keyword that is `None` counts as not given.
 pub struct Keywords<'py> {
     unused: Vec<(String, Bound<'py, PyAny>)>,
-    /// Those that have been looked for, to suggest in place of a misspelt one.
-    known: Vec<&'static str>,
 }
 
 pub fn bad_value(name: &str, why: impl Display) -> PyErr {
@@ -38,27 +33,18 @@ impl<'py> Keywords<'py> {
         let unused = given.map(|(name, value)| Ok((name.extract()?, value)));
         Ok(Self {
             unused: unused.collect::<PyResult<_>>()?,
-            known: Vec::new(),
         })
     }
 
     fn take(&mut self, name: &'static str) -> Option<Bound<'py, PyAny>> {
-        self.known.push(name);
         let index = self.unused.iter().position(|(given, _)| given == name)?;
         Some(self.unused.swap_remove(index).1)
     }
 
-    /// Fails if a keyword is left that nothing has taken.
+    /// Fails if a keyword of a signature is left that nothing has taken.
     pub fn finish(self) -> PyResult<()> {
-        let Some((name, _)) = self.unused.first() else {
-            return Ok(());
-        };
-        Err(PyTypeError::new_err(
-            match COMMAND_LINE_ONLY.contains(&&**name) {
-                true => format!("'{name}' is for the command line only"),
-                false => Error::unknown("option", name, self.known).to_string(),
-            },
-        ))
+        let refuse = |(name, _): &_| Err(PyTypeError::new_err(format!("{name} has no use here")));
+        self.unused.first().map_or(Ok(()), refuse)
     }
 
     /// True, false, or not given.
@@ -147,6 +133,15 @@ impl<'py> Keywords<'py> {
             .iter()
             .map(|path| path.extract())
             .collect()
+    }
+
+    /// Values that `_call.py` has made ready.
+    pub fn prepared<T: FromPyObjectOwned<'py> + Default>(
+        &mut self,
+        name: &'static str,
+    ) -> PyResult<T> {
+        self.take(name)
+            .map_or(Ok(T::default()), |it| it.extract().map_err(Into::into))
     }
 
     /// A list in which a comma is part of its item.

@@ -1,7 +1,8 @@
 //! The module `tilesolve._native`: it turns keywords into an operation's `options` and arrays into
-//! its `input`, makes the `call` without the GIL, and turns the `output` into arrays. What a
-//! user sees is written in Python, in the folder `tilesolve`.
+//! its `input`, makes the `call` without the GIL, and turns the `output` into arrays. The
+//! functions on `arrays` need no table. What a user sees is written in Python, in the folder `tilesolve`.
 
+mod arrays;
 mod call;
 mod input;
 mod keywords;
@@ -17,11 +18,11 @@ use std::{
 use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyDict};
 use tilesolve::{
     Heuristic,
-    ops::{self, Input, Output},
+    ops::{self, Finished, Input, Output},
 };
 
 use crate::{
-    call::{Call, Operation},
+    call::{Call, Listener, Operation, Tables},
     keywords::{Keywords, bad_value},
 };
 
@@ -43,12 +44,11 @@ struct Request<'py> {
     paths: Vec<PathBuf>,
     columns: Vec<(String, Bound<'py, PyAny>)>,
     heuristics: Vec<(String, GivenHeuristic)>,
-    log: Py<PyAny>,
-    progress: Option<Py<PyAny>>,
+    listener: Listener,
 }
 
 impl<'py> Request<'py> {
-    fn run(self, py: Python<'py>) -> PyResult<Vec<output::Column<'py>>> {
+    fn run(self, py: Python<'py>) -> PyResult<Vec<Vec<output::Column<'py>>>> {
         let mut call = Call::new();
         let may_block = |path: &PathBuf| !path.is_file() && !path.is_dir();
         call.may_block = self.paths.iter().any(may_block);
@@ -89,43 +89,59 @@ impl<'py> Request<'py> {
                 let options = options::solve(&mut given, heuristics.pop())?;
                 let input = input_from(&mut given)?;
                 call.reports_throughout = input.table.is_some() && options.trace.is_none();
-                Box::new(move |session| ops::solve(&options, input, &output, session))
+                Box::new(move |session| {
+                    ops::solve(&options, input, &output, session).map(one_table)
+                })
             }
             "verify" => {
                 let (options, input) = (options::verify(&mut given)?, input_from(&mut given)?);
                 call.reports_throughout = input.table.is_some() && options.key.is_none();
                 call.may_block |= options.key.iter().any(may_block);
-                Box::new(move |session| ops::verify(&options, input, &output, session))
+                Box::new(move |session| {
+                    ops::verify(&options, input, &output, session).map(one_table)
+                })
             }
             "compare" => {
                 let lists = Vec::from_iter((!heuristics.is_empty()).then_some(heuristics));
                 let options = options::compare(&mut given, lists)?;
                 let input = input_from(&mut given)?;
-                Box::new(move |session| ops::compare(&options, input, &output, session))
+                Box::new(move |session| {
+                    ops::compare(&options, input, &output, session).map(one_table)
+                })
             }
             "generate" => {
                 let options = options::generate(&mut given)?;
-                Box::new(move |session| ops::generate(&options, &output, session))
+                Box::new(move |session| ops::generate(&options, &output, session).map(one_table))
+            }
+            "dataset" => {
+                let options = options::dataset(&mut given)?;
+                Box::new(move |session| ops::dataset(&options, &output, session))
             }
             _ => {
                 let input = input_from(&mut given)?;
-                Box::new(move |session| ops::read(input, &output, session))
+                Box::new(move |session| ops::read(input, &output, session).map(one_table))
             }
         };
         given.finish()?;
-        output::columns(
-            py,
-            &call.run(py, operation, self.log, self.progress)?.batches,
-        )
+        let tables = call.run(py, operation, self.listener)?;
+        tables.iter().map(|it| output::columns(py, it)).collect()
     }
 }
 
-/// Runs an operation, and returns the columns of its result.
-#[pyfunction]
-fn run<'py>(py: Python<'py>, request: Request<'py>) -> PyResult<Vec<output::Column<'py>>> {
-    // A `PanicException` would pass every `except Exception`.
+fn one_table(finished: Finished) -> Tables {
+    vec![finished.batches]
+}
+
+/// A `PanicException` would pass every `except Exception`.
+fn without_panics<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
     let bug = |_| PyRuntimeError::new_err("the call failed; this is a bug in tilesolve");
-    catch_unwind(AssertUnwindSafe(|| request.run(py))).map_err(bug)?
+    catch_unwind(AssertUnwindSafe(work)).map_err(bug)?
+}
+
+/// Runs an operation, and returns the columns of each table of its result.
+#[pyfunction]
+fn run<'py>(py: Python<'py>, request: Request<'py>) -> PyResult<Vec<Vec<output::Column<'py>>>> {
+    without_panics(|| request.run(py))
 }
 
 /// The command line, whose exit status it returns.
@@ -139,5 +155,10 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::shape_of, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::children, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::step, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::is_solvable, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::measure, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

@@ -7,12 +7,16 @@ use pyo3::prelude::*;
 use tilesolve::{
     Goal, Heuristic, Shape,
     ops::{
-        CompareOptions, Depths, GenerateOptions, LimitOptions, MachineOptions, MethodLists,
-        MethodOptions, ReadOptions, ReportOptions, SolveOptions, VerifyOptions, parse,
+        CompareOptions, DatasetOptions, Depths, Exclusions, GenerateOptions, LimitOptions,
+        MachineOptions, MethodLists, MethodOptions, ReadOptions, ReportOptions, SolveOptions,
+        Split, VerifyOptions, parse,
     },
 };
 
-use crate::keywords::Keywords;
+use crate::{
+    input,
+    keywords::{Keywords, bad_value},
+};
 
 pub fn read(given: &mut Keywords<'_>) -> PyResult<ReadOptions> {
     let size = given.shape("size")?;
@@ -40,7 +44,7 @@ pub fn read(given: &mut Keywords<'_>) -> PyResult<ReadOptions> {
     })
 }
 
-fn goal(given: &mut Keywords<'_>, size: Option<Shape>) -> PyResult<Option<Goal>> {
+pub fn goal(given: &mut Keywords<'_>, size: Option<Shape>) -> PyResult<Option<Goal>> {
     given.parsed("goal", |text| Goal::parse(text, size))
 }
 
@@ -52,7 +56,7 @@ fn machine(given: &mut Keywords<'_>) -> PyResult<MachineOptions> {
     })
 }
 
-fn limits(given: &mut Keywords<'_>) -> PyResult<LimitOptions> {
+pub fn limits(given: &mut Keywords<'_>) -> PyResult<LimitOptions> {
     Ok(LimitOptions {
         max_nodes: given.count("max_nodes")?,
         timeout: given.time("timeout")?,
@@ -147,7 +151,6 @@ pub fn compare(
 
 pub fn generate(given: &mut Keywords<'_>) -> PyResult<GenerateOptions> {
     let size = given.shape("size")?;
-    let depths = given.each("depth", Depths::from_str)?.into_iter();
     Ok(GenerateOptions {
         size,
         goal: goal(given, size)?,
@@ -155,14 +158,41 @@ pub fn generate(given: &mut Keywords<'_>) -> PyResult<GenerateOptions> {
         seed: given.typed("seed", u64::from_str)?,
         unsolvable: given.typed("unsolvable", f64::from_str)?,
         unique: given.flag("unique")?,
-        exclude: tilesolve::ops::Exclusions {
-            paths: given.paths("exclude")?,
-            tables: Vec::new(),
-        },
+        exclude: exclusions(given)?,
         mirrors: given.flag("mirrors")?,
         walk: given.count("walk")?,
-        depth: depths.reduce(|all, more| Depths(&all.0 | &more.0)),
+        depth: depths(given)?,
         all: given.flag("all")?,
         machine: machine(given)?,
+    })
+}
+
+pub fn dataset(given: &mut Keywords<'_>) -> PyResult<DatasetOptions> {
+    let size = given.shape("size")?;
+    let shares = given.each("split", String::from_str)?;
+    let split = (!shares.is_empty()).then(|| shares.join(",").parse::<Split>());
+    Ok(DatasetOptions {
+        size,
+        goal: goal(given, size)?,
+        depth: depths(given)?,
+        count: given.count("count")?,
+        seed: given.typed("seed", u64::from_str)?,
+        split: split.transpose().map_err(|why| bad_value("split", why))?,
+        exclude: exclusions(given)?,
+        machine: machine(given)?,
+    })
+}
+
+fn depths(given: &mut Keywords<'_>) -> PyResult<Option<Depths>> {
+    let depths = given.each("depth", Depths::from_str)?.into_iter();
+    Ok(depths.reduce(|all, more| Depths(&all.0 | &more.0)))
+}
+
+fn exclusions(given: &mut Keywords<'_>) -> PyResult<Exclusions> {
+    let (paths, tables): (_, Vec<Vec<_>>) = given.prepared("exclude")?;
+    let tables = tables.iter().map(|columns| input::table(columns));
+    Ok(Exclusions {
+        paths,
+        tables: tables.collect::<PyResult<_>>()?,
     })
 }

@@ -22,6 +22,35 @@ def test_an_admissible_function_proves_paths_shortest(batch):
     assert set(table["heuristic"]) == {"manhattan"}
 
 
+@pytest.mark.parametrize("options", [{"algorithm": "greedy"}, {"algorithm": "beam"}])
+@pytest.mark.parametrize("cost", ["unit", "heavy", "mtm"])
+@pytest.mark.parametrize("batch", [1, 20])
+def test_it_guides_greedy_search_and_a_beam(options, cost, batch):
+    boards = oracle.shuffled(40, 2, 3, seed=1)
+    boards = boards[[length is not None for length in oracle.shortest(boards)]]
+    for model in (manhattan, lambda it: -manhattan(it), lambda it: 50 - manhattan(it)):
+        table = ts.solve_many(boards, heuristic=model, batch=batch, cost=cost, **options)
+        oracle.assert_reach_the_goal(boards, table["moves"])
+        assert set(table["algorithm"]) == {options["algorithm"]}
+
+
+def test_greedy_search_one_board_at_a_time_is_the_built_in_one():
+    options = {"algorithm": "greedy", "columns": "moves,nodes_expanded"}
+    ours = ts.solve_many(BOARDS, heuristic=manhattan, batch=1, **options)
+    built_in = ts.solve_many(BOARDS, heuristic="manhattan", **options)
+    for name in ours:
+        assert ours[name].tolist() == built_in[name].tolist()
+
+
+@pytest.mark.parametrize("width", [1, 5])
+def test_a_beam_keeps_its_width_and_follows_the_truth(width):
+    truth = np.array(oracle.shortest(BOARDS))
+    table = ts.solve_many(BOARDS, heuristic=ts.distance, algorithm="beam", beam_width=width)
+    assert table["path_length"].tolist() == truth.tolist()
+    assert (table["nodes_expanded"] <= width * truth).all()
+    assert (table["nodes_expanded"] > (width - 1) * truth / 2).all()
+
+
 def test_nothing_is_called_optimal_on_a_functions_word():
     truth = np.array(oracle.shortest(BOARDS))
     table = ts.solve_many(BOARDS, heuristic=lambda boards: 5 * manhattan(boards), batch=3)

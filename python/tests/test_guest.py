@@ -44,6 +44,9 @@ def script(text, folder):
         "ts.solve_many(hard, heuristic=lambda boards: np.zeros(len(boards)))",
         "ts.solve_many(hard, heuristic=lambda boards: time.sleep(100))",
         "ts.compare(hard, 'manhattan')",
+        "ts.distance(hard, cache_dir='empty')",
+        "ts.estimate(hard, 'pdb', cache_dir='empty')",
+        "ts.dataset('6x6', depth=150)",
         "ts.generate('5x5', 1000, walk=10**9)",
     ],
 )
@@ -99,7 +102,9 @@ def test_a_forked_child_solves_while_its_parent_does(tmp_path):
             if (child := os.fork()) == 0:
                 signal.alarm(60)
                 lengths = ts.solve_many(ts.generate("3x3", 100, seed=1, depth=9))["path_length"]
-                os._exit(int(set(lengths) != {9}))
+                after, _ = ts.children(ts.dataset("3x3", 10, depth=9)["train"]["tiles"])
+                is_right = ts.distance(after[:, 0]).min() >= 8
+                os._exit(int(set(lengths) != {9} or not is_right))
             assert os.waitpid(child, 0)[1] == 0
         """,
         tmp_path,
@@ -115,7 +120,7 @@ def test_it_prints_nothing_and_leaves_signals_alone(tmp_path):
                 return [line for line in status if line.startswith(("SigCgt", "SigIgn"))]
         before = handled()
         ts.solve_many(["123456708", "bad", "213456780"])
-        ts.compare(["123456708", "213456780"], "manhattan")
+        ts.compare(["123456708"], "manhattan")
         ts.verify(ts.generate(), ["r"])
         assert handled() == before
         """,
@@ -183,7 +188,7 @@ def test_the_command_saves_on_a_signal_and_says_how_to_go_on(program, tmp_path):
 
 def test_the_example_learns_and_compares(tmp_path, monkeypatch):
     example = ROOT / "examples" / "learned_heuristic.py"
-    arguments = [sys.executable, example, "--size=3x3", "--boards=4000"]
+    arguments = [sys.executable, example, "--size=3x3", "--depth=1-28", "--count=300"]
     # On a busy machine, the threads of BLAS mostly wait for each other.
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     done = subprocess.run(arguments, capture_output=True, text=True, cwd=tmp_path, check=True)

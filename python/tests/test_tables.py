@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import tilesolve as ts
-from tilesolve import _api
+from tilesolve import _api, _arrays
 
 HARDEST = [[8, 6, 7], [2, 5, 4], [3, 0, 1]]
 LENGTHS = {"algorithm": "lookup", "columns": ["path_length"]}
@@ -27,7 +27,7 @@ def as_text(values):
     return ["" if value is None else str(value) for value in values.tolist()]
 
 
-@pytest.mark.parametrize("module", [ts, _api])
+@pytest.mark.parametrize("module", [ts, _api, _arrays])
 def test_the_docstrings_are_true(module):
     outcome = doctest.testmod(module)
     assert outcome.attempted
@@ -226,8 +226,8 @@ def test_every_column_is_the_commands(command, tmp_path):
 @pytest.mark.parametrize(
     ("options", "error", "why"),
     [
-        ({"algoritm": "bfs"}, TypeError, "did you mean 'algorithm'"),
-        ({"output": "rows.csv"}, TypeError, "command line only"),
+        ({"algoritm": "bfs"}, TypeError, "unexpected keyword argument 'algoritm'"),
+        ({"output": "rows.csv"}, TypeError, "unexpected keyword"),
         ({"algorithm": "astra"}, ValueError, "did you mean 'astar'"),
         ({"algorithm": "bfs", "heuristic": "pdb"}, ValueError, "bfs takes no heuristic"),
         ({"heuristic": "manhatan"}, ValueError, "did you mean 'manhattan'"),
@@ -376,13 +376,17 @@ def test_results_print_well_and_can_be_pickled():
     lines = repr(table).splitlines()
     assert lines[:2] == ["row  path_length  moves", "  1            1  r"]
     assert lines[-2:] == [" 12           --  --", "[12 rows]"]
+    html = ts.solve_many({"board": ["123456708"], "<b>": ["a&b"]})._repr_html_()
+    assert "<th>&lt;b&gt;</th>" in html
+    assert "<td>a&amp;b</td>" in html
+    assert table._repr_html_().count("<tr>") == len(lines) - 1
     assert repr(pickle.loads(pickle.dumps(table))) == repr(table)
     result = ts.solve("123456708", columns=["status", "moves", "error"])
     assert repr(pickle.loads(pickle.dumps(result))) == "Result(status='optimal', moves='r')"
 
 
 def test_summaries_and_warnings_go_to_the_logger(caplog):
-    with caplog.at_level(logging.INFO, "tilesolve"):
+    with caplog.at_level(logging.INFO, "tilesolve"), pytest.warns(ts.TilesolveWarning):
         ts.compare(["123456708", "213456780"], "manhattan")
     said = {(record.levelname, record.message) for record in caplog.records}
     assert ("WARNING", "Left out: 1 unsolvable board.") in said

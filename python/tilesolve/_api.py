@@ -1,22 +1,67 @@
-"""The public functions. Each is one call of the operation that its command runs too."""
+"""The functions that return tables or draw boards. Each runs the operation of its command.
+
+A signature is the only list of a function's keywords. They go on by name, through `locals()`, to
+`python/src/options.rs`.
+"""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._call import call, is_exact, names_in
+from ._arrays import distance
+from ._call import call, call_for_tables, is_exact, names_in, without
 from ._heuristics import Heuristic, Heuristics, labelled
-from ._input import Board, Boards, Input, input_of, text_of
+from ._input import Board, Boards, Exclusions, Input, input_of, text_of
+from ._keywords import Column, Count, Depths, Names, Path, Size, Time
 from ._progress import Progress
 from ._results import Result, Table
 
-__all__ = ["Result", "Table", "compare", "generate", "read", "solve", "solve_many", "verify"]
 
-
-def solve(board: Board, *, columns: str | Sequence[str] | None = None, **options: Any) -> Result:
+def solve(
+    board: Board,
+    *,
+    goal: Board | None = None,
+    algorithm: str | None = None,
+    heuristic: Heuristic | None = None,
+    cost: str | None = None,
+    tie_break: str | None = None,
+    optimal: bool = False,
+    weight: float | None = None,
+    beam_width: Count | None = None,
+    improve: Time | None = None,
+    move_order: str | None = None,
+    batch: int | None = None,
+    admissible: bool = False,
+    columns: Names | None = None,
+    notation: str | None = None,
+    each_state: bool = False,
+    trace: Path | None = None,
+    shard: str | None = None,
+    force: bool = False,
+    max_nodes: Count | None = None,
+    timeout: Time | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    size: Size | None = None,
+    input_format: str | None = None,
+    board_column: Column | None = None,
+    goal_column: Column | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    no_header: bool = False,
+    pairs: bool = False,
+    positions: bool | None = None,
+    no_positions: bool = False,
+    blank: str | int | None = None,
+    pattern: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    progress: Progress = False,
+) -> Result:
     """Solves one board.
 
         >>> solve([[8, 6, 7], [2, 5, 4], [3, 0, 1]]).path_length
@@ -25,11 +70,13 @@ def solve(board: Board, *, columns: str | Sequence[str] | None = None, **options
     Args:
         board: Text such as "1 2 3/4 5 6/7 0 8", a flat or nested list, or an array. 0 is the blank.
         columns: The attributes of the result.
-        **options: As for `solve_many`.
+
+    The other keywords are those of `solve_many`.
 
     Raises:
         ValueError: The board or an option is wrong. An unsolvable board is no error: see `status`.
     """
+    options = without(locals(), "board", "columns")
     names = names_in(columns)
     words = [name.strip().lower() for name in names]
     # Only these tell of a bad board.
@@ -48,11 +95,44 @@ def solve(board: Board, *, columns: str | Sequence[str] | None = None, **options
 def solve_many(
     boards: Boards,
     *,
+    goal: Board | None = None,
+    algorithm: str | None = None,
     heuristic: Heuristic | None = None,
+    cost: str | None = None,
+    tie_break: str | None = None,
+    optimal: bool = False,
+    weight: float | None = None,
+    beam_width: Count | None = None,
+    improve: Time | None = None,
+    move_order: str | None = None,
     batch: int | None = None,
     admissible: bool = False,
+    columns: Names | None = None,
+    notation: str | None = None,
+    each_state: bool = False,
+    trace: Path | None = None,
+    shard: str | None = None,
+    force: bool = False,
+    max_nodes: Count | None = None,
+    timeout: Time | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    size: Size | None = None,
+    input_format: str | None = None,
+    board_column: Column | None = None,
+    goal_column: Column | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    no_header: bool = False,
+    pairs: bool = False,
+    positions: bool | None = None,
+    no_positions: bool = False,
+    blank: str | int | None = None,
+    pattern: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
     progress: Progress = False,
-    **options: Any,
 ) -> Table:
     """Solves boards on every core, and returns a row for each. A bad board is an "invalid" row.
 
@@ -63,54 +143,174 @@ def solve_many(
         boards: An array of shape (n, rows, columns) or (n, cells); any iterable of boards; a dict
             of columns or a pandas, polars or pyarrow frame; or a `pathlib.Path`.
         heuristic: A name, or a function from an `int16` array of shape (n, rows, columns) to n
-            numbers. A function guides a weighted A*. It is called on this thread, with the boards
-            of many searches at once, and its exceptions end the call.
+            numbers. A function guides "astar", "greedy" or "beam". It is called on this thread,
+            with the boards of many searches at once, and its exceptions end the call.
         batch: How many boards a search expands between two calls of the function. The default is
             100. More gives larger arrays, and as a rule shorter paths for more nodes.
         admissible: Whether the function never overestimates. Only then do "optimal" and
             `lower_bound` rest on its values.
         progress: `True` for a bar on standard error, or a function of (done, total).
-        **options: Those of `tilesolve solve`, such as `algorithm`, `goal`, `weight`, `timeout`
-            (seconds, or "2m"), `max_nodes`, `threads`, `memory`, `notation` and `columns`.
+
+    The other keywords are the options of `tilesolve solve`.
 
     Raises:
-        TypeError: There is no such option.
         ValueError: An option is wrong, or the function gave NaN or not one number for each board.
     """
+    options = without(locals(), "boards", "heuristic", "batch", "admissible")
     heuristics = labelled(None if heuristic is None else [heuristic], batch, admissible)
-    return call("solve", input_of(boards), options, heuristics, progress)
+    return call("solve", input_of(boards), options, heuristics)
 
 
+@overload
 def generate(
-    size: str | Sequence[int] | None = None,
-    count: int | None = None,
+    size: Size | None = None,
+    count: Count | None = None,
     *,
+    return_depths: Literal[False] = False,
+    goal: Board | None = None,
     seed: int | None = None,
+    depth: Depths | None = None,
+    walk: Count | None = None,
+    all: bool = False,
+    unsolvable: float | None = None,
+    unique: bool = False,
+    exclude: Exclusions | None = None,
+    mirrors: bool = False,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
     progress: Progress = False,
-    **options: Any,
-) -> NDArray[np.int16]:
+) -> NDArray[np.int16]: ...
+@overload
+def generate(
+    size: Size | None = None,
+    count: Count | None = None,
+    *,
+    return_depths: Literal[True],
+    goal: Board | None = None,
+    seed: int | None = None,
+    depth: Depths | None = None,
+    walk: Count | None = None,
+    all: bool = False,
+    unsolvable: float | None = None,
+    unique: bool = False,
+    exclude: Exclusions | None = None,
+    mirrors: bool = False,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    progress: Progress = False,
+) -> tuple[NDArray[np.int16], NDArray[np.int64]]: ...
+def generate(
+    size: Size | None = None,
+    count: Count | None = None,
+    *,
+    return_depths: bool = False,
+    goal: Board | None = None,
+    seed: int | None = None,
+    depth: Depths | None = None,
+    walk: Count | None = None,
+    all: bool = False,
+    unsolvable: float | None = None,
+    unique: bool = False,
+    exclude: Exclusions | None = None,
+    mirrors: bool = False,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    progress: Progress = False,
+) -> NDArray[np.int16] | tuple[NDArray[np.int16], NDArray[np.int64]]:
     """Draws boards, as an array of shape (count, rows, columns). A seed gives the command's boards.
 
         >>> generate("4x4", 50, seed=1)[0, 0].tolist()
         [3, 8, 2, 7]
+        >>> boards, depths = generate("3x3", 2, depth=[4, 8], return_depths=True)
+        >>> depths.tolist()
+        [4, 4, 8, 8]
 
     Args:
         size: Rows by columns, as "4x4" or (4, 4). The default is the goal's, else 3x3.
-        count: How many boards. The default is 1.
+        count: How many boards, at each depth. The default is 1. To find fewer is a warning.
+        return_depths: Whether to return each board's shortest length too, or -1 for no path.
+            Without `depth`, that takes a search.
         seed: The default is a new one, which is logged.
+        depth: A depth, several such as `range(1, 31)`, or text such as "1-30".
+        exclude: Boards in any form that `solve_many` takes, a path, or a list or dict of those.
         progress: As for `solve_many`.
-        **options: Those of `tilesolve generate`, such as `goal`, `walk`, `depth` and `all`.
+
+    The other keywords are the options of `tilesolve generate`.
     """
-    options = {"size": size, "count": count, "seed": seed, **options}
-    return call("generate", Input(), options, progress=progress)["grid"]
+    table = call("generate", Input(), without(locals(), "return_depths"))
+    boards = table["grid"]
+    if not return_depths:
+        return boards
+    if "depth" in table:
+        return boards, np.asarray(table["depth"])
+    return boards, distance(
+        boards, goal=goal, memory=memory, threads=threads, cache_dir=cache_dir, progress=progress
+    )
 
 
-def read(path: str | os.PathLike[str], **options: Any) -> Table:
+def dataset(
+    size: Size | None = None,
+    count: Count | None = None,
+    *,
+    goal: Board | None = None,
+    seed: int | None = None,
+    depth: Depths | None = None,
+    split: str | Iterable[float] | None = None,
+    exclude: Exclusions | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    progress: Progress = False,
+) -> dict[str, Table]:
+    """Draws labelled boards, and splits them so that no board or mirror image appears twice.
+
+        >>> sets = dataset("3x3", 50, depth="11-20", seed=1)
+        >>> {name: len(table["board"]) for name, table in sets.items()}
+        {'train': 400, 'validation': 50, 'test': 50}
+
+    Args:
+        count: How many boards at each depth, in the three sets together. The default is 1,000.
+        depth: As for `generate`. Without it the boards are uniform.
+        split: The percentages of the three sets, at each depth. The default is (80, 10, 10).
+
+    The other keywords are those of `generate`.
+
+    Returns:
+        The tables "train", "validation" and "test", with the rows that `tilesolve dataset` writes.
+        `np.stack(table["tiles"])` makes one array of the boards, and so it does of "best_mask".
+    """
+    tables = call_for_tables("dataset", Input(), without(locals()))
+    return dict(zip(("train", "validation", "test"), tables, strict=True))
+
+
+def read(
+    path: Path,
+    *,
+    goal: Board | None = None,
+    size: Size | None = None,
+    input_format: str | None = None,
+    board_column: Column | None = None,
+    goal_column: Column | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    no_header: bool = False,
+    pairs: bool = False,
+    positions: bool | None = None,
+    no_positions: bool = False,
+    blank: str | int | None = None,
+    pattern: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+) -> Table:
     """Reads the boards of a file or a folder, in any layout that the command reads.
 
     Args:
         path: The file or folder.
-        **options: The input options of `tilesolve solve`, such as `size` and `board_column`.
+
+    The keywords are the input options of `tilesolve solve`.
 
     Returns:
         "board" as text, and the file's own columns. If any board has a goal, there is "goal" too.
@@ -120,6 +320,7 @@ def read(path: str | os.PathLike[str], **options: Any) -> Table:
         OSError: The file cannot be opened.
         ValueError: Its layout is not clear, or it cannot be read to its end.
     """
+    options = without(locals(), "path")
     table = call("read", Input(paths=[os.fsdecode(path)]), options)
     unused = [name for name in ("goal", "error") if all(cell is None for cell in table[name])]
     # A file's column of such a name had to make way.
@@ -131,8 +332,39 @@ def verify(
     boards: Boards,
     answers: ArrayLike | Iterable[Any] | None = None,
     *,
+    goal: Board | None = None,
+    moves_column: Column | None = None,
+    length_column: Column | None = None,
+    notation: str | None = None,
+    extract: str | None = None,
+    key: Path | None = None,
+    on: Column | None = None,
+    cost: str | None = None,
+    known: Column | None = None,
+    optimal: bool = False,
+    columns: Names | None = None,
+    each_state: bool = False,
+    by: Names | None = None,
+    max_nodes: Count | None = None,
+    timeout: Time | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    size: Size | None = None,
+    input_format: str | None = None,
+    board_column: Column | None = None,
+    goal_column: Column | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    no_header: bool = False,
+    pairs: bool = False,
+    positions: bool | None = None,
+    no_positions: bool = False,
+    blank: str | int | None = None,
+    pattern: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
     progress: Progress = False,
-    **options: Any,
 ) -> Table:
     """Grades an answer for each board.
 
@@ -145,11 +377,13 @@ def verify(
             "unsolvable" or -1 claims that there is no path. Leave it out if `boards` has a column
             "moves", or the one that `moves_column` or `length_column` names.
         progress: As for `solve_many`.
-        **options: Those of `tilesolve verify`, such as `extract`, `notation`, `goal` and `by`.
-            With `key`, which is the path of a file of boards, the first argument holds the
-            answers: a list, a frame, or the path of a file or a folder.
+        key: The path of a file of boards. The first argument then holds the answers: a list, a
+            frame, or the path of a file or a folder.
+
+    The other keywords are the options of `tilesolve verify`.
     """
-    has_key = options.get("key") is not None
+    options = without(locals(), "boards", "answers")
+    has_key = key is not None
     if has_key and answers is not None:
         raise TypeError("the key has the boards, so give only the answers")
     if has_key and isinstance(boards, list | tuple | np.ndarray):
@@ -164,17 +398,58 @@ def verify(
         kind = "length" if are_lengths else "moves"
         given.columns[kind] = np.fromiter(cells, object, len(cells))
         options = {**options, f"{kind}_column": kind}
-    return call("verify", given, options, progress=progress)
+    return call("verify", given, options)
 
 
 def compare(
     boards: Boards,
     heuristics: Heuristics | None = None,
     *,
+    goal: Board | None = None,
+    heuristic: Names | None = None,
+    algorithms: Names | None = None,
+    algorithm: Names | None = None,
+    weight: float | str | Iterable[float] | None = None,
+    beam_width: Count | Iterable[int] | None = None,
+    tie_break: Names | None = None,
+    cost: str | None = None,
+    move_order: str | None = None,
     batch: int | None = None,
     admissible: bool = False,
+    no_search: bool = False,
+    estimates: Names | None = None,
+    known: Column | None = None,
+    optimal: bool = False,
+    columns: Names | None = None,
+    by_depth: bool = False,
+    by: Names | None = None,
+    wide: bool = False,
+    plot: Path | Iterable[Path] | None = None,
+    plot_kind: Names | None = None,
+    report: Path | None = None,
+    rows: Path | None = None,
+    from_: Path | None = None,
+    force: bool = False,
+    max_nodes: Count | None = None,
+    timeout: Time | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    cache_dir: Path | None = None,
+    size: Size | None = None,
+    input_format: str | None = None,
+    board_column: Column | None = None,
+    goal_column: Column | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    no_header: bool = False,
+    pairs: bool = False,
+    positions: bool | None = None,
+    no_positions: bool = False,
+    blank: str | int | None = None,
+    pattern: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
     progress: Progress = False,
-    **options: Any,
 ) -> Table:
     """Runs several methods on the same boards, and returns a row of figures for each.
 
@@ -189,10 +464,12 @@ def compare(
         batch: As for `solve_many`, for every function.
         admissible: As for `solve_many`, for every function.
         progress: As for `solve_many`.
-        **options: Those of `tilesolve compare`, such as `algorithms`, `weight` and `by_depth`.
+
+    The other keywords are the options of `tilesolve compare`.
     """
+    options = without(locals(), "boards", "heuristics", "batch", "admissible")
     named = labelled(heuristics, batch, admissible)
-    return call("compare", input_of(boards), options, named, progress)
+    return call("compare", input_of(boards), options, named)
 
 
 def _listed(answers: Any) -> list[Any]:

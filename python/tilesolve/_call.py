@@ -2,7 +2,10 @@
 
 import json
 import logging
-from collections.abc import Callable, Sequence
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -13,7 +16,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._heuristics import Function
-from ._input import Input, NativeColumn, narrowest, native_column, text_of
+from ._input import Input, NativeColumn, exclusions_of, narrowest, native_columns, text_of
 from ._progress import Progress, Watcher, watching
 from ._results import Table
 
@@ -31,6 +34,20 @@ READERS: dict[str, Callable[[str], object]] = {
 }
 
 
+class TilesolveWarning(UserWarning):
+    """A result is not quite what was asked for, or an input was not taken as it stands."""
+
+    __module__ = "tilesolve"
+
+
+@dataclass
+class Listener:
+    """The native module reads these attributes."""
+
+    log: Callable[[int, str], None]
+    progress: Watcher | None
+
+
 @dataclass
 class Request:
     """The native module reads these attributes."""
@@ -40,8 +57,36 @@ class Request:
     paths: list[str]
     columns: list[tuple[str, NativeColumn]]
     heuristics: Sequence[tuple[str, str | Function]]
-    log: Callable[[int, str], None]
-    progress: Watcher | None
+    listener: Listener
+
+
+@contextmanager
+def listening(progress: Progress) -> Iterator[Listener]:
+    """Logs a call's messages as they come, and raises its warnings once it has a result."""
+    heard = []
+
+    def log(level: int, message: str) -> None:
+        LOGGER.log(level, message)
+        if level >= logging.WARNING:
+            heard.append(message)
+
+    with watching(progress) as watcher:
+        yield Listener(log, watcher)
+    for message in heard:
+        warnings.warn(message, TilesolveWarning, stacklevel=_level_of_the_caller())
+
+
+def _level_of_the_caller() -> int:
+    level, frame = 1, sys._getframe(1)
+    ours = ("tilesolve.", "contextlib")
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(ours):
+        level, frame = level + 1, frame.f_back
+    return level
+
+
+def without(arguments: dict[str, Any], *names: str) -> dict[str, Any]:
+    """The keywords that were given, among a function's `locals()`, but for these."""
+    return {name: it for name, it in arguments.items() if it is not None and name not in names}
 
 
 def call(
@@ -49,11 +94,24 @@ def call(
     given: Input,
     options: dict[str, Any],
     heuristics: Sequence[tuple[str, str | Function]] = (),
-    progress: Progress = False,
 ) -> Table:
-    keywords = dict(options)
-    if keywords.get("goal") is not None:
+    [table] = call_for_tables(operation, given, options, heuristics)
+    return table
+
+
+def call_for_tables(
+    operation: str,
+    given: Input,
+    options: dict[str, Any],
+    heuristics: Sequence[tuple[str, str | Function]] = (),
+) -> list[Table]:
+    keywords = without(options, "progress")
+    if "goal" in keywords:
         keywords["goal"] = text_of(keywords["goal"])
+    if "exclude" in keywords:
+        inputs = exclusions_of(keywords["exclude"])
+        paths = [path for it in inputs for path in it.paths]
+        keywords["exclude"] = (paths, [native_columns(it) for it in inputs if it.columns])
     # Only `row` tells which of the input's values belong to each row of such a result.
     # Beside a key, `line` does.
     index = "row" if keywords.get("key") is None else "line"
@@ -66,22 +124,21 @@ def call(
     if is_added:
         keywords["columns"] = [*asked, index] if asked else [f"+{index}"]
 
-    columns = [(name, native_column(values)) for name, values in given.columns.items()]
-    with watching(progress) as watcher:
-        request = Request(
-            operation, keywords, given.paths, columns, heuristics, LOGGER.log, watcher
-        )
-        results = _native.run(request)
+    columns = native_columns(given)
+    with listening(options.get("progress", False)) as listener:
+        request = Request(operation, keywords, given.paths, columns, heuristics, listener)
+        all_results = _native.run(request)
 
-    table = Table()
-    rows = next((it for it in results if it[0] == index), None) if has_other_rows else None
-    for name, kind, values, missing in results[:-1] if is_added else results:
-        if kind == "input":
-            own = list(given.columns.values())[int(values)]
-            table[name] = own.copy() if rows is None else _taken(own, *rows[2:])
-        else:
-            table[name] = _array(kind, values, missing)
-    return table
+    tables = [Table() for _ in all_results]
+    for table, results in zip(tables, all_results, strict=True):
+        rows = next((it for it in results if it[0] == index), None) if has_other_rows else None
+        for name, kind, values, missing in results[:-1] if is_added else results:
+            if kind == "input":
+                own = list(given.columns.values())[int(values)]
+                table[name] = own.copy() if rows is None else _taken(own, *rows[2:])
+            else:
+                table[name] = _array(kind, values, missing)
+    return tables
 
 
 def names_in(columns: str | Sequence[str] | None) -> list[str]:

@@ -4,6 +4,7 @@ Nothing is checked here but the form. What is wrong with a board is for the read
 """
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ class Columns(Protocol):
 
 Board: TypeAlias = str | ArrayLike
 Boards: TypeAlias = ArrayLike | Iterable[Board] | Columns | os.PathLike[str]
+#: Boards, a path, or a list or a dict of those.
+Exclusions: TypeAlias = Boards | Iterable[Boards]
 #: An array of integers, an array with a board for each index of its first axis, or texts.
 NativeColumn: TypeAlias = NDArray[Any] | list[str | None]
 
@@ -44,6 +47,28 @@ def input_of(boards: Boards) -> Input:
     if _are_numbers(array):
         raise TypeError("give a list of boards, not of numbers; solve() takes one board")
     return Input({"board": array})
+
+
+def exclusions_of(given: Any) -> list[Input]:
+    """The inputs that `exclude` names. Those with no boards are left out."""
+    if isinstance(given, str | os.PathLike):
+        return [Input(paths=[os.fsdecode(given)])]
+    is_a_table = hasattr(given, "__array__") or _columns_of(given) is not None
+    if isinstance(given, Iterable) and not is_a_table:
+        given = list(given)
+    parts = list(given.values()) if isinstance(given, Mapping) else given
+    if isinstance(parts, list) and all(map(_is_an_input, parts)):
+        return [each for part in parts for each in exclusions_of(part)]
+    found = input_of(given)
+    return [found] if any(map(len, found.columns.values())) else []
+
+
+def _is_an_input(item: Any) -> bool:
+    """Whether an item of `exclude` is a path, a table or an array of boards, and not one board."""
+    if isinstance(item, str):
+        return not re.fullmatch(r"[\d\s/,]+", item) or os.path.exists(item)
+    is_an_array = getattr(item, "ndim", 0) == 3
+    return is_an_array or isinstance(item, os.PathLike) or _columns_of(item) is not None
 
 
 def _columns_of(frame: Any) -> Iterable[tuple[Any, Any]] | None:
@@ -100,7 +125,11 @@ def narrowest(cells: list[Any]) -> NDArray[Any]:
     return np.fromiter(cells, object, len(cells))
 
 
-def native_column(array: NDArray[Any]) -> NativeColumn:
+def native_columns(given: Input) -> list[tuple[str, NativeColumn]]:
+    return [(name, _native_column(values)) for name, values in given.columns.items()]
+
+
+def _native_column(array: NDArray[Any]) -> NativeColumn:
     """What the native module reads of a column."""
     if array.ndim == 0:
         raise TypeError(f"a column has a value for each board, so it cannot be {array!r:.40}")

@@ -1,5 +1,6 @@
 """What the functions return, and how it prints."""
 
+from html import escape
 from types import SimpleNamespace
 from typing import Any
 
@@ -55,15 +56,16 @@ class Table(dict[str, NDArray[Any]]):
 
     __module__ = "tilesolve"
 
-    def __repr__(self) -> str:
+    def _rows(self) -> int | None:
+        """`None` if the columns have been changed so that they make no table."""
         lengths = {len(values) if np.ndim(values) else None for values in self.values()}
-        rows = lengths.pop() if len(lengths) == 1 else None
+        return lengths.pop() if len(lengths) == 1 else None
+
+    def __repr__(self) -> str:
+        rows = self._rows()
         if rows is None:
             return super().__repr__()
-        shown: list[int | None] = list(range(rows)) if rows <= 2 * ROWS_AT_EACH_END else []
-        if rows > len(shown):
-            shown = [*range(ROWS_AT_EACH_END), None, *range(rows - ROWS_AT_EACH_END, rows)]
-
+        shown = _rows_to_show(rows)
         blocks: list[list[str]] = []
         for name, values in self.items():
             lines = _column_lines(str(name), np.asanyarray(values), shown)
@@ -72,21 +74,52 @@ class Table(dict[str, NDArray[Any]]):
             else:
                 blocks.append(lines)
         text = "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks)
-        return f"{text}\n[{rows:,} {'row' if rows == 1 else 'rows'}]"
+        return f"{text}\n[{_counted(rows)}]"
+
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows."""
+        rows = self._rows()
+        if rows is None:
+            return None
+
+        def line(tag: str, cells: list[str]) -> str:
+            return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+        head = line("th", [str(name) for name in self])
+        body = "\n".join(
+            line("td", [_cell(values, row) for values in self.values()])
+            for row in _rows_to_show(rows)
+        )
+        table = f"<table>\n<thead>{head}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
+        return f"{table}\n<p>{_counted(rows)}</p>"
 
     def _repr_pretty_(self, printer: Any, _is_a_cycle: bool) -> None:
         """IPython has a way of its own with every dict."""
         printer.text(repr(self))
 
 
+def _counted(rows: int) -> str:
+    return f"{rows:,} {'row' if rows == 1 else 'rows'}"
+
+
+def _rows_to_show(rows: int) -> list[int | None]:
+    """`None` stands for those that are left out."""
+    if rows <= 2 * ROWS_AT_EACH_END:
+        return list(range(rows))
+    return [*range(ROWS_AT_EACH_END), None, *range(rows - ROWS_AT_EACH_END, rows)]
+
+
 def _column_lines(name: str, values: NDArray[Any], rows: list[int | None]) -> list[str]:
-    cells = [name, *("..." if row is None else _cell(values[row]) for row in rows)]
+    cells = [name, *(_cell(values, row) for row in rows)]
     width = max(map(len, cells))
     align = str.rjust if values.dtype.kind in "iuf" else str.ljust
     return [align(cell, width) for cell in cells]
 
 
-def _cell(value: Any) -> str:
+def _cell(values: NDArray[Any], row: int | None) -> str:
+    if row is None:
+        return "..."
+    value = values[row]
     if value is None or value is np.ma.masked:
         return "--"
     if isinstance(value, float | np.floating):

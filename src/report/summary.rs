@@ -76,7 +76,7 @@ pub fn summarise_grades(
     }
     if tally.unusable_known > 0 {
         let cells = counted(tally.unusable_known, "cell");
-        reporter.note(&format!(
+        reporter.caveat(&format!(
             "  --known has {cells} with no distance in them, which are not used"
         ));
     }
@@ -139,7 +139,7 @@ pub fn summarise_inputs(findings: &Findings, reporter: &dyn Reporter) {
         let boards = counted(count, "board");
         format!("{input}: put back the leading 0 of {boards}, which a spreadsheet drops")
     });
-    let notes = Vec::from_iter(layouts.chain(findings.notes.iter().cloned()).chain(repairs));
+    let notes = Vec::from_iter(findings.notes.iter().cloned().chain(repairs));
     let say_all = |lines: &[String], say: &dyn Fn(&str)| {
         lines.iter().take(MOST_LINES).for_each(|line| say(line));
         if lines.len() > MOST_LINES {
@@ -147,8 +147,9 @@ pub fn summarise_inputs(findings: &Findings, reporter: &dyn Reporter) {
             reporter.note(&format!("and {others} more like these"));
         }
     };
-    say_all(&notes, &|line| reporter.note(line));
-    say_all(&findings.hints, &|line| reporter.hint(line));
+    say_all(&Vec::from_iter(layouts), &|line| reporter.note(line));
+    say_all(&notes, &|line| reporter.caveat(line));
+    say_all(&findings.hints, &|line| reporter.doubt(line));
     if findings.failures > 0 {
         reporter.note(&format!(
             "{} could not be read to the end",
