@@ -283,6 +283,10 @@ impl PatternTable {
                     *sum += u32::from(walk.steps);
                 }
             }
+            // A prefetch waits for its page, and only in a short loop do those waits overlap.
+            for (_, _, address) in walks.iter().flat_map(|(walk, _)| &walk.trial) {
+                cpu::prefetch(&self.bits, address / 64);
+            }
         }
     }
 
@@ -306,7 +310,7 @@ struct Walk {
     untried: SlideSet,
     /// The slides that take a tile towards its home.
     homewards: SlideSet,
-    /// The slide whose bit is being fetched, the state after it, and that bit's address.
+    /// The slide whose bit is to be read next, the state after it, and that bit's address.
     trial: Option<(Slide, PatternState, usize)>,
 }
 
@@ -345,7 +349,7 @@ impl Walk {
         };
     }
 
-    /// Makes the slide on trial if it lowers the value, and starts to fetch the next one's bit.
+    /// Makes the slide on trial if it lowers the value, and puts the next one on trial.
     /// Returns false once `steps` is the start's value.
     #[inline(always)]
     fn try_a_slide(&mut self, table: &PatternTable) -> bool {
@@ -371,7 +375,6 @@ impl Walk {
         let slide = Slide { tile, from, to };
         let moved = table.moved(self.state, slide, |cell| self.board[cell % 32]);
         let address = table.address(moved, from);
-        cpu::prefetch(&table.bits, address / 64);
         self.trial = Some((slide, moved, address));
         true
     }
