@@ -125,6 +125,7 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
         goal,
         stream: RowStream::new(out, Selection::of(&columns), shape)?,
         written: 0,
+        unsolvable: 0,
         total,
     };
     let drawn = match depths.is_empty() {
@@ -192,6 +193,8 @@ struct Drawing<'a> {
     goal: Goal,
     stream: RowStream<GenerateColumn>,
     written: u64,
+    /// Of the boards that are written.
+    unsolvable: u64,
     total: u64,
 }
 
@@ -204,8 +207,9 @@ impl Drawing<'_> {
         if are_slow {
             reporter.progress(self.written, Some(self.total));
         }
-        // The share is exact, and its places are drawn.
-        let mut unsolvable = (self.options.unsolvable.unwrap_or(0.0) * count as f64).round() as u64;
+        // The share is exact over all the depths so far, and its places are drawn.
+        let due = self.options.unsolvable.unwrap_or(0.0) * (self.written + count) as f64;
+        let mut unsolvable = (due.round() as u64).saturating_sub(self.unsolvable);
         for left in (1..=count).rev() {
             let is_unsolvable = unsolvable > 0 && self.generator.below(left) < unsolvable;
             unsolvable -= u64::from(is_unsolvable);
@@ -233,6 +237,7 @@ impl Drawing<'_> {
                 goal: &self.goal,
             };
             self.written += 1;
+            self.unsolvable += u64::from(is_unsolvable);
             if self.stream.push(&row, board.tiles().len()) || are_slow {
                 self.stream.flush()?;
                 reporter.progress(self.written, Some(self.total));
