@@ -1,4 +1,4 @@
-//! Guides that were learned, for boards of up to 12x12 whose blank belongs in a corner.
+//! Guides that were learned, for boards from 4x4 to 12x12 whose blank belongs in a corner.
 //!
 //! Such a scorer has the terms of the [`scorer`](super::scorer), each with weights of its own, and a
 //! small network on top. As in a chess engine's NNUE, a board carries the sums that its tiles put
@@ -92,7 +92,7 @@ impl Learned {
 /// Up to 16 cells there are proofs to be had, and two columns make a puzzle of another kind.
 fn file_for(puzzle: &Puzzle) -> Option<(usize, &'static [u8])> {
     let (rows, cols) = (puzzle.shape.rows(), puzzle.shape.cols());
-    let is_served = puzzle.home == 0 && puzzle.cells() > 16 && (3..=rows).contains(&cols);
+    let is_served = puzzle.home == 0 && puzzle.cells() >= 16 && (3..=rows).contains(&cols);
     let mut files = FILES.into_iter().filter(|_| is_served);
     files.find(|(longest, _)| rows <= *longest)
 }
