@@ -70,6 +70,7 @@ pub fn solve(given: &mut Keywords<'_>, heuristic: Option<Heuristic>) -> PyResult
         heuristic,
         cost: given.named("cost")?,
         tie_break: given.named("tie_break")?,
+        no_reopen: given.flag("no_reopen")?,
         optimal: given.flag("optimal")?,
         weight: given.typed("weight", f64::from_str)?,
         beam_width: given.count("beam_width")?,
@@ -122,6 +123,7 @@ pub fn compare(
         weight: given.list("weight", f64::from_str)?,
         beam_width: given.list("beam_width", parse::count)?,
         tie_break: given.list("tie_break", FromStr::from_str)?,
+        no_reopen: given.flag("no_reopen")?,
         cost: given.named("cost")?,
         move_order: given.parsed("move_order", parse::move_order)?,
         no_search: given.flag("no_search")?,
@@ -134,6 +136,8 @@ pub fn compare(
         plot: given.paths("plot")?,
         plot_kind: given.list("plot_kind", FromStr::from_str)?,
         report: given.path("report")?,
+        rename: given.each("rename", String::from_str)?,
+        no_footer: given.flag("no_footer")?,
         command: None,
     };
     Ok(CompareOptions {

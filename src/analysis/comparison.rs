@@ -3,6 +3,7 @@
 //! The figures in one column must cover the same boards, or a method that gives up on the hard
 //! ones would be flattered. So a board counts for the figures of search only if every method
 //! solved it, and for those of accuracy only if every heuristic and column has an estimate for it.
+//! Within a group or a depth, a method has figures of search over all its boards, or has none.
 
 use std::{cmp::Ordering, collections::BTreeMap};
 
@@ -18,6 +19,8 @@ pub struct Series {
     pub times: Histogram,
     /// Of the same boards, in ticks.
     costs: Histogram,
+    /// Of each board that has every estimate, in hundredths.
+    estimates: Histogram,
     /// These follow from the method, and are asked of every board.
     is_search: bool,
     is_scored: bool,
@@ -84,6 +87,7 @@ impl Series {
             all_times: Histogram::coarse(),
             times: Histogram::coarse(),
             costs: Histogram::default(),
+            estimates: Histogram::default(),
         }
     }
 
@@ -92,11 +96,22 @@ impl Series {
         Some(self.costs.quantile(share)? / f64::from(self.method.cost.ticks()))
     }
 
+    /// Each value of its heuristic, in rising order, with how many boards have no greater one.
+    pub fn estimates(&self) -> Vec<(f64, u64)> {
+        let hundredths = self.estimates.cumulative().into_iter();
+        hundredths
+            .map(|(value, boards)| (value as f64 / 100.0, boards))
+            .collect()
+    }
+
     /// For a method that saved rows reveal only bit by bit.
     pub fn rename(&mut self, method: Method) {
         self.is_search = method.is_search();
         self.is_scored = method.is_scored();
-        self.method = method;
+        self.method = Method {
+            guides: self.method.guides,
+            ..method
+        };
     }
 }
 
@@ -134,6 +149,12 @@ impl Comparison {
         self.coverage.measured += u64::from(trials.distance.is_some());
 
         for (series, trial) in self.series.iter_mut().zip(&trials.each) {
+            if let Some(guide) = trial.guide {
+                series.method.guides[usize::from(guide)] = true;
+            }
+            if let Some(estimate) = trial.estimate.filter(|_| standing.is_estimated) {
+                series.estimates.add((100.0 * estimate + 0.5) as u64, 1);
+            }
             let Some(path) = &trial.path else { continue };
             series.all_times.add(trial.time_ns, 1);
             if standing.is_solved {
@@ -152,6 +173,11 @@ impl Comparison {
             let in_its_group = self.by_group.entry(group).or_default();
             add_to(in_its_group, &trials, standing, self.cost);
         }
+    }
+
+    /// Whether the boards are split into parts that have lines of their own.
+    pub fn is_grouped(&self) -> bool {
+        self.grouping.by_depth || !self.grouping.columns.is_empty()
     }
 
     /// Whether every move costs 1.
@@ -185,13 +211,16 @@ impl Comparison {
     }
 
     /// By the true distance, rounded down, which is `None` where it is unknown.
-    pub fn depths(&self) -> impl Iterator<Item = (Option<u32>, &[Sums])> {
-        (self.by_depth.iter()).map(|(depth, sums)| (*depth, &sums[..]))
+    pub fn depths(&self) -> impl Iterator<Item = (Option<u32>, Vec<Sums>)> {
+        (self.by_depth.iter()).map(|(depth, sums)| (*depth, as_a_group(sums)))
     }
 
     /// By the grouping's columns, in the order in which a person would list them.
-    pub fn groups(&self) -> Vec<(&Group, &[Sums])> {
-        let groups = self.by_group.iter().map(|(group, sums)| (group, &sums[..]));
+    pub fn groups(&self) -> Vec<(&Group, Vec<Sums>)> {
+        let groups = self
+            .by_group
+            .iter()
+            .map(|(group, sums)| (group, as_a_group(sums)));
         let mut groups: Vec<_> = groups.collect();
         // The sort is stable, so depths stay in order.
         groups.sort_by(|(a, _), (b, _)| {
@@ -216,6 +245,10 @@ impl Comparison {
     }
 }
 
+fn as_a_group(all_sums: &[Sums]) -> Vec<Sums> {
+    all_sums.iter().map(Sums::as_a_group).collect()
+}
+
 fn add_to(all_sums: &mut Vec<Sums>, trials: &Trials, standing: Standing, cost: Cost) {
     all_sums.resize_with(trials.each.len(), Sums::default);
     for (sums, trial) in all_sums.iter_mut().zip(&trials.each) {
@@ -225,8 +258,13 @@ fn add_to(all_sums: &mut Vec<Sums>, trials: &Trials, standing: Standing, cost: C
         if let Some(distance) = trials.distance {
             sums.distance.add(distance);
         }
-        if let Some(path) = trial.path.as_ref().filter(|_| standing.is_solved) {
-            sums.search.add(path, trial.time_ns, trials.distance);
+        if let Some(path) = &trial.path {
+            let search = if standing.is_solved {
+                &mut sums.search
+            } else {
+                &mut sums.rest
+            };
+            search.add(path, trial.time_ns, trials.distance);
         }
         if let Some(estimate) = trial.estimate.filter(|_| standing.is_estimated) {
             sums.accuracy

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{
     board::Cost,
-    solver::{Algorithm, Solver, Takes, TieBreak},
+    solver::{Algorithm, GUIDES, Solver, Takes, TieBreak},
 };
 
 /// A search with its options, or else a source of estimates, which has no algorithm.
@@ -16,7 +16,13 @@ pub struct Method {
     pub weight: Option<f64>,
     pub beam_width: Option<usize>,
     pub cost: Cost,
-    pub tie_break: Option<TieBreak>,
+    /// The rule that it really followed, named or not.
+    pub tie_break: Option<String>,
+    pub no_reopen: bool,
+    /// Which of the beam's own [`GUIDES`] its boards have had.
+    pub guides: [bool; GUIDES.len()],
+    /// What the user has renamed it to.
+    pub name: Option<String>,
     /// The other options that differ from their defaults, as names and values of flags.
     pub others: Vec<(String, String)>,
 }
@@ -26,7 +32,12 @@ impl Method {
         let settings = solver.settings();
         let settings = settings.iter().map(|(name, value)| (*name, &**value));
         let method = Self::from_settings(settings.filter(|(name, _)| *name != "goal"));
-        method.expect("a solver's settings can be read")
+        let mut method = method.expect("a solver's settings can be read");
+        let usual = method
+            .known_algorithm()
+            .and_then(Algorithm::usual_tie_break);
+        method.tie_break = method.tie_break.or(usual.map(|rule| rule.to_string()));
+        method
     }
 
     /// A heuristic that guides no search, or a column of the input.
@@ -41,8 +52,22 @@ impl Method {
     /// Reads what `Display` writes. `None` for other text.
     pub fn parse(text: &str) -> Option<Self> {
         let settings = text.split("; ").map(|setting| setting.split_once('='));
-        let method = Self::from_settings(settings.collect::<Option<Vec<_>>>()?)?;
+        let mut method = Self::from_settings(settings.collect::<Option<Vec<_>>>()?)?;
+        method.tie_break = method.tie_break.take().or(method.earlier_tie_break());
         (method.algorithm.is_some() || method.heuristic.is_some()).then_some(method)
+    }
+
+    /// The default of the releases whose rows named no tie-break.
+    pub fn earlier_tie_break(&self) -> Option<String> {
+        let algorithm = self.known_algorithm()?;
+        let has_a_function = self.others.iter().any(|(name, _)| name == "batch");
+        if algorithm != Algorithm::AStar || !self.counts_moves() || has_a_function {
+            return algorithm.usual_tie_break().map(|rule| rule.to_string());
+        }
+        Some(match self.weight.is_none_or(|weight| weight == 1.0) {
+            true => TieBreak::Lifo.to_string(),
+            false => "deep-oldest".into(),
+        })
     }
 
     fn from_settings<'a>(settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<Self> {
@@ -54,7 +79,8 @@ impl Method {
                 "weight" => this.weight = value.parse().ok(),
                 "beam-width" => this.beam_width = value.parse().ok(),
                 "cost" => this.cost = value.parse().ok()?,
-                "tie-break" => this.tie_break = Some(value.parse().ok()?),
+                "tie-break" => this.tie_break = Some(value.into()),
+                "no-reopen" => this.no_reopen = true,
                 _ => this.others.push((name.into(), value.into())),
             }
         }
@@ -65,7 +91,7 @@ impl Method {
     }
 
     /// The names and values of its flags.
-    pub fn settings(&self) -> Vec<(String, String)> {
+    fn settings(&self) -> Vec<(String, String)> {
         let weight = self.weight.filter(|&weight| weight != 1.0);
         let own = [
             ("algorithm", self.algorithm.clone()),
@@ -73,7 +99,8 @@ impl Method {
             ("weight", weight.map(|weight| weight.to_string())),
             ("beam-width", self.beam_width.map(|width| width.to_string())),
             ("cost", self.named_cost()),
-            ("tie-break", self.tie_break.map(|rule| rule.to_string())),
+            ("tie-break", self.tie_break.clone()),
+            ("no-reopen", self.no_reopen.then(String::new)),
         ];
         let given = |(name, value): (&str, Option<String>)| Some((name.to_owned(), value?));
         let own = own.into_iter().filter_map(given);
@@ -94,15 +121,59 @@ impl Method {
         self.algorithm.is_some()
     }
 
+    /// Whether it only prices its paths, and looks for short ones whatever the cost.
+    pub fn ignores_its_cost(&self) -> bool {
+        let counts_only_moves = match self.known_algorithm() {
+            Some(Algorithm::Beam) => self.heuristic.is_none(),
+            other => other == Some(Algorithm::Construct),
+        };
+        counts_only_moves && !self.counts_moves()
+    }
+
+    /// Its heuristic, or else the beam's own guides.
+    pub fn guide(&self) -> Option<String> {
+        let used = GUIDES
+            .into_iter()
+            .zip(self.guides)
+            .filter(|(_, is_used)| *is_used);
+        let names = Vec::from_iter(used.map(|(name, _)| name)).join(" or ");
+        self.heuristic
+            .clone()
+            .or((!names.is_empty()).then_some(names))
+    }
+
+    /// The options that tell it from other methods, but for a weight or a width: `astar`,
+    /// `manhattan`, `ties deep`. A renamed method has only its name.
+    pub fn family(&self) -> Vec<String> {
+        if let Some(name) = &self.name {
+            return vec![name.clone()];
+        }
+        let cost = |cost| match self.ignores_its_cost() {
+            true => "ignores the cost".into(),
+            false => format!("cost {cost}"),
+        };
+        let parts = [
+            self.algorithm.clone(),
+            self.guide(),
+            self.tie_break.as_ref().map(|rule| format!("ties {rule}")),
+            self.no_reopen.then(|| "no reopening".into()),
+            self.named_cost().map(cost),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+
     /// Whether it should have an estimate for every board.
     pub fn is_scored(&self) -> bool {
-        self.heuristic.is_some() || self.takes(Takes::Heuristic)
+        self.heuristic.is_some()
+    }
+
+    fn known_algorithm(&self) -> Option<Algorithm> {
+        Algorithm::all().find(|known| self.algorithm.as_deref() == Some(known.name()))
     }
 
     pub fn takes(&self, option: Takes) -> bool {
-        let mut algorithms = Algorithm::all();
-        let named = algorithms.find(|known| self.algorithm.as_deref() == Some(known.name()));
-        named.is_some_and(|algorithm| algorithm.takes(option))
+        self.known_algorithm()
+            .is_some_and(|algorithm| algorithm.takes(option))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The columns of a comparison's table, whatever they are then written as.
 
 use super::{Comparison, Method, Sums};
+use crate::board::Cost;
 
 /// One method on the boards that a line of the table covers.
 #[derive(Clone, Copy)]
@@ -18,6 +19,8 @@ pub enum Quantity {
     Real(f64),
     Share(f64),
     Nanoseconds(f64),
+    /// In place of a figure that a limit has cost.
+    Dash,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +39,7 @@ enum Given {
     InASweep,
     WithoutSearch,
     UnderACost,
-    WithATieBreak,
+    IfAny(fn(&Method) -> bool),
     OnRequest,
 }
 
@@ -83,8 +86,10 @@ const WITH_ESTIMATES: Shown = Shown::If(|it| !it.method.is_search());
 /// Within each role, this is the order of the columns.
 #[rustfmt::skip]
 pub const STATISTICS: &[Statistic] = &[
+    figure("name", "method", |it| Some(Name(it.method.family().join(", "))))
+        .role(Role::Label).given(Given::IfAny(|it| it.name.is_some())),
     figure("algorithm", "algorithm", |it| it.method.algorithm.clone().map(Name)).role(Role::Label),
-    figure("heuristic", "heuristic", |it| it.method.heuristic.clone().map(Name)).role(Role::Label),
+    figure("heuristic", "heuristic", |it| it.method.guide().map(Name)).role(Role::Label),
     figure("boards", "boards", |it| Some(Count(it.sums.boards))).role(Role::Shared),
     figure("solved", "solved", |it| it.of_a_search(Count(it.sums.solved))).shown(Shown::Never),
     figure("limits", "limits", |it| it.of_a_search(Count(it.sums.boards - it.sums.solved)))
@@ -127,9 +132,11 @@ pub const STATISTICS: &[Statistic] = &[
         .role(Role::Label).given(Given::InASweep),
     figure("beam_width", "beam width", |it| it.method.beam_width.map(|width| Count(width as u64)))
         .role(Role::Label).given(Given::InASweep),
-    figure("tie_break", "tie break", |it| it.method.tie_break.map(|rule| Name(rule.to_string())))
-        .role(Role::Label).given(Given::WithATieBreak),
-    figure("cost", "cost", |it| Some(Name(it.method.cost.to_string())))
+    figure("tie_break", "tie break", |it| it.method.tie_break.clone().map(Name))
+        .role(Role::Label).given(Given::IfAny(|it| it.tie_break.is_some())),
+    figure("reopen", "reopen", |it| it.method.no_reopen.then(|| Name("no".into())))
+        .role(Role::Label).given(Given::IfAny(|it| it.no_reopen)),
+    figure("cost", "cost", |it| Some(Name(it.cost_followed().to_string())))
         .role(Role::Label).given(Given::UnderACost),
     figure("mean_bias", "mean bias", |it| it.sums.accuracy.bias.get().map(Real))
         .given(Given::WithoutSearch),
@@ -150,6 +157,19 @@ impl Cohort<'_> {
         self.method.is_search().then_some(quantity)
     }
 
+    /// Whether a limit has left it with no figures of search.
+    pub fn is_cut_short(&self) -> bool {
+        self.method.is_search() && self.sums.solved < self.sums.boards && self.compared().is_none()
+    }
+
+    fn cost_followed(&self) -> Cost {
+        if self.method.ignores_its_cost() {
+            Cost::Unit
+        } else {
+            self.method.cost
+        }
+    }
+
     fn stretch(&self) -> Option<Quantity> {
         self.sums.search.stretch.get().map(Share)
     }
@@ -160,8 +180,7 @@ impl Cohort<'_> {
 
     /// The boards that its figures of search cover.
     fn compared(&self) -> Option<u64> {
-        let boards = self.sums.search.length.count();
-        self.method.is_search().then_some(boards)
+        Some(self.sums.search.length.count()).filter(|&boards| boards > 0)
     }
 
     /// The boards that its errors cover.
@@ -187,12 +206,16 @@ impl Statistic {
     pub fn is_given(&self, comparison: &Comparison) -> bool {
         match self.given {
             Given::Always => true,
-            Given::InASweep => comparison.is_sweep,
+            Given::InASweep => {
+                comparison.is_sweep
+                    || comparison
+                        .series
+                        .iter()
+                        .any(|it| it.method.beam_width.is_some())
+            }
             Given::WithoutSearch => !comparison.has_searches(),
             Given::UnderACost => !comparison.counts_moves(),
-            Given::WithATieBreak => {
-                (comparison.series.iter()).any(|it| it.method.tie_break.is_some())
-            }
+            Given::IfAny(holds) => comparison.series.iter().any(|it| holds(&it.method)),
             Given::OnRequest => false,
         }
     }

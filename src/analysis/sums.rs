@@ -21,11 +21,13 @@ pub struct Sums {
     pub total_time_ns: u64,
     /// Over the boards whose true distance is known.
     pub distance: Mean,
+    /// Over the boards that every method solved.
     pub search: SearchSums,
+    /// Over the other boards that this one solved.
+    pub(super) rest: SearchSums,
     pub accuracy: AccuracySums,
 }
 
-/// Over the boards that every method solved.
 #[derive(Clone, Default)]
 pub struct SearchSums {
     pub length: Mean,
@@ -107,11 +109,23 @@ impl Sums {
         self.total_time_ns = self.total_time_ns.saturating_add(other.total_time_ns);
         self.distance.merge(other.distance);
         self.search.merge(&other.search);
+        self.rest.merge(&other.rest);
         self.accuracy.merge(&other.accuracy);
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.search.spread.bytes()
+        size_of::<Self>() + self.search.spread.bytes() + self.rest.spread.bytes()
+    }
+
+    /// The same, with figures of search that cover all of its boards or none.
+    pub(super) fn as_a_group(&self) -> Self {
+        let mut group = self.clone();
+        let rest = std::mem::take(&mut group.rest);
+        match self.solved == self.boards {
+            true => group.search.merge(&rest),
+            false => group.search = SearchSums::default(),
+        }
+        group
     }
 }
 

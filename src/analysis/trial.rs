@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::{
     board::Cost,
-    solver::{Outcome, Status},
+    solver::{GUIDES, Outcome, Status},
 };
 
 /// One record of the input, under every method.
@@ -30,6 +30,8 @@ pub struct Trial {
     pub path: Option<FoundPath>,
     pub time_ns: u64,
     pub estimate: Option<f64>,
+    /// The place among [`GUIDES`] of the beam's own guide.
+    pub guide: Option<u8>,
 }
 
 /// A path, and the nodes that it took.
@@ -62,7 +64,13 @@ impl Trial {
             path: outcome.moves().zip(outcome.path_cost()).map(found),
             time_ns: outcome.elapsed().as_nanos() as u64,
             estimate: outcome.initial_estimate(),
+            guide: Self::guide_named(outcome.heuristic()),
         }
+    }
+
+    pub fn guide_named(name: Option<&str>) -> Option<u8> {
+        let place = GUIDES.iter().position(|&guide| Some(guide) == name)?;
+        Some(place as u8)
     }
 
     pub fn of_estimate(estimate: Option<f64>) -> Self {

@@ -43,15 +43,6 @@ impl Metric {
         Self { cost, prices }
     }
 
-    /// The same costs, once the tile in each cell of `tiles` is named after that cell.
-    pub fn renamed_after(&self, tiles: &[Tile]) -> Self {
-        let named = tiles.iter().take(self.prices.len());
-        Self {
-            cost: self.cost,
-            prices: named.map(|&tile| self.price(tile)).collect(),
-        }
-    }
-
     /// The cost of an edge that begins by sliding this tile.
     #[inline(always)]
     pub fn price(&self, tile: Tile) -> u32 {

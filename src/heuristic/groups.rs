@@ -5,7 +5,7 @@ use crate::{
     board::{Cost, Tile},
     error::{Error, excerpt},
     system::format_bytes,
-    tables::{CostPattern, Partition, Pattern, Preset, Store},
+    tables::{ClassicTable, CostPattern, Partition, Pattern, Preset, Store},
 };
 
 #[derive(Clone, Debug)]
@@ -70,6 +70,19 @@ impl Groups {
         }
     }
 
+    /// The one partition of `classic(...)`. It is never a smaller one for lack of memory.
+    pub fn classic(&self, context: &Context<'_>) -> Result<Partition, String> {
+        let (shape, most) = (context.puzzle.shape, ClassicTable::MAX_CELLS);
+        if shape.cells() > most {
+            return Err(format!("classic tables serve up to {most} cells"));
+        }
+        let mut partitions = match self {
+            Self::Best => Preset::defaults(shape, context.puzzle.home).remove(0),
+            _ => self.choose(context)?.0,
+        };
+        Ok(partitions.remove(0))
+    }
+
     /// The partitions, and a name for them if they are not the ones that were asked for.
     pub fn choose(
         &self,
@@ -112,13 +125,15 @@ impl Groups {
                 // A tile in no group stands alone, and so counts its Manhattan distance.
                 let alone = (1..shape.cells() as Tile)
                     .filter(|tile| !groups.iter().any(|group| group.contains(tile)));
+                // Aimed at the start, the blank has another home, and trades cells with the tile there.
+                let cell = |tile| match context.frame.inner_tile(tile) {
+                    cell if cell == home => context.frame.home(),
+                    cell => cell,
+                };
                 let pattern = |group: Vec<Tile>| Pattern {
                     shape,
                     home,
-                    tiles: group
-                        .iter()
-                        .map(|&tile| 1 << context.frame.inner_tile(tile))
-                        .sum(),
+                    tiles: group.iter().map(|&tile| 1 << cell(tile)).sum(),
                 };
                 Ok((
                     vec![

@@ -3,6 +3,7 @@
 //! To add one, implement [`Estimator`] in a new file and give it a line in [`PLAIN`].
 
 mod batch;
+mod classic;
 mod cost_pdb;
 mod custom;
 mod estimator;
@@ -32,7 +33,7 @@ pub(crate) use self::{
     zero::Zero,
 };
 use self::{
-    custom::Closure, gaschnig::Gaschnig, groups::Groups, misplaced::Misplaced,
+    classic::Classic, custom::Closure, gaschnig::Gaschnig, groups::Groups, misplaced::Misplaced,
     walking_distance::WalkingDistance,
 };
 use crate::{
@@ -82,7 +83,8 @@ const PLAIN: &[(&str, Constructor, Option<Relaxation>)] = &[
 ///
 /// Parse one from its name on the command line: `zero`, `misplaced`, `gaschnig`, `manhattan`,
 /// `linear-conflict`, `walking-distance`, `pdb`, a preset such as `pdb-7-8`, groups of your own as
-/// `pdb(1 2 3 4/5 6 7 8)`, or `max(a,b)`. None of these ever overestimates.
+/// `pdb(1 2 3 4/5 6 7 8)`, Korf and Felner's form of any of those tables as `classic(pdb-7-8)`, or
+/// `max(a,b)`. None of these ever overestimates.
 ///
 /// ```
 /// use tilesolve::{Heuristic, Solver, Workspace};
@@ -103,6 +105,7 @@ pub struct Heuristic {
 enum Kind {
     Plain(Constructor, Option<Relaxation>),
     Pdb(Groups),
+    Classic(Groups),
     Max(Vec<Heuristic>),
     Custom(Closure),
     Batch(Arc<BatchHeuristic>),
@@ -244,17 +247,28 @@ impl Heuristic {
             Kind::Plain(_, relaxation) => relaxation.is_some(),
             Kind::Pdb(groups) => groups.follows_costs(),
             Kind::Max(parts) => parts.iter().all(Self::follows_costs),
-            Kind::Custom(_) => false,
+            Kind::Classic(_) | Kind::Custom(_) => false,
             Kind::Batch(_) => true,
         }
     }
 
-    /// Whether it is consistent, and cheap enough to make anew for each board as a goal.
-    pub(crate) fn aims_at_any_board(&self) -> bool {
+    /// Whether it is sure that no move lowers it by more than the move costs. Tables that take the least
+    /// over the blank's cells may.
+    pub(crate) fn is_consistent(&self, cost: Cost) -> bool {
         match &self.kind {
             Kind::Plain(..) => true,
-            Kind::Max(parts) => parts.iter().all(Self::aims_at_any_board),
-            Kind::Pdb(_) | Kind::Custom(_) | Kind::Batch(_) => false,
+            Kind::Pdb(_) => cost == Cost::Unit,
+            Kind::Max(parts) => parts.iter().all(|part| part.is_consistent(cost)),
+            Kind::Classic(_) | Kind::Custom(_) | Kind::Batch(_) => false,
+        }
+    }
+
+    /// Whether it can take any board as its goal. Under a cost, tables would be built for each.
+    pub(crate) fn aims_at_any_board(&self, cost: Cost) -> bool {
+        match &self.kind {
+            Kind::Classic(_) => true,
+            Kind::Max(parts) => parts.iter().all(|part| part.aims_at_any_board(cost)),
+            _ => self.is_consistent(cost),
         }
     }
 
@@ -284,9 +298,9 @@ impl Heuristic {
     /// Whether it speaks of the user's own tile numbers, so that goals cannot share its evaluator.
     pub(crate) fn depends_on_goal(&self) -> bool {
         match &self.kind {
-            Kind::Custom(_) | Kind::Pdb(Groups::Own(_)) => true,
+            Kind::Custom(_) | Kind::Pdb(Groups::Own(_)) | Kind::Classic(Groups::Own(_)) => true,
             Kind::Max(parts) => parts.iter().any(Self::depends_on_goal),
-            Kind::Plain(..) | Kind::Pdb(_) | Kind::Batch(_) => false,
+            Kind::Plain(..) | Kind::Pdb(_) | Kind::Classic(_) | Kind::Batch(_) => false,
         }
     }
 
@@ -315,6 +329,10 @@ impl Heuristic {
                 } else {
                     Evaluator::CostPdb(CostPdb::new(context, &partitions)?)
                 }
+            }
+            Kind::Classic(groups) => {
+                let classic = Classic::new(&groups.classic(context)?, store);
+                Evaluator::other(classic.map_err(|NoRoom(why)| why)?)
             }
             Kind::Max(parts) => {
                 let evaluators = parts
@@ -376,11 +394,18 @@ impl FromStr for Heuristic {
             ));
         } else if let Some(groups) = arguments("pdb") {
             Kind::Pdb(Groups::parse(groups)?)
+        } else if let Some(tables) = arguments("classic") {
+            let Kind::Pdb(groups) = tables.parse::<Self>()?.kind else {
+                return Err(Error::Syntax(format!(
+                    "cannot read '{name}': classic takes pattern tables, as in classic(pdb-6-6-3)"
+                )));
+            };
+            Kind::Classic(groups)
         } else if let Some(parts) = arguments("max") {
             Kind::Max(Self::parse_list(parts)?)
         } else if name.contains(['(', ')']) {
             return Err(Error::Syntax(format!(
-                "cannot read '{name}': write pdb(1 2 3/4 5 6) or max(manhattan,gaschnig)"
+                "cannot read '{name}': write pdb(1 2 3/4 5 6), classic(pdb-6-6-3) or max(manhattan,gaschnig)"
             )));
         } else {
             return Err(Error::unknown("heuristic", name, Self::names()));

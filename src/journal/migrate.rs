@@ -1,6 +1,6 @@
-//! Continues runs whose records have format 1 or 2.
+//! Continues the runs of earlier releases.
 //!
-//! Their rows stand in `FILE` itself, and [`resume`](super::resume) moves them to `FILE.part`. What
+//! Under record formats 1 and 2, their rows stand in `FILE` itself, and [`resume`](super::resume) moves them to `FILE.part`. What
 //! else differs is here.
 
 use std::{collections::BTreeMap, fs::File, io};
@@ -26,6 +26,36 @@ impl Identity {
                              optimal_length optimal_cost step fold start_fold tiles";
         let is_brought_by_an_option = name == "step" && self.settings.contains_key("each-state");
         self.is_migrated && NAMES.split(' ').any(|it| it == name) && !is_brought_by_an_option
+    }
+
+    /// Whether any A* of this run takes the newest of equal boards, as it then did by default. The
+    /// run keeps that rule to its end.
+    pub fn began_under_lifo(&self) -> bool {
+        let is_given = |name: &str| self.settings.contains_key(name);
+        let may_be_astar = self
+            .settings
+            .get("algorithm")
+            .is_none_or(|it| it == "astar");
+        let has_another_rule = ["tie-break", "cost", "weight", Self::METHODS]
+            .into_iter()
+            .any(is_given);
+        !self.has_exact_searches && may_be_astar && !has_another_rule
+    }
+
+    /// How the searches that this run names differ from those that the same options name today.
+    pub(super) fn outdated_searches(&self) -> Option<&'static str> {
+        let get = |name: &str| self.settings.get(name);
+        let is_astar = get("algorithm").map_or(get("weight").is_some(), |names| {
+            names.split(',').any(|name| name == "astar")
+        });
+        if self.has_exact_searches {
+            None
+        } else if get("weight").is_some_and(|weights| weights.contains('.')) {
+            Some("by an earlier release, which rounded weighted estimates down")
+        } else {
+            (is_astar && get("tie-break").or(get("cost")).is_none())
+                .then_some("by an earlier release, whose astar broke ties in another way")
+        }
     }
 
     /// Makes the input's columns what this run saw: only those of the first record, and all as text.

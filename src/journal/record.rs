@@ -51,6 +51,9 @@ pub struct Identity {
     /// Whether the run began under format 1 or 2, whose rules for columns it keeps to its end.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_migrated: bool,
+    /// Whether the run began after A* came to prefer the greatest g, and weights to be exact.
+    #[serde(default)]
+    pub has_exact_searches: bool,
 }
 
 /// A sum over the first `rows` records of the input.

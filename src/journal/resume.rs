@@ -81,6 +81,13 @@ impl Run<'_> {
             bail!(refusal(&format!("it was run {difference}")));
         }
 
+        if let Some(how) = earlier.identity.outdated_searches()
+            && earlier.end.is_none()
+            && !earlier.identity.began_under_lifo()
+        {
+            bail!(refusal(&format!("it was begun {how}")));
+        }
+
         // A mended input may give a column another type, which the earlier rows do not have.
         let header = Mark::default().after(&self.encoder.header().bytes, 0);
         let has_other_types = self.identity.format.is_binary()

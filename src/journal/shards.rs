@@ -176,7 +176,13 @@ fn outputs_among(sources: &[Source]) -> Result<Vec<PathBuf>> {
 fn difference(first: &RunRecord, other: &RunRecord) -> Option<String> {
     let count = other.identity.shard.count;
     let both_ended = first.end.is_some() && other.end.is_some();
+    let searches = match [first, other].map(|it| it.identity.outdated_searches()) {
+        [None, Some(how)] => Some(how.to_owned()),
+        [Some(how), None] => Some(format!("by this release, and the other {how}")),
+        _ => None,
+    };
     (first.identity.difference(&other.identity))
+        .or(searches)
         .or_else(|| {
             (first.identity.shard.count != count).then(|| format!("as one of {count} shards"))
         })

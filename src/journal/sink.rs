@@ -306,6 +306,7 @@ mod tests {
                 inputs: Vec::new(),
                 shard: Shard::WHOLE,
                 is_migrated: false,
+                has_exact_searches: true,
             },
             encoder: &Encoder::new(Vec::new(), format, false),
             is_ordered: true,

@@ -22,7 +22,7 @@ pub struct MethodOptions {
     /// The default depends on the board's size
     #[arg(short, long, value_name = "NAME", value_parser = names::algorithms())]
     pub algorithm: Option<Algorithm>,
-    /// Also 'pdb(1 2 3/4 5 6)' for groups of your own, and 'max(a,b)'
+    /// Also 'pdb(1 2 3/4 5 6)' for groups of your own, 'classic(pdb-7-8)' and 'max(a,b)'
     #[arg(long, value_name = "NAME", value_parser = names::heuristics())]
     pub heuristic: Option<Heuristic>,
     /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
@@ -31,6 +31,9 @@ pub struct MethodOptions {
     /// Which of equally good boards a best-first search expands first
     #[arg(long, value_name = "RULE", value_parser = names::tie_breaks())]
     pub tie_break: Option<TieBreak>,
+    /// For astar: expand no board twice
+    #[arg(long)]
+    pub no_reopen: bool,
     /// Insist on a proven shortest path, however long it takes
     #[arg(long)]
     pub optimal: bool,
@@ -87,6 +90,7 @@ impl MethodOptions {
             .maybe(SolverBuilder::heuristic, self.heuristic.clone())
             .maybe(SolverBuilder::cost, self.cost)
             .maybe(SolverBuilder::tie_break, self.tie_break)
+            .reopen(!self.no_reopen)
             .optimal(self.optimal)
             .maybe(SolverBuilder::weight, self.weight)
             .maybe(SolverBuilder::beam_width, self.beam_width)

@@ -213,6 +213,7 @@ impl<'a> Pipeline<'a> {
                 inputs: self.outputs.inputs.iter().map(fingerprint).collect(),
                 shard: self.shard,
                 is_migrated,
+                has_exact_searches: true,
             },
             encoder: &writer.encoder,
             is_ordered: settings.is_ordered,

@@ -67,9 +67,12 @@ impl TableLayout {
             }
         }
         let statistics = self.statistics(comparison, &cohorts, is_for_people);
+        let column = |statistic: &Statistic, cohorts: &[Cohort<'_>]| {
+            column(statistic, cohorts, is_for_people)
+        };
         let columns = if self.is_wide {
             let mut columns = self.group_columns(comparison, &groups[..parts.len()]);
-            columns.extend(side_by_side(comparison, &statistics, &cohorts));
+            columns.extend(side_by_side(comparison, &statistics, &cohorts, column));
             columns
         } else {
             let mut columns: Vec<_> = statistics.iter().map(|it| column(it, &cohorts)).collect();
@@ -88,15 +91,13 @@ impl TableLayout {
     }
 
     fn parts(&self, comparison: &Comparison) -> Vec<Part> {
-        let at_depth = |(depth, sums): (_, &[Sums])| {
+        let at_depth = |(depth, sums): (_, Vec<Sums>)| {
             let values = Vec::new();
-            (Group { values, depth }, sums.to_vec())
+            (Group { values, depth }, sums)
         };
         if !comparison.grouping.columns.is_empty() {
             let groups = comparison.groups().into_iter();
-            groups
-                .map(|(it, sums)| (it.clone(), sums.to_vec()))
-                .collect()
+            groups.map(|(it, sums)| (it.clone(), sums)).collect()
         } else if self.has_depths(comparison) {
             comparison.depths().map(at_depth).collect()
         } else {
@@ -126,6 +127,11 @@ impl TableLayout {
         };
         let is_chosen = |name| self.chosen.iter().any(|chosen| chosen.name == name);
         let mut statistics = Vec::from_iter(STATISTICS.iter().filter(|it| is_default(it)));
+        // For people, the names stand in for all that they were given to.
+        if is_for_people && comparison.series.iter().any(|it| it.method.name.is_some()) {
+            let stays = ["name", "weight", "beam_width"];
+            statistics.retain(|it| it.role != Role::Label || stays.contains(&it.name));
+        }
         if self.is_exact {
             statistics.retain(|it| is_needed(it) && !is_chosen(it.name));
         }
@@ -157,14 +163,18 @@ impl TableLayout {
     }
 }
 
-fn column(statistic: &Statistic, cohorts: &[Cohort<'_>]) -> TableColumn {
+fn column(statistic: &Statistic, cohorts: &[Cohort<'_>], is_for_people: bool) -> TableColumn {
+    let has_dashes = is_for_people && statistic.role == Role::Figure;
+    let cell = |cohort: &Cohort<'_>| {
+        (statistic.of)(cohort).or((has_dashes && cohort.is_cut_short()).then_some(Quantity::Dash))
+    };
     TableColumn {
         name: statistic.name.into(),
         title: statistic.title.split(' ').map(String::from).collect(),
         is_label: statistic.role == Role::Label,
         is_text: true,
         figure: statistic.name,
-        cells: cohorts.iter().map(statistic.of).collect(),
+        cells: cohorts.iter().map(cell).collect(),
     }
 }
 
@@ -173,6 +183,7 @@ fn side_by_side(
     comparison: &Comparison,
     statistics: &[&Statistic],
     cohorts: &[Cohort<'_>],
+    column: impl Fn(&Statistic, &[Cohort<'_>]) -> TableColumn,
 ) -> Vec<TableColumn> {
     let lines = cohorts.len() / comparison.series.len().max(1);
     let mut columns = Vec::new();

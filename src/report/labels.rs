@@ -1,25 +1,48 @@
 //! The words with which every table and plot of a comparison says what it is of.
 
 use crate::{
-    analysis::{Comparison, Coverage, Method},
+    analysis::{Comparison, Coverage, Method, Series},
     report::figures::{counted, grouped},
 };
 
 /// The options that tell a method from the others: `astar`, `manhattan`, `weight 2`.
 pub(super) fn label_parts(method: &Method, comparison: &Comparison) -> Vec<String> {
-    let parts = family_parts(method);
+    let parts = method.family().into_iter();
     parts.chain(swept_setting(method, comparison)).collect()
 }
 
-/// The part of a label that the methods of one sweep share.
-pub(super) fn family_parts(method: &Method) -> impl Iterator<Item = String> {
-    let parts = [
-        method.algorithm.clone(),
-        method.heuristic.clone(),
-        method.tie_break.map(|rule| format!("ties {rule}")),
-        method.named_cost().map(|cost| format!("cost {cost}")),
-    ];
-    parts.into_iter().flatten()
+/// Gives the method whose label has the words `old` the name `new`, with all its weights or widths.
+pub fn rename(comparison: &mut Comparison, old: &str, new: &str) -> Result<(), String> {
+    let bare = |words: &str| format!(",{},", words.replace(' ', ""));
+    let label = |series: &Series| series.method.family().join(", ");
+    let mut labels = Vec::from_iter(comparison.series.iter().map(label));
+    labels.dedup();
+    let picked = Vec::from_iter(labels.iter().filter(|it| bare(it).contains(&bare(old))));
+    let Some(&first) = picked
+        .first()
+        .filter(|&first| picked.iter().all(|it| it == first))
+    else {
+        let how_many = if picked.is_empty() {
+            "no"
+        } else {
+            "more than one"
+        };
+        return Err(format!(
+            "'{old}' names {how_many} method; the labels are '{}'",
+            labels.join("', '")
+        ));
+    };
+    if labels.iter().any(|other| other == new && other != first) {
+        return Err(format!("two methods would have the name '{new}'"));
+    }
+    for series in comparison
+        .series
+        .iter_mut()
+        .filter(|it| label(it) == *first)
+    {
+        series.method.name = Some(new.into());
+    }
+    Ok(())
 }
 
 pub(super) fn swept_setting(method: &Method, comparison: &Comparison) -> Option<String> {
@@ -46,6 +69,11 @@ pub(super) fn search_caveat(Coverage { boards, solved, .. }: Coverage) -> Option
     Some(format!(
         "Paths, nodes and times cover only the {part} that every method solved."
     ))
+}
+
+/// The same for figures by group or depth.
+pub(super) fn limit_caveat(Coverage { boards, solved, .. }: Coverage) -> Option<String> {
+    (solved < boards).then(|| "Where a method met a limit, it has no paths, nodes or times.".into())
 }
 
 pub(super) fn accuracy_caveat(coverage: Coverage) -> Option<String> {
@@ -79,7 +107,11 @@ pub fn caveats(comparison: &Comparison) -> Vec<String> {
     let left_out =
         |count, noun| (count > 0).then(|| format!("Left out: {}.", counted(count, noun)));
     let caveats = [
-        search_caveat(coverage),
+        if comparison.is_grouped() {
+            limit_caveat(coverage)
+        } else {
+            search_caveat(coverage)
+        },
         accuracy_caveat(coverage),
         depth_caveat(comparison),
         left_out(coverage.unsolvable, "unsolvable board"),

@@ -18,7 +18,7 @@ mod text_table;
 pub use self::{
     animation::Animation,
     comparison_table::TableLayout,
-    labels::caveats,
+    labels::{caveats, rename},
     leaderboard::leaderboard,
     page::page,
     plots::PlotKind,

@@ -11,14 +11,14 @@ pub fn page(comparison: &Comparison, layout: &TableLayout, command: Option<&str>
     let note = |note: &String| format!("<p class=\"caveat\">{}</p>\n", escaped(note));
     let notes: String = table.notes.iter().map(note).collect();
     let mut by_depth = String::new();
-    if !comparison.grouping.by_depth && comparison.grouping.columns.is_empty() {
+    if !comparison.is_grouped() {
         let table = layout.with_depths().table(comparison, true).text().html();
         by_depth = format!(
             "<details><summary>By depth</summary><div class=\"scroll\">{table}</div></details>\n"
         );
     }
     let figure = |kind: &PlotKind| {
-        let (title, plot) = (kind.title(comparison), kind.draw(comparison)?);
+        let (title, plot) = (kind.title(comparison), kind.draw(comparison, true)?);
         Some(format!("<section>\n<h2>{title}</h2>\n{plot}</section>\n"))
     };
     let figures: String = PlotKind::value_variants()

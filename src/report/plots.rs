@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::{
     chart::{Axis, LineChart, Point, Scale, Trace, boxes, nothing_to_draw},
     labels::{
-        accuracy_caveat, depth_caveat, family_parts, label_parts, search_caveat, settings_note,
+        accuracy_caveat, depth_caveat, label_parts, limit_caveat, search_caveat, settings_note,
         swept_setting,
     },
 };
@@ -32,18 +32,45 @@ pub enum PlotKind {
     Time,
     /// Mean path length against mean time
     Tradeoff,
+    /// Mean nodes expanded against the weight or the beam width
+    Sweep,
+    /// The distribution of each heuristic's values
+    Values,
+}
+
+/// The words round a plot.
+struct Caption {
+    title: &'static str,
+    has_footer: bool,
+}
+
+impl Caption {
+    fn footer(&self, notes: Vec<String>) -> Vec<String> {
+        if self.has_footer { notes } else { Vec::new() }
+    }
 }
 
 impl std::str::FromStr for PlotKind {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let known = ["nodes", "spread", "accuracy", "time", "tradeoff"];
+        let known = [
+            "nodes", "spread", "accuracy", "time", "tradeoff", "sweep", "values",
+        ];
         ValueEnum::from_str(name, false).map_err(|_| Error::unknown("plot kind", name, known))
     }
 }
 
 impl PlotKind {
+    /// What is drawn if no kind is named.
+    pub(crate) fn usual(comparison: &Comparison) -> Self {
+        match comparison.has_searches() {
+            true if has_a_sweep(comparison) => Self::Sweep,
+            true => Self::Nodes,
+            false => Self::Accuracy,
+        }
+    }
+
     pub(super) fn title(self, comparison: &Comparison) -> &'static str {
         match self {
             Self::Nodes => "Nodes expanded against depth",
@@ -52,31 +79,36 @@ impl PlotKind {
             Self::Time => "Boards solved against time",
             Self::Tradeoff if comparison.counts_moves() => "Path length against time",
             Self::Tradeoff => "Path cost against time",
+            Self::Sweep => "Nodes expanded against the weight or the width",
+            Self::Values => "The distribution of each heuristic's values",
         }
     }
 
     /// `None` if no board has the figures that it needs.
-    pub(super) fn draw(self, comparison: &Comparison) -> Option<String> {
+    pub(super) fn draw(self, comparison: &Comparison, has_footer: bool) -> Option<String> {
         let draw = match self {
             Self::Nodes => nodes_by_depth,
             Self::Spread => spread_of_nodes,
             Self::Accuracy => estimates_by_depth,
             Self::Time => solved_by_time,
             Self::Tradeoff => cost_by_time,
+            Self::Sweep => nodes_by_setting,
+            Self::Values => boards_by_estimate,
         };
-        draw(comparison, self.title(comparison))
+        let title = self.title(comparison);
+        draw(comparison, &Caption { title, has_footer })
     }
 
     /// A picture in any case, and whether it has anything on it.
-    pub(crate) fn picture(self, comparison: &Comparison) -> (String, bool) {
-        match self.draw(comparison) {
+    pub(crate) fn picture(self, comparison: &Comparison, has_footer: bool) -> (String, bool) {
+        match self.draw(comparison, has_footer) {
             Some(plot) => (plot, true),
             None => (nothing_to_draw(self.title(comparison)), false),
         }
     }
 }
 
-fn nodes_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
+fn nodes_by_depth(comparison: &Comparison, caption: &Caption) -> Option<String> {
     let point = |depth, sums: &Sums| {
         Some(Point {
             x: depth,
@@ -86,23 +118,25 @@ fn nodes_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
             ..Point::default()
         })
     };
-    let mut notes = search_notes(
-        comparison,
-        "Means, shaded from the 10th to the 90th percentile",
-    );
+    let boards = counted(comparison.coverage.boards, "board");
+    let mut notes = vec![format!(
+        "Means, shaded from the 10th to the 90th percentile, over {boards}."
+    )];
+    notes.extend(settings_note(comparison));
+    notes.extend(limit_caveat(comparison.coverage));
     notes.extend(depth_caveat(comparison));
     let chart = LineChart {
-        title,
+        title: caption.title,
         x: distance_axis(comparison),
         y: axis("Nodes expanded", Scale::Log),
         traces: traces(comparison, |place| Some(by_depth(comparison, place, point))),
         has_diagonal: false,
-        notes,
+        notes: caption.footer(notes),
     };
     chart.draw()
 }
 
-fn spread_of_nodes(comparison: &Comparison, title: &str) -> Option<String> {
+fn spread_of_nodes(comparison: &Comparison, caption: &Caption) -> Option<String> {
     let overall = comparison.overall();
     let five_numbers = |place: usize| {
         let numbers = quantiles(&overall[place].search.spread, [0.0, 0.25, 0.5, 0.75, 1.0]);
@@ -110,11 +144,15 @@ fn spread_of_nodes(comparison: &Comparison, title: &str) -> Option<String> {
     };
     let notes = search_notes(comparison, "The least, the quartiles and the most");
     let nodes = axis("Nodes expanded", Scale::Log);
-    boxes(title, &nodes, &traces(comparison, five_numbers), &notes)
+    boxes(
+        caption.title,
+        &nodes,
+        &traces(comparison, five_numbers),
+        &caption.footer(notes),
+    )
 }
 
-/// A heuristic is drawn once, however many methods use it.
-fn estimates_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
+fn estimates_by_depth(comparison: &Comparison, caption: &Caption) -> Option<String> {
     let point = |depth, sums: &Sums| {
         let (mean, deviation) = (sums.accuracy.estimate.get()?, sums.accuracy.deviation()?);
         Some(Point {
@@ -122,16 +160,6 @@ fn estimates_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
             y: mean,
             y_spread: Some([(mean - deviation).max(mean.min(0.0)), mean + deviation]),
             ..Point::default()
-        })
-    };
-    let methods: Vec<&Method> = comparison.series.iter().map(|it| &it.method).collect();
-    let trace = |(place, method): (usize, &&Method)| {
-        let repeats = |other: &&Method| method.is_search() && other.heuristic == method.heuristic;
-        let name = method.heuristic.as_ref()?;
-        (!methods[..place].iter().any(repeats)).then(|| Trace {
-            name: excerpt(name, LONGEST_NAME),
-            style: place,
-            data: by_depth(comparison, place, point),
         })
     };
     let coverage = comparison.coverage;
@@ -147,17 +175,17 @@ fn estimates_by_depth(comparison: &Comparison, title: &str) -> Option<String> {
     notes.extend(accuracy_caveat(coverage));
     notes.extend(depth_caveat(comparison));
     let chart = LineChart {
-        title,
+        title: caption.title,
         x: distance_axis(comparison),
         y: amount_axis("Estimate", comparison),
-        traces: methods.iter().enumerate().filter_map(trace).collect(),
+        traces: heuristic_traces(comparison, |place| by_depth(comparison, place, point)),
         has_diagonal: true,
-        notes,
+        notes: caption.footer(notes),
     };
     chart.draw()
 }
 
-fn solved_by_time(comparison: &Comparison, title: &str) -> Option<String> {
+fn solved_by_time(comparison: &Comparison, caption: &Caption) -> Option<String> {
     let all = comparison.series.iter();
     let unit = TimeUnit::for_all(all.filter_map(|series| series.all_times.quantile(0.5)))?;
     let point = |(time, boards): (u64, u64)| Point {
@@ -173,27 +201,19 @@ fn solved_by_time(comparison: &Comparison, title: &str) -> Option<String> {
     let mut notes = vec![format!("Of {boards}. Further left is faster.")];
     notes.extend(settings_note(comparison));
     let chart = LineChart {
-        title,
+        title: caption.title,
         x: time_axis("Time allowed for each board", unit),
         y: axis("Boards solved", Scale::Whole),
         traces: traces(comparison, steps),
         has_diagonal: false,
-        notes,
+        notes: caption.footer(notes),
     };
     chart.draw()
 }
 
-/// The methods of one sweep lie on one line, in the order of their settings.
-fn cost_by_time(comparison: &Comparison, title: &str) -> Option<String> {
+fn cost_by_time(comparison: &Comparison, caption: &Caption) -> Option<String> {
     let overall = comparison.overall();
     let unit = TimeUnit::for_all(overall.iter().filter_map(|sums| sums.search.time_ns.get()))?;
-    let setting = |method: &Method| (method.weight, method.beam_width);
-    let mut places: Vec<usize> = (0..overall.len()).collect();
-    places.sort_by(|&a, &b| {
-        let [a, b] = [a, b].map(|place| setting(&comparison.series[place].method));
-        a.partial_cmp(&b).unwrap_or(std::cmp::Ordering::Equal)
-    });
-    let family = |place: usize| joined(family_parts(&comparison.series[place].method));
     let point = |place: usize| {
         let (series, sums) = (&comparison.series[place], &overall[place].search);
         let times = quantiles(&series.times, [0.25, 0.75])?;
@@ -205,27 +225,157 @@ fn cost_by_time(comparison: &Comparison, title: &str) -> Option<String> {
             tag: swept_setting(&series.method, comparison),
         })
     };
-    let mut traces: Vec<Trace<Vec<Point>>> = Vec::new();
-    for name in (0..overall.len()).map(family) {
-        if traces.iter().all(|trace| trace.name != name) {
-            let members = places.iter().copied().filter(|&it| family(it) == name);
-            let data = members.filter_map(point).collect();
-            let style = traces.len();
-            traces.push(Trace { name, style, data });
-        }
-    }
     let chart = LineChart {
-        title,
+        title: caption.title,
         x: time_axis("Time for each board", unit),
         y: match comparison.counts_moves() {
             true => axis("Path length (moves)", Scale::Linear),
             false => axis(&format!("Path cost ({})", comparison.cost), Scale::Linear),
         },
-        traces,
+        traces: family_traces(comparison, point),
         has_diagonal: false,
-        notes: search_notes(comparison, "Means, with caps at the quartiles"),
+        notes: caption.footer(search_notes(
+            comparison,
+            "Means, with caps at the quartiles",
+        )),
     };
     chart.draw()
+}
+
+fn nodes_by_setting(comparison: &Comparison, caption: &Caption) -> Option<String> {
+    let overall = comparison.overall();
+    let point = |place: usize| {
+        let search = &overall[place].search;
+        Some(Point {
+            x: setting(&comparison.series[place].method)?,
+            y: search.expanded.get().filter(|nodes| *nodes > 0.0)?,
+            y_spread: quantiles(&search.spread, [0.1, 0.9]),
+            ..Point::default()
+        })
+    };
+    let methods = || comparison.series.iter().map(|it| &it.method);
+    let has_weights = methods().any(|it| it.weight.is_some());
+    let has_widths = methods().any(|it| it.beam_width.is_some());
+    let notes = search_notes(
+        comparison,
+        "Means, shaded from the 10th to the 90th percentile",
+    );
+    let chart = LineChart {
+        title: caption.title,
+        x: match (has_weights, has_widths) {
+            (true, true) => axis("Weight, or beam width", Scale::Log),
+            (false, _) => axis("Beam width", Scale::Log),
+            _ if methods().any(|it| it.weight > Some(10.0)) => axis("Weight", Scale::Log),
+            _ => axis("Weight", Scale::Linear),
+        },
+        y: axis("Nodes expanded", Scale::Log),
+        traces: family_traces(comparison, point),
+        has_diagonal: false,
+        notes: caption.footer(notes),
+    };
+    chart.draw().filter(|_| comparison.is_sweep)
+}
+
+fn boards_by_estimate(comparison: &Comparison, caption: &Caption) -> Option<String> {
+    const MOST_BINS: f64 = 80.0;
+    let all = Vec::from_iter(comparison.series.iter().map(|it| it.estimates()));
+    let values = || all.iter().flatten().map(|&(value, _)| value);
+    let span = values().reduce(f64::max)? - values().reduce(f64::min)?;
+    let finest = if comparison.cost.has_fractions() {
+        0.1
+    } else {
+        1.0
+    };
+    let width = finest * (span / finest / MOST_BINS).ceil().max(1.0);
+    let boards = comparison.coverage.estimated;
+    let bins = |place: usize| {
+        let bin = |&(value, _): &(f64, u64)| (value / width).round() as u64;
+        let up_to = |last: u64| {
+            let within = &all[place][..all[place].partition_point(|it| bin(it) < last)];
+            within.last().map_or(0, |&(_, boards)| boards)
+        };
+        let point = |bin: u64| Point {
+            x: bin as f64 * width,
+            y: 100.0 * (up_to(bin + 1) - up_to(bin)) as f64 / boards as f64,
+            ..Point::default()
+        };
+        let ends = all[place].first().zip(all[place].last());
+        ends.into_iter()
+            .flat_map(|(low, high)| bin(low)..=bin(high))
+            .map(point)
+            .collect()
+    };
+    let mut notes = vec![format!(
+        "The start's estimate, to the nearest {}, over {}.",
+        (width * 10.0).round() / 10.0,
+        counted(boards, "board")
+    )];
+    notes.extend(accuracy_caveat(comparison.coverage));
+    let chart = LineChart {
+        title: caption.title,
+        x: amount_axis("Estimate", comparison),
+        y: axis("Share of boards (%)", Scale::Whole),
+        traces: heuristic_traces(comparison, bins),
+        has_diagonal: false,
+        notes: caption.footer(notes),
+    };
+    chart.draw()
+}
+
+/// What a sweep varies.
+fn setting(method: &Method) -> Option<f64> {
+    method
+        .weight
+        .or(method.beam_width.map(|width| width as f64))
+}
+
+/// Whether some method runs with several weights or widths.
+fn has_a_sweep(comparison: &Comparison) -> bool {
+    let point = |place: usize| setting(&comparison.series[place].method);
+    family_traces(comparison, point)
+        .iter()
+        .any(|it| it.data.len() > 1)
+}
+
+/// The methods of one sweep share a trace, in the order of their settings.
+fn family_traces<T>(
+    comparison: &Comparison,
+    point: impl Fn(usize) -> Option<T>,
+) -> Vec<Trace<Vec<T>>> {
+    let method = |place: usize| &comparison.series[place].method;
+    let family = |place: usize| joined(method(place).family().into_iter());
+    let mut places = Vec::from_iter(0..comparison.series.len());
+    let size = |place: usize| setting(method(place)).unwrap_or_default();
+    places.sort_by(|&a, &b| size(a).total_cmp(&size(b)));
+    let mut traces: Vec<Trace<Vec<T>>> = Vec::new();
+    for name in (0..places.len()).map(family) {
+        if traces.iter().all(|trace| trace.name != name) {
+            let members = places.iter().copied().filter(|&it| family(it) == name);
+            let (style, data) = (traces.len(), members.filter_map(&point).collect());
+            traces.push(Trace { name, style, data });
+        }
+    }
+    traces
+}
+
+/// A heuristic is drawn once, however many methods use it.
+fn heuristic_traces<T>(comparison: &Comparison, data: impl Fn(usize) -> T) -> Vec<Trace<T>> {
+    let methods = Vec::from_iter(comparison.series.iter().map(|it| &it.method));
+    let trace = |(place, method): (usize, &&Method)| {
+        let repeats = |other: &&Method| method.is_search() && other.heuristic == method.heuristic;
+        let name = method.heuristic.as_ref()?;
+        let name = method
+            .name
+            .as_ref()
+            .filter(|_| !method.is_search())
+            .unwrap_or(name);
+        (!methods[..place].iter().any(repeats)).then(|| Trace {
+            name: excerpt(name, LONGEST_NAME),
+            style: place,
+            data: data(place),
+        })
+    };
+    methods.iter().enumerate().filter_map(trace).collect()
 }
 
 fn axis(name: &str, scale: Scale) -> Axis {
@@ -282,7 +432,7 @@ fn by_depth(
     place: usize,
     point: impl Fn(f64, &Sums) -> Option<Point>,
 ) -> Vec<Point> {
-    let point = |(_, sums): (_, &[Sums])| point(sums[place].distance.get()?, &sums[place]);
+    let point = |(_, sums): (_, Vec<Sums>)| point(sums[place].distance.get()?, &sums[place]);
     comparison.depths().filter_map(point).collect()
 }
 

@@ -27,7 +27,9 @@ pub fn summarise_outcomes(tally: &OutcomeTally, elapsed: Duration, reporter: &dy
             .mean_cost()
             .map(|cost| format!(", mean cost {cost:.2}"));
         let cost = cost.unwrap_or_default();
-        reporter.note(&format!("  mean length {mean:.2}{cost}, {nodes} expanded"));
+        reporter.note(&format!(
+            "  mean length {mean:.2}{cost}; {nodes} expanded in all"
+        ));
     }
     point_to_trouble(tally, reporter);
 }

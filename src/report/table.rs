@@ -113,6 +113,7 @@ impl Table {
         let spell = |quantity: &Quantity| match quantity {
             Quantity::Name(name) => printable(name).into(),
             Quantity::Setting(number) => number.to_string(),
+            Quantity::Dash => "-".into(),
             Quantity::Count(count) => grouped(*count),
             Quantity::Share(share) => fixed(100.0 * share, decimals) + "%",
             other => fixed(measure(other).unwrap_or_default(), decimals),
@@ -184,7 +185,7 @@ impl Row for Line<'_> {
                 FieldType::Untyped
             };
             match column.cells[self.line] {
-                None => cells.null(),
+                None | Some(Quantity::Dash) => cells.null(),
                 Some(Quantity::Name(ref name)) => cells.text(name.as_bytes(), kind),
                 Some(Quantity::Setting(number)) if column.figure.is_empty() => {
                     cells.text(number.to_string().as_bytes(), kind);

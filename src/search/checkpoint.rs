@@ -11,6 +11,8 @@ pub(crate) struct Checkpoint {
     /// No path is shorter.
     pub bound: u32,
     pub iterations: u32,
+    #[cfg_attr(feature = "cli", serde(default))]
+    pub iteration_starts: Vec<u64>,
     /// The expansions of the iteration before, and those predicted for this one.
     pub previous: u64,
     pub predicted: u64,

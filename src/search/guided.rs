@@ -14,7 +14,8 @@
 
 use super::{
     Algorithm, Stop, Task,
-    space::{Graph, Id, Queue, TieBreak},
+    algorithms::best_first::Reopening,
+    space::{Graph, Id, Queue},
 };
 use crate::{
     board::Tile,
@@ -71,7 +72,9 @@ impl<'a> GuidedSearch<'a> {
             task.prove_linear_conflict();
         }
         let mut graph = Graph::new(task, &Zero, task.tiles);
-        graph.reopens &= algorithm == Some(Algorithm::AStar);
+        if algorithm != Some(Algorithm::AStar) {
+            graph.reopening = Reopening::Never;
+        }
         Self {
             heuristic,
             algorithm,
@@ -192,8 +195,5 @@ impl<'a> GuidedSearch<'a> {
 }
 
 fn empty_queue(task: &Task<'_>) -> Queue {
-    Queue::new(task.parameters.tie_break.unwrap_or(match task.algorithm {
-        Some(Algorithm::Greedy) => TieBreak::Shallow,
-        _ => TieBreak::Deep,
-    }))
+    Queue::new(task.tie_break())
 }

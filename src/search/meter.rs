@@ -33,6 +33,8 @@ pub(crate) struct Counts {
 #[derive(Clone)]
 pub(crate) struct Meter<'a> {
     pub counts: Counts,
+    /// The expansions that came before each iteration but the first.
+    pub iteration_starts: Vec<u64>,
     pub max_nodes: u64,
     pub deadline: Option<Instant>,
     /// Limits are looked at only when `expanded` gets here, since the clock costs more than a node.
@@ -53,6 +55,7 @@ impl<'a> Meter<'a> {
     pub fn new(max_nodes: u64, deadline: Option<Instant>, store: &'a Store) -> Self {
         Self {
             counts: Counts::default(),
+            iteration_starts: Vec::new(),
             max_nodes,
             deadline,
             next_check: max_nodes.min(Self::CHECK_EVERY),
@@ -136,6 +139,13 @@ impl<'a> Meter<'a> {
     pub fn begin(&mut self, initial_h: u32) {
         self.counts.initial_h = Some(initial_h);
         self.prove(initial_h);
+    }
+
+    pub fn begin_iteration(&mut self) {
+        if self.counts.iterations > 0 {
+            self.iteration_starts.push(self.counts.expanded);
+        }
+        self.counts.iterations += 1;
     }
 
     /// Records a proof that no path is shorter than `bound`.

@@ -32,7 +32,7 @@ pub use self::beam::train_beam_scorer;
 pub use self::{algorithms::Algorithm, open_list::TieBreak};
 pub(crate) use self::{
     algorithms::{Takes, fast_idastar, lookup},
-    beam::improve,
+    beam::{GUIDES, improve},
     guided::{GuidedSearch, Step},
     meter::{Counts, Meter, Stop},
     tables::PuzzleTables,

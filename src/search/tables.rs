@@ -212,12 +212,26 @@ impl<'a> Task<'a> {
         Err(Stop::Estimated)
     }
 
+    /// Records the start's value under the named heuristic, or else under linear conflict, whatever
+    /// has guided the search.
+    pub fn note_initial_h(&mut self) {
+        let guide = self.heuristic;
+        self.meter.counts.initial_h = match self.parameters.heuristic {
+            Some(_) => (self.evaluator().ok()).map(|it| evaluate(it.as_dyn(), self.tiles)),
+            None => Some(self.linear_conflict()),
+        };
+        self.heuristic = guide;
+    }
+
     /// Proves what can be had without tables or search.
     pub(super) fn prove_linear_conflict(&mut self) {
-        let bound = match self.counts_moves() {
+        self.meter.prove(self.linear_conflict());
+    }
+
+    fn linear_conflict(&self) -> u32 {
+        match self.counts_moves() {
             true => evaluate(&self.tables.linear_conflict, self.tiles),
             false => evaluate(&self.tables.priced_conflict(), self.tiles),
-        };
-        self.meter.prove(bound);
+        }
     }
 }

@@ -37,6 +37,8 @@ pub(crate) struct Parameters {
     pub heuristic: Option<Heuristic>,
     pub cost: Cost,
     pub tie_break: Option<TieBreak>,
+    /// Whether A* expands a board again once it finds a cheaper way to it.
+    pub reopens: bool,
     pub weight: Weight,
     pub beam_width: Option<usize>,
     /// Whether any path is better than none when nodes or memory run out.
@@ -51,6 +53,10 @@ impl Parameters {
         let default = || Heuristic::default_for(cells, self.cost);
         self.heuristic.clone().unwrap_or_else(default)
     }
+
+    pub fn is_consistent(&self, cells: usize) -> bool {
+        self.heuristic_for(cells).is_consistent(self.cost)
+    }
 }
 
 impl Task<'_> {
@@ -58,6 +64,13 @@ impl Task<'_> {
     #[inline(always)]
     pub fn counts_moves(&self) -> bool {
         self.parameters.cost == Cost::Unit
+    }
+
+    /// The rule that was named, or else the algorithm's own.
+    #[inline]
+    pub(super) fn tie_break(&self) -> TieBreak {
+        let usual = || self.algorithm?.usual_tie_break();
+        self.parameters.tie_break.or_else(usual).unwrap_or_default()
     }
 
     /// Whether the tables are the default ones, in whose place a hard board may choose others.

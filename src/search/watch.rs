@@ -6,7 +6,7 @@
 use std::{fmt, sync::Arc};
 
 use super::Task;
-use crate::board::{Board, Tile};
+use crate::board::{Board, Edge, Move, Tile};
 
 /// Hears of each expansion, in order.
 pub(crate) trait Tracer: Send + Sync {
@@ -16,6 +16,9 @@ pub(crate) trait Tracer: Send + Sync {
 
 pub(crate) struct Expansion {
     pub board: Board,
+    /// `None` for the board that the search began with.
+    pub parent: Option<Board>,
+    pub iteration: u32,
     pub g: f64,
     pub h: Option<f64>,
     /// What the search orders or bounds its boards by.
@@ -70,17 +73,27 @@ impl Task<'_> {
     pub(super) fn note_expansion(
         &mut self,
         tile_at: &dyn Fn(usize) -> Tile,
+        last: Option<Move>,
         g: u32,
         h: Option<u32>,
-        f: u32,
+        f: u64,
     ) {
         // Every board has a child besides the way back.
         self.note_depth(g + 1);
-        self.trace(tile_at, g.into(), h, f.into());
+        let last = last.map(|step| Edge { step, cells: 1 });
+        self.trace(tile_at, last, g.into(), h, f);
     }
 
-    /// Tells the tracer of an expansion. The figures are in ticks.
-    pub(super) fn trace(&self, tile_at: &dyn Fn(usize) -> Tile, g: u64, h: Option<u32>, f: u64) {
+    /// Tells the tracer of the expansion of a board that was reached by the edge `last`. The figures
+    /// are in ticks, and `f` is in the weight's parts of one.
+    pub(super) fn trace(
+        &self,
+        tile_at: &dyn Fn(usize) -> Tile,
+        last: Option<Edge>,
+        g: u64,
+        h: Option<u32>,
+        f: u64,
+    ) {
         let cost = self.parameters.cost;
         let tracer = self
             .parameters
@@ -89,12 +102,20 @@ impl Task<'_> {
             .and_then(|it| it.tracer.as_ref());
         if let Some(tracer) = tracer.filter(|tracer| tracer.wants_more()) {
             let board = self.frame.outer_board(tile_at);
+            let parent = last.map(|edge| {
+                let mut tiles = Vec::from_iter((0..self.puzzle.cells()).map(tile_at));
+                let back = Vec::from_iter(edge.moves().map(Move::opposite));
+                self.puzzle.play(&mut tiles, &back);
+                self.frame.outer_board(|cell| tiles[cell])
+            });
             let frontier = self.meter.counts.extent.unwrap_or_default().frontier;
             tracer.expanding(&Expansion {
                 board,
+                parent,
+                iteration: self.meter.counts.iterations,
                 g: cost.of_ticks(g),
                 h: h.map(|h| cost.of_ticks(h.into())),
-                f: cost.of_ticks(f),
+                f: cost.of_ticks(f) / self.parameters.weight.parts() as f64,
                 frontier,
             });
         }

@@ -43,6 +43,7 @@ pub(super) struct Options {
     pub heuristic: Option<Heuristic>,
     pub cost: Cost,
     pub tie_break: Option<TieBreak>,
+    pub reopens: bool,
     pub optimal: bool,
     pub weight: f64,
     pub beam_width: Option<usize>,
@@ -52,6 +53,7 @@ pub(super) struct Options {
     pub improve: Option<Duration>,
     pub timed: bool,
     pub searches: bool,
+    pub has_one_heuristic: bool,
     pub watch: Option<Watch>,
 }
 
@@ -63,6 +65,7 @@ impl SolverBuilder {
             heuristic: None,
             cost: Cost::Unit,
             tie_break: None,
+            reopens: true,
             optimal: false,
             weight: 1.0,
             beam_width: None,
@@ -72,6 +75,7 @@ impl SolverBuilder {
             improve: None,
             timed: true,
             searches: true,
+            has_one_heuristic: false,
             watch: None,
         };
         Self {
@@ -115,6 +119,12 @@ impl SolverBuilder {
         self
     }
 
+    /// Whether A* expands a board again when it finds a cheaper way to it, as it does by default.
+    pub fn reopen(mut self, reopens: bool) -> Self {
+        self.options.reopens = reopens;
+        self
+    }
+
     /// Insists on a proven shortest path at any size, however long it takes.
     pub fn optimal(mut self, optimal: bool) -> Self {
         self.options.optimal = optimal;
@@ -128,7 +138,7 @@ impl SolverBuilder {
     }
 
     /// How many boards a beam keeps at each depth. More takes longer and finds shorter paths.
-    /// The most is 10,000,000.
+    /// The most is 10,000,000. With a heuristic the default is 1,000, and otherwise it suits the size.
     pub fn beam_width(mut self, width: usize) -> Self {
         self.options.beam_width = Some(width);
         self
@@ -196,6 +206,13 @@ impl SolverBuilder {
     /// Whether outcomes have their time. Reading the clock costs more than a lookup.
     pub(crate) fn timed(mut self, timed: bool) -> Self {
         self.options.timed = timed;
+        self
+    }
+
+    /// Whether all boards of a shape must have their figures from one heuristic, though the easy
+    /// ones then wait for tables too.
+    pub(crate) fn one_heuristic(mut self, is_wanted: bool) -> Self {
+        self.options.has_one_heuristic = is_wanted;
         self
     }
 

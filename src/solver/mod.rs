@@ -27,7 +27,7 @@ pub use self::{
 };
 use self::{plan::Plan, run::Pending, setup::Setups};
 pub(crate) use crate::search::{
-    Algorithm, Expansion, Takes, TieBreak, Tracer, Watch, labels::Labels,
+    Algorithm, Expansion, GUIDES, Takes, TieBreak, Tracer, Watch, labels::Labels,
 };
 use crate::{
     board::{Board, Goal, Shape},
@@ -121,6 +121,11 @@ impl Solver {
                 .batch_heuristic()?
                 .side_by_side(self.plan.parameters.beam_width),
         )
+    }
+
+    /// Changes the tie-break of its A* searches, for the rest of a run that began under this one.
+    pub(crate) fn keep_tie_break(&mut self, rule: TieBreak) {
+        self.plan.parameters.tie_break = Some(rule);
     }
 
     pub(crate) fn goal(&self) -> &Goal {

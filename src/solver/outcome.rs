@@ -57,6 +57,8 @@ pub struct Outcome {
     pub(super) status: Status,
     pub(super) moves: Vec<Move>,
     pub(super) counts: Counts,
+    /// The expansions that came before each iteration but the first.
+    pub(super) iteration_starts: Vec<u64>,
     /// Only under a cost other than 1. The counts' bound and estimate are then these, rounded down.
     pub(super) costs: Option<Costs>,
     pub(super) elapsed: Duration,
@@ -86,6 +88,7 @@ impl Outcome {
             status: Status::Unsolvable,
             moves: Vec::new(),
             counts: Counts::default(),
+            iteration_starts: Vec::new(),
             costs: None,
             elapsed: Duration::ZERO,
             algorithm: None,
@@ -153,6 +156,15 @@ impl Outcome {
     /// How many times the search began anew with a higher bound, counting the first. 0 for no search.
     pub fn iterations(&self) -> u32 {
         self.counts.iterations
+    }
+
+    /// The expansions of each iteration. They add up to [`Self::nodes_expanded`].
+    pub fn iteration_nodes(&self) -> impl Iterator<Item = u64> {
+        let ends = self.iteration_starts.iter().chain([&self.counts.expanded]);
+        let sizes = ends.scan(0, |start, &end| {
+            Some(end.saturating_sub(std::mem::replace(start, end)))
+        });
+        sizes.take(self.counts.iterations as usize)
     }
 
     /// The heuristic's value for the board itself, if one was used.

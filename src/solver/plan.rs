@@ -17,7 +17,7 @@ pub(super) struct Plan {
     pub goal: Goal,
     pub algorithm: Option<Algorithm>,
     pub optimal: bool,
-    /// The weight as it was given, before [`Parameters`] rounded it.
+    /// The weight as it was given.
     pub factor: f64,
     pub parameters: Parameters,
     pub move_order: [Move; 4],
@@ -27,6 +27,7 @@ pub(super) struct Plan {
     pub timed: bool,
     /// If not, only the heuristic is evaluated.
     pub searches: bool,
+    pub has_one_heuristic: bool,
 }
 
 /// How the boards of one shape are solved.
@@ -54,6 +55,8 @@ const MOST_CELLS_PROVEN: usize = 16;
 /// A beam this wide already takes gigabytes, and minutes for each board.
 const MOST_BEAM_WIDTH: usize = 10_000_000;
 
+const PLAIN_BEAM_WIDTH: usize = 1_000;
+
 impl Plan {
     pub fn check(options: Options) -> Result<Self, Error> {
         let Options {
@@ -62,15 +65,17 @@ impl Plan {
             mut heuristic,
             cost,
             tie_break,
+            reopens,
             optimal,
             weight: factor,
-            beam_width,
+            mut beam_width,
             move_order,
             max_nodes,
             timeout,
             improve,
             timed,
             searches,
+            has_one_heuristic,
             watch,
         } = options;
         let refuse = |why: String| Err(Error::Options(why));
@@ -125,24 +130,49 @@ impl Plan {
         }
         if let Some(algorithm) = algorithm.filter(|it| it.takes(Takes::BackwardHeuristic)) {
             let heuristic = heuristic.get_or_insert_with(|| Heuristic::built_in("linear-conflict"));
-            if !heuristic.aims_at_any_board() {
+            if !heuristic.aims_at_any_board(cost) {
                 return refuse(format!(
-                    "{algorithm} aims its heuristic at the start too, which {heuristic} cannot do; these can: {}",
-                    Heuristic::those_that(Heuristic::aims_at_any_board)
+                    "{algorithm} aims its heuristic at the start too, which {heuristic} cannot do under the cost {cost}; these can: {}",
+                    Heuristic::those_that(|it| it.aims_at_any_board(cost)
+                        && (cost == Cost::Unit || it.follows_costs()))
                 ));
             }
+            if algorithm == Algorithm::Bae && !heuristic.is_consistent(cost) {
+                return refuse(format!(
+                    "bae needs a consistent heuristic, and {heuristic} is not; mm can use it"
+                ));
+            }
+        }
+        if !reopens {
+            let is_consistent = heuristic
+                .as_ref()
+                .map_or(cost == Cost::Unit, |it| it.is_consistent(cost));
+            if algorithm.is_none() {
+                return refuse("--no-reopen needs the algorithm astar".into());
+            }
+            if heuristic.as_ref().is_some_and(Heuristic::is_batched) {
+                return refuse("a search that a function guides always reopens boards".into());
+            }
+            if optimal && !is_consistent {
+                return refuse(
+                    "without reopening, only a consistent heuristic proves a path optimal".into(),
+                );
+            }
+        }
+        if algorithm == Some(Algorithm::Beam)
+            && heuristic.as_ref().is_some_and(|it| !it.is_batched())
+        {
+            beam_width.get_or_insert(PLAIN_BEAM_WIDTH);
         }
         if let Some(algorithm) = algorithm {
             let given = [
                 (Takes::Optimal, optimal),
-                (
-                    Takes::Heuristic,
-                    heuristic.as_ref().is_some_and(|it| !it.is_batched()),
-                ),
+                (Takes::Heuristic, heuristic.is_some()),
                 (Takes::Weight, weight != Weight::ONE),
                 (Takes::BeamWidth, beam_width.is_some()),
                 (Takes::Cost, cost != Cost::Unit),
                 (Takes::TieBreak, tie_break.is_some()),
+                (Takes::NoReopen, !reopens),
             ];
             let is_unwanted =
                 |&(option, is_given): &(Takes, bool)| is_given && !algorithm.takes(option);
@@ -156,6 +186,7 @@ impl Plan {
             heuristic,
             cost,
             tie_break,
+            reopens,
             weight,
             beam_width,
             takes_any_path,
@@ -174,6 +205,7 @@ impl Plan {
             improve,
             timed,
             searches,
+            has_one_heuristic,
         })
     }
 
@@ -188,7 +220,9 @@ impl Plan {
             Some(algorithm) => Method::Search(algorithm),
             None if is_small || *weight != Weight::ONE => Method::Search(Algorithm::AStar),
             None if !needs_proof => Method::ShortTryThen(Algorithm::Beam),
-            None if heuristic.is_some() => Method::Search(Algorithm::FastIdaStar),
+            None if heuristic.is_some() || self.has_one_heuristic => {
+                Method::Search(Algorithm::FastIdaStar)
+            }
             None => Method::ShortTryThen(Algorithm::FastIdaStar),
         }
     }
@@ -248,11 +282,13 @@ impl Plan {
             improve,
             timed: _,
             searches: _,
+            has_one_heuristic: _,
         } = self;
         let Parameters {
             heuristic,
             cost,
             tie_break,
+            reopens,
             beam_width,
             weight: _,
             takes_any_path: _,
@@ -266,6 +302,7 @@ impl Plan {
             ("heuristic", text(heuristic)),
             ("cost", (*cost != Cost::Unit).then(|| cost.to_string())),
             ("tie-break", text(tie_break)),
+            ("no-reopen", (!reopens).then(String::new)),
             ("optimal", optimal.then(String::new)),
             ("weight", (*factor != 1.0).then(|| factor.to_string())),
             ("beam-width", text(beam_width)),
@@ -298,6 +335,10 @@ fn refusal(algorithm: Algorithm, option: Takes) -> String {
         Takes::Heuristic | Takes::BackwardHeuristic => format!("{algorithm} takes no heuristic"),
         Takes::Weight => format!(
             "{algorithm} takes no weight; {} do",
+            Algorithm::taking(option)
+        ),
+        Takes::NoReopen => format!(
+            "--no-reopen is for {}, not {algorithm}",
             Algorithm::taking(option)
         ),
         Takes::Trace => format!("{algorithm} cannot be traced"),

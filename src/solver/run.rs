@@ -150,6 +150,10 @@ impl Solver {
         let began = self.plan.improve.map(|_| Instant::now());
         let result = self.without_tables(setup, &mut task, buffers);
         let result = result.unwrap_or_else(|| setup.method.algorithm().search(&mut task, buffers));
+        // A proof and a beam share no heuristic, but their rows must be comparable.
+        if self.plan.has_one_heuristic && matches!(setup.method, Method::ShortTryThen(_)) {
+            task.note_initial_h();
+        }
         self.improve_and_conclude(&mut task, result, began, buffers, outcome);
         task.meter.waited()
     }
@@ -239,6 +243,7 @@ impl Solver {
         outcome.algorithm = task.algorithm;
         outcome.heuristic.push_str(task.heuristic);
         outcome.counts = task.meter.counts;
+        outcome.iteration_starts = std::mem::take(&mut task.meter.iteration_starts);
         outcome.moves = std::mem::take(task.moves);
         let has_path = result.is_ok();
         let is_proven = match task.counts_moves() {

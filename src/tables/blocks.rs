@@ -201,7 +201,7 @@ impl Blocks {
     }
 
     #[inline(always)]
-    fn rank(&self, set: CellSet) -> usize {
+    pub(super) fn rank(&self, set: CellSet) -> usize {
         let low = set & ((1 << self.half) - 1);
         (self.low_ranks[low as usize] + self.high_ranks[(set >> self.half) as usize]) as usize
     }

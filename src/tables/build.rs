@@ -75,7 +75,7 @@ struct Sources<'a> {
 /// The entries that have just been found.
 pub(super) struct Layer<'a> {
     pub share_done: f64,
-    distance: u32,
+    pub distance: u32,
     first_block: usize,
     frontiers: &'a [u64],
     progress: &'a [Progress],
@@ -84,18 +84,19 @@ pub(super) struct Layer<'a> {
 impl Layer<'_> {
     /// Writes its distance into an array with a byte for each bit of the table.
     pub fn record(&self, values: &mut [u8]) {
-        let words = self.frontiers.len() / self.progress.len();
-        let blocks = values
-            .chunks_mut(64 * words)
-            .skip(self.first_block)
-            .zip(self.frontiers.chunks(words));
-        for ((values, frontier), _) in blocks
-            .zip(self.progress)
-            .filter(|(_, progress)| progress.in_last_layer > 0)
-        {
-            each_bit(frontier, |order| {
-                values[order as usize] = self.distance as u8
-            });
+        let block_bits = 64 * (self.frontiers.len() / self.progress.len());
+        self.each_entry(|block, order| values[block * block_bits + order] = self.distance as u8);
+    }
+
+    /// Calls `visit` with the block and the order of each.
+    pub fn each_entry(&self, mut visit: impl FnMut(usize, usize)) {
+        let frontiers = self
+            .frontiers
+            .chunks(self.frontiers.len() / self.progress.len());
+        for ((frontier, progress), block) in frontiers.zip(self.progress).zip(self.first_block..) {
+            if progress.in_last_layer > 0 {
+                each_bit(frontier, |order| visit(block, order as usize));
+            }
         }
     }
 }

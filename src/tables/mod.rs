@@ -5,6 +5,7 @@ mod blocks;
 mod build;
 mod cache;
 mod cheapest;
+mod classic;
 mod costs;
 mod file;
 mod finder;
@@ -23,6 +24,7 @@ pub(crate) use self::{
     automaton::Automaton,
     cache::{Cache, Cached},
     cheapest::CheapestCosts,
+    classic::ClassicTable,
     costs::{CostPattern, CostTable},
     finder::BlockFinder,
     partition::{Partition, Preset},

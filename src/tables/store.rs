@@ -18,7 +18,7 @@ use std::{
 };
 
 use super::{
-    Automaton, Cache, CostPattern, CostTable, Pattern, PatternTable,
+    Automaton, Cache, ClassicTable, CostPattern, CostTable, Pattern, PatternTable,
     blocks::{Blocks, Numbering},
     build,
     file::Version,
@@ -62,6 +62,7 @@ struct Loaded {
     patterns: HashMap<Pattern, Weak<PatternTable>>,
     automata: HashMap<Shape, Weak<Automaton>>,
     cost_tables: HashMap<CostPattern, Weak<CostTable>>,
+    classic_tables: HashMap<Pattern, Weak<ClassicTable>>,
 }
 
 /// Why a table cannot be had.
@@ -231,6 +232,48 @@ impl Store {
         Ok(table)
     }
 
+    /// Korf and Felner's table for `wanted`, and the reflection under which it serves.
+    pub fn classic_table(&self, wanted: Pattern) -> Result<(Arc<ClassicTable>, Symmetry), NoRoom> {
+        let pattern = wanted.canonical();
+        let turn = wanted.turn_into(pattern).expect("it is one of its images");
+        let mut loaded = lock(&self.loaded);
+        if let Some(table) = loaded.classic_tables.get(&pattern).and_then(Weak::upgrade) {
+            return Ok((table, turn));
+        }
+        let (name, words) = (
+            format!("{}-classic", pattern.name()),
+            ClassicTable::words(pattern),
+        );
+        let mut memory = self.budget.lease();
+        self.reserve(&mut memory, 8 * words as u64)?;
+        let is_large = is_worth_caching(pattern);
+        let build = || {
+            let mut scaffolding = self.budget.lease();
+            self.reserve(&mut scaffolding, build::ARRAYS * table_size(pattern))?;
+            let built = ClassicTable::build(pattern, |report| match is_large {
+                true => self.build_in_parallel(pattern, &name, report),
+                false => build::build(pattern, false, &self.cancel, report),
+            });
+            built.map_err(|error| NoRoom(format!("no memory for the table {name}: {error}")))
+        };
+        let entries = match is_large {
+            false => build()?,
+            true => self.cached(
+                &name,
+                || self.cache.load(&name, Version::CURRENT, Some(words)),
+                || Err(io::ErrorKind::NotFound.into()),
+                build,
+                |entries| self.cache.save(&name, entries),
+            )?,
+        };
+        let table = Arc::new(ClassicTable::new(pattern, entries, memory));
+        loaded
+            .classic_tables
+            .insert(pattern, Arc::downgrade(&table));
+        self.budget.lru.keep(&table);
+        Ok((table, turn))
+    }
+
     fn pattern(&self, pattern: Pattern, blocks: Arc<Blocks>) -> Result<PatternTable, NoRoom> {
         let name = pattern.name();
         let size = table_size(pattern);
@@ -268,7 +311,7 @@ impl Store {
             let build = || {
                 let mut scaffolding = self.budget.lease();
                 self.reserve(&mut scaffolding, (build::ARRAYS - 1) * size)?;
-                finished(self.build_in_parallel(pattern, &name))
+                finished(self.build_in_parallel(pattern, &name, |_| {}))
             };
             self.cached(&name, load, migrate, build, |bits| {
                 self.cache.save(&name, bits)
@@ -277,7 +320,12 @@ impl Store {
         Ok(PatternTable::new(pattern, blocks, bits, values, memory))
     }
 
-    fn build_in_parallel(&self, pattern: Pattern, name: &str) -> io::Result<Words> {
+    fn build_in_parallel(
+        &self,
+        pattern: Pattern,
+        name: &str,
+        mut report: impl FnMut(build::Layer<'_>) + Send,
+    ) -> io::Result<Words> {
         // The caller's own pool, if it has one, may be blocked on this very table. And a fresh
         // thread enters ours because a rayon worker would take other jobs while it holds the lock.
         let pool = rayon::ThreadPoolBuilder::new()
@@ -286,7 +334,8 @@ impl Store {
             .map_err(io::Error::other)?;
         let work = || {
             build::build(pattern, true, &self.cancel, |layer| {
-                self.observer.building(name, layer.share_done)
+                self.observer.building(name, layer.share_done);
+                report(layer);
             })
         };
         std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join())

@@ -173,14 +173,14 @@ fn a_sweep_runs_each_value_and_names_it_everywhere() {
             .lines()
             .next()
             .unwrap()
-            .starts_with("algorithm,heuristic,weight,beam_width,boards,")
+            .starts_with("algorithm,heuristic,weight,beam_width,tie_break,boards,")
     );
     assert_eq!(report.column("weight"), ["1", "2.5", "", "", ""]);
     assert_eq!(report.column("beam_width"), ["", "", "", "3", "30"]);
     let means = numbers(report.column("mean_expanded"));
     for (line, method) in [
         (1, "astar --heuristic manhattan --weight 2.5"),
-        (3, "beam --beam-width 3"),
+        (3, "beam --heuristic manhattan --beam-width 3"),
     ] {
         let rows = folder.run(
             &format!("solve boards.txt --move-order dlru -a {method}"),

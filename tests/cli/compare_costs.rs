@@ -67,7 +67,7 @@ fn the_default_methods_follow_the_cost_and_its_columns_stand_beside_their_kin() 
     assert_eq!(run.column("mean_cost"), ["1"; 4]);
     let plain = folder.run("compare in.csv --format csv", 0).out;
     let header = (plain.lines().next().unwrap())
-        .replace("heuristic,", "heuristic,cost,")
+        .replace("tie_break,", "tie_break,cost,")
         .replace("length_ratio,", "length_ratio,mean_cost,cost_ratio,");
     assert_eq!(run.out.lines().next(), Some(&*header));
 

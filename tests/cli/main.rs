@@ -1,5 +1,6 @@
 //! The binary, from outside: a file of tests for each command.
 
+mod baselines;
 mod compare;
 mod compare_costs;
 mod datasets;

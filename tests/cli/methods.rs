@@ -39,7 +39,7 @@ fn what_cannot_work_is_refused_with_what_would() {
         ("--cost heavy -a bfs", "ucs"),
         ("--cost mtm --heuristic walking-distance", "manhattan"),
         ("--cost sqrt --heuristic pdb-7-8", "pdb-6-6-3"),
-        ("-a mm --heuristic pdb", "linear-conflict"),
+        ("-a mm --heuristic pdb --cost heavy", "linear-conflict"),
         ("-a idastar --tie-break fifo", "astar"),
         ("--tie-break fifo", "astar"),
         ("--cost hevy", "heavy"),
@@ -65,7 +65,7 @@ fn ties_change_the_nodes_and_never_the_length() {
         deep.max(lifo) < shallow.min(fifo),
         "{deep} {shallow} {fifo} {lifo}"
     );
-    assert_eq!(lifo, expanded(""));
+    assert_eq!(deep, expanded(""));
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn show_and_the_summary_speak_of_the_cost() {
             .pipe("123456078\n123456708\n", &format!("solve {flags}"), 0)
             .err
     };
-    assert!(summary("--cost heavy").contains("mean length 1.50, mean cost 11.50,"));
+    assert!(summary("--cost heavy").contains("mean length 1.50, mean cost 11.50;"));
     assert!(!summary("").contains("mean cost"));
 }
 

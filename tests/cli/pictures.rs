@@ -198,7 +198,7 @@ fn the_report_escapes_its_input_and_loads_nothing() {
     let page = drawn()
         .read("report.html")
         .replace("xmlns=\"http://www.w3.org/2000/svg\"", "");
-    assert_eq!(page.matches("<svg").count(), 5);
+    assert_eq!(page.matches("<svg").count(), 6);
     assert!(page.contains("&lt;img src=x&gt;"));
     assert!(
         [

@@ -240,7 +240,7 @@ fn columns_status_words_and_exit_statuses_stay() {
     );
     assert_eq!(
         header("compare --by-depth --format csv"),
-        "algorithm,heuristic,depth,boards,solved,limits,mean_length,length_ratio,mean_initial_h,h_share,mean_error,overestimates,\
+        "algorithm,heuristic,tie_break,depth,boards,solved,limits,mean_length,length_ratio,mean_initial_h,h_share,mean_error,overestimates,\
          worst_error,worst_row,mean_expanded,median_expanded,max_expanded,mean_generated,branching_factor,mean_time_ns,total_time_ns"
     );
     for (options, word, status) in [

@@ -114,11 +114,11 @@ fn each_board_has_its_own_rows_and_the_trace_stops_at_its_limit() {
     folder.run("solve in.txt -j2 --max-nodes 1 --trace t.csv", 1);
     let trace = folder.read("t.csv");
     assert!(
-        trace.contains("\n1,1,1 2 3/4 5 6/0 7 8,0,2,2,1\n"),
+        trace.contains("\n1,1,1 2 3/4 5 6/0 7 8,0,2,2,1,,1\n"),
         "{trace}"
     );
     assert!(
-        trace.ends_with("\n4,1,1 2 3/4 5 6/7 0 8,0,1,1,1\n"),
+        trace.ends_with("\n4,1,1 2 3/4 5 6/7 0 8,0,1,1,1,,1\n"),
         "{trace}"
     );
 

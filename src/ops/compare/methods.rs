@@ -32,6 +32,9 @@ pub struct MethodLists {
     /// Tie-breaks, apart by commas; each best-first search runs with each
     #[arg(long, value_name = "RULE,RULE", value_delimiter = ',', value_parser = names::tie_breaks())]
     pub tie_break: Vec<TieBreak>,
+    /// For astar: expand no board twice
+    #[arg(long)]
+    pub no_reopen: bool,
     /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
     #[arg(long, value_name = "NAME", value_parser = names::costs())]
     pub cost: Option<Cost>,
@@ -44,6 +47,7 @@ pub struct MethodLists {
 }
 
 /// Methods that differ in an instructive way, and all end in reasonable time on a random board.
+/// With no heuristics, each has its default.
 fn useful_set(shape: Shape, cost: Cost) -> (&'static [Algorithm], &'static str) {
     // Under other costs, only the best tables are quick enough beyond 9 cells.
     let counts_moves = cost == Cost::Unit;
@@ -68,9 +72,9 @@ fn useful_set(shape: Shape, cost: Cost) -> (&'static [Algorithm], &'static str) 
                 Algorithm::Beam,
                 Algorithm::Construct,
             ],
-            "pdb",
+            "",
         ),
-        _ => (&[Algorithm::Beam, Algorithm::Construct], "pdb"),
+        _ => (&[Algorithm::Beam, Algorithm::Construct], ""),
     }
 }
 
@@ -85,12 +89,13 @@ fn worth_scoring(shape: Shape, cost: Cost) -> &'static str {
 
 impl MethodLists {
     /// Each flag, and whether it is given. Those that only a search has come first.
-    pub(super) fn given(&self) -> [(&'static str, bool); 8] {
+    pub(super) fn given(&self) -> [(&'static str, bool); 9] {
         [
             ("--algorithms", !self.algorithms.is_empty()),
             ("--weight", !self.weight.is_empty()),
             ("--beam-width", !self.beam_width.is_empty()),
             ("--tie-break", !self.tie_break.is_empty()),
+            ("--no-reopen", self.no_reopen),
             ("--move-order", self.move_order.is_some()),
             ("--heuristics", !self.heuristics.is_empty()),
             ("--cost", self.cost.is_some()),
@@ -139,15 +144,26 @@ impl MethodLists {
             "only {} take a tie-break",
             Algorithm::taking(Takes::TieBreak)
         );
+        ensure!(
+            !self.no_reopen || algorithms.iter().any(|one| one.takes(Takes::NoReopen)),
+            "--no-reopen is only for {}",
+            Algorithm::taking(Takes::NoReopen)
+        );
         let common = (limits.cost(cost)).maybe(SolverBuilder::move_order, self.move_order);
         let usual = [Heuristic::default_for(shape.cells(), cost)];
         let mut methods = Vec::new();
         for &algorithm in algorithms {
-            let mut own = vec![common.clone().algorithm(algorithm)];
+            let mut own = vec![
+                common
+                    .clone()
+                    .algorithm(algorithm)
+                    .reopen(!(self.no_reopen && algorithm.takes(Takes::NoReopen))),
+            ];
             if algorithm.takes(Takes::Heuristic) {
-                // A search from both ends has a default of its own.
-                let takes_the_usual =
-                    heuristics.is_empty() && !algorithm.takes(Takes::BackwardHeuristic);
+                // A search from both ends has a default of its own, and a beam has its own guide.
+                let takes_the_usual = heuristics.is_empty()
+                    && !algorithm.takes(Takes::BackwardHeuristic)
+                    && algorithm != Algorithm::Beam;
                 let heuristics = if takes_the_usual {
                     &usual[..]
                 } else {
@@ -180,7 +196,8 @@ impl MethodLists {
         Ok(match (&self.algorithms[..], heuristics.is_empty()) {
             ([], true) => {
                 let (algorithms, heuristics) = useful_set(shape, self.cost());
-                (algorithms, Heuristic::parse_list(heuristics)?)
+                let named = (!heuristics.is_empty()).then(|| Heuristic::parse_list(heuristics));
+                (algorithms, named.transpose()?.unwrap_or_default())
             }
             ([], false) if shape.cells() <= 9 || has_a_function => {
                 (&[Algorithm::AStar], heuristics)

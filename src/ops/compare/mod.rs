@@ -25,7 +25,7 @@ use self::{collector::Collector, inputs::UsedColumns, true_distance::TrueDistanc
 pub use self::{methods::MethodLists, results::ReportOptions};
 use super::{Finished, Input, LimitOptions, Output, Session, options::check_apart};
 use crate::{
-    analysis::{Comparison, Grouping, Method},
+    analysis::{Comparison, Grouping, Method, Role, STATISTICS},
     board::Cost,
     error::Error,
 };
@@ -133,6 +133,11 @@ impl CompareOptions {
                 Err(_) if means_depth(given) => {
                     grouping.by_depth = true;
                 }
+                // Each method has lines of its own already.
+                Err(_)
+                    if STATISTICS.iter().any(|it| {
+                        it.role == Role::Label && it.name.eq_ignore_ascii_case(given)
+                    }) => {}
                 found => {
                     let found = found.context("--by")?;
                     grouping.columns.push(title(&found, given));

@@ -35,9 +35,14 @@ impl CompareOptions {
         let mut outputs = Outputs::new(sources, output.force, &self.limits.machine, session);
         let results = self.report.open(output, &mut outputs)?;
         let store = session.machine(&self.limits.machine, 1)?.store;
-        let (comparison, has_trouble) = self.read_rows(path, &store, session)?;
+        let (mut comparison, has_trouble) = self.read_rows(path, &store, session)?;
         let completion = Completion::with_trouble(has_trouble);
-        let finished = results.write(&comparison, &InputColumns::default(), completion, session)?;
+        let finished = results.write(
+            &mut comparison,
+            &InputColumns::default(),
+            completion,
+            session,
+        )?;
         let boards = counted(comparison.coverage.boards, "board");
         (session.reporter).note(&format!("compared on {boards} from {}", path.display()));
         Ok(finished)

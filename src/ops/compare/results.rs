@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use console::Term;
 
@@ -11,7 +11,7 @@ use crate::{
     input::InputColumns,
     ops::{Completion, Finished, Format, Output, Outputs, Session},
     output::ResultWriter,
-    report::{PlotKind, TableLayout, caveats, page},
+    report::{PlotKind, TableLayout, caveats, page, rename},
 };
 
 /// The width of a table that does not go to a terminal.
@@ -36,9 +36,15 @@ pub struct ReportOptions {
     /// Draw a plot; repeatable
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Vec<PathBuf>,
-    /// What each --plot shows [default: nodes, or accuracy with no search]
+    /// What each --plot shows [default: nodes; sweep for a sweep; accuracy with no search]
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub plot_kind: Vec<PlotKind>,
+    /// Give a method another name, as in 'astar,manhattan=A* (h2)'; repeatable
+    #[arg(long, value_name = "LABEL=NAME")]
+    pub rename: Vec<String>,
+    /// Leave out the notes under the table and the plots
+    #[arg(long)]
+    pub no_footer: bool,
     /// Write one page with the table and every plot
     #[arg(long, value_name = "FILE.html")]
     pub report: Option<PathBuf>,
@@ -63,11 +69,27 @@ impl ReportOptions {
             "give one --plot-kind for each --plot, in the same order"
         );
         ensure!(
-            !no_search || self.plot_kind.iter().all(|&it| it == PlotKind::Accuracy),
-            "with --no-search, the only --plot-kind is accuracy"
+            !no_search
+                || self
+                    .plot_kind
+                    .iter()
+                    .all(|it| matches!(it, PlotKind::Accuracy | PlotKind::Values)),
+            "with --no-search, the only --plot-kind is accuracy or values"
         );
         output.format(Format::OF_FIGURES)?;
         self.layout().map(drop)
+    }
+
+    pub(super) fn rename(&self, comparison: &mut Comparison) -> Result<()> {
+        for given in &self.rename {
+            let parts = given
+                .split_once('=')
+                .filter(|(_, new)| !new.trim().is_empty());
+            let (old, new) =
+                parts.with_context(|| format!("--rename: write LABEL=NAME, not '{given}'"))?;
+            rename(comparison, old, new.trim()).map_err(|why| anyhow!("--rename: {why}"))?;
+        }
+        Ok(())
     }
 
     fn layout(&self) -> Result<TableLayout> {
@@ -99,20 +121,18 @@ impl Results<'_> {
     /// `inputs` are the input's columns, where their types are known.
     pub fn write(
         mut self,
-        comparison: &Comparison,
+        comparison: &mut Comparison,
         inputs: &InputColumns,
         completion: Completion,
         session: &Session,
     ) -> Result<Finished> {
-        let layout = self.options.layout()?;
+        self.options.rename(comparison)?;
+        let (layout, has_footer) = (self.options.layout()?, !self.options.no_footer);
         let mut texts = Vec::new();
         for (index, out) in self.plots.into_iter().enumerate() {
-            let usual = match comparison.has_searches() {
-                true => PlotKind::Nodes,
-                false => PlotKind::Accuracy,
-            };
+            let usual = PlotKind::usual(comparison);
             let kind = self.options.plot_kind.get(index).unwrap_or(&usual);
-            let (picture, has_data) = kind.picture(comparison);
+            let (picture, has_data) = kind.picture(comparison, has_footer);
             if !has_data {
                 (session.reporter)
                     .warn("a plot is empty, since no board has the figures that it needs");
@@ -138,9 +158,10 @@ impl Results<'_> {
         let width = terminal.map_or(USUAL_WIDTH, |(_, columns)| columns.into());
         let mut table = layout.table(comparison, is_for_people);
         table.keep_as_text(inputs.0.iter().filter_map(|it| it.field.as_deref()));
+        table.notes.retain(|_| has_footer);
         table.write(&mut self.table, width)?;
         let batches = completion.finish(self.table, session)?;
-        if !is_for_people {
+        if !is_for_people || !has_footer {
             (caveats(comparison).iter()).for_each(|caveat| session.reporter.warn(caveat));
         }
         written.into_iter().collect::<Result<()>>()?;

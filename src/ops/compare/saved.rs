@@ -2,7 +2,8 @@
 //!
 //! A record's rows stand together, one for each method and always in the same order. Earlier releases
 //! saved rows that lack the heuristic's value and the true distance, so those are worked out
-//! again, and each method is known only by what its rows say that it used.
+//! again, and each method is known only by what its rows say that it used. An A*'s tie-break is
+//! then the one that gives the same counts on the first boards.
 
 use std::{collections::HashMap, fs::File, sync::Arc};
 
@@ -18,7 +19,7 @@ use crate::{
     board::{Board, Cost, Goal},
     error::Error,
     output::Column,
-    solver::{Algorithm, Problem, Solver, Status, Workspace},
+    solver::{Algorithm, GUIDES, Problem, Solver, Status, TieBreak, Workspace},
     tables::Store,
 };
 
@@ -67,6 +68,9 @@ struct Supplier<'a> {
     /// `None` for a name that is no heuristic's.
     estimators: HashMap<String, Option<(Solver, Workspace)>>,
     workspace: Workspace,
+    /// For each method, the tie-breaks that its rows have not ruled out, the likeliest first.
+    tie_breaks: Vec<Vec<TieBreak>>,
+    records: usize,
 }
 
 impl<'a> SavedRows<'a> {
@@ -93,7 +97,22 @@ impl<'a> SavedRows<'a> {
     /// The column that a user means by a name in any case. One of the input's comes before one of
     /// the comparison's own that took its name.
     pub fn find(&self, given: &str) -> Result<String, Error> {
-        let names = &self.file.names;
+        // A column that names the method says nothing of the board.
+        let at = &self.at;
+        let labels = [at.algorithm, at.heuristic, at.complete.map(|it| it.method)];
+        let labels = Vec::from_iter(
+            labels
+                .into_iter()
+                .flatten()
+                .chain(at.sweep.into_iter().flatten()),
+        );
+        let others = self
+            .file
+            .names
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| !labels.contains(place));
+        let names = Vec::from_iter(others.map(|(_, name)| name.clone()));
         let wanted = [format!("input_{given}"), given.to_owned()];
         let exact = wanted.iter().find(|wanted| names.contains(wanted));
         let in_any_case = || {
@@ -114,22 +133,28 @@ impl<'a> SavedRows<'a> {
         collector: &Collector,
         mut on_fault: impl FnMut(u64, String),
     ) -> Result<bool> {
-        let places: Vec<_> = columns
-            .names()
-            .iter()
-            .map(|it| self.file.column(it))
-            .collect();
+        let names = columns.names();
+        let places = Vec::from_iter(names.iter().map(|it| self.file.column(it)));
         let mut supplier = Supplier {
             true_distance,
             store,
             estimators: HashMap::new(),
             workspace: Workspace::new(),
+            tie_breaks: Vec::new(),
+            records: 0,
         };
         let mut rows = Vec::new();
         while self.next_record(&mut rows)? {
             store.cancel.check()?;
             self.name_methods(&rows, columns, collector)?;
             let first = &rows[0];
+            for (name, &place) in names.iter().zip(&places) {
+                ensure!(
+                    rows.iter().all(|row| row.cell(place) == first.cell(place)),
+                    "line {}: the column {name} differs from method to method, so it does not describe the board",
+                    first.line
+                );
+            }
             let mut board_results = self.board_results(&rows)?;
             if let BoardResults::Solvable(trials) = &mut board_results {
                 let cells = |index: usize| first.cell(places[index]).into();
@@ -140,6 +165,9 @@ impl<'a> SavedRows<'a> {
                 }
             }
             collector.add([board_results])?;
+        }
+        if self.at.complete.is_none() {
+            collector.change(|comparison| supplier.name_tie_breaks(&mut comparison.series));
         }
         Ok(!rows.is_empty() || self.file.has_more())
     }
@@ -314,6 +342,7 @@ impl OwnColumns {
             path: length.zip(cost).map(found),
             time_ns: count(self.time)?,
             estimate: self.amount(row, self.complete.map(|it| it.initial_h))?,
+            guide: Trial::guide_named(row.text(self.heuristic)),
         })
     }
 
@@ -331,7 +360,10 @@ impl OwnColumns {
                 true => Some(Algorithm::Beam.name().into()),
                 false => first(&known.algorithm, algorithm),
             },
-            heuristic: first(&known.heuristic, row.text(self.heuristic)),
+            heuristic: first(
+                &known.heuristic,
+                row.text(self.heuristic).filter(|it| !GUIDES.contains(it)),
+            ),
             weight: row.number(weight)?,
             beam_width,
             ..Method::default()
@@ -354,9 +386,61 @@ impl Supplier<'_> {
             let heuristic = row.text(at.heuristic);
             trial.estimate = heuristic.and_then(|name| self.estimate(name, problem));
         }
+        self.rule_out_tie_breaks(rows, at, problem)?;
         let ask = || self.true_distance.distance(problem, &mut self.workspace);
         trials.distance = trials.distance.or_else(ask);
         Ok(())
+    }
+
+    fn rule_out_tie_breaks(
+        &mut self,
+        rows: &[SavedRow],
+        at: &OwnColumns,
+        problem: Problem<'_>,
+    ) -> Result<()> {
+        const MOST_RECORDS: usize = 50;
+        const MOST_NODES: u64 = 200_000;
+        self.records += 1;
+        self.tie_breaks
+            .resize_with(rows.len(), || vec![TieBreak::Lifo, TieBreak::Deep]);
+        for (row, rules) in rows.iter().zip(&mut self.tie_breaks) {
+            let is_open = rules.len() > 1 && self.records <= MOST_RECORDS;
+            let is_astar = row.text(at.algorithm) == Some(Algorithm::AStar.name());
+            let nodes = row
+                .number(at.nodes[0])?
+                .filter(|&it: &u64| is_open && is_astar && it <= MOST_NODES);
+            let heuristic = row.text(at.heuristic).and_then(|name| name.parse().ok());
+            let Some((nodes, heuristic)) = nodes.zip(heuristic) else {
+                continue;
+            };
+            let builder = Solver::builder()
+                .algorithm(Algorithm::AStar)
+                .heuristic(heuristic)
+                .max_nodes(nodes);
+            let saved = (row.number(at.nodes[1])?, row.text(at.status));
+            rules.retain(|&rule| {
+                let solver = builder
+                    .clone()
+                    .tie_break(rule)
+                    .build_on(Arc::clone(self.store));
+                let outcome = solver
+                    .and_then(|it| it.solve_to(problem.board, problem.goal, &mut self.workspace));
+                outcome
+                    .is_ok_and(|it| (Some(it.nodes_generated()), Some(it.status().name())) == saved)
+            });
+        }
+        Ok(())
+    }
+
+    fn name_tie_breaks(&self, series: &mut [Series]) {
+        for (Series { method, .. }, rules) in series.iter_mut().zip(&self.tie_breaks) {
+            method.tie_break = match method.earlier_tie_break() {
+                Some(rule) if rule == TieBreak::Lifo.name() => {
+                    rules.first().map(TieBreak::to_string)
+                }
+                other => other,
+            };
+        }
     }
 
     fn estimate(&mut self, name: &str, Problem { board, goal }: Problem<'_>) -> Option<f64> {

@@ -21,7 +21,7 @@ use crate::{
         figures::{counted, duration},
         point_to_trouble, summarise_inputs,
     },
-    solver::SolverBuilder,
+    solver::{GUIDES, Solver, SolverBuilder, Takes},
 };
 
 /// The formats of saved rows that `--from` reads.
@@ -91,7 +91,7 @@ impl CompareOptions {
             let kept = counted(comparison.records() - searched, "board");
             reporter.note(&format!("kept {kept} from the earlier run"));
         }
-        let finished = results.write(&comparison, &input_columns, completion, session)?;
+        let finished = results.write(&mut comparison, &input_columns, completion, session)?;
         if let Some(done) = &done {
             summarise_inputs(&done.findings, reporter);
             let boards = counted(comparison.coverage.boards, "board");
@@ -118,6 +118,22 @@ impl CompareOptions {
         let cost = self.methods.cost.unwrap_or_default();
         let (columns, empty) =
             self.prepare(methods.clone(), cost, self.methods.is_sweep(), find)?;
+        // A name that fits no method is refused before the long work.
+        let (_, mut named) = self.prepare(methods.clone(), cost, false, find)?;
+        for series in named
+            .series
+            .iter_mut()
+            .filter(|it| it.method.takes(Takes::BeamWidth))
+        {
+            // Which guide a beam gets is known only later.
+            series.method.guides = GUIDES.map(|guide| {
+                self.report
+                    .rename
+                    .iter()
+                    .any(|it| it.split('=').next().is_some_and(|old| old.contains(guide)))
+            });
+        }
+        self.report.rename(&mut named)?;
         let job = CompareJob {
             solvers,
             methods,
@@ -152,8 +168,8 @@ impl CompareOptions {
             from: _,
         } = self;
         let mut values = BTreeMap::<String, Vec<String>>::new();
-        for (name, value) in job.methods.iter().flat_map(Method::settings) {
-            values.entry(name).or_default().push(value);
+        for (name, value) in job.solvers.iter().flat_map(Solver::settings) {
+            values.entry(name.into()).or_default().push(value);
         }
         let listed = |(name, mut values): (String, Vec<String>)| {
             if values.iter().all(|value| *value == values[0]) {

@@ -56,7 +56,7 @@ columns! {
     /// The algorithm that this row really used
     by_default algorithm: Word =
         |row| row.outcome().and_then(Outcome::algorithm).map(|used| Word(used.name()));
-    /// The heuristic that it used
+    /// The heuristic that it used, or the beam's own guide: `learned` or `formula`
     by_default heuristic: &str = |row| row.outcome().and_then(Outcome::heuristic);
     /// The goal that it used
     by_default goal: &Goal = |row| row.outcome().map(|_| row.goal);
@@ -67,11 +67,13 @@ columns! {
     /// Why the row is `invalid` or `limit`
     by_default error: &str = |row| row.result.map_or_else(Some, Outcome::reason);
 
-    /// The heuristic's value at the start
+    /// The heuristic's value at the start. Asking for it gives all boards of a shape one heuristic
     on_request initial_h: Amount =
         |row| row.search().and_then(Outcome::initial_estimate).map(Amount);
     /// How often the search began anew
     on_request iterations: u32 = |row| row.search().map(Outcome::iterations);
+    /// The expansions of each iteration, with spaces between
+    on_request iteration_nodes: String = |row| row.search().and_then(iteration_nodes);
     /// The length of this path if sliding a whole line is one move
     on_request multi_tile_length: usize =
         |row| row.path().map(|path| path.chunk_by(Move::eq).count());
@@ -96,9 +98,9 @@ columns! {
         |row| row.search().and_then(Outcome::extent).map(|it| it.max_depth);
     /// `--weight`, or 1 for an algorithm that takes one
     on_request weight: f64 = |row| row.method.weight;
-    /// `--beam-width`, if it was given
+    /// `--beam-width`, or the default width of a beam on a named heuristic
     on_request beam_width: usize = |row| row.method.beam_width;
-    /// Every option that shaped the search: `algorithm=astar; heuristic=manhattan; weight=2`
+    /// Every option that shaped the search: `algorithm=astar; heuristic=manhattan; weight=2; tie-break=deep`
     on_request method: String = |row| Some(row.method.to_string());
     /// The shortest length, where it is proven
     on_request optimal_length: Amount = |row| row.cheapest().filter(|_| row.method.counts_moves());
@@ -112,6 +114,11 @@ columns! {
     on_request start_fold: u32 = |row| row.fold(&row.parsed.item.board);
     /// The board as a flat list. CSV and TSV spread it over `tile_0`, `tile_1` and so on
     on_request tiles: Tiles = |row| Some(Tiles(row.valid_board()));
+}
+
+fn iteration_nodes(outcome: &Outcome) -> Option<String> {
+    let counts = Vec::from_iter(outcome.iteration_nodes().map(|nodes| nodes.to_string()));
+    (!counts.is_empty()).then(|| counts.join(" "))
 }
 
 impl<'a> SolveRow<'a> {

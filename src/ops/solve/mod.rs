@@ -28,10 +28,11 @@ use crate::{
     analysis::{Method, OutcomeTally},
     board::Notation,
     input::InputColumn,
+    journal::RunRecord,
     output::{Column, Selection},
     report::{figures::counted, summarise_inputs, summarise_outcomes},
     reporter::Reporter,
-    solver::{Algorithm, Solver, SolverBuilder, Takes, Watch},
+    solver::{Algorithm, Solver, SolverBuilder, Takes, TieBreak, Watch},
 };
 
 /// The options of [`solve`].
@@ -125,8 +126,19 @@ pub fn solve(
         return Ok(completion.into());
     }
 
+    if let Some(path) = output.path().filter(|_| options.resume)
+        && RunRecord::load(path, u64::MAX)?.is_some_and(|it| it.identity.began_under_lifo())
+    {
+        solver.keep_tie_break(TieBreak::Lifo);
+    }
+    let method = Method::of(&solver);
+    if options.method.algorithm == Some(Algorithm::Beam) && method.ignores_its_cost() {
+        (session.reporter)
+            .hint("the beam's own guide counts only moves; with --heuristic it follows the cost");
+    }
+
     let job = SolveJob {
-        method: Method::of(&solver),
+        method,
         solver,
         trace: trace.clone(),
         notation: options.notation,
@@ -189,7 +201,11 @@ impl SolveOptions {
         let mut builder = self
             .limits
             .builder()
-            .timed(self.asks_for(SolveColumn::time_ns));
+            .timed(self.asks_for(SolveColumn::time_ns))
+            .one_heuristic(
+                self.asks_for(SolveColumn::initial_h)
+                    || self.asks_for(SolveColumn::iteration_nodes),
+            );
         if self.asks_for(SolveColumn::max_frontier) || self.asks_for(SolveColumn::max_depth) {
             builder = builder.watch(Watch::default());
         }

@@ -15,7 +15,7 @@ use crate::{
 
 const MOST_ROWS: u64 = 1_000_000;
 /// Of the rows, as text.
-const MOST_BYTES: usize = 64 << 20;
+const MOST_BYTES: usize = 128 << 20;
 
 pub struct TraceRow<'a> {
     row: u64,
@@ -40,6 +40,10 @@ columns! {
     by_default f: f64 = |it| Some(it.expansion.f);
     /// The boards that wait, this one among them
     by_default frontier: u64 = |it| Some(it.expansion.frontier);
+    /// The board that it was reached from
+    by_default parent: &Board = |it| it.expansion.parent.as_ref();
+    /// Counts the search's iterations from 1
+    by_default iteration: u32 = |it| Some(it.expansion.iteration);
 }
 
 /// It must hear of one board at a time.
@@ -111,7 +115,7 @@ impl Tracer for TraceFile {
         let cells = expansion.board.tiles().len();
         // A tile takes a digit and a separator, and a digit more for each power of ten that it reaches.
         let more_digits = [10, 100, 1000, 10_000].map(|power| cells.saturating_sub(power));
-        tracing.bytes += 2 * cells + more_digits.iter().sum::<usize>() + OTHER_BYTES;
+        tracing.bytes += 2 * (2 * cells + more_digits.iter().sum::<usize>()) + OTHER_BYTES;
         tracing.is_cut_short |= tracing.count == MOST_ROWS || tracing.bytes > MOST_BYTES;
         if tracing.is_cut_short {
             return;
@@ -124,7 +128,7 @@ impl Tracer for TraceFile {
             order,
             expansion,
         };
-        if (tracing.stream.as_mut()).is_ok_and(|stream| stream.push(&row, cells)) {
+        if (tracing.stream.as_mut()).is_ok_and(|stream| stream.push(&row, 2 * cells)) {
             tracing.flush();
         }
     }

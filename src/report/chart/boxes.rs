@@ -25,7 +25,7 @@ pub(in crate::report) fn boxes(
     for (trace, place) in traces.iter().zip(0..) {
         let [least, lower, median, upper, greatest] = trace.data.map(|value| ruler.place(value));
         let y = TOP + pitch * (f64::from(place) + 0.62);
-        let colour = colour(trace.style);
+        let colour = &colour(trace.style);
         let top = y - 9.0;
         body += &text((LEFT + 6.0, y - 16.0), "start", &trace.name);
         for (end, side) in [(least, lower), (greatest, upper)] {

@@ -5,9 +5,10 @@ use crate::report::markup::escaped;
 pub(super) const INK: &str = "#24292f";
 pub(super) const GRID: &str = "#e4e7eb";
 
-/// Okabe and Ito's colours, which the colour-blind can tell apart.
-const COLOURS: [&str; 7] = [
-    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#222222", "#e69f00", "#56b4e9",
+/// Okabe and Ito's colours, which the colour-blind can tell apart, and then five of Paul Tol's.
+const COLOURS: [&str; 12] = [
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#222222", "#e69f00", "#56b4e9", "#882255",
+    "#999933", "#332288", "#888888", "#117733",
 ];
 /// Markers and dashes tell series apart in grey.
 const MARKERS: [&str; 5] = [
@@ -21,8 +22,21 @@ const DASHES: [&str; 4] = ["none", "7 3", "2 3", "8 3 2 3"];
 
 pub(super) type Place = (f64, f64);
 
-pub(super) fn colour(style: usize) -> &'static str {
-    COLOURS[style % COLOURS.len()]
+/// No two styles have the same.
+pub(super) fn colour(style: usize) -> String {
+    if let Some(&colour) = COLOURS.get(style) {
+        return colour.into();
+    }
+    // Steps of the golden angle never come back to a hue.
+    let hue = style as f64 * 2.399_963;
+    let channel =
+        |third: f64| (120.0 + 90.0 * (hue + third * std::f64::consts::TAU / 3.0).cos()) as u8;
+    format!(
+        "#{:02x}{:02x}{:02x}",
+        channel(0.0),
+        channel(1.0),
+        channel(2.0)
+    )
 }
 
 pub(super) fn text((x, y): Place, anchor: &str, words: &str) -> String {
@@ -55,7 +69,7 @@ pub(super) fn markers(places: impl Iterator<Item = Place>, style: usize) -> Stri
         .map(|(x, y)| format!("M{x:.1} {y:.1}{shape}"))
         .collect();
     let colour = colour(style);
-    let fill = [colour, "#fff"][style % 2];
+    let fill = [&colour, "#fff"][style % 2];
     format!("<path d=\"{path}\" fill=\"{fill}\" stroke=\"{colour}\" stroke-width=\"1.2\"/>\n")
 }
 

@@ -36,11 +36,12 @@ struct Plane<'a> {
     up: Ruler<'a>,
 }
 
-/// What a marker or a tag covers.
+/// What a marker, a tag or a piece of a line covers.
 #[derive(Clone, Copy)]
 struct Patch {
     centre: Place,
     half_width: f64,
+    half_height: f64,
 }
 
 impl LineChart<'_> {
@@ -150,55 +151,89 @@ impl Plane<'_> {
                 path += &format!("M{x:.1} {:.1}V{:.1}", low.max(y), high.min(y));
             }
         }
-        let bars = stroke(&path, colour(trace.style), 1.0);
+        let bars = stroke(&path, &colour(trace.style), 1.0);
         format!("<g stroke-opacity=\".45\">{bars}</g>\n")
     }
 
-    /// Each tag goes to the first corner of its point where it covers least of the others.
-    fn tags(&self, traces: &[Trace<Vec<Point>>]) -> String {
-        const CORNERS: [Place; 6] = [
-            (1.0, -10.0),
-            (-1.0, 11.0),
-            (1.0, 11.0),
-            (-1.0, -10.0),
-            (1.0, -23.0),
-            (-1.0, 24.0),
-        ];
-        let points = || traces.iter().flat_map(|trace| &trace.data);
-        let marker = |point: &Point| Patch {
-            centre: self.place(point.x, point.y),
-            half_width: 4.0,
+    /// Dots along a trace's bars and its line.
+    fn strokes(&self, trace: &Trace<Vec<Point>>) -> Vec<Patch> {
+        let places = Vec::from_iter(trace.data.iter().map(|it| self.place(it.x, it.y)));
+        let mut segments = Vec::from_iter(places.windows(2).map(|pair| (pair[0], pair[1])));
+        for (point, &place) in trace.data.iter().zip(&places) {
+            let across = point.x_spread.into_iter().flatten().map(|x| (x, point.y));
+            let up = point.y_spread.into_iter().flatten().map(|y| (point.x, y));
+            segments.extend(across.chain(up).map(|(x, y)| (place, self.place(x, y))));
+        }
+        let dots = |((x, y), (far_x, far_y)): (Place, Place)| {
+            let steps = ((far_x - x).hypot(far_y - y) / 3.0).ceil().max(1.0);
+            let shares = (0..=steps as u32).map(move |step| f64::from(step) / steps);
+            shares.map(move |it| Patch::square((x + it * (far_x - x), y + it * (far_y - y)), 1.0))
         };
+        segments.into_iter().flat_map(dots).collect()
+    }
+
+    /// Each tag goes to the nearest place where it covers no other tag or marker, and then least of
+    /// the bars and lines. One that stands far off gets a line to its point.
+    fn tags(&self, traces: &[Trace<Vec<Point>>]) -> String {
+        const NEAR: Place = (4.0, 9.0);
+        let mut gaps = Vec::new();
+        for across in [NEAR.0, 16.0, 32.0, 52.0] {
+            for down in [NEAR.1, 20.0, 31.0, 42.0, 53.0] {
+                gaps.extend([
+                    (across, -down),
+                    (-across, down),
+                    (across, down),
+                    (-across, -down),
+                ]);
+            }
+        }
+        gaps.sort_by(|a, b| a.0.hypot(a.1).total_cmp(&b.0.hypot(b.1)));
+        let points = || traces.iter().flat_map(|trace| &trace.data);
+        let marker = |point: &Point| Patch::square(self.place(point.x, point.y), 4.0);
+        let strokes = Vec::from_iter(traces.iter().flat_map(|trace| self.strokes(trace)));
         let mut taken: Vec<Patch> = points().map(marker).collect();
         let left = self.across.place(self.across.ends().0);
-        let mut drawn = String::new();
+        let (mut drawn, mut leaders) = (String::new(), String::new());
         for (point, tag) in points().filter_map(|point| Some((point, point.tag.as_ref()?))) {
             let (x, y) = self.place(point.x, point.y);
             let half_width = 0.42 * width_of(tag);
-            let beside = |(side, down): Place| Patch {
-                centre: (x + side * (half_width + 4.0), y + down),
+            let beside = |(across, down): Place| Patch {
+                centre: (x + across + half_width.copysign(across), y + down),
                 half_width,
+                half_height: 5.5,
             };
-            let cost = |patch: &Patch| {
+            let cost = |&gap: &Place| {
+                let patch = &beside(gap);
                 let (x, y) = patch.centre;
                 let is_inside = x - half_width > left && x + half_width < WIDTH && y < BOTTOM - 6.0;
-                let covered = taken.iter().filter(|other| other.overlaps(patch)).count();
-                (!is_inside || y < 8.0, covered)
+                let covered = |all: &[Patch]| all.iter().filter(|it| it.overlaps(patch)).count();
+                (!is_inside || y < 8.0, covered(&taken), covered(&strokes))
             };
-            let best = CORNERS.map(beside).into_iter().min_by_key(cost);
-            let patch = best.expect("there are corners");
+            let (across, down) = gaps.iter().copied().min_by_key(cost).unwrap_or(NEAR);
+            let patch = beside((across, down));
+            if (across.abs(), down.abs()) != NEAR {
+                leaders += &stroke(&format!("M{x:.1} {y:.1}l{across} {down}"), INK, 0.5);
+            }
             drawn += &text((patch.centre.0, patch.centre.1 + 4.0), "middle", tag);
             taken.push(patch);
         }
-        format!("<g font-size=\"11\">{drawn}</g>\n")
+        format!(
+            "{leaders}<g font-size=\"11\" stroke=\"#fff\" stroke-width=\"3\" stroke-linejoin=\"round\" paint-order=\"stroke\">{drawn}</g>\n"
+        )
     }
 }
 
 impl Patch {
-    const HEIGHT: f64 = 10.0;
+    fn square(centre: Place, half_side: f64) -> Self {
+        Self {
+            centre,
+            half_width: half_side,
+            half_height: half_side,
+        }
+    }
 
     fn overlaps(&self, other: &Self) -> bool {
         (self.centre.0 - other.centre.0).abs() < self.half_width + other.half_width
-            && (self.centre.1 - other.centre.1).abs() < Self::HEIGHT
+            && (self.centre.1 - other.centre.1).abs() < self.half_height + other.half_height
     }
 }

@@ -2,7 +2,8 @@
 //! takes f = g + w * h, and finds a path at most w times the shortest.
 //!
 //! The heuristic must never overestimate. It need not be consistent, since a board is opened again
-//! whenever a shorter way to it is found.
+//! whenever a shorter way to it is found. Without that reopening,
+//! only a consistent one proves a bound.
 
 use super::best_first::{self, Priority};
 use crate::search::{Algorithm, Buffers, Spec, Stop, Takes, Task, Weight, kernels};
@@ -15,6 +16,7 @@ pub(in crate::search) const SPEC: Spec = Spec {
         Takes::Optimal,
         Takes::Cost,
         Takes::TieBreak,
+        Takes::NoReopen,
         Takes::Trace,
     ],
     search,
@@ -25,10 +27,10 @@ fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
     if kernels::run(Algorithm::AStar, task, evaluator, buffers)? {
         return Ok(());
     }
-    let (weight, tie_break) = (task.parameters.weight, task.parameters.tie_break);
+    let weight = task.parameters.weight;
     let priority = match weight {
         Weight::ONE => Priority::Plain,
         _ => Priority::Weighted(weight),
     };
-    best_first::search(task, evaluator, priority, tie_break, buffers)
+    best_first::search(task, evaluator, priority, buffers)
 }

@@ -9,7 +9,7 @@ use crate::{
     heuristic::evaluate,
     search::{
         Buffers, Spec, Stop, Takes, Task,
-        space::{BACKWARDS, FORWARDS, Graph, Id, Queue, TieBreak, Towards, TwoEnded},
+        space::{BACKWARDS, FORWARDS, Graph, Id, Queue, Towards, TwoEnded},
     },
 };
 
@@ -31,7 +31,7 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     let towards_start = Towards::start(task)?;
     let estimators = [towards_goal, &towards_start];
     let mut ends = TwoEnded::new(task, estimators);
-    let ties = task.parameters.tie_break.unwrap_or(TieBreak::Deep);
+    let ties = task.tie_break();
     let push = |open: &mut [Queue; 2], ends: &TwoEnded<'_>, side: usize, id: Id| {
         let graph = &ends.graphs[side];
         let d = graph[id].g - u64::from(evaluate(estimators[1 - side], graph.tiles(id)));

@@ -1,14 +1,14 @@
 //! Best-first search (Pearl, 1984). A*, weighted A*, uniform-cost search and greedy search differ
 //! only in their [`Priority`].
 //!
-//! [`run`] is the one loop. It is generic over the [`States`] that it has visited, their cost's type
+//! [`run`] is the one loop. It is generic over the [`States`] that it has visited
 //! and the [`OpenList`], and [`search`] picks the fastest of each that serves the task.
 
 use crate::{
     heuristic::{Estimator, Evaluator, Heuristic},
     search::{
-        Buffers, Stop, Task, TieBreak, Weight,
-        open_list::{Entry, Heap, OpenList, Ticks, Ties},
+        Buffers, Stop, Task, Weight,
+        open_list::{Entry, Heap, OpenList},
         packed::{self, Arena, GraphSearch, PackedStates, Visited},
         space::Graph,
     },
@@ -25,14 +25,31 @@ pub(in crate::search) enum Priority {
     Greedy,
 }
 
+/// Which known boards a search opens again, when it finds a cheaper way to them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::search) enum Reopening {
+    Never,
+    UntilExpanded,
+    Always,
+}
+
 impl Priority {
     #[inline(always)]
-    fn of<C: Ticks>(self, g: C, h: u32) -> C {
-        C::truncate(match self {
-            Self::Plain => g.into() + u64::from(h),
-            Self::Weighted(weight) => g.into() + weight.inflate_ticks(h.into()),
+    fn of(self, g: u64, h: u32) -> u64 {
+        match self {
+            Self::Plain => g + u64::from(h),
+            Self::Weighted(weight) => weight.priority(g, h),
             Self::Greedy => h.into(),
-        })
+        }
+    }
+
+    #[inline(always)]
+    fn reopening(self, task: &Task<'_>) -> Reopening {
+        match self {
+            Self::Greedy => Reopening::Never,
+            _ if task.parameters.reopens => Reopening::Always,
+            _ => Reopening::UntilExpanded,
+        }
     }
 
     /// The lower bound that holds once `least` is the least priority on the open list. Some board
@@ -41,7 +58,7 @@ impl Priority {
     fn proves(self, least: u64) -> u64 {
         match self {
             Self::Plain => least,
-            Self::Weighted(weight) => weight.deflate_ticks(least),
+            Self::Weighted(weight) => weight.bound(least),
             Self::Greedy => 0,
         }
     }
@@ -51,10 +68,9 @@ impl Priority {
 pub(in crate::search) trait States {
     /// What an open list holds of a board.
     type Node;
-    type Cost: Ticks;
 
     /// The cost of the path to the entry's board, or `None` if a cheaper one has been found since.
-    fn g(&self, entry: &Entry<Self::Node>) -> Option<Self::Cost>;
+    fn g(&self, entry: &Entry<Self::Node>) -> Option<u64>;
 
     /// Takes a board off the frontier. Returns true, with the path in the task, if it is the goal.
     fn visit(&mut self, entry: &Entry<Self::Node>, task: &mut Task<'_>) -> bool;
@@ -63,9 +79,9 @@ pub(in crate::search) trait States {
     fn expand(
         &mut self,
         entry: &Entry<Self::Node>,
-        priority: Self::Cost,
+        priority: u64,
         task: &mut Task<'_>,
-        open: impl FnMut(Self::Cost, Entry<Self::Node>),
+        open: impl FnMut(u64, Entry<Self::Node>),
     ) -> Result<(), Stop>;
 }
 
@@ -75,15 +91,18 @@ fn run<S: States>(
     priority: Priority,
     mut states: S,
     start: Entry<S::Node>,
-    open: &mut impl OpenList<S::Node, S::Cost>,
+    open: &mut impl OpenList<S::Node>,
 ) -> Result<(), Stop> {
     task.begin_graph_search(start.h);
-    let zero = S::Cost::truncate(0);
-    open.push(priority.of(zero, start.h), zero, start);
+    // Without reopening, only a consistent heuristic keeps the bound (Likhachev and others, 2003).
+    let is_proving = task.parameters.reopens || task.parameters.is_consistent(task.puzzle.cells());
+    open.push(priority.of(0, start.h), 0, start);
     while let Some(best) = open.pop() {
         let Some(g) = states.g(&best) else { continue };
         let least = priority.of(g, best.h);
-        task.meter.prove_ticks(priority.proves(least.into()));
+        if is_proving {
+            task.meter.prove_ticks(priority.proves(least));
+        }
         if states.visit(&best, task) {
             return Ok(());
         }
@@ -98,33 +117,22 @@ fn run<S: States>(
     unreachable!("a solvable board has a path")
 }
 
-/// With no `tie_break`, ties go the way that is fastest.
 pub(in crate::search) fn search(
     task: &mut Task<'_>,
     evaluator: &Evaluator,
     priority: Priority,
-    tie_break: Option<TieBreak>,
     buffers: &mut Buffers,
 ) -> Result<(), Stop> {
-    /// On larger boards a weighted priority may not fit 32 bits, and the order would not be exact.
-    const MOST_CELLS_FOR_A_TIE_BREAK: usize = 25;
-    let is_small = task.puzzle.cells() <= MOST_CELLS_FOR_A_TIE_BREAK;
-    if task.counts_moves() && (is_small || tie_break.is_none()) {
+    if task.counts_moves() {
         let search = CountingMoves {
             evaluator,
             priority,
-            tie_break,
         };
         return packed::search(search, task, buffers);
     }
     let mut graph = Graph::new(task, evaluator.as_dyn(), task.tiles);
-    graph.reopens = priority != Priority::Greedy;
-    let usual = match priority {
-        Priority::Greedy => TieBreak::Shallow,
-        _ => TieBreak::Deep,
-    };
-    let start = graph.entry(Graph::ROOT);
-    let ties = tie_break.unwrap_or(usual).into();
+    graph.reopening = priority.reopening(task);
+    let (start, ties) = (graph.entry(Graph::ROOT), task.tie_break());
     run(task, priority, graph, start, Heap::default().reset(ties))
 }
 
@@ -132,19 +140,18 @@ pub(in crate::search) fn search(
 struct CountingMoves<'a> {
     evaluator: &'a Evaluator,
     priority: Priority,
-    tie_break: Option<TieBreak>,
 }
 
 impl GraphSearch for CountingMoves<'_> {
     #[inline(always)]
     fn run<V: Visited>(&self, task: &mut Task<'_>, arena: &mut Arena<V>) -> Result<(), Stop> {
-        // A heuristic that the user supplies may spread its values over millions of buckets.
-        let is_custom =
-            (task.parameters.heuristic.as_ref()).is_some_and(Heuristic::depends_on_goal);
+        // A large board, or a heuristic that the user supplies, may need millions of buckets.
+        let has_few_values = task.puzzle.cells() <= 25
+            && !(task.parameters.heuristic.as_ref()).is_some_and(Heuristic::depends_on_goal);
         match self.priority {
             // Passing a constant gives greedy search a copy of the loop without the other cases.
             Priority::Greedy => return self.with_heap(Priority::Greedy, task, arena),
-            Priority::Plain if !is_custom || self.tie_break.is_none() => {}
+            Priority::Plain if has_few_values => {}
             priority => return self.with_heap(priority, task, arena),
         }
         match self.evaluator {
@@ -163,15 +170,13 @@ impl CountingMoves<'_> {
         task: &mut Task<'_>,
         arena: &mut Arena<V>,
     ) -> Result<(), Stop> {
-        let reopens = priority != Priority::Greedy;
-        let usual = Ties {
-            by_cost: true,
-            costliest_first: reopens,
-            newest_first: false,
-        };
-        let (states, start, lists) =
-            PackedStates::new(arena, self.evaluator.as_dyn(), reopens, task);
-        let open = lists.heap.reset(self.tie_break.map_or(usual, Ties::from));
+        let (states, start, lists) = PackedStates::new(
+            arena,
+            self.evaluator.as_dyn(),
+            priority.reopening(task),
+            task,
+        );
+        let open = lists.heap.reset(task.tie_break());
         run(task, priority, states, start, open)
     }
 
@@ -182,8 +187,9 @@ impl CountingMoves<'_> {
         task: &mut Task<'_>,
         arena: &mut Arena<V>,
     ) -> Result<(), Stop> {
-        let (states, start, lists) = PackedStates::new(arena, estimator, true, task);
-        let open = lists.buckets.reset(self.tie_break.map(Ties::from), start.h);
+        let reopening = Priority::Plain.reopening(task);
+        let (states, start, lists) = PackedStates::new(arena, estimator, reopening, task);
+        let open = lists.buckets.reset(task.tie_break());
         run(task, Priority::Plain, states, start, open)
     }
 }

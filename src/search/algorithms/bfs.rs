@@ -42,7 +42,7 @@ impl GraphSearch for BreadthFirst {
                     .cover::<V>(|| visited.bytes() + packed::bytes(layer) + packed::bytes(next))?;
                 task.meter.expand()?;
                 if is_watched {
-                    node.note_expansion::<V>(task, None, node.depth());
+                    node.note_expansion::<V>(task, None, node.depth().into());
                 }
                 for exit in node.onward(puzzle) {
                     let (child, _) = node.child(visited, puzzle, exit);

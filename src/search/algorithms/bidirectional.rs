@@ -47,7 +47,7 @@ impl GraphSearch for Bidirectional {
                 if is_watched {
                     let waiting: usize = frontiers.iter().map(Vec::len).sum();
                     task.note_frontier(waiting - taken + next.len());
-                    node.note_expansion::<V>(task, None, node.depth());
+                    node.note_expansion::<V>(task, None, node.depth().into());
                 }
                 for exit in node.onward(puzzle) {
                     let (child, _) = node.child(&visited[side], puzzle, exit);

@@ -2,6 +2,7 @@
 //!
 //! It uses no heuristic and proves nothing. Its paths have thousands of moves.
 
+use super::best_first::Reopening;
 use crate::{
     heuristic::Zero,
     search::{Buffers, Spec, Stop, Takes, Task, space::Graph},
@@ -16,7 +17,7 @@ pub(in crate::search) const SPEC: Spec = Spec {
 fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     task.begin_graph_search(0);
     let mut graph = Graph::new(task, &Zero, task.tiles);
-    graph.reopens = false;
+    graph.reopening = Reopening::Never;
     let mut stack = vec![Graph::ROOT];
     while let Some(top) = stack.pop() {
         task.note_waiting(graph.waiting());

@@ -68,7 +68,7 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
             return Ok(());
         }
         guesses.remove(chosen);
-        children = graph.expand(chosen, guesses.of(chosen).cost, task)?;
+        children = graph.expand(chosen, weight.priority(guesses.of(chosen).cost, 0), task)?;
     }
 }
 

@@ -13,6 +13,6 @@ pub(in crate::search) const SPEC: Spec = Spec {
 };
 
 fn search(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
-    let (evaluator, tie_break) = (task.evaluator()?, task.parameters.tie_break);
-    best_first::search(task, evaluator, Priority::Greedy, tie_break, buffers)
+    let evaluator = task.evaluator()?;
+    best_first::search(task, evaluator, Priority::Greedy, buffers)
 }

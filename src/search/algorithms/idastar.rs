@@ -53,7 +53,7 @@ fn descend(
     cursor: &mut Cursor<'_>,
     contour: &mut Contour,
 ) -> Result<(), Stop> {
-    let f = cursor.g() + task.parameters.weight.inflate_ticks(cursor.h().into());
+    let f = task.parameters.weight.priority(cursor.g(), cursor.h());
     if !contour.admits(f) {
         return Ok(());
     }

@@ -25,7 +25,7 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     let towards_goal = task.evaluator()?.as_dyn();
     let towards_start = Towards::start(task)?;
     let mut ends = TwoEnded::new(task, [towards_goal, &towards_start]);
-    let ties = task.parameters.tie_break.unwrap_or(TieBreak::Shallow);
+    let ties = task.tie_break();
     let mut open = ends.graphs.each_ref().map(|graph| Open::new(graph, ties));
     let least_price = u64::from(task.tables.metric.least_price());
     loop {

@@ -18,7 +18,7 @@ mod mm;
 mod rbfs;
 mod ucs;
 
-use super::{Buffers, Stop, Task, beam};
+use super::{Buffers, Stop, Task, TieBreak, beam};
 use crate::named::spelt_by_name;
 
 /// Each algorithm's file has one, as `SPEC`.
@@ -40,6 +40,8 @@ pub(crate) enum Takes {
     /// One other than 1 for each move.
     Cost,
     TieBreak,
+    /// The wish to expand no board twice.
+    NoReopen,
     /// The demand for a proof. Whether a path has one is still up to the bound that was proved.
     Optimal,
     /// The wish to hear of each expansion.
@@ -86,7 +88,8 @@ declare_algorithms! {
     FastIdaStar => fast_idastar,
     /// A complete table of distances, for up to 12 cells.
     Lookup => lookup,
-    /// Beam search: short paths on large boards, with no proof.
+    /// Beam search: short paths on large boards, with no proof. With a heuristic it is the
+    /// textbook's, and otherwise it has a guide of its own.
     Beam => beam,
     /// Rows and columns, one after another: always succeeds, on any board.
     Construct => construct,
@@ -120,6 +123,17 @@ impl Algorithm {
 
     pub(crate) fn takes(self, option: Takes) -> bool {
         Self::SPECS[self as usize].takes.contains(&option)
+    }
+
+    /// The rule that it follows if none is named. `None` if it takes none.
+    #[inline]
+    pub(crate) fn usual_tie_break(self) -> Option<TieBreak> {
+        match self {
+            Self::AStar | Self::Bae => Some(TieBreak::Deep),
+            Self::Greedy | Self::Mm => Some(TieBreak::Shallow),
+            Self::Ucs => Some(TieBreak::Fifo),
+            _ => None,
+        }
     }
 
     /// The names of those that take an option, as in `astar and idastar`.

@@ -4,15 +4,13 @@
 use super::best_first::{self, Priority};
 use crate::{
     heuristic::{Evaluator, Zero},
-    search::{Spec, Takes, TieBreak},
+    search::{Spec, Takes},
 };
 
 pub(in crate::search) const SPEC: Spec = Spec {
     name: "ucs",
     takes: &[Takes::Optimal, Takes::Cost, Takes::TieBreak, Takes::Trace],
     search: |task, buffers| {
-        let (zero, ties) = (Evaluator::other(Zero), task.parameters.tie_break);
-        let ties = ties.or(Some(TieBreak::Fifo));
-        best_first::search(task, &zero, Priority::Plain, ties, buffers)
+        best_first::search(task, &Evaluator::other(Zero), Priority::Plain, buffers)
     },
 };

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     board::{Metric, Move, Puzzle, Tile},
     search::{
-        Buffers, Meter, Stop, Task,
+        Algorithm, Buffers, Meter, Stop, Task,
         algorithms::{construct, fast_idastar},
     },
     system::lock,
@@ -94,10 +94,16 @@ fn prove(task: &mut Task<'_>, buffers: &mut Buffers) {
     if task.meter.check_stop().is_err() || task.meter.counts.bound as usize >= task.moves.len() {
         return;
     }
-    let known = task.moves.clone();
+    let (known, guide) = (task.moves.clone(), task.heuristic);
     task.length_in_hand = Some(known.len() as u32);
     task.moves.clear();
-    if fast_idastar::search(task, buffers).is_err() || task.moves.is_empty() {
+    let is_proven = fast_idastar::search(task, buffers).is_ok();
+    // The row must not pass for that of a plain beam on the proof's tables.
+    match is_proven {
+        true => task.algorithm = Some(Algorithm::FastIdaStar),
+        false => task.heuristic = guide,
+    }
+    if !is_proven || task.moves.is_empty() {
         *task.moves = known;
     }
 }

@@ -1,11 +1,13 @@
 //! Beam search (Lowerre, 1976): breadth-first, keeping only the most promising boards of each layer.
 //!
-//! It takes no heuristic but has a [`scorer`] of its own, and proves only what linear conflict does.
+//! With a heuristic it is [`plain`]. Otherwise it has a [`scorer`] of its own, which knows no costs,
+//! and it proves only what linear conflict does.
 //! [`reduce`] takes a board of any size through [`sweep`], construction and the beam's [`layers`].
 
 mod improve;
 mod layers;
 mod learned;
+mod plain;
 mod reduce;
 mod scorer;
 mod stretch;
@@ -26,11 +28,25 @@ use crate::{
 
 pub(super) const SPEC: Spec = Spec {
     name: "beam",
-    takes: &[Takes::BeamWidth, Takes::Cost],
+    takes: &[Takes::Heuristic, Takes::BeamWidth, Takes::Cost],
     search,
 };
 
+/// What rows call the beam's own scorers, in place of a heuristic.
+pub(crate) const GUIDES: [&str; 2] = ["learned", "formula"];
+
+fn guide(puzzle: &Puzzle) -> &'static str {
+    GUIDES[usize::from(!Learned::serves(puzzle))]
+}
+
 fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
+    let parameters = task.parameters;
+    // The default method promises a path, which a plain beam cannot.
+    let is_plain = parameters.heuristic.is_some() && !parameters.takes_any_path;
+    if let Some(width) = parameters.beam_width.filter(|_| is_plain) {
+        return plain::search(task, width);
+    }
+    task.heuristic = guide(task.puzzle);
     task.prove_linear_conflict();
     let _memory = construct::room_for_the_path(task)?;
     let _busy = task.store.cores.occupy();

@@ -128,7 +128,11 @@ fn descend(
         } else {
             beam::forwards
         };
-        task.meter.counts.iterations += 1;
+        // The first core may have another scorer than the whole board would.
+        if task.meter.counts.iterations == 0 && beam::GUIDES.contains(&task.heuristic) {
+            task.heuristic = beam::guide(&core);
+        }
+        task.meter.begin_iteration();
         let width = work.width(core.shape, whole).div_ceil(thrift);
         let reach = search(&core, &tiles, width, &mut task.meter, &task.store.budget);
         reach.moves.into_iter().for_each(|step| partial.step(step));

@@ -10,8 +10,9 @@
 //!          21      63 - 3            2        it has, at depth 3 by `r`
 //! ```
 //!
-//! The tables' value changes by exactly 1 with each move, so a child's f is its parent's or 2 more,
-//! and two stacks are the whole open list.
+//! The tables' value changes by exactly 1 with each move, so a child's f is its parent's or 2 more.
+//! A child that keeps f is deeper than every open board of that f, and a stack keeps such children
+//! in order. The others wait in a second stack, and are sorted by depth when their f comes up.
 
 use std::sync::Mutex;
 
@@ -55,8 +56,10 @@ struct Arena {
     entries: Box<[u16; ENTRIES]>,
     /// The ranks that this search has marked, to be wiped before the next.
     marked: Stack<u32>,
-    /// The boards with the least f, and those with 2 more.
+    /// The children that have kept the least f, and the boards with 2 more.
     open: [Stack<Node>; 2],
+    /// The boards that had the least f before it became the least.
+    earlier: ByDepth,
     /// By the blank's cell and then [`Node::last`]; for one move order.
     exits: [[Exits; 8]; 16],
     order: [Move; 4],
@@ -130,6 +133,7 @@ impl Arena {
             entries: vec![0; ENTRIES].try_into().expect("that is its length"),
             marked: Stack::default(),
             open: Default::default(),
+            earlier: ByDepth::default(),
             exits: all_exits(puzzle),
             order: puzzle.order,
             gains: [1, -1].map(gains),
@@ -142,6 +146,7 @@ impl Arena {
             entries,
             marked,
             open,
+            earlier,
             exits,
             gains,
             ..
@@ -153,6 +158,7 @@ impl Arena {
         let [now, later] = open;
         now.drain();
         later.drain();
+        earlier.depths = 0;
 
         let start = Node::start(task.puzzle, task.tiles);
         let entry = known(&mut entries[start.rank()], start, pdb);
@@ -165,8 +171,8 @@ impl Arena {
         task.meter.begin(f);
 
         loop {
-            let Some(node) = now.pop() else {
-                std::mem::swap(now, later);
+            let Some(node) = now.pop().or_else(|| earlier.pop()) else {
+                earlier.refill(later);
                 f += 2;
                 continue;
             };
@@ -326,6 +332,45 @@ fn all_exits(puzzle: &Puzzle) -> [[Exits; 8]; 16] {
         }
     }
     all
+}
+
+/// Boards in a linked list for each depth, so that those which never get their turn are not sorted.
+#[derive(Default)]
+struct ByDepth {
+    nodes: Stack<Node>,
+    /// For each node, the place of the next older one of its depth.
+    older: Vec<u32>,
+    newest: [u32; 32],
+    /// A bit for each depth that has a node left.
+    depths: u32,
+}
+
+impl ByDepth {
+    const NONE: u32 = u32::MAX;
+
+    /// Takes all the nodes of `stack`. It must have none left itself.
+    #[inline(always)]
+    fn refill(&mut self, stack: &mut Stack<Node>) {
+        std::mem::swap(&mut self.nodes, stack);
+        self.newest.fill(Self::NONE);
+        self.older.resize(self.older.len().max(self.nodes.len), 0);
+        let mut depths = 0;
+        for ((node, older), place) in self.nodes.drain().iter().zip(&mut self.older).zip(0..) {
+            *older = std::mem::replace(&mut self.newest[usize::from(node.depth) % 32], place);
+            depths |= 1 << (node.depth % 32);
+        }
+        self.depths = depths;
+    }
+
+    /// The newest of the deepest.
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Node> {
+        let depth = self.depths.checked_ilog2()? as usize;
+        let place = self.newest[depth] as usize;
+        self.newest[depth] = self.older[place];
+        self.depths ^= u32::from(self.older[place] == Self::NONE) << depth;
+        Some(self.nodes.items[place])
+    }
 }
 
 /// A stack that can be pushed on without a branch.

@@ -13,7 +13,7 @@
 
 use super::subtree_counter::SubtreeCounter;
 use crate::{
-    board::{Puzzle, Slide, Tile},
+    board::{Move, Puzzle, Slide, Tile},
     heuristic::{Estimator, Evaluator, Parent},
     search::{Stop, Task, Weight},
     tables::Automaton,
@@ -41,13 +41,20 @@ struct Level {
     entered: u8,
 }
 
+impl Level {
+    /// The move to the child that was entered.
+    fn step(&self, automaton: &Automaton) -> Move {
+        automaton.exits(self.state).all()[usize::from(self.entered)].step
+    }
+}
+
 /// What stays the same through one iteration.
 struct Iteration<'a, E: ?Sized> {
     estimator: &'a E,
     automaton: &'a Automaton,
     weight: Weight,
     initial_h: u32,
-    bound: u32,
+    bound: u64,
     /// Subtrees from this depth down are offered to the counter first.
     counter_depth: usize,
 }
@@ -95,7 +102,7 @@ pub(super) fn deepen(
     let initial_h = estimator.start(task.tiles, &mut stack.memos[..estimator.memo_words()]);
     task.meter.begin(initial_h);
     let weight = task.parameters.weight;
-    let bound = weight.inflate(initial_h);
+    let bound = weight.priority(0, initial_h);
     let mut counter = None;
     let mut iteration = Iteration {
         estimator,
@@ -106,8 +113,8 @@ pub(super) fn deepen(
         counter_depth: usize::MAX,
     };
     loop {
-        task.meter.counts.iterations += 1;
-        task.meter.prove(weight.deflate(iteration.bound));
+        task.meter.begin_iteration();
+        task.meter.prove_ticks(weight.bound(iteration.bound));
         let Some(next_bound) = descend(task, &iteration, counter.as_mut(), stack)? else {
             return Ok(());
         };
@@ -144,7 +151,7 @@ fn descend<E: Estimator + ?Sized>(
     }: &Iteration<'_, E>,
     mut counter: Option<&mut SubtreeCounter>,
     stack: &mut Stack,
-) -> Result<Option<u32>, Stop> {
+) -> Result<Option<u64>, Stop> {
     let words = estimator.memo_words();
     let home = task.puzzle.home;
     // The board in hand, and which of its parent's children it is.
@@ -154,7 +161,7 @@ fn descend<E: Estimator + ?Sized>(
     let mut depth = 0;
     let mut sibling = 0;
     // By how much the least cost beyond the bound passes `bound + 1`.
-    let mut least_excess = u32::MAX;
+    let mut least_excess = u64::MAX;
     let is_watched = task.is_watched();
     loop {
         if is_watched {
@@ -173,7 +180,7 @@ fn descend<E: Estimator + ?Sized>(
             && counter.count(
                 tiles,
                 state,
-                (bound - value - depth as u32) / 2,
+                (bound as u32 - value - depth as u32) / 2,
                 &mut task.meter,
             )?
         {
@@ -184,13 +191,9 @@ fn descend<E: Estimator + ?Sized>(
                 .expand()
                 .inspect_err(|_| stack.stopped_at = depth)?;
             if is_watched {
-                let g = depth as u32;
-                task.note_expansion(
-                    &|cell| tiles[cell],
-                    g,
-                    Some(value),
-                    g + weight.inflate(value),
-                );
+                let last = levels[..depth].last().map(|level| level.step(automaton));
+                let f = weight.priority(depth as u64, value);
+                task.note_expansion(&|cell| tiles[cell], last, depth as u32, Some(value), f);
             }
             let exits = automaton.exits(state).all();
             let (above, below) = stack.memos.split_at_mut((depth + 1) * 4 * words);
@@ -207,7 +210,7 @@ fn descend<E: Estimator + ?Sized>(
                 };
                 values[child] = estimator.step(parent, slide, &mut below[child * words..][..words]);
                 // A cost within the bound wraps round to a huge excess, so one minimum serves without a branch.
-                let cost = depth as u32 + 1 + weight.inflate(values[child]);
+                let cost = weight.priority(depth as u64 + 1, values[child]);
                 least_excess = least_excess.min(cost.wrapping_sub(bound + 1));
                 pending |= u8::from(cost <= bound) << child;
             }
@@ -243,8 +246,8 @@ fn descend<E: Estimator + ?Sized>(
 }
 
 fn record_path(task: &mut Task<'_>, automaton: &Automaton, path: &[Level]) {
-    let step = |level: &Level| automaton.exits(level.state).all()[usize::from(level.entered)].step;
-    task.moves.extend(path.iter().map(step));
+    task.moves
+        .extend(path.iter().map(|level| level.step(automaton)));
     uncount_siblings(task, automaton, path);
 }
 

@@ -10,7 +10,7 @@ mod subtree_counter;
 #[cfg(test)]
 mod tests;
 
-use super::{Algorithm, Buffers, Stop, Task, Weight};
+use super::{Algorithm, Buffers, Stop, Task, TieBreak, Weight};
 use crate::{board::Shape, heuristic::Evaluator};
 
 /// Runs the kernel that stands in for `algorithm` on this task. Returns false, having done nothing,
@@ -49,7 +49,7 @@ pub(super) fn run(
                 // Other tables may be labelled so.
                 && task.parameters.heuristic.as_ref().is_none_or(crate::Heuristic::is_strong)
                 && is_unweighted
-                && task.parameters.tie_break.is_none()
+                && task.tie_break() == TieBreak::Deep
                 && !task.is_watched() =>
         {
             eight::search(task, pdb, &mut buffers.eight)?;

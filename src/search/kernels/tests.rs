@@ -63,6 +63,7 @@ impl Case {
             weight: Weight::new(self.weight).unwrap(),
             cost: Cost::Unit,
             tie_break: None,
+            reopens: true,
             beam_width: None,
             takes_any_path: false,
             watch: None,
@@ -184,7 +185,7 @@ proptest! {
         let tuned = case.one_by_one(astar::SPEC.search);
         let textbook = case.one_by_one(|task, buffers| {
             let evaluator = task.evaluator()?;
-            best_first::search(task, evaluator, Priority::Plain, None, buffers)
+            best_first::search(task, evaluator, Priority::Plain, buffers)
         });
         prop_assert_eq!(tuned, textbook);
     }

@@ -48,6 +48,13 @@ impl<K> Node<K> {
         visited.get(&self.key).map(Mark::depth) == Some(self.depth())
     }
 
+    /// Stores its link with a depth that no way can beat, so that it is never opened again.
+    pub fn close<V: Visited<Key = K>>(&self, visited: &mut V) {
+        if let Some(step) = self.mark.step() {
+            visited.improve(&self.key, Mark::new(1, step));
+        }
+    }
+
     pub fn root<V: Visited<Key = K>>(visited: &mut V, puzzle: &Puzzle, tiles: &[Tile]) -> Self {
         visited.begin(puzzle);
         let key = visited.key(puzzle, tiles);
@@ -95,8 +102,14 @@ impl<K> Node<K> {
     }
 
     #[cold]
-    pub fn note_expansion<V: Visited<Key = K>>(&self, task: &mut Task<'_>, h: Option<u32>, f: u32) {
-        task.note_expansion(&|cell| V::tile(&self.key, cell), self.depth(), h, f);
+    pub fn note_expansion<V: Visited<Key = K>>(&self, task: &mut Task<'_>, h: Option<u32>, f: u64) {
+        task.note_expansion(
+            &|cell| V::tile(&self.key, cell),
+            self.mark.step(),
+            self.depth(),
+            h,
+            f,
+        );
     }
 
     /// Follows the parent links, and appends the moves that lead from here back to the root.

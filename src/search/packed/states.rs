@@ -8,7 +8,7 @@ use crate::{
     heuristic::{Estimator, Parent},
     search::{
         Stop, Task,
-        algorithms::best_first::States,
+        algorithms::best_first::{Reopening, States},
         open_list::{Buckets, Entry, Heap, Keyed},
     },
 };
@@ -19,14 +19,13 @@ type Start<K> = Entry<Node<K>>;
 #[derive(Default)]
 pub(in crate::search) struct OpenLists<K> {
     pub buckets: Buckets<Node<K>>,
-    pub heap: Heap<Node<K>, u32>,
+    pub heap: Heap<Node<K>>,
 }
 
 pub(in crate::search) struct PackedStates<'a, V: Visited, E: ?Sized> {
     visited: &'a mut V,
     estimator: &'a E,
-    /// Whether a known board is opened again when a shorter way to it is found.
-    reopens: bool,
+    reopening: Reopening,
     entries: usize,
     /// The heuristic's memo for each entry, by its serial.
     memos: &'a mut Vec<u64>,
@@ -43,7 +42,7 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
     pub fn new(
         arena: &'a mut Arena<V>,
         estimator: &'a E,
-        reopens: bool,
+        reopening: Reopening,
         task: &Task<'_>,
     ) -> (Self, Start<V::Key>, &'a mut OpenLists<V::Key>) {
         let words = estimator.memo_words();
@@ -57,7 +56,7 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
         let states = Self {
             visited: &mut arena.visited[0],
             estimator,
-            reopens,
+            reopening,
             entries: 1,
             memos: &mut arena.memos,
             tiles: &mut arena.tiles,
@@ -83,7 +82,7 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
         self.memory.cover::<V>(
             #[inline(always)]
             || {
-                let entry = size_of::<Keyed<Node<V::Key>, u32>>() + words * size_of::<u64>();
+                let entry = size_of::<Keyed<Node<V::Key>>>() + words * size_of::<u64>();
                 // At most: while the set doubles, and if each key has its tiles on the heap.
                 let frontier = self.frontier.as_ref().map_or(0, |set| {
                     4 * set.capacity() * (size_of::<V::Key>() + 1)
@@ -103,11 +102,11 @@ impl<'a, V: Visited, E: Estimator + ?Sized> PackedStates<'a, V, E> {
 
 impl<V: Visited, E: Estimator + ?Sized> States for PackedStates<'_, V, E> {
     type Node = Node<V::Key>;
-    type Cost = u32;
 
     #[inline(always)]
-    fn g(&self, Entry { node, .. }: &Entry<Self::Node>) -> Option<u32> {
-        node.is_best_known(self.visited).then(|| node.depth())
+    fn g(&self, Entry { node, .. }: &Entry<Self::Node>) -> Option<u64> {
+        node.is_best_known(self.visited)
+            .then(|| node.depth().into())
     }
 
     #[inline(always)]
@@ -127,9 +126,9 @@ impl<V: Visited, E: Estimator + ?Sized> States for PackedStates<'_, V, E> {
     fn expand(
         &mut self,
         entry: &Entry<Self::Node>,
-        priority: u32,
+        priority: u64,
         task: &mut Task<'_>,
-        mut open: impl FnMut(u32, Entry<Self::Node>),
+        mut open: impl FnMut(u64, Entry<Self::Node>),
     ) -> Result<(), Stop> {
         let (puzzle, words) = (task.puzzle, self.estimator.memo_words());
         self.make_room()?;
@@ -138,13 +137,17 @@ impl<V: Visited, E: Estimator + ?Sized> States for PackedStates<'_, V, E> {
             let h = (!task.heuristic.is_empty()).then_some(entry.h);
             entry.node.note_expansion::<V>(task, h, priority);
         }
+        if self.reopening == Reopening::UntilExpanded {
+            entry.node.close(self.visited);
+        }
         if self.estimator.reads_tiles() {
             self.unpack(&entry.node);
         }
         for exit in entry.node.onward(puzzle) {
             let (node, slide) = entry.node.child(self.visited, puzzle, exit);
             task.meter.counts.generated += 1;
-            let may_open = self.reopens || self.visited.get(&node.key).is_none();
+            let may_open =
+                self.reopening != Reopening::Never || self.visited.get(&node.key).is_none();
             if !(may_open && self.visited.improve(&node.key, node.mark)) {
                 continue;
             }
@@ -160,7 +163,7 @@ impl<V: Visited, E: Estimator + ?Sized> States for PackedStates<'_, V, E> {
             let h = self.estimator.step(parent, slide, &mut newer[..words]);
             let serial = self.entries as u32;
             self.entries += 1;
-            open(node.depth(), Entry { node, h, serial });
+            open(node.depth().into(), Entry { node, h, serial });
         }
         Ok(())
     }

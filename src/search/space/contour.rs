@@ -64,12 +64,12 @@ pub(in crate::search) fn deepen<'a>(
     const MOST_GROWTH: u64 = 6;
     let weight = task.parameters.weight;
     task.meter.begin(initial_h);
-    let mut bound = weight.inflate_ticks(initial_h.into());
+    let mut bound = weight.priority(0, initial_h);
     let mut floor = bound;
     let mut stride = 1;
     let mut last_work = 0;
     loop {
-        task.meter.counts.iterations += 1;
+        task.meter.begin_iteration();
         let before = task.meter.counts.expanded;
         let mut contour = Contour {
             bound,
@@ -82,13 +82,13 @@ pub(in crate::search) fn deepen<'a>(
             *task.moves = moves;
             // A search that met a limit still has this path, though without a proof.
             if ending.is_ok() {
-                task.meter.prove_ticks(weight.deflate_ticks(cost));
+                task.meter.prove_ticks(weight.bound(cost));
             }
             return Ok(());
         }
         ending?;
         floor = contour.least_beyond;
-        task.meter.prove_ticks(weight.deflate_ticks(floor));
+        task.meter.prove_ticks(weight.bound(floor));
 
         let work = task.meter.counts.expanded - before;
         if task.counts_moves() {

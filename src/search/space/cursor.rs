@@ -103,7 +103,8 @@ impl<'a> Cursor<'a> {
         task.meter.expand()?;
         if task.is_watched() {
             task.note_depth(self.edges.len() as u32 + 1);
-            task.trace(&|cell| self.tiles[cell], self.g, Some(self.h()), f);
+            let last = self.edges.last().copied();
+            task.trace(&|cell| self.tiles[cell], last, self.g, Some(self.h()), f);
         }
         Ok(self.edges_after(self.moves.last().copied()))
     }

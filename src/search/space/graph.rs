@@ -9,7 +9,11 @@ use super::Cursor;
 use crate::{
     board::{Edge, Move, Puzzle, Tile},
     heuristic::Estimator,
-    search::{Stop, Task, algorithms::best_first::States, open_list::Entry},
+    search::{
+        Stop, Task,
+        algorithms::best_first::{Reopening, States},
+        open_list::Entry,
+    },
     system::Lease,
 };
 
@@ -43,8 +47,7 @@ pub(in crate::search) struct Graph<'a> {
     memos: Vec<u64>,
     ids: HashTable<Id>,
     waiting: usize,
-    /// Whether a known board is opened again when a cheaper way to it is found.
-    pub reopens: bool,
+    pub reopening: Reopening,
     /// How often a board was opened, each time with entries in the search's queues.
     openings: usize,
     memory: Lease,
@@ -62,7 +65,7 @@ impl<'a> Graph<'a> {
             memos: Vec::new(),
             ids: HashTable::new(),
             waiting: 0,
-            reopens: true,
+            reopening: Reopening::Always,
             openings: 0,
             memory: task.store.budget.lease(),
         };
@@ -132,7 +135,8 @@ impl<'a> Graph<'a> {
         if task.is_watched() {
             task.note_depth(depth + u32::from(!children.is_empty()));
             let h = (!task.heuristic.is_empty()).then_some(h);
-            task.trace(&|cell| self.cursor.tiles()[cell], g, h, rank);
+            let last = came_by.map(|(_, edge)| edge);
+            task.trace(&|cell| self.cursor.tiles()[cell], last, g, h, rank);
         }
         Ok(children)
     }
@@ -147,9 +151,14 @@ impl<'a> Graph<'a> {
             opening: self.openings as u32,
             came_by,
         };
+        let may_open = |known: &Node| match self.reopening {
+            Reopening::Never => false,
+            Reopening::UntilExpanded => known.is_open,
+            Reopening::Always => true,
+        };
         let id = match self.find(self.cursor.tiles()) {
             None => self.add(node),
-            Some(id) if self.reopens && node.g < self[id].g => {
+            Some(id) if may_open(&self[id]) && node.g < self[id].g => {
                 self.waiting -= usize::from(self[id].is_open);
                 self.nodes[id as usize] = node;
                 id
@@ -193,7 +202,6 @@ impl<'a> Graph<'a> {
 
 impl States for Graph<'_> {
     type Node = Id;
-    type Cost = u64;
 
     fn g(&self, entry: &Entry<Id>) -> Option<u64> {
         let node = &self[entry.node];

@@ -6,14 +6,14 @@ use crate::search::open_list::{Entry, Heap, OpenList};
 /// An entry stays when its board is closed or reached more cheaply, and is skipped in its turn.
 pub(in crate::search) struct Queue {
     /// Each board with the number of the opening that it was pushed for.
-    heap: Heap<(Id, u32), u64>,
+    heap: Heap<(Id, u32)>,
     pushed: u32,
 }
 
 impl Queue {
     pub fn new(ties: TieBreak) -> Self {
         let mut heap = Heap::default();
-        heap.reset(ties.into());
+        heap.reset(ties);
         Self { heap, pushed: 0 }
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::{Graph, Id};
 use crate::{
-    board::{Puzzle, Slide, Tile, cells_of},
-    heuristic::{Context, Estimator, Evaluator, Parent, evaluate},
+    board::{Frame, Metric, Puzzle, Slide, Tile},
+    heuristic::{Context, Estimator, Evaluator, Parent},
     search::{Stop, Task},
 };
 
@@ -85,46 +85,67 @@ impl<'a> TwoEnded<'a> {
 }
 
 /// The task's heuristic, aimed at its start. With each tile named after the cell that it starts in,
-/// the start is an ordinary goal.
+/// the start is an ordinary goal. It gets a standard frame too, so that few tables serve all starts.
 pub(in crate::search) struct Towards {
     evaluator: Evaluator,
+    /// What that frame calls each tile, and each cell.
     names: Vec<Tile>,
+    cells: Vec<usize>,
 }
 
 impl Towards {
-    pub fn start(task: &Task<'_>) -> Result<Self, Stop> {
-        let Puzzle { shape, order, .. } = *task.puzzle;
+    pub fn start(task: &mut Task<'_>) -> Result<Self, Stop> {
+        let frame = Frame::standard(&task.frame.outer_board(|cell| task.tiles[cell]));
+        let mut names = vec![0; task.tiles.len()];
+        for tile in 0..names.len() as Tile {
+            names[usize::from(task.frame.inner_tile(tile))] = frame.inner_tile(tile);
+        }
         let context = Context {
-            puzzle: &Arc::new(Puzzle::new(
-                shape,
-                task.puzzle.blank(task.tiles) as Tile,
-                order,
-            )),
-            metric: &task.tables.metric.renamed_after(task.tiles),
+            puzzle: &Arc::new(Puzzle::new(frame.shape(), frame.home(), task.puzzle.order)),
+            metric: &Metric::new(task.parameters.cost, &frame),
+            // A user's groups then keep their cells, and need no new tables for each start.
             frame: task.frame,
             store: task.store,
         };
         let heuristic = task.parameters.heuristic_for(task.puzzle.cells());
-        let (evaluator, _) = heuristic.prepare(&context).map_err(Stop::Unable)?;
+        let prepare = || (context.store.budget.retry).watch(|| heuristic.prepare(&context));
+        let (evaluator, _) = match task.meter.off_the_clock(prepare) {
+            (Err(_), true) => return Err(Stop::Memory),
+            (prepared, _) => prepared.map_err(Stop::Unable)?,
+        };
+        let cell = |&tile: &Tile| usize::from(names[usize::from(tile)]);
         Ok(Self {
             evaluator,
-            names: cells_of(task.tiles),
+            cells: task.tiles.iter().map(cell).collect(),
+            names,
         })
     }
 
-    fn value(&self, tile_at: impl Fn(usize) -> Tile) -> u32 {
-        let rename = |cell| self.names[usize::from(tile_at(cell))];
-        let renamed: Vec<Tile> = (0..self.names.len()).map(rename).collect();
-        evaluate(self.evaluator.as_dyn(), &renamed)
+    fn renamed(&self, tiles: &[Tile]) -> Vec<Tile> {
+        let mut renamed = vec![0; tiles.len()];
+        for (&cell, &tile) in self.cells.iter().zip(tiles) {
+            renamed[cell] = self.names[usize::from(tile)];
+        }
+        renamed
     }
 }
 
 impl Estimator for Towards {
-    fn start(&self, tiles: &[Tile], _: &mut [u64]) -> u32 {
-        self.value(|cell| tiles[cell])
+    fn memo_words(&self) -> usize {
+        self.evaluator.as_dyn().memo_words()
     }
 
-    fn step(&self, parent: Parent<'_>, slide: Slide, _: &mut [u64]) -> u32 {
-        self.value(|cell| slide.tile_after(parent.tiles, cell))
+    fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
+        self.evaluator.as_dyn().start(&self.renamed(tiles), memo)
+    }
+
+    fn step(&self, parent: Parent<'_>, slide: Slide, memo: &mut [u64]) -> u32 {
+        let tiles = &self.renamed(parent.tiles);
+        let slide = Slide {
+            tile: self.names[usize::from(slide.tile)],
+            from: self.cells[slide.from],
+            to: self.cells[slide.to],
+        };
+        (self.evaluator.as_dyn()).step(Parent { tiles, ..parent }, slide, memo)
     }
 }

@@ -97,7 +97,7 @@ impl<'a, 't> LargeIterations<'a, 't> {
         loop {
             let bound = self.state.bound;
             if !std::mem::take(&mut is_prepared) {
-                self.task.meter.counts.iterations += 1;
+                self.task.meter.begin_iteration();
                 self.task.meter.prove(bound);
                 if self.task.length_in_hand == Some(bound) {
                     return Ok(());
@@ -140,6 +140,7 @@ impl<'a, 't> LargeIterations<'a, 't> {
         meter.prove(saved.bound);
         meter.resume_after(saved.time);
         meter.counts.iterations = saved.iterations;
+        meter.iteration_starts.clone_from(&saved.iteration_starts);
         meter.counts.expanded = saved.counts[0].min(meter.max_nodes);
         meter.counts.generated = saved.counts[1];
         self.state = saved;
@@ -237,6 +238,7 @@ impl<'a, 't> LargeIterations<'a, 't> {
         let before = task.meter.clone();
         state.counts = [before.counts.expanded, before.counts.generated];
         state.iterations = before.counts.iterations;
+        state.iteration_starts.clone_from(&before.iteration_starts);
         let (began, waited) = (self.began.0, before.waited() - self.began.1);
         let save = |state: &mut Checkpoint| {
             state.time = before.earlier + began.elapsed().saturating_sub(waited);

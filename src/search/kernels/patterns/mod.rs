@@ -78,7 +78,7 @@ impl Deepening {
     }
 
     fn begin_iteration(&self, task: &mut Task<'_>, kernel: &Kernel) -> Vec<Chunk> {
-        task.meter.counts.iterations += 1;
+        task.meter.begin_iteration();
         task.meter.prove(self.bound);
         nodes::root(kernel, task.tiles, &self.memo, self.bound)
     }

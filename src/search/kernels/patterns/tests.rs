@@ -48,6 +48,7 @@ fn with_task(shape: Shape, home: usize, (seed, walk): (u64, usize), test: impl F
             weight: Weight::ONE,
             cost: Cost::Unit,
             tie_break: None,
+            reopens: true,
             beam_width: None,
             takes_any_path: false,
             watch: None,
