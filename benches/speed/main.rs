@@ -129,9 +129,9 @@ fn datasets(bench: &Bench) {
     );
     let long = |count: usize| graded(&reply.repeat(count), 1);
     compare(
-        "One answer of 38 MB",
-        long(500_000),
-        ("one a tenth as long", long(50_000)),
+        "One answer of 3.8 MB",
+        long(50_000),
+        ("one a tenth as long", long(5_000)),
     );
 }
 
