@@ -263,7 +263,7 @@ fn a_24_puzzle_that_is_resumed_in_a_chosen_tree_has_the_unbroken_outcome() {
     assert_eq!(unbroken.1.as_ref().map(Vec::len), Some(98));
 
     let stop = Arc::new(Interruption {
-        least_bound: 96,
+        least_bound: 98,
         ..Interruption::default()
     });
     let stopped = builder()
