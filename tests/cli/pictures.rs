@@ -235,9 +235,9 @@ fn a_browser_lays_out_the_report_and_plays_the_animation() {
          $([ \"$(id -u)\" = 0 ] && echo --no-sandbox) --virtual-time-budget=5000 --dump-dom \"file://$PWD/probe.html\"",
     );
     let page = String::from_utf8_lossy(&output.stdout);
-    // Five plots with every label inside, six lines, no image from the input, and a tile that moves one cell.
+    // Six plots with every label inside, six lines, no image from the input, and a tile that moves one cell.
     assert!(
-        page.contains("<title>seen 5 6 0 100</title>"),
+        page.contains("<title>seen 6 6 0 100</title>"),
         "{page:.400}{}",
         String::from_utf8_lossy(&output.stderr)
     );
