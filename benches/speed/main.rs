@@ -236,7 +236,7 @@ fn twenty_four(bench: &Bench) {
         ours,
         ("`pdb-6-6-6-6`", classic),
     );
-    instruction_sets(bench, "solve walks.txt -j1 --optimal");
+    instruction_sets(bench, "solve walks.txt -j1 --optimal --heuristic pdb");
 
     bench.run("tables build --size 5x5 --all");
     bench.run("generate --size 5x5 --walk 180 --count 6 --seed 1 -o hard.txt");
