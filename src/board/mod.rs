@@ -208,6 +208,21 @@ fn push_decimal(out: &mut Vec<u8>, number: usize) {
     out.push(b'0' + (number % 10) as u8);
 }
 
+/// Where one tile is. A sum has no branch to mispredict, as a search for the position would.
+#[inline]
+pub(crate) fn cell_of(tiles: &[Tile], wanted: Tile) -> usize {
+    (tiles.iter().zip(0..))
+        .map(|(&tile, cell): (_, Tile)| if tile == wanted { cell } else { 0 })
+        .sum::<Tile>()
+        .into()
+}
+
+/// Turns a path into the same way, walked from its other end.
+pub(crate) fn reverse_path(moves: &mut [Move]) {
+    moves.reverse();
+    moves.iter_mut().for_each(|step| *step = step.opposite());
+}
+
 /// Where each tile is: the inverse of a permutation.
 pub(crate) fn cells_of(tiles: &[Tile]) -> Vec<Tile> {
     let mut cells = vec![0; tiles.len()];

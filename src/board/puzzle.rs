@@ -1,6 +1,6 @@
 //! The puzzle as the searches see it.
 
-use super::{Move, Shape, Tile, is_odd};
+use super::{Move, Shape, Tile, cell_of, is_odd};
 use crate::system::{AlignedVec, aligned};
 
 /// A shape in which every tile is named after its goal cell, with its geometry in small tables.
@@ -149,11 +149,7 @@ impl Puzzle {
 
     #[inline]
     pub fn blank(&self, tiles: &[Tile]) -> usize {
-        // A sum has no branch to mispredict, as a search for the position would.
-        (tiles.iter().zip(0..))
-            .map(|(&tile, cell): (_, Tile)| if tile == self.home { cell } else { 0 })
-            .sum::<Tile>()
-            .into()
+        cell_of(tiles, self.home)
     }
 
     /// Every tile but the blank, with its cell.

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{Estimator, Parent};
 use crate::{
-    board::{Puzzle, Shape, Slide, Symmetry, Tile},
+    board::{Puzzle, Shape, Slide, Symmetry, Tile, cell_of},
     system::{AlignedVec, aligned, cpu},
     tables::{NoRoom, Partition, Pattern, PatternState, PatternTable, Store},
 };
@@ -129,9 +129,9 @@ impl Estimator for Pdb {
 
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {
         let (states, sums) = memo.split_at_mut(self.groups.len());
-        let blank = tiles.iter().position(|&tile| tile == self.home);
+        let blank = cell_of(tiles, self.home);
         for (group, state) in self.groups.iter().zip(&mut *states) {
-            *state = group.locate(tiles, blank.unwrap_or(0)).0;
+            *state = group.locate(tiles, blank).0;
         }
         for (view, sum) in self.views.iter().zip(&mut *sums) {
             let value = |&state: &u64| u64::from(PatternState(state).value());
@@ -143,7 +143,6 @@ impl Estimator for Pdb {
     fn start_each(&self, boards: &[Tile], cells: usize, values: &mut [u32]) {
         /// The walks of so many boards stay in the first-level cache.
         const AT_ONCE: usize = 64;
-        let blank = |tiles: &[Tile]| tiles.iter().take_while(|&&tile| tile != self.home).count();
         values.fill(0);
         for (boards, values) in boards
             .chunks(AT_ONCE * cells)
@@ -154,7 +153,7 @@ impl Estimator for Pdb {
                 for group in &self.groups[view.groups.clone()] {
                     let seen = boards
                         .chunks_exact(cells)
-                        .map(|it| group.as_seen(it, blank(it)));
+                        .map(|it| group.as_seen(it, cell_of(it, self.home)));
                     cpu::accelerated(
                         #[inline(always)]
                         || group.table.add_values(seen, &mut sums),

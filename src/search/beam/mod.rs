@@ -22,7 +22,7 @@ pub use self::learned::training::train_beam_scorer;
 use self::{layers::Effort, learned::Learned, scorer::Scores, weights::Formulas};
 use super::{Buffers, Meter, Spec, Stop, Takes, Task, algorithms::construct};
 use crate::{
-    board::{Move, Puzzle, Shape, Tile, cells_of},
+    board::{Move, Puzzle, Shape, Tile, cells_of, reverse_path},
     system::Budget,
 };
 
@@ -70,10 +70,7 @@ pub(crate) struct BeamResult {
 impl BeamResult {
     /// The same way, walked from its other end.
     fn reversed(mut self) -> Self {
-        self.moves.reverse();
-        self.moves
-            .iter_mut()
-            .for_each(|step| *step = step.opposite());
+        reverse_path(&mut self.moves);
         self
     }
 }

@@ -20,6 +20,7 @@ use super::{
     tree::{End, Tree, load},
 };
 use crate::{
+    board::cell_of,
     heuristic::{Group, Pdb},
     search::{Stop, Task, checkpoint::Choice},
     system::cpu::Simd,
@@ -144,8 +145,8 @@ impl Chooser<'_> {
 impl Greedy {
     /// The board's value in each group's table.
     fn values(&self, board: &Sampled) -> Vec<u32> {
-        let blank = board.tiles.iter().position(|&tile| tile == self.end.home);
-        let value = |group: &Group| group.locate(&board.tiles, blank.unwrap_or(0)).value();
+        let blank = cell_of(&board.tiles, self.end.home);
+        let value = |group: &Group| group.locate(&board.tiles, blank).value();
         self.groups.iter().map(value).map(u32::from).collect()
     }
 

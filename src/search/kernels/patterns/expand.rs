@@ -65,7 +65,8 @@ pub(super) struct Round<'k> {
     place: Column,
     state: Column,
     priority: Column,
-    /// A byte for the cell that its tile goes to, and then the word of the trail that its move goes in.
+    /// In the low half, the byte of the record that its tile goes to. In the high half, the word
+    /// that its move goes in.
     places: Column,
 
     at: Places,

@@ -18,7 +18,7 @@ use super::{
     tracks::Packing,
 };
 use crate::{
-    board::{Move, Shape, Tile},
+    board::{Move, Shape, Tile, cell_of},
     system::{AlignedVec, aligned},
     tables::PatternState,
 };
@@ -160,8 +160,7 @@ pub(super) fn root(kernel: &Kernel, tiles: &[Tile], memo: &[u64], bound: u32) ->
     let (states, sums) = memo.split_at(pdb.groups.len());
     let mut record = vec![Chunk::default(); layout.chunks];
     let header = header_mut(&mut record);
-    let blank = tiles.iter().position(|&tile| tile == pdb.home);
-    header.state = common.start_states[blank.unwrap_or(0)];
+    header.state = common.start_states[cell_of(tiles, pdb.home)];
     header.place = bound;
     for (view, &sum) in (0..).zip(sums) {
         header.slacks |= ((bound - sum as u32) / 2) << (8 * view);

@@ -8,14 +8,13 @@
 
 use super::{Kernel, nodes, nodes::Chunk};
 use crate::{
-    board::{Move, Tile, cells_of},
+    board::{Move, Tile, cells_of, reverse_path},
     heuristic::Estimator,
     search::{Stop, Task},
     tables::{NoRoom, Store},
 };
 
 /// A board, as seen from one of its ends.
-#[derive(Clone)]
 pub(super) struct End {
     pub is_backwards: bool,
     pub tiles: Vec<Tile>,
@@ -23,7 +22,6 @@ pub(super) struct End {
 }
 
 /// An end, and the tables to search from it with.
-#[derive(Clone)]
 pub(super) struct Tree {
     pub end: End,
     pub kernel: Kernel,
@@ -46,11 +44,11 @@ impl End {
     }
 
     /// Turns a path from this end into one from the start.
-    pub fn forwards(&self, path: Vec<Move>) -> Vec<Move> {
-        match self.is_backwards {
-            false => path,
-            true => path.into_iter().rev().map(Move::opposite).collect(),
+    pub fn forwards(&self, mut path: Vec<Move>) -> Vec<Move> {
+        if self.is_backwards {
+            reverse_path(&mut path);
         }
+        path
     }
 }
 
