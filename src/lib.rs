@@ -88,7 +88,7 @@ pub use crate::cli::run_command_line;
 // Public only so that the `train` binary can call it.
 #[cfg(feature = "train")]
 #[doc(hidden)]
-pub use crate::search::train_beam_scorer;
+pub use crate::search::train_beam_guide;
 pub use crate::{
     batch::{Batch, BatchError},
     board::{Board, Cost, Goal, Move, Notation, Shape},

@@ -19,13 +19,9 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// The frame that stands the board upright (no wider than tall) with the blank's home as
-    /// near the first cell as can be. Goals that are mirror images then share their tables.
+    /// The frame in which goals that are mirror images look the same, and so share their tables.
     pub fn standard(goal: &Board) -> Self {
-        let (shape, home) = (goal.shape, goal.blank());
-        let symmetry =
-            Symmetry::all().min_by_key(|turn| (turn.shape(shape).cols(), turn.cell(shape, home)));
-        Self::new(goal, symmetry.unwrap_or_default())
+        Self::new(goal, Symmetry::standard(goal.shape, goal.blank()))
     }
 
     pub fn new(goal: &Board, symmetry: Symmetry) -> Self {

@@ -25,6 +25,13 @@ impl Symmetry {
         Self::all().filter(move |turn| turn.shape(shape) == shape)
     }
 
+    /// The one that stands `shape` upright (no wider than tall), with `home` as near the first cell
+    /// as can be.
+    pub fn standard(shape: Shape, home: usize) -> Self {
+        let key = |turn: &Self| (turn.shape(shape).cols(), turn.cell(shape, home));
+        Self::all().min_by_key(key).unwrap_or_default()
+    }
+
     pub fn shape(self, shape: Shape) -> Shape {
         if self.transpose {
             shape.transposed()

@@ -28,7 +28,7 @@ mod weight;
 
 use self::algorithms::Spec;
 #[cfg(feature = "train")]
-pub use self::beam::train_beam_scorer;
+pub use self::beam::train_beam_guide;
 pub use self::{algorithms::Algorithm, open_list::TieBreak};
 pub(crate) use self::{
     algorithms::{Takes, fast_idastar, lookup},

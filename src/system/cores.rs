@@ -1,6 +1,14 @@
 //! Counts the cores that hard searches occupy, so that one board can borrow the idle ones.
 
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::{
+    sync::{
+        Mutex,
+        atomic::{AtomicIsize, Ordering::Relaxed},
+    },
+    thread,
+};
+
+use super::lock;
 
 #[derive(Debug)]
 pub(crate) struct Cores {
@@ -34,6 +42,10 @@ impl Cores {
         self.total
     }
 
+    pub fn idle(&self) -> usize {
+        self.idle.load(Relaxed).max(0) as usize
+    }
+
     /// Counts the calling thread as busy, whether or not a core is idle.
     pub fn occupy(&self) -> Core<'_> {
         self.idle.fetch_sub(1, Relaxed);
@@ -46,6 +58,33 @@ impl Cores {
             .fetch_update(Relaxed, Relaxed, |idle| (idle > 0).then_some(idle - 1))
             .ok()
             .map(|_| Core(self))
+    }
+
+    /// Works through `jobs` on the calling thread, and on up to `helpers` idle cores. Each thread
+    /// has a working space of its own.
+    pub fn share<T: Send, S: Default>(
+        &self,
+        jobs: Vec<T>,
+        helpers: usize,
+        work: impl Fn(T, &mut S) + Sync,
+    ) {
+        let helpers = helpers.min(jobs.len().saturating_sub(1));
+        let idle = std::iter::from_fn(|| self.borrow()).take(helpers);
+        let jobs = Mutex::new(jobs.into_iter());
+        let drain = || {
+            let mut space = S::default();
+            std::iter::from_fn(|| lock(&jobs).next()).for_each(|job| work(job, &mut space));
+        };
+        thread::scope(|scope| {
+            for core in idle {
+                // A helper that cannot be started leaves its share to the others.
+                let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                    let _core = core;
+                    drain();
+                });
+            }
+            drain();
+        });
     }
 
     /// Whether helpers should give their cores back.

@@ -21,7 +21,7 @@ pub(crate) use self::{
     cores::Cores,
     file_lock::LockedFile,
     libc_calls::{close, make_allocator_thrifty},
-    words::{SharedWords, Words},
+    words::{HugeArray, SharedWords, Words},
 };
 
 /// Locks a mutex even if its last holder panicked. That panic ends the run; a second would only hide it.

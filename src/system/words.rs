@@ -1,27 +1,32 @@
-//! Large arrays of words on huge pages: zeroed ones to fill, and finished ones to read.
+//! Large arrays on huge pages: zeroed ones to fill, and finished ones to read.
 
 use std::{
     fs::File,
     io,
+    marker::PhantomData,
     ops::{Deref, DerefMut},
 };
 
+use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 
-/// An array of 64-bit words in an anonymous map.
+/// An array in an anonymous map.
 ///
 /// Random reads of a table miss the TLB unless its pages are huge, and Linux gives huge pages
 /// only to a map that asks.
 #[derive(Debug)]
-pub(crate) struct Words {
+pub(crate) struct HugeArray<T> {
     map: MmapMut,
     len: usize,
+    item: PhantomData<T>,
 }
 
-impl Words {
+pub(crate) type Words = HugeArray<u64>;
+
+impl<T: Pod> HugeArray<T> {
     pub fn zeroed(len: usize) -> io::Result<Self> {
         const HUGE_PAGE: usize = 2 << 20;
-        let bytes = len * size_of::<u64>();
+        let bytes = len * size_of::<T>();
         let is_large = bytes >= HUGE_PAGE / 2;
         // Linux aligns a map to huge pages when its length is a multiple of them.
         let map = MmapMut::map_anon(if is_large {
@@ -34,22 +39,24 @@ impl Words {
             // Only speed depends on the advice being taken.
             let _ = map.advise(memmap2::Advice::HugePage);
         }
-        Ok(Self { map, len })
+        let item = PhantomData;
+        Ok(Self { map, len, item })
     }
 }
 
-impl Deref for Words {
-    type Target = [u64];
+impl<T: Pod> Deref for HugeArray<T> {
+    type Target = [T];
 
     #[inline(always)]
-    fn deref(&self) -> &[u64] {
-        bytemuck::cast_slice(&self.map[..self.len * size_of::<u64>()])
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.map[..self.len * size_of::<T>()])
     }
 }
 
-impl DerefMut for Words {
-    fn deref_mut(&mut self) -> &mut [u64] {
-        bytemuck::cast_slice_mut(&mut self.map[..self.len * size_of::<u64>()])
+impl<T: Pod> DerefMut for HugeArray<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map[..self.len * size_of::<T>()])
     }
 }
 
@@ -77,7 +84,7 @@ impl SharedWords {
 impl TryFrom<Words> for SharedWords {
     type Error = io::Error;
 
-    fn try_from(Words { map, len }: Words) -> io::Result<Self> {
+    fn try_from(Words { map, len, .. }: Words) -> io::Result<Self> {
         let (map, bytes) = (map.make_read_only()?, 0..len * size_of::<u64>());
         Ok(Self { map, bytes })
     }

@@ -162,3 +162,34 @@ fn spare_time_ends_with_a_proof() {
     assert_eq!(outcome.status(), Status::Optimal);
     assert_eq!(checked_length(&outcome, &board, &Goal::Last), shortest);
 }
+
+#[test]
+fn a_wide_beam_gives_one_row_for_any_number_of_cores() {
+    let (goal, board) = random_goal_and_board(shape(5, 6), 8);
+    let [alone, shared] = [1, 3].map(|threads| {
+        let beam = method("beam", None).beam_width(20_000).goal(goal.clone());
+        let outcome = solve(beam.threads(threads), &board);
+        checked_length(&outcome, &board, &goal);
+        let counts = [outcome.nodes_expanded(), outcome.nodes_generated()];
+        (outcome.moves().unwrap().to_vec(), counts)
+    });
+    assert_eq!(alone, shared);
+}
+
+#[test]
+fn a_goal_with_the_blank_in_the_middle_gets_the_learned_guide() {
+    let board = Generator::new(shape(5, 5), &Goal::Snail, 9)
+        .unwrap()
+        .solvable();
+    let outcome = solve(builder().beam_width(500).goal(Goal::Snail), &board);
+    checked_length(&outcome, &board, &Goal::Snail);
+    assert_eq!(outcome.heuristic(), Some("learned"));
+}
+
+/// A path of 156 moves is published for it.
+#[test]
+fn the_half_turned_twenty_four_puzzle_takes_no_detour() {
+    let tiles: Vec<u16> = [0].into_iter().chain((1..25).rev()).collect();
+    let board = Board::new(shape(5, 5), tiles).unwrap();
+    assert!(checked_length(&solve(builder(), &board), &board, &Goal::Last) <= 156);
+}

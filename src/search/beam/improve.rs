@@ -3,10 +3,11 @@
 //! | Cells | Where the time goes |
 //! | --- | --- |
 //! | up to 25 | A proof, after a few [`stretch`](super::stretch)es |
-//! | up to 64 | About half to a wider beam if its scorer is learned, and the rest to stretches |
+//! | up to 64 | About half to wider beams if their guide is learned, and the rest to stretches |
 //! | more | About half to a wider beam over the whole board, and the rest to stretches |
 //!
-//! Every idle core tries stretches of the best path so far, each with a seed of its own.
+//! Idle cores share the layers of a wide beam. Afterwards each tries stretches of the best path so
+//! far, with a seed of its own.
 
 use std::{
     sync::{Arc, Mutex},
@@ -18,6 +19,7 @@ use super::{
     MAX_CELLS, expected_depth,
     learned::Learned,
     reduce::{self, SMALL_CORE, USUAL_SWEEP_NODES, Work},
+    search,
     stretch::{Shortcut, Stretches},
 };
 use crate::{
@@ -30,13 +32,13 @@ use crate::{
     tables::{Pattern, Store},
 };
 
-/// A guess at a beam's speed, by which the time is divided. The deadline holds whatever it is.
-const NODES_PER_SECOND: f64 = 10e6;
+/// A guess at one core's speed, by which the time is divided. The deadline holds whatever it is.
+const NODES_PER_SECOND: f64 = 12e6;
 /// Each try gets this share of the time, since one that the deadline cuts short is lost.
 const TRIES: f64 = 40.0;
 
 /// A stop is noticed only between layers, so one must take no more than about 50 ms.
-const MOST_WIDTH: f64 = 250_000.0;
+const MOST_WIDTH: f64 = 500_000.0;
 
 /// Replaces the task's path by any cheaper one that it finds within `time`.
 pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers) {
@@ -58,10 +60,11 @@ pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers
     let nodes = NODES_PER_SECOND * polishing.as_secs_f64();
     let began = Instant::now();
     task.meter.end_by(began.checked_add(polishing));
-    if cells > SMALL_CORE {
+    if Learned::serves(task.puzzle.shape) {
+        // That is for each end.
+        widen(task, nodes / 4.0);
+    } else if cells > SMALL_CORE {
         widen(task, nodes / 2.0);
-    } else if Learned::serves(task.puzzle) {
-        widen(task, nodes / 3.0);
     }
     polish(task, (nodes / TRIES).clamp(1e5, 3e7) as u64);
     if can_prove {
@@ -77,9 +80,16 @@ fn widen(task: &mut Task<'_>, nodes: f64) {
         ..=MAX_CELLS => reduce::usual_nodes(shape, shape),
         _ => USUAL_SWEEP_NODES,
     };
-    let factor = nodes.min(MOST_WIDTH * expected_depth(shape) as f64) / usual as f64;
+    let _busy = task.store.cores.occupy();
+    let width = nodes / expected_depth(shape) as f64;
+    // The sweep over a huge board is one blank's walk, which no second core can share.
+    let helpers = match shape.cells() {
+        ..=MAX_CELLS => search::useful_helpers(width as usize).min(task.store.cores.idle()),
+        _ => 0,
+    };
+    let width = MOST_WIDTH.min(width * (1.0 + helpers as f64 / 2.0));
+    let factor = width * expected_depth(shape) as f64 / usual as f64;
     if factor > 1.5 {
-        let _busy = task.store.cores.occupy();
         // One that is cut short still ends in a path, though seldom a shorter one.
         let (moves, _) = reduce::attempt(task, Work::Times(factor));
         let cost = |moves| task.tables.metric.of_path(task.puzzle, task.tiles, moves);
@@ -184,7 +194,7 @@ impl Polish<'_> {
         best.reserved += meter.max_nodes;
         drop(best);
 
-        let found = stretches.try_one(&path, self.nodes_per_try, &mut meter, &self.store.budget);
+        let found = stretches.try_one(&path, self.nodes_per_try, &mut meter, self.store);
         let mut best = lock(&self.best);
         best.reserved -= meter.max_nodes;
         best.meter.add(meter.counts);

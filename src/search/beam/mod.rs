@@ -1,29 +1,37 @@
 //! Beam search (Lowerre, 1976): breadth-first, keeping only the most promising boards of each layer.
 //!
-//! With a heuristic it is [`plain`]. Otherwise it has a [`scorer`] of its own, which knows no costs,
-//! and it proves only what linear conflict does.
-//! [`reduce`] takes a board of any size through [`sweep`], construction and the beam's [`layers`].
+//! With a heuristic it is [`plain`]. Otherwise it has a [`guide`] of its own, which knows no costs,
+//! and it proves only what linear conflict does. [`reduce`] then takes a board of any size through
+//! [`sweep`], construction and the beam's [`mod@search`], whose inner loop is [`expand`].
 
+mod cut;
+mod expand;
+mod formulas;
+mod guide;
 mod improve;
-mod layers;
+mod layer;
 mod learned;
+mod network;
+mod places;
 mod plain;
 mod reduce;
 mod scorer;
+mod search;
+mod seen;
 mod stretch;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod trail;
-mod weights;
-use std::sync::Arc;
 
 pub(crate) use self::improve::improve;
 #[cfg(feature = "train")]
-pub use self::learned::training::train_beam_scorer;
-use self::{layers::Effort, learned::Learned, scorer::Scores, weights::Formulas};
+pub use self::learned::training::train_beam_guide;
+use self::{formulas::Formulas, guide::Guide, learned::Learned, search::Effort};
 use super::{Buffers, Meter, Spec, Stop, Takes, Task, algorithms::construct};
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of, reverse_path},
-    system::Budget,
+    tables::Store,
 };
 
 pub(super) const SPEC: Spec = Spec {
@@ -32,11 +40,11 @@ pub(super) const SPEC: Spec = Spec {
     search,
 };
 
-/// What rows call the beam's own scorers, in place of a heuristic.
+/// What rows call the beam's own guides, in place of a heuristic.
 pub(crate) const GUIDES: [&str; 2] = ["learned", "formula"];
 
-fn guide(puzzle: &Puzzle) -> &'static str {
-    GUIDES[usize::from(!Learned::serves(puzzle))]
+fn guide_name(puzzle: &Puzzle) -> &'static str {
+    GUIDES[usize::from(!Learned::serves(puzzle.shape))]
 }
 
 fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
@@ -46,7 +54,7 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     if let Some(width) = parameters.beam_width.filter(|_| is_plain) {
         return plain::search(task, width);
     }
-    task.heuristic = guide(task.puzzle);
+    task.heuristic = guide_name(task.puzzle);
     task.prove_linear_conflict();
     let _memory = construct::room_for_the_path(task)?;
     let _busy = task.store.cores.occupy();
@@ -80,8 +88,8 @@ pub(crate) fn expected_depth(shape: Shape) -> usize {
     shape.cells() * (shape.rows() + shape.cols()) * 2 / 5
 }
 
-/// The learned scorer if there is one, and else one of two sets of formulas.
-fn scores(puzzle: &Puzzle, variant: usize) -> Box<dyn Scores + '_> {
+/// The learned guide if there is one, and else one of two sets of formulas.
+fn guide_for(puzzle: &Puzzle, variant: usize) -> Box<dyn Guide + '_> {
     match Learned::for_puzzle(puzzle) {
         Some(learned) => Box::new(learned),
         None => Box::new(Formulas::new(puzzle, variant)),
@@ -94,48 +102,32 @@ pub(crate) fn forwards(
     tiles: &[Tile],
     width: usize,
     meter: &mut Meter<'_>,
-    budget: &Arc<Budget>,
+    store: &Store,
 ) -> BeamResult {
     let effort = Effort {
-        scores: &*scores(puzzle, 0),
+        guide: &*guide_for(puzzle, 0),
         width,
         most_moves: usize::MAX,
     };
-    layers::search(puzzle, tiles, &effort, meter, budget)
+    search::search(puzzle, tiles, &effort, meter, store)
 }
 
-/// The most that the time of two beams of this `width` can buy, on a small board.
-pub(crate) fn thoroughly(
+/// A beam's excess over the shortest path is largely luck. So the better of two, one from each end,
+/// beats one beam as wide as both.
+pub(crate) fn from_both_ends(
     puzzle: &Puzzle,
     tiles: &[Tile],
     width: usize,
     meter: &mut Meter<'_>,
-    budget: &Arc<Budget>,
+    store: &Store,
 ) -> BeamResult {
-    match Learned::serves(puzzle) {
-        // It knows only the way forwards, and its nodes cost half as much again.
-        true => forwards(puzzle, tiles, width + width / 3, meter, budget),
-        false => from_both_ends(puzzle, tiles, width, meter, budget),
-    }
-}
-
-/// A beam's excess over the shortest path is largely luck. So the better of two, one from each end
-/// and with different weights, beats one beam as wide as both.
-fn from_both_ends(
-    puzzle: &Puzzle,
-    tiles: &[Tile],
-    width: usize,
-    meter: &mut Meter<'_>,
-    budget: &Arc<Budget>,
-) -> BeamResult {
-    let forwards = forwards(puzzle, tiles, width, meter, budget);
+    let forwards = forwards(puzzle, tiles, width, meter, store);
     if forwards.is_goal.is_err() {
         return forwards;
     }
-    // Seen from the other end, the goal is the start, and each tile is named after the cell that it starts in.
-    let mirror = Puzzle::new(puzzle.shape, puzzle.blank(tiles) as Tile, Move::ALL);
+    let (mirror, mirrored) = other_end(puzzle, tiles);
     let effort = Effort {
-        scores: &*scores(&mirror, 1),
+        guide: &*guide_for(&mirror, 1),
         width,
         most_moves: if forwards.is_goal == Ok(true) {
             forwards.moves.len().saturating_sub(2)
@@ -143,7 +135,7 @@ fn from_both_ends(
             usize::MAX
         },
     };
-    let backwards = layers::search(&mirror, &cells_of(tiles), &effort, meter, budget);
+    let backwards = search::search(&mirror, &mirrored, &effort, meter, store);
     match backwards.is_goal {
         Ok(true) => backwards.reversed(),
         Err(_) if forwards.is_goal == Ok(false) => BeamResult {
@@ -152,4 +144,11 @@ fn from_both_ends(
         },
         _ => forwards,
     }
+}
+
+/// The same problem from its other end: the goal is the start, and each tile is named after the
+/// cell that it starts in.
+fn other_end(puzzle: &Puzzle, tiles: &[Tile]) -> (Puzzle, Vec<Tile>) {
+    let home = puzzle.blank(tiles) as Tile;
+    (Puzzle::new(puzzle.shape, home, Move::ALL), cells_of(tiles))
 }

@@ -3,7 +3,7 @@
 //! A huge board is first swept, and construction then solves its outer lines. Where the beam
 //! stalls, construction takes the best board that it met and shrinks that further.
 
-use super::{MAX_CELLS, expected_depth, sweep};
+use super::{MAX_CELLS, expected_depth, learned::Learned, sweep};
 use crate::{
     board::{Move, Shape},
     search::{Stop, Task, algorithms::construct::PartialSolution, beam},
@@ -12,8 +12,13 @@ use crate::{
 /// The core that the beam gets of a board which is too large for it.
 const CORE_OF_A_HUGE_BOARD: usize = 256;
 
-/// Up to this many cells, a core is searched [`thoroughly`](beam::thoroughly).
+/// Up to this many cells, even the formulas seldom stall, so a second beam is a second chance.
 pub(super) const SMALL_CORE: usize = 64;
+
+/// Whether the default searches a core [`from_both_ends`](beam::from_both_ends).
+fn has_two_beams(core: Shape) -> bool {
+    core.cells() <= SMALL_CORE || Learned::serves(core)
+}
 
 /// How hard one try works.
 #[derive(Clone, Copy)]
@@ -23,7 +28,7 @@ pub(super) enum Work {
     Width(usize),
 }
 
-/// The nodes of one beam. They grow up to 7x7, and then fall so that a board takes a few seconds at most.
+/// The nodes of each beam. They grow up to 7x7, and then fall so that a board takes a few seconds at most.
 pub(super) fn usual_nodes(core: Shape, whole: Shape) -> usize {
     match core.cells() {
         ..=16 => 100_000,
@@ -31,6 +36,7 @@ pub(super) fn usual_nodes(core: Shape, whole: Shape) -> usize {
         // Its path is twice as long as expected, and its beam gains little from width.
         cells if core.cols() == 2 => 30_000 * cells.min(200),
         cells @ ..=SMALL_CORE => 9 * cells.min(37).pow(4),
+        cells if has_two_beams(core) => 7_000_000 / (400 + cells) * 1_000,
         cells => 12_000_000 / (400 + cells) * 1_000,
     }
 }
@@ -123,18 +129,17 @@ fn descend(
     let mut thrift = 1;
     loop {
         let (core, tiles) = partial.core();
-        let search = if core.cells() <= SMALL_CORE {
-            beam::thoroughly
-        } else {
-            beam::forwards
+        let search = match work {
+            Work::Times(_) if has_two_beams(core.shape) => beam::from_both_ends,
+            _ => beam::forwards,
         };
-        // The first core may have another scorer than the whole board would.
+        // The first core may have another guide than the whole board would.
         if task.meter.counts.iterations == 0 && beam::GUIDES.contains(&task.heuristic) {
-            task.heuristic = beam::guide(&core);
+            task.heuristic = beam::guide_name(&core);
         }
         task.meter.begin_iteration();
         let width = work.width(core.shape, whole).div_ceil(thrift);
-        let reach = search(&core, &tiles, width, &mut task.meter, &task.store.budget);
+        let reach = search(&core, &tiles, width, &mut task.meter, task.store);
         reach.moves.into_iter().for_each(|step| partial.step(step));
         match reach.is_goal {
             Ok(false) if core.cells() > 4 => partial.reduce_to(core.cells() / 2),

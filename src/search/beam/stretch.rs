@@ -1,6 +1,6 @@
 //! Solves a stretch of a path again, as a puzzle of its own.
 //!
-//! A beam's scorer is far better near its goal than far from it. With the end of a stretch for a
+//! A beam's guide is far better near its goal than far from it. With the end of a stretch for a
 //! goal, it sees what the first search could not:
 //!
 //! ```text
@@ -8,7 +8,7 @@
 //!            A ====================== B                    116 by a beam from B back to A
 //! ```
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use rand_chacha::{
     ChaCha8Rng,
@@ -16,14 +16,13 @@ use rand_chacha::{
 };
 
 use super::{
-    MAX_CELLS,
-    layers::{self, Effort},
-    scores,
+    MAX_CELLS, guide_for,
+    search::{self, Effort},
 };
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
     search::{Meter, Stop},
-    system::Budget,
+    tables::Store,
 };
 
 /// Draws stretches, the same ones for the same seed.
@@ -77,7 +76,7 @@ impl<'a> Stretches<'a> {
         path: &[Move],
         nodes: u64,
         meter: &mut Meter<'_>,
-        budget: &Arc<Budget>,
+        store: &Store,
     ) -> Result<Option<Shortcut>, Stop> {
         let stretch = self.draw(path.len());
         let length = stretch.len();
@@ -99,11 +98,11 @@ impl<'a> Stretches<'a> {
         let tiles: Vec<Tile> = from.iter().map(|&tile| names[usize::from(tile)]).collect();
         let puzzle = Puzzle::new(shape, home, Move::ALL);
         let effort = Effort {
-            scores: &*scores(&puzzle, self.below(2)),
+            guide: &*guide_for(&puzzle, self.below(2)),
             width: (nodes as usize / length).max(1),
             most_moves: length,
         };
-        let mut found = layers::search(&puzzle, &tiles, &effort, meter, budget);
+        let mut found = search::search(&puzzle, &tiles, &effort, meter, store);
         if is_backwards {
             found = found.reversed();
         }

@@ -1,53 +1,71 @@
 //! How every board in the beam was reached, in half a byte each.
 //!
-//! A layer keeps its boards in the order of their parents. So four bits for each parent, which say
-//! which of its moves were kept, are enough: board k of the next layer is the k-th bit that is set.
+//! A board carries its last few moves, and the index of the ancestor that they start from. Only
+//! every sixteenth layer is saved, and a path is pieced together from those.
+
+use bytemuck::{Pod, Zeroable};
 
 use crate::board::Move;
 
+/// The moves that fit into a [`History`].
+const SPAN: usize = 16;
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct History {
+    /// An index into the last layer that was saved.
+    ancestor: u32,
+    /// Two bits for each move since then, the last move lowest.
+    moves: u32,
+}
+
+impl History {
+    #[inline(always)]
+    pub fn after(self, step: Move) -> Self {
+        let moves = self.moves << 2 | step as u32;
+        Self { moves, ..self }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Trail {
-    bits: Vec<u64>,
-    /// Where each layer's bits begin.
-    starts: Vec<usize>,
+    saved: Vec<Vec<History>>,
+    depth: usize,
+    bytes: u64,
 }
 
 impl Trail {
-    /// Adds a layer, given each board's parent and move, in order.
-    pub fn push(&mut self, parents: usize, links: impl Iterator<Item = (usize, Move)>) {
-        let start = self.bits.len();
-        self.starts.push(start);
-        self.bits.resize(start + parents.div_ceil(16), 0);
-        links.for_each(|(parent, step)| {
-            self.bits[start + parent / 16] |= 1 << (parent % 16 * 4 + step as usize)
-        });
+    /// Counts a new layer. If its histories are full, it saves them and starts them afresh.
+    pub fn push<'a>(&mut self, histories: impl Iterator<Item = &'a mut History>) {
+        self.depth += 1;
+        if self.depth.is_multiple_of(SPAN) {
+            let restart = |(index, history): (usize, &mut History)| {
+                let ancestor = index as u32;
+                std::mem::replace(history, History { ancestor, moves: 0 })
+            };
+            let layer: Vec<History> = histories.enumerate().map(restart).collect();
+            self.bytes += (size_of_val(&*layer) + size_of_val(&layer)) as u64;
+            self.saved.push(layer);
+        }
     }
 
     pub fn depth(&self) -> usize {
-        self.starts.len()
+        self.depth
     }
 
     pub fn bytes(&self) -> u64 {
-        8 * (self.bits.len() + self.starts.len()) as u64
+        self.bytes
     }
 
-    /// The moves to board `index` of the layer at `depth`.
-    pub fn path(&self, depth: usize, mut index: usize) -> Vec<Move> {
-        let mut moves = Vec::new();
-        for &start in self.starts[..depth].iter().rev() {
-            let mut words = self.bits[start..].iter().enumerate();
-            let (at, word) = loop {
-                let (at, &word) = words.next().expect("every board has its bit");
-                match index.checked_sub(word.count_ones() as usize) {
-                    Some(later) => index = later,
-                    None => break (at, word),
-                }
-            };
-            let bit = (0..index)
-                .fold(word, |left, _| left & (left - 1))
-                .trailing_zeros();
-            moves.push(Move::from_bits(bit.into()));
-            index = 16 * at + bit as usize / 4;
+    /// The moves to a child at `depth`, whose history is its parent's and one move more.
+    pub fn path(&self, depth: usize, mut history: History) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(depth);
+        for before in (0..depth).rev() {
+            moves.push(Move::from_bits(history.moves.into()));
+            history.moves >>= 2;
+            if before > 0 && before.is_multiple_of(SPAN) {
+                history = self.saved[before / SPAN - 1][history.ancestor as usize];
+            }
         }
         moves.reverse();
         moves

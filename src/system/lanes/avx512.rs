@@ -96,4 +96,12 @@ impl Lanes for Avx512 {
             ]
         }
     }
+
+    #[inline(always)]
+    fn dot(self, a: [i16; 16], b: [i16; 16]) -> i32 {
+        // SAFETY: `self` proves AVX-512, and so AVX2.
+        let pairs = unsafe { _mm256_madd_epi16(bytemuck::cast(a), bytemuck::cast(b)) };
+        let pairs: [i32; 8] = bytemuck::cast(pairs);
+        pairs.into_iter().fold(0, i32::wrapping_add)
+    }
 }

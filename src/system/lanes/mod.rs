@@ -53,6 +53,8 @@ pub(crate) trait Lanes: Copy {
     fn select(self, table: &[u32; 8], index: Self::Vector) -> Self::Vector;
     /// The low and the high halves of the first [`Self::COUNT`] of `pairs`.
     fn unzip(self, pairs: [u64; MOST_LANES]) -> [Self::Vector; 2];
+    /// The sum of the products, which wraps.
+    fn dot(self, a: [i16; 16], b: [i16; 16]) -> i32;
 }
 
 /// Work that is written once, for any [`Lanes`].

@@ -98,4 +98,10 @@ impl Lanes for Portable {
     fn unzip(self, pairs: [u64; MOST_LANES]) -> [Vector; 2] {
         [0, 32].map(|shift| Vector(from_fn(|lane| (pairs[lane] >> shift) as u32)))
     }
+
+    #[inline(always)]
+    fn dot(self, a: [i16; 16], b: [i16; 16]) -> i32 {
+        let products = std::iter::zip(a, b).map(|(a, b)| i32::from(a) * i32::from(b));
+        products.fold(0, i32::wrapping_add)
+    }
 }

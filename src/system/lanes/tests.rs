@@ -55,6 +55,10 @@ impl Vectorised for Check {
         expect(low, &|_, b| item(b));
         expect(high, &|_, b| !item(b));
 
+        let [first, second]: [[i16; 16]; 2] = bytemuck::cast(a);
+        let products = (0..16).map(|at| i64::from(first[at]) * i64::from(second[at]));
+        assert_eq!(lanes.dot(first, second), products.sum::<i64>() as i32);
+
         let signed = (0..L::COUNT).filter(|&lane| b[lane] >> 31 == 1);
         assert_eq!(
             lanes.signs(y),

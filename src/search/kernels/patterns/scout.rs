@@ -29,8 +29,13 @@ pub(super) fn search(task: &mut Task<'_>, predicted: u64) -> Result<Option<Vec<M
         return Ok(None);
     }
     let puzzle = Puzzle::new(task.puzzle.shape, task.puzzle.home, Move::ALL);
-    let (meter, budget) = (&mut task.meter, &task.store.budget);
-    let beam = beam::thoroughly(&puzzle, task.tiles, width as usize, meter, budget);
+    let beam = beam::from_both_ends(
+        &puzzle,
+        task.tiles,
+        width as usize,
+        &mut task.meter,
+        task.store,
+    );
     match beam.is_goal {
         Ok(true) => Ok(Some(beam.moves)),
         Ok(false) | Err(Stop::Memory) => Ok(None),

@@ -1,15 +1,21 @@
-//! The scorer in floating point: a board's score, and its gradient.
+//! The guide in floating point: a board's score, and its gradient.
 
-use super::{
-    super::{
-        HIDDEN,
-        features::{Facts, View},
+use super::table::{Table, add};
+use crate::{
+    board::{Move, Puzzle, Shape},
+    generate::Generator,
+    search::beam::{
+        guide::{AROUND, Offset},
+        learned::features::View,
+        network::HIDDEN,
+        scorer::beside,
     },
-    table::{Table, add},
 };
-use crate::{board::Shape, generate::Generator};
 
 type Hidden = [f32; HIDDEN];
+
+/// The neighbours that come later in reading order, so that each pair counts once.
+const LATER: [Offset; 4] = [AROUND[0][2], AROUND[0][3], AROUND[1][2], AROUND[1][3]];
 
 const LINEAR_RATE: f32 = 0.01;
 const HIDDEN_RATE: f32 = 0.0025;
@@ -20,16 +26,18 @@ const HEAVIEST: f32 = 200.0;
 
 pub struct Model {
     longest: usize,
-    shape: Shape,
-    cells: usize,
-    /// Each cell's row and column.
-    places: Vec<[usize; 2]>,
+    /// The puzzle that the tables are laid out for.
+    puzzle: Puzzle,
+    view: View,
+    /// By the blank's cell, the pairs of other cells that are neighbours. Each has the first row of
+    /// its offset in `company`.
+    neighbours: Vec<Vec<[usize; 3]>>,
     /// By a tile, then its cell.
     placement: Table<1>,
     inputs: Table<HIDDEN>,
-    /// By the axis, then two tiles side by side.
+    /// By the offset, then two tiles.
     company: Table<1>,
-    /// For two tiles that are reversed in their own line.
+    /// By two tiles.
     conflict: Table<1>,
     /// By the blank's cell.
     blank: Table<1>,
@@ -37,185 +45,200 @@ pub struct Model {
     outputs: Table<HIDDEN>,
 }
 
-/// A row of one of the tables that simply add up.
-enum Term {
-    Placement(usize),
-    Company(usize),
-    Conflict,
-}
-
 /// A board's score, and what its gradient needs.
+#[derive(Default)]
 pub struct Scored {
     pub score: f32,
     blank: usize,
     active: Hidden,
+    /// The rows that it added up.
+    placed: Vec<usize>,
+    company: Vec<usize>,
+    conflicts: Vec<usize>,
 }
 
 impl Model {
     /// It begins as squared distances, and a price on neighbours that do not belong together.
     pub fn new(longest: usize, random: &mut Generator) -> Self {
-        let shape = Shape::new(longest, longest).unwrap();
-        let view = View::new(longest, shape);
-        let [tiles, pairs, blanks] = view.feature_counts();
+        let puzzle = Puzzle::new(Shape::new(longest, longest).unwrap(), 0, Move::ALL);
+        let view = View::new(longest, &puzzle);
+        let (counts, cells) = (view.feature_counts(), view.cells());
         let mut around_zero = |reach: f32| reach * (random.below(2001) as f32 / 1000.0 - 1.0);
-        let (mut placement, mut company) = (vec![0.0; tiles], vec![0.0; pairs]);
-        let cells = longest * longest;
+        let (mut placement, mut company) = (vec![0.0; counts.placement], vec![0.0; counts.company]);
         for (from, to) in (0..cells * cells).map(|both| (both / cells, both % cells)) {
-            let offset = view.offset(from, to).map(|along| along as f32);
-            let [down, right] = offset.map(f32::abs);
-            let squared = down * down + right * right + down * right / 2.0;
-            placement[view.tile(from, to).features()[0]] = squared.min(HEAVIEST);
-            for axis in 0..2 {
-                let is_in_order = offset[axis] == 1.0 && offset[1 - axis] == 0.0;
-                let price = 0.7 + 0.65 * (offset[axis] - 1.0).abs();
-                company[view.pair(axis, from, to).features()[0]] =
-                    if is_in_order { 0.0 } else { price };
+            let [down, right] = view.offset(from, to).map(|along| along as f32);
+            let squared = down * down + right * right + (down * right).abs() / 2.0;
+            placement[view.placement(0, from, to).features()[0]] = squared.min(HEAVIEST);
+            if [down, right] != [0.0, 1.0] {
+                let price = 0.7 + 0.65 * (right - 1.0).abs();
+                company[view.company(0, [0, 1], from, to).features()[0]] = price;
             }
         }
+        let reversed = view.conflict(0, 1, 0).features()[0];
+        let conflict = |feature| if feature == reversed { 5.0 } else { 0.0 };
         Self {
             longest,
-            shape,
-            cells,
-            places: Vec::new(),
-            placement: Table::new(tiles, LINEAR_RATE, |feature| placement[feature]),
-            inputs: Table::new(tiles, HIDDEN_RATE, |_| around_zero(0.07)),
-            company: Table::new(pairs, LINEAR_RATE / 2.0, |feature| company[feature]),
-            conflict: Table::new(1, LINEAR_RATE, |_| 5.0),
-            blank: Table::new(blanks, LINEAR_RATE, |_| 0.0),
-            thresholds: Table::new(blanks, BLANK_RATE, |_| 0.0),
-            outputs: Table::new(blanks, BLANK_RATE, |_| around_zero(0.1)),
+            puzzle,
+            view,
+            neighbours: Vec::new(),
+            placement: Table::new(counts.placement, LINEAR_RATE, |feature| placement[feature]),
+            inputs: Table::new(counts.inputs, HIDDEN_RATE, |_| around_zero(0.07)),
+            company: Table::new(counts.company, LINEAR_RATE / 2.0, |feature| {
+                company[feature]
+            }),
+            conflict: Table::new(counts.conflict, LINEAR_RATE, conflict),
+            blank: Table::new(counts.blank, LINEAR_RATE, |_| 0.0),
+            thresholds: Table::new(counts.blank, BLANK_RATE, |_| 0.0),
+            outputs: Table::new(counts.blank, BLANK_RATE, |_| around_zero(0.1)),
         }
     }
 
-    pub fn lay_out(&mut self, shape: Shape) {
-        let (view, cells) = (View::new(self.longest, shape), shape.cells());
-        self.shape = shape;
-        self.cells = cells;
-        self.places = (0..cells).map(|cell| shape.place(cell).into()).collect();
-        let tile = |row| view.tile(row / cells, row % cells);
-        let pair = |row| view.pair(row / cells / cells, row / cells % cells, row % cells);
-        self.placement.lay_out(cells * cells, tile);
-        self.inputs.lay_out(cells * cells, tile);
-        self.company.lay_out(2 * cells * cells, pair);
-        self.conflict.lay_out(1, |_| Facts([(0, 1)]));
-        self.blank.lay_out(cells, |cell| view.blank(cell));
-        self.thresholds.lay_out(cells, |cell| view.blank(cell));
-        self.outputs.lay_out(cells, |cell| view.blank(cell));
+    /// Makes it ready for the boards of one puzzle. [`Self::enter`] must follow.
+    #[inline(always)]
+    pub fn lay_out(&mut self, puzzle: &Puzzle) {
+        let (view, cells) = (View::new(self.longest, puzzle), puzzle.cells());
+        let neighbours = (0..4 * cells).filter_map(|both| {
+            let (offset, cell) = (both / cells, both % cells);
+            Some([
+                cell,
+                beside(puzzle, cell, LATER[offset])?,
+                offset * cells * cells,
+            ])
+        });
+        let all: Vec<[usize; 3]> = neighbours.collect();
+        let without = |blank| {
+            all.iter()
+                .copied()
+                .filter(|it| !it[..2].contains(&blank))
+                .collect()
+        };
+        self.neighbours = (0..cells).map(without).collect();
+        self.inputs
+            .lay_out([1, cells, cells], |[_, tile, cell]| view.inputs(tile, cell));
+        (self.puzzle, self.view) = (puzzle.clone(), view);
     }
 
+    /// Makes it ready for the boards of one stage.
+    #[inline(always)]
+    pub fn enter(&mut self, stage: usize) {
+        let (view, cells) = (&self.view, self.puzzle.cells());
+        let placement = |[_, tile, cell]: [usize; 3]| view.placement(stage, tile, cell);
+        self.placement.lay_out([1, cells, cells], placement);
+        let company =
+            |[at, first, second]: [usize; 3]| view.company(stage, LATER[at], first, second);
+        self.company.lay_out([4, cells, cells], company);
+        let conflict = |[_, first, second]: [usize; 3]| view.conflict(stage, first, second);
+        self.conflict.lay_out([1, cells, cells], conflict);
+        let blank = |[.., cell]: [usize; 3]| view.blank(stage, cell);
+        self.blank.lay_out([1, 1, cells], blank);
+        self.thresholds.lay_out([1, 1, cells], blank);
+        self.outputs.lay_out([1, 1, cells], blank);
+    }
+
+    #[inline(always)]
     pub fn descend(&mut self, share: f32) {
-        self.placement.descend(share);
-        self.inputs.descend(share);
-        self.company.descend(share);
-        self.conflict.descend(share);
-        self.blank.descend(share);
-        self.thresholds.descend(share);
-        self.outputs.descend(share);
+        for table in [
+            &mut self.placement,
+            &mut self.company,
+            &mut self.conflict,
+            &mut self.blank,
+        ] {
+            table.descend(share);
+        }
+        for table in [&mut self.inputs, &mut self.thresholds, &mut self.outputs] {
+            table.descend(share);
+        }
     }
 
     /// The file of weights.
+    #[inline(always)]
     pub fn bytes(&self) -> Vec<u8> {
-        [
-            self.placement.bytes(),
-            self.inputs.bytes(),
-            self.company.bytes(),
-            self.conflict.bytes(),
-            self.blank.bytes(),
-            self.thresholds.bytes(),
-            self.outputs.bytes(),
-        ]
-        .concat()
+        let mut bytes = Vec::new();
+        for table in [&self.placement, &self.company, &self.conflict, &self.blank] {
+            table.write(&mut bytes);
+        }
+        for table in [&self.inputs, &self.thresholds, &self.outputs] {
+            table.write(&mut bytes);
+        }
+        bytes
     }
 
-    /// What the tiles put into the hidden units.
-    fn sums(&self, tiles: &[u8]) -> Hidden {
-        let mut sums = [0.0; HIDDEN];
-        for (cell, &tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
-            add(&mut sums, &self.inputs.rows[self.row(tile, cell)]);
-        }
-        sums
-    }
-
-    /// The part of the score that depends on the blank's cell.
-    fn outlook(&self, sums: &Hidden, blank: usize) -> Scored {
-        let (thresholds, outputs) = (&self.thresholds.rows[blank], &self.outputs.rows[blank]);
-        let (mut active, mut parts) = ([0.0; HIDDEN], [0.0; HIDDEN]);
-        for unit in 0..HIDDEN {
-            let input = sums[unit] + thresholds[unit];
-            active[unit] = if input > 0.0 { input } else { 0.0 };
-            parts[unit] = active[unit] * outputs[unit];
-        }
-        // Summing by halves suits vectors, and keeps the order the same without them.
-        for half in [16, 8, 4, 2, 1] {
-            for unit in 0..half {
-                parts[unit] += parts[unit + half];
-            }
-        }
-        Scored {
-            score: self.blank.rows[blank][0] + parts[0],
-            blank,
-            active,
-        }
-    }
-
-    pub fn score(&self, tiles: &[u8]) -> Scored {
-        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
-        let mut scored = self.outlook(&self.sums(tiles), blank);
-        terms(self.shape, &self.places, tiles, |term| {
-            scored.score += match term {
-                Term::Placement(row) => self.placement.rows[row][0],
-                Term::Company(row) => self.company.rows[row][0],
-                Term::Conflict => self.conflict.rows[0][0],
-            }
-        });
+    /// Finds the rows that a board adds up.
+    fn find_rows(&self, tiles: &[u8], scored: &mut Scored) {
+        let (puzzle, cells) = (&self.puzzle, tiles.len());
+        let tile_in = |cell: usize| usize::from(tiles[cell]);
+        let blank = tiles
+            .iter()
+            .position(|&tile| u16::from(tile) == puzzle.home);
+        let blank = blank.unwrap_or(0);
+        scored.blank = blank;
+        scored.placed.clear();
+        (scored.placed).extend((0..cells).map(|cell| tile_in(cell) * cells + cell));
+        scored.placed.swap_remove(blank);
+        let row = |&[a, b, rows]: &[usize; 3]| rows + tile_in(a) * cells + tile_in(b);
+        scored.company.clear();
         scored
-    }
-
-    /// Adds `slope` times the gradient of the board's score.
-    pub fn add_gradient(&mut self, tiles: &[u8], scored: &Scored, slope: f32) {
-        terms(self.shape, &self.places, tiles, |term| match term {
-            Term::Placement(row) => self.placement.gradients[row][0] += slope,
-            Term::Company(row) => self.company.gradients[row][0] += slope,
-            Term::Conflict => self.conflict.gradients[0][0] += slope,
-        });
-        let Scored { blank, active, .. } = *scored;
-        self.blank.gradients[blank][0] += slope;
-        let by_output = active.map(|unit| slope * unit);
-        add(&mut self.outputs.gradients[blank], &by_output);
-        let mut by_input = self.outputs.rows[blank];
-        for unit in 0..HIDDEN {
-            by_input[unit] *= if active[unit] > 0.0 { slope } else { 0.0 };
-        }
-        add(&mut self.thresholds.gradients[blank], &by_input);
-        for (cell, &tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
-            let row = self.row(tile, cell);
-            add(&mut self.inputs.gradients[row], &by_input);
+            .company
+            .extend(self.neighbours[blank].iter().map(row));
+        scored.conflicts.clear();
+        for (axis, side, stride) in [(0, Move::Right, 1), (1, Move::Down, puzzle.shape.cols())] {
+            let is_at_home = |&cell: &usize| {
+                cell != blank && puzzle.place(tile_in(cell))[axis] == puzzle.place(cell)[axis]
+            };
+            for cell in (0..cells).filter(is_at_home) {
+                let later =
+                    (0..puzzle.room(cell, side).into()).map(|it: usize| cell + (it + 1) * stride);
+                let rows = later
+                    .filter(is_at_home)
+                    .map(|other| tile_in(cell) * cells + tile_in(other));
+                scored.conflicts.extend(rows);
+            }
         }
     }
 
     #[inline(always)]
-    fn row(&self, tile: u8, cell: usize) -> usize {
-        usize::from(tile) * self.cells + cell
-    }
-}
-
-#[inline(always)]
-fn terms(shape: Shape, places: &[[usize; 2]], tiles: &[u8], mut each: impl FnMut(Term)) {
-    let cells = tiles.len();
-    for (cell, &tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
-        let tile = usize::from(tile);
-        each(Term::Placement(tile * cells + cell));
-        for (axis, stride, side) in [(0, shape.cols(), shape.rows()), (1, 1, shape.cols())] {
-            let cells_after = side - 1 - places[cell][axis];
-            let later = (1..=cells_after).map(|step| usize::from(tiles[cell + step * stride]));
-            if let Some(next) = later.clone().next().filter(|&next| next != 0) {
-                each(Term::Company((axis * cells + tile) * cells + next));
-            }
-            let is_at_home = |tile: usize| places[tile][1 - axis] == places[cell][1 - axis];
-            if is_at_home(tile) {
-                let is_reversed = |&other: &usize| other != 0 && other < tile && is_at_home(other);
-                later.filter(is_reversed).for_each(|_| each(Term::Conflict));
+    pub fn score(&self, tiles: &[u8], scored: &mut Scored) {
+        self.find_rows(tiles, scored);
+        let mut sums = self.thresholds.rows[scored.blank];
+        for &row in &scored.placed {
+            add(&mut sums, &self.inputs.rows[row]);
+        }
+        let mut parts = self.outputs.rows[scored.blank];
+        for unit in 0..HIDDEN {
+            scored.active[unit] = if sums[unit] > 0.0 { sums[unit] } else { 0.0 };
+            parts[unit] *= scored.active[unit];
+        }
+        // Summing by halves suits vectors, and keeps the order the same without them.
+        for half in [8, 4, 2, 1] {
+            for unit in 0..half {
+                parts[unit] += parts[unit + half];
             }
         }
+        let sum = |table: &Table<1>, rows: &[usize]| -> f32 {
+            rows.iter().map(|&row| table.rows[row][0]).sum()
+        };
+        scored.score = parts[0]
+            + self.blank.rows[scored.blank][0]
+            + sum(&self.placement, &scored.placed)
+            + sum(&self.company, &scored.company)
+            + sum(&self.conflict, &scored.conflicts);
+    }
+
+    /// Adds `slope` times the gradient of the board's score.
+    #[inline(always)]
+    pub fn add_gradient(&mut self, scored: &Scored, slope: f32) {
+        let blank = scored.blank;
+        self.placement.add_to_rows(&scored.placed, &[slope]);
+        self.company.add_to_rows(&scored.company, &[slope]);
+        self.conflict.add_to_rows(&scored.conflicts, &[slope]);
+        self.blank.add_to_rows(&[blank], &[slope]);
+        let (mut by_output, mut by_input) = (scored.active, self.outputs.rows[blank]);
+        for unit in 0..HIDDEN {
+            by_input[unit] *= if by_output[unit] > 0.0 { slope } else { 0.0 };
+            by_output[unit] *= slope;
+        }
+        self.outputs.add_to_rows(&[blank], &by_output);
+        self.thresholds.add_to_rows(&[blank], &by_input);
+        self.inputs.add_to_rows(&scored.placed, &by_input);
     }
 }

@@ -1,7 +1,7 @@
-//! Formulas for the [`scorer`](super::scorer), which serve any puzzle. Stochastic searches chose
-//! their constants, on seeded boards.
+//! A [`Guide`] made of formulas, which serves any puzzle. Stochastic searches chose
+//! its constants, on seeded boards.
 
-use super::scorer::Scores;
+use super::guide::{Guide, Offset};
 use crate::board::{Puzzle, Shape};
 
 /// Scores are whole numbers of this fraction.
@@ -170,8 +170,8 @@ impl<'a> Formulas<'a> {
     }
 }
 
-impl Scores for Formulas<'_> {
-    fn placement(&self, tile: usize, cell: usize) -> i32 {
+impl Guide for Formulas<'_> {
+    fn placement(&self, _: usize, tile: usize, cell: usize) -> i32 {
         if tile == cell {
             return 0;
         }
@@ -185,15 +185,16 @@ impl Scores for Formulas<'_> {
         (UNIT * (weight * reach + weights.on_edge * self.edges[cell])) as i32
     }
 
-    fn company(&self, axis: usize, first: usize, second: usize) -> i16 {
-        (UNIT * self.strangeness[axis].between(self.puzzle, first, second)) as i16
+    fn company(&self, _: usize, offset: Offset, first: usize, second: usize) -> i16 {
+        let strangeness = &self.strangeness[usize::from(offset == [0, 1])];
+        (UNIT * strangeness.between(self.puzzle, first, second)) as i16
     }
 
-    fn conflict(&self) -> i32 {
-        (UNIT * self.weights.conflict) as i32
+    fn conflict(&self, _: usize, first: usize, second: usize) -> i16 {
+        i16::from(second < first) * (UNIT * self.weights.conflict) as i16
     }
 
-    fn blank(&self, cell: usize) -> i32 {
+    fn blank(&self, _: usize, cell: usize) -> i32 {
         (UNIT * self.weights.blank_away * self.distance_from_the_blanks_home(cell)) as i32
     }
 
