@@ -91,7 +91,7 @@ pub use crate::cli::run_command_line;
 pub use crate::search::train_beam_guide;
 pub use crate::{
     batch::{Batch, BatchError},
-    board::{Board, Cost, Goal, Move, Notation, Shape},
+    board::{Board, Cost, Goal, Move, Notation, Shape, Template},
     cancel::CancelToken,
     error::Error,
     generate::Generator,

@@ -22,7 +22,11 @@ pub(crate) const fn factorial(n: usize) -> u64 {
 
 /// The board's place among all permutations in dictionary order.
 pub(crate) fn cantor_rank(board: &Board) -> Option<u128> {
-    (board.tiles().len() <= MAX_RANKED_CELLS).then(|| rank_among(board.tiles()))
+    has_a_rank(board).then(|| rank_among(board.tiles()))
+}
+
+fn has_a_rank(board: &Board) -> bool {
+    board.tiles().len() <= MAX_RANKED_CELLS && !board.has_equal_tiles()
 }
 
 /// The place of some distinct tiles among all their orders.
@@ -36,7 +40,7 @@ pub(crate) fn rank_among(tiles: &[Tile]) -> u128 {
 /// The [`order_of`] the tiles, plus (cells - 1)! for each cell after the blank.
 pub(crate) fn inversion_rank(board: &Board) -> Option<u128> {
     let tiles = board.tiles();
-    (tiles.len() <= MAX_RANKED_CELLS).then(|| {
+    has_a_rank(board).then(|| {
         let (mut rank, mut weight, mut placed) = (0, 1, 0);
         for (cell, tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
             rank += weight * tiles[..cell].iter().filter(|other| *other > tile).count() as u128;

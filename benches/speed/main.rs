@@ -13,12 +13,13 @@ const LEAN: &str = "-a lookup --columns board,path_length,moves";
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 12] = [
     ("eight", eight),
     ("fifteen", fifteen),
     ("one-board", one_board),
     ("twenty-four", twenty_four),
     ("costs", costs),
+    ("goals", goals),
     ("large", large),
     ("improve", improve),
     ("input", input),
@@ -281,6 +282,37 @@ fn costs(bench: &Bench) {
             ("`linear-conflict`", without),
         );
     }
+}
+
+/// Goals that many boards meet, and every shortest path.
+fn goals(bench: &Bench) {
+    bench.run("generate --size 4 --count 1000 --seed 1 -o thousand.txt");
+    bench.run("generate --size 4 --count 100 --seed 1 -o hundred.txt");
+    bench.run("tables build");
+    for (work, file, goal) in [
+        (
+            "The first row of 1,000 boards",
+            "thousand",
+            "1,2,3,4,?,?,?,?,?,?,?,?,?,?,?,?",
+        ),
+        ("`fringe` on 100 boards", "hundred", "fringe"),
+        ("`rows` on 100 boards", "hundred", "rows"),
+    ] {
+        let solve = format!("solve {file}.txt -j1");
+        let building = bench.once(&format!("tables build -j1 --goal {goal}"));
+        let whole = ("solving them whole", bench.best(&solve));
+        compare(work, bench.best(&format!("{solve} --goal {goal}")), whole);
+        compare("Building its table", building, whole);
+    }
+    let solve = "solve thousand.txt -j1";
+    compare(
+        "All shortest paths of 1,000 boards",
+        bench.best(&format!("{solve} --solutions all")),
+        (
+            "counting them",
+            bench.best(&format!("{solve} --columns +solution_count")),
+        ),
+    );
 }
 
 fn large(bench: &Bench) {

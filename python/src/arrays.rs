@@ -52,10 +52,8 @@ fn detached(py: Python<'_>, work: impl FnOnce() -> anyhow::Result<()> + Send) ->
 pub fn shape_of(keywords: &Bound<'_, PyDict>) -> PyResult<Option<(usize, usize)>> {
     let mut given = Keywords::new(keywords)?;
     // A flat goal has no shape of its own. Any other fault is found when the goal is used.
-    let of_the_goal = match options::goal(&mut given, None) {
-        Ok(Some(Goal::Board(goal))) => Some(goal.shape()),
-        _ => None,
-    };
+    let goal = options::goal(&mut given, None).ok().flatten();
+    let of_the_goal = goal.and_then(|goal| goal.shape());
     let shape = given.shape("size")?.or(of_the_goal);
     Ok(shape.map(|shape| (shape.rows(), shape.cols())))
 }

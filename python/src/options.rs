@@ -83,6 +83,7 @@ pub fn solve(given: &mut Keywords<'_>, heuristic: Option<Heuristic>) -> PyResult
         columns: given.list("columns", String::from_str)?,
         notation: given.named("notation")?.unwrap_or_default(),
         each_state: given.flag("each_state")?,
+        solutions: given.typed("solutions", parse::solutions)?,
         trace: given.path("trace")?,
         shard: given.named("shard")?,
         unordered: false,
@@ -167,6 +168,7 @@ pub fn generate(given: &mut Keywords<'_>) -> PyResult<GenerateOptions> {
         walk: given.count("walk")?,
         depth: depths(given)?,
         all: given.flag("all")?,
+        scramble: false,
         machine: machine(given)?,
     })
 }

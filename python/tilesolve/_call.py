@@ -115,7 +115,8 @@ def call_for_tables(
     # Only `row` tells which of the input's values belong to each row of such a result.
     # Beside a key, `line` does.
     index = "row" if keywords.get("key") is None else "line"
-    has_other_rows = any(keywords.get(name) for name in ("each_state", "shard", "key"))
+    reshapers = ("each_state", "solutions", "shard", "key")
+    has_other_rows = any(keywords.get(name) for name in reshapers)
     has_other_rows = has_other_rows and bool(given.columns) and not keywords.get("by")
     asked = names_in(keywords.get("columns"))
     is_default = index == "row" and not is_exact(asked)

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     batch::Outcomes,
-    board::{Bill, Board, Cost, Goal, Move, Notation, Shape},
+    board::{Bill, Board, Cost, Goal, Move, Notation, Shape, Target},
     error::{Error, excerpt},
     solver::{Algorithm, Problem, Solver, SolverBuilder, Status, Workspace},
     tables::{PathTable, Store},
@@ -57,16 +57,18 @@ pub struct GraderState {
     paid: Option<f64>,
     /// Its length if sliding a whole line is one move.
     lines: u64,
-    /// The last goal, and the board that it means.
+    /// The last goal, and what it asks of the last board.
     goal: Goal,
-    target: Board,
+    target: Target,
+    is_plain: bool,
 }
 
 /// What is known of a solvable board's distance.
 #[derive(Clone, Copy)]
 struct Truth {
-    /// If every move costs 1, it has the parity of every path.
     at_least: f64,
+    /// Of the length of every path, if they all have one.
+    parity: Option<u32>,
     is_exact: bool,
     /// Of the best path that is known.
     length: Option<u64>,
@@ -214,16 +216,19 @@ impl Grader {
         state: &mut GraderState,
     ) -> Result<Option<Truth>, Error> {
         let Problem { board, goal } = problem;
-        state.aim_at(goal, board.shape())?;
+        state.aim_at(goal, board)?;
+        let parity = state.target.path_parity(board.blank());
         if known.is_some() || self.solver_for(board.shape()).is_none() {
             let counts_moves = self.cost == Cost::Unit;
+            let classes = state.target.classes(board);
             let at_least = known.unwrap_or_else(|| match counts_moves {
-                true => board.manhattan_distance(&state.target) as f64,
+                true => state.target.bound(&classes, usize::MAX) as f64,
                 false => 0.0,
             });
-            let is_goal = *board == state.target;
-            return Ok(board.can_reach(&state.target).then_some(Truth {
+            let is_goal = state.target.is_met_by(board);
+            return Ok(board.is_solvable(goal).then_some(Truth {
                 at_least,
+                parity,
                 is_exact: known.is_some() || is_goal,
                 length: (counts_moves && known.is_some() || is_goal).then_some(at_least as u64),
             }));
@@ -237,6 +242,7 @@ impl Grader {
             .map_err(Error::clone)?;
         Ok(outcome.cost_bound().map(|at_least| Truth {
             at_least,
+            parity,
             length: outcome.moves().map(|path| path.len() as u64),
             is_exact: outcome.status() == Status::Optimal,
         }))
@@ -244,7 +250,7 @@ impl Grader {
 
     /// The distance from where the last path's legal moves ended, if it can be proven.
     fn distance_left(&self, goal: &Goal, state: &mut GraderState) -> Option<f64> {
-        if state.played == state.target {
+        if state.target.is_met_by(&state.played) {
             return Some(0.0);
         }
         let solver = self.solver_for(state.played.shape())?;
@@ -296,7 +302,8 @@ impl Grader {
         let Err((verdict, why)) = replayed else {
             return Ok(());
         };
-        let is_astray = state.paid.is_some() && state.played != state.target;
+        let is_astray =
+            state.is_plain && state.paid.is_some() && !state.target.is_met_by(&state.played);
         grade.ends_at = is_astray.then(|| state.played.clone());
         if truth.is_none() {
             return Err((verdict, format!("{why}; the board is unsolvable")));
@@ -327,8 +334,8 @@ fn judge_length(claimed: u64, truth: Option<Truth>) -> Result<(), Rejection> {
     match truth.length {
         _ if claimed < at_least => wrong(format!("no path is shorter than {at_least}")),
         Some(found) if claimed > found => wrong(format!("there is a path of length {found}")),
-        _ if claimed % 2 != at_least % 2 => {
-            let parity = ["even", "odd"][at_least as usize % 2];
+        _ if truth.parity == Some(1 - claimed as u32 % 2) => {
+            let parity = ["odd", "even"][claimed as usize % 2];
             wrong(format!("every path from this board has an {parity} length"))
         }
         _ if truth.is_exact => Ok(()),
@@ -354,7 +361,8 @@ impl Default for GraderState {
             paid: None,
             lines: 0,
             goal: Goal::First,
-            target: Board::placeholder(),
+            target: Target::new(&Goal::First, Shape::EIGHT_PUZZLE).expect("it fits any shape"),
+            is_plain: true,
         }
     }
 }
@@ -365,9 +373,10 @@ impl GraderState {
         self.outcomes.free_huge_paths();
     }
 
-    fn aim_at(&mut self, goal: &Goal, shape: Shape) -> Result<(), Error> {
-        if self.goal != *goal || self.target.shape() != shape {
-            self.target = goal.board(shape)?;
+    fn aim_at(&mut self, goal: &Goal, board: &Board) -> Result<(), Error> {
+        let may_differ = board.has_equal_tiles() || goal.has_equal_tiles();
+        if may_differ || self.goal != *goal || self.target.shape != board.shape() {
+            (self.target, self.is_plain) = (Target::of(goal, board)?, goal.is_plain());
             self.goal = goal.clone();
         }
         Ok(())
@@ -408,7 +417,7 @@ impl GraderState {
         let claimed = length.replace(real);
         legality.or_else(reject)?;
         (self.paid, self.lines) = (Some(bill.total()), lines.total() as u64);
-        if self.played != self.target {
+        if !self.target.is_met_by(&self.played) {
             let end = excerpt(&self.played.to_string(), 200);
             return wrong(format!("the path ends at {end}"));
         }

@@ -1,11 +1,12 @@
 //! Turns any goal into a standard one, by reflecting the board and renaming its tiles.
 
-use super::{Board, Move, Shape, Symmetry, Tile};
+use super::{Board, Move, Shape, Symmetry, Target, Tile};
 
 /// The change of view between a user's board and the [`Puzzle`](super::Puzzle) that is searched.
 ///
 /// Inside the frame each tile, the blank too, is named after its goal cell, so the goal is
 /// 0, 1, 2, ... and only the shape and the blank's home tell one puzzle from another.
+/// If many boards meet the goal, each tile is named after its class instead.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
     outer_shape: Shape,
@@ -45,6 +46,18 @@ impl Frame {
         frame
     }
 
+    pub fn of_classes(target: &Target) -> Self {
+        let numbers = 0..target.shape.cells() as Tile;
+        Self {
+            outer_shape: target.shape,
+            symmetry: Symmetry::default(),
+            outer_cell: numbers.clone().collect(),
+            inner_name: numbers.clone().map(|tile| target.class_of(tile)).collect(),
+            outer_name: numbers.collect(),
+            outer_move: Move::ALL,
+        }
+    }
+
     pub fn outer_shape(&self) -> Shape {
         self.outer_shape
     }
@@ -53,7 +66,7 @@ impl Frame {
         self.symmetry.shape(self.outer_shape)
     }
 
-    /// The blank's goal cell, which is also its name.
+    /// The blank's name, which for a plain goal is its goal cell.
     pub fn home(&self) -> Tile {
         self.inner_name[0]
     }
@@ -86,10 +99,7 @@ impl Frame {
         for (inner, &outer) in self.outer_cell.iter().enumerate() {
             tiles[usize::from(outer)] = self.outer_name[usize::from(tile_at(inner))];
         }
-        Board {
-            shape: self.outer_shape,
-            tiles,
-        }
+        Board::of_distinct(self.outer_shape, tiles)
     }
 
     /// Turns inner moves into the user's.

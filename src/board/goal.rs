@@ -1,9 +1,9 @@
-//! The arrangement that a path must reach.
+//! What a path must reach.
 
 use std::{fmt, str::FromStr};
 
-use super::{Board, Move, Shape, Tile};
-use crate::error::Error;
+use super::{Board, Move, Shape, Template, Tile};
+use crate::error::{Error, excerpt};
 
 /// Where the tiles belong. The named goals fit every shape.
 ///
@@ -24,49 +24,93 @@ pub enum Goal {
     First,
     /// A clockwise spiral from the top left corner, which ends in the blank.
     Snail,
-    /// Exactly this board.
+    /// This board. If it has equal tiles, they are interchangeable.
     Board(Board),
+    /// Each tile in the row that it has under `Last`, and the blank in the last cell.
+    Rows,
+    /// The same for columns.
+    Columns,
+    /// The same for the L-shaped layers from the top left corner inwards.
+    Fringe,
+    /// Any board that fits, as for `1 2 3/? ? ?/? ? ?`.
+    Template(Template),
 }
 
 impl Goal {
+    /// Those that are one board.
     pub(crate) const NAMED: [(&str, Self); 3] = [
         ("last", Self::Last),
         ("first", Self::First),
         ("snail", Self::Snail),
     ];
 
-    /// The goal on a board of this shape. Fails if the goal is a board of another shape.
-    pub fn board(&self, shape: Shape) -> Result<Board, Error> {
-        let cells = shape.cells() as Tile;
-        let tiles = match self {
-            Self::Last => (1..cells).chain([0]).collect(),
-            Self::First => (0..cells).collect(),
-            Self::Snail => snail(shape),
-            Self::Board(board) if board.shape == shape => return Ok(board.clone()),
-            Self::Board(board) => {
-                return Err(Error::Shape(format!(
-                    "the board is {shape} but the goal is {}",
-                    board.shape
-                )));
-            }
-        };
-        Ok(Board { shape, tiles })
+    fn all_named() -> impl Iterator<Item = (&'static str, Self)> {
+        let of_classes = [
+            ("rows", Self::Rows),
+            ("columns", Self::Columns),
+            ("fringe", Self::Fringe),
+        ];
+        Self::NAMED.into_iter().chain(of_classes)
     }
 
-    /// The only shape that it fits, if it is a board.
-    pub(crate) fn shape(&self) -> Option<Shape> {
-        if let Self::Board(board) = self {
-            Some(board.shape)
-        } else {
-            None
+    /// The goal on a board of this shape. Fails if it has another shape, or if many boards meet it.
+    pub fn board(&self, shape: Shape) -> Result<Board, Error> {
+        if let Some(own) = self.shape().filter(|&own| own != shape) {
+            return Err(Error::Shape(format!(
+                "the board is {shape} but the goal is {own}"
+            )));
+        }
+        let cells = shape.cells() as Tile;
+        let tiles = match self {
+            Self::Last => Some((1..cells).chain([0]).collect()),
+            Self::First => Some((0..cells).collect()),
+            Self::Snail => Some(snail(shape)),
+            Self::Board(board) if board.has_equal_tiles => None,
+            Self::Board(board) => Some(board.tiles.clone()),
+            Self::Template(template) => template.only_board(),
+            Self::Rows | Self::Columns | Self::Fringe => None,
+        };
+        let many = || {
+            format!(
+                "this needs a goal that is one board, and '{}' is not",
+                excerpt(&self.to_string(), 60)
+            )
+        };
+        Ok(Board::of_distinct(
+            shape,
+            tiles.ok_or_else(|| Error::Options(many()))?,
+        ))
+    }
+
+    /// Whether it is one board, on a shape that it fits.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.board(self.shape().unwrap_or(Shape::EIGHT_PUZZLE))
+            .is_ok()
+    }
+
+    /// Whether it takes boards that have equal tiles, and only those.
+    #[inline]
+    pub(crate) fn has_equal_tiles(&self) -> bool {
+        match self {
+            Self::Board(board) => board.has_equal_tiles,
+            Self::Template(template) => template.has_equal_tiles,
+            _ => false,
+        }
+    }
+
+    /// The only shape that it fits, unless it fits all.
+    pub fn shape(&self) -> Option<Shape> {
+        match self {
+            Self::Board(board) => Some(board.shape),
+            Self::Template(template) => Some(template.shape),
+            _ => None,
         }
     }
 
     pub(crate) fn named(text: &str) -> Option<Self> {
-        Self::NAMED
-            .into_iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
-            .map(|(_, goal)| goal)
+        let mut all = Self::all_named();
+        let found = all.find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        found.map(|(_, goal)| goal)
     }
 
     /// The goal that is this board, by its name if it has one.
@@ -78,23 +122,23 @@ impl Goal {
     }
 
     pub(crate) fn name(&self) -> Option<&'static str> {
-        Self::NAMED
-            .iter()
+        Self::all_named()
             .find(|(_, goal)| goal == self)
-            .map(|(name, _)| *name)
+            .map(|(name, _)| name)
     }
 
-    /// Reads a name or a board; `shape` says where the rows of a flat board end.
+    /// Reads a name, a board or a [`Template`]; `shape` says where the rows of a flat one end.
     pub fn parse(text: &str, shape: Option<Shape>) -> Result<Self, Error> {
         match Self::named(text) {
             Some(goal) => Ok(goal),
+            None if text.contains('?') => Template::parse(text, shape).map(Self::Template),
             None if text.bytes().any(|byte| byte.is_ascii_digit()) => {
-                Board::parse(text, shape).map(Self::Board)
+                Board::read(text, shape, true).map(Self::Board)
             }
             None => Err(Error::unknown(
                 "goal",
                 text,
-                Self::NAMED.map(|(name, _)| name),
+                Self::all_named().map(|(name, _)| name),
             )),
         }
     }
@@ -120,6 +164,7 @@ impl fmt::Display for Goal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Board(board) => board.fmt(f),
+            Self::Template(template) => template.fmt(f),
             named => f.write_str(named.name().unwrap_or_default()),
         }
     }

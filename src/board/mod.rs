@@ -1,5 +1,6 @@
 //! Boards, moves and goals, and their spelling as text.
 
+mod completion;
 mod cost;
 mod frame;
 mod goal;
@@ -13,6 +14,8 @@ mod respell;
 mod routes;
 mod shape;
 mod symmetry;
+mod target;
+mod template;
 mod tokens;
 
 use std::{fmt, str::FromStr};
@@ -24,14 +27,21 @@ pub(crate) use self::{
     parse::{BoardReader, Spelling},
     puzzle::{Puzzle, Slide},
     symmetry::Symmetry,
+    target::Target,
     tokens::{LINE_BREAK_TAGS, Tokens},
 };
-pub use self::{cost::Cost, goal::Goal, moves::Move, notation::Notation, shape::Shape};
+pub use self::{
+    cost::Cost, goal::Goal, moves::Move, notation::Notation, shape::Shape, template::Template,
+};
 use crate::error::Error;
 
 pub(crate) type Tile = u16;
 
-/// An arrangement of tiles, with 0 for the blank. Every tile is there exactly once.
+/// In a goal, a cell that takes any tile or the blank.
+pub(crate) const ANY: Tile = Tile::MAX - 1;
+
+/// An arrangement of tiles, with 0 for the blank. Every tile is there exactly once, unless the
+/// board was made [`with_equal_tiles`](Self::with_equal_tiles).
 ///
 /// ```
 /// use tilesolve::{Board, Goal, Move};
@@ -46,6 +56,7 @@ pub(crate) type Tile = u16;
 pub struct Board {
     shape: Shape,
     tiles: Vec<Tile>,
+    has_equal_tiles: bool,
 }
 
 impl Board {
@@ -54,29 +65,67 @@ impl Board {
         let tiles = tiles.into();
         check_count(shape, tiles.len())?;
         check_tiles(&tiles)?;
-        Ok(Self { shape, tiles })
+        Ok(Self::of_distinct(shape, tiles))
+    }
+
+    /// The same, but a tile may be there several times. Only a goal that has equal tiles too takes
+    /// such a board.
+    ///
+    /// ```
+    /// use tilesolve::{Board, Shape};
+    ///
+    /// let board = Board::with_equal_tiles(Shape::new(2, 3)?, [2, 1, 1, 1, 2, 0])?;
+    /// assert!(board.is_solvable(&"1 1 1/2 2 0".parse()?));
+    /// # Ok::<(), tilesolve::Error>(())
+    /// ```
+    pub fn with_equal_tiles(shape: Shape, tiles: impl Into<Vec<u16>>) -> Result<Self, Error> {
+        let tiles = tiles.into();
+        check_count(shape, tiles.len())?;
+        let has_equal_tiles = find_equal_tiles(&tiles, true)?;
+        Ok(Self {
+            shape,
+            tiles,
+            has_equal_tiles,
+        })
+    }
+
+    fn of_distinct(shape: Shape, tiles: Vec<Tile>) -> Self {
+        let has_equal_tiles = false;
+        Self {
+            shape,
+            tiles,
+            has_equal_tiles,
+        }
     }
 
     /// Reads a board in any common spelling. `shape` is needed for a flat list that is not a square.
     pub fn parse(text: &str, shape: Option<Shape>) -> Result<Self, Error> {
+        Self::read(text, shape, false)
+    }
+
+    pub(crate) fn read(
+        text: &str,
+        shape: Option<Shape>,
+        allows_equal_tiles: bool,
+    ) -> Result<Self, Error> {
+        let spelling = Spelling {
+            shape,
+            allows_equal_tiles,
+            ..Spelling::default()
+        };
         let mut board = Self::placeholder();
-        BoardReader::default().read(
-            text.as_bytes(),
-            Spelling {
-                shape,
-                ..Spelling::default()
-            },
-            &mut board,
-        )?;
+        BoardReader::default().read(text.as_bytes(), spelling, &mut board)?;
         Ok(board)
     }
 
     /// A board to read others into.
     pub(crate) fn placeholder() -> Self {
-        Self {
-            shape: Shape::EIGHT_PUZZLE,
-            tiles: (0..9).collect(),
-        }
+        Self::of_distinct(Shape::EIGHT_PUZZLE, (0..9).collect())
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_equal_tiles(&self) -> bool {
+        self.has_equal_tiles
     }
 
     /// Rows by columns.
@@ -96,10 +145,12 @@ impl Board {
             .expect("a board has a blank")
     }
 
-    /// Whether any path leads to `goal`. None leads to a goal of another shape.
+    /// Whether any path leads to `goal`. None leads to a goal of another shape, or of other tiles.
     pub fn is_solvable(&self, goal: &Goal) -> bool {
-        goal.board(self.shape)
-            .is_ok_and(|goal| self.can_reach(&goal))
+        match goal.board(self.shape) {
+            Ok(goal) => !self.has_equal_tiles && self.can_reach(&goal),
+            Err(_) => Target::of(goal, self).is_ok_and(|it| it.is_reachable(&it.classes(self))),
+        }
     }
 
     /// `goal` has the same shape.
@@ -159,7 +210,7 @@ impl Board {
 
     /// Becomes a copy of `other`, without allocating.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        self.shape = other.shape;
+        (self.shape, self.has_equal_tiles) = (other.shape, other.has_equal_tiles);
         self.tiles.clone_from(&other.tiles);
     }
 
@@ -168,7 +219,7 @@ impl Board {
     pub(crate) fn set(&mut self, shape: Shape, tiles: &[Tile]) -> bool {
         let is_valid = tiles.len() == shape.cells() && check_tiles(tiles).is_ok();
         if is_valid {
-            self.shape = shape;
+            (self.shape, self.has_equal_tiles) = (shape, false);
             tiles.clone_into(&mut self.tiles);
         }
         is_valid
@@ -277,6 +328,20 @@ pub(crate) fn check_tiles(tiles: &[Tile]) -> Result<(), Error> {
         return Ok(());
     }
     find_faults(tiles)
+}
+
+/// Checks the tiles of a board, and returns whether some are equal. Any but the blank may be, if
+/// that `is_allowed`.
+#[inline(always)]
+fn find_equal_tiles(tiles: &[Tile], is_allowed: bool) -> Result<bool, Error> {
+    let is_sound = || {
+        let blanks = tiles.iter().filter(|&&tile| tile == 0).count();
+        blanks == 1 && tiles.iter().all(|&tile| usize::from(tile) < tiles.len())
+    };
+    match check_tiles(tiles) {
+        Err(_) if is_allowed && is_sound() => Ok(true),
+        checked => checked.map(|()| false),
+    }
 }
 
 fn find_faults(tiles: &[Tile]) -> Result<(), Error> {

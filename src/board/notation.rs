@@ -133,15 +133,16 @@ impl Notation {
                 out.extend(words.join(self.separator()).bytes());
             }
             Self::Numbers | Self::Cells => {
-                let start = out.len();
+                let (start, mut steps) = (out.len(), moves.iter().copied());
                 board.clone().play_on(0, moves, |tile, cell| {
                     out.extend((out.len() > start).then_some(b' '));
-                    let number = if self == Self::Cells {
-                        cell
-                    } else {
-                        tile.into()
-                    };
-                    push_decimal(out, number);
+                    let names_a_tile = self == Self::Numbers;
+                    push_decimal(out, if names_a_tile { tile.into() } else { cell });
+                    // A number alone would not say which of the equal tiles moves.
+                    let step = steps
+                        .next()
+                        .filter(|_| names_a_tile && board.has_equal_tiles);
+                    out.extend(step.map(tile_letter));
                 })?;
             }
             Self::Boards => {

@@ -1,6 +1,6 @@
 //! Makes a board of the tiles that a text spells.
 
-use super::{Board, Shape, Tile, Tokens, check_count, check_tiles, respell};
+use super::{Board, Shape, Tile, Tokens, check_count, check_tiles, find_equal_tiles, respell};
 use crate::error::Error;
 
 /// What the text of a single board cannot say for itself.
@@ -11,6 +11,7 @@ pub(crate) struct Spelling {
     pub highest_is_blank: bool,
     /// Whether an empty cell at the end of a row is padding even in a board that has no blank.
     pub blank_is_written: bool,
+    pub allows_equal_tiles: bool,
 }
 
 /// Reads boards without allocating for each.
@@ -36,13 +37,22 @@ impl BoardReader {
                     .shape
                     .is_none_or(|shape| shape == Shape::EIGHT_PUZZLE) =>
             {
-                board.shape = Shape::EIGHT_PUZZLE;
+                (board.shape, board.has_equal_tiles) = (Shape::EIGHT_PUZZLE, false);
                 board.tiles.clear();
                 board.tiles.extend_from_slice(&tiles);
                 Ok(())
             }
             _ => self.read_any(text, spelling, board),
         }
+    }
+
+    /// The cells of a goal, unchecked, with [`ANY`](super::ANY) for each `?`.
+    pub fn read_template(text: &[u8], shape: Option<Shape>) -> Result<(Shape, Vec<Tile>), Error> {
+        let mut reader = Self::default();
+        reader.tokens.reads_wildcards = true;
+        reader.tokens.scan(text)?;
+        reader.settle_empty_cells(Spelling::default());
+        Ok((reader.shape(shape)?, reader.tiles))
     }
 
     fn read_any(
@@ -84,7 +94,7 @@ impl BoardReader {
                 .for_each(|tile| *tile = 0);
         }
         let shape = self.shape(spelling.shape)?;
-        check_tiles(&self.tiles)?;
+        board.has_equal_tiles = find_equal_tiles(&self.tiles, spelling.allows_equal_tiles)?;
         board.shape = shape;
         std::mem::swap(&mut board.tiles, &mut self.tiles);
         Ok(())
@@ -182,7 +192,7 @@ impl BoardReader {
         let is_rectangle = (2..=cells / 2)
             .take(Shape::MAX_SIDE)
             .any(|side| cells.is_multiple_of(side));
-        if is_rectangle && check_tiles(&self.tiles).is_ok() {
+        if is_rectangle && (self.tokens.reads_wildcards || check_tiles(&self.tiles).is_ok()) {
             return Err(Error::UnknownShape(cells));
         }
         let side = ((cells as f64).sqrt().round() as usize).clamp(2, Shape::MAX_SIDE);

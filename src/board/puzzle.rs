@@ -1,6 +1,8 @@
 //! The puzzle as the searches see it.
 
-use super::{Move, Shape, Tile, cell_of, is_odd};
+use std::sync::Arc;
+
+use super::{Move, Shape, Target, Tile, cell_of, is_odd};
 use crate::system::{AlignedVec, aligned};
 
 /// A shape in which every tile is named after its goal cell, with its geometry in small tables.
@@ -10,6 +12,9 @@ pub(crate) struct Puzzle {
     pub shape: Shape,
     /// The blank's goal cell, which is also its name.
     pub home: Tile,
+    /// Set if many boards meet the goal. Tiles are then named after their classes, and `home` is
+    /// only the blank's name.
+    pub target: Option<Arc<Target>>,
     /// The order in which moves are tried.
     pub order: [Move; 4],
     places: AlignedVec<[u8; 2]>,
@@ -74,6 +79,7 @@ impl Puzzle {
         Self {
             shape,
             home,
+            target: None,
             order,
             places: aligned(places),
             exits: aligned(exits),
@@ -162,21 +168,27 @@ impl Puzzle {
             .map(|(cell, &tile)| (tile.into(), cell))
     }
 
-    pub fn is_goal(tiles: &[Tile]) -> bool {
-        tiles
-            .iter()
-            .enumerate()
-            .all(|(cell, &tile)| usize::from(tile) == cell)
+    pub fn is_goal(&self, tiles: &[Tile]) -> bool {
+        match &self.target {
+            Some(target) => target.is_met(|cell| tiles[cell]),
+            None => tiles.iter().zip(0..).all(|(&tile, cell)| tile == cell),
+        }
     }
 
-    /// The parity of every path from `tiles` to the goal.
+    /// The parity of every path from `tiles` to the goal, if they all have one.
     #[inline]
-    pub fn path_parity(&self, tiles: &[Tile]) -> u32 {
-        self.distance(self.blank(tiles), self.home.into()) % 2
+    pub fn path_parity(&self, tiles: &[Tile]) -> Option<u32> {
+        match &self.target {
+            Some(target) => target.path_parity(self.blank(tiles)),
+            None => Some(self.distance(self.blank(tiles), self.home.into()) % 2),
+        }
     }
 
     #[inline]
     pub fn is_solvable(&self, tiles: &[Tile]) -> bool {
-        u32::from(is_odd(tiles)) == self.path_parity(tiles)
+        match &self.target {
+            Some(target) => target.is_reachable(tiles),
+            None => Some(is_odd(tiles).into()) == self.path_parity(tiles),
+        }
     }
 }

@@ -31,10 +31,17 @@ impl<F: FnMut(Move)> Walker<F> {
         fault: impl FnOnce() -> String,
     ) -> Result<(), Error> {
         self.made += 1;
-        let (step, cell) = (Move::ALL.into_iter())
+        let mut meant = (Move::ALL.into_iter())
             .filter_map(|step| Some((step, self.board.shape.neighbour(self.blank, step)?)))
-            .find(|&(step, cell)| is_meant(self, step, cell))
-            .ok_or_else(|| Error::IllegalMove(format!("move {}: {}", self.made, fault())))?;
+            .filter(|&(step, cell)| is_meant(self, step, cell));
+        let illegal = || Error::IllegalMove(format!("move {}: {}", self.made, fault()));
+        let (step, cell) = meant.next().ok_or_else(illegal)?;
+        if self.board.has_equal_tiles && meant.next().is_some() {
+            let (made, tile) = (self.made, self.board.tiles[cell]);
+            return Err(Error::Syntax(format!(
+                "move {made}: two tiles {tile} are next to the blank; add the direction, as in {tile}L"
+            )));
+        }
         self.board.tiles.swap(self.blank, cell);
         self.blank = cell;
         (self.on_move)(step);

@@ -16,7 +16,7 @@
 //! brackets a line break ends no row, unless all lines are equally long. Other scripts' spaces,
 //! commas and digits count as ASCII's. [`super::respell`] adds other marks, and letters as tiles.
 
-use super::{Shape, Tile};
+use super::{ANY, Shape, Tile};
 use crate::error::{Error, excerpt};
 
 /// The tiles that a text spells.
@@ -26,6 +26,8 @@ pub(crate) struct Tokens {
     pub tiles: Vec<Tile>,
     /// Where each row ends in `tiles`.
     pub row_ends: Vec<usize>,
+    /// Whether `?` is read, as [`ANY`].
+    pub(super) reads_wildcards: bool,
 }
 
 /// How Markdown and HTML end a row.
@@ -156,8 +158,12 @@ impl Tokens {
         }
     }
 
+    fn tile_of(&self, word: &[u8]) -> Option<Tile> {
+        tile_of(word).or((self.reads_wildcards && word == b"?").then_some(ANY))
+    }
+
     fn push_word(&mut self, word: &[u8]) -> Result<(), Error> {
-        if let Some(tile) = tile_of(word) {
+        if let Some(tile) = self.tile_of(word) {
             self.tiles.push(tile);
         } else if word.contains(&b'_') {
             // In `1_2___3` the middle underscore is the blank, between two that are separators.
@@ -186,7 +192,7 @@ impl Tokens {
                 .map(|digit| digit as Tile);
             self.tiles.push(
                 digit
-                    .or_else(|| tile_of(&[*character]))
+                    .or_else(|| self.tile_of(&[*character]))
                     .ok_or_else(|| not_a_tile(word))?,
             );
         }
@@ -296,8 +302,7 @@ fn tile_of(word: &[u8]) -> Option<Tile> {
         return Some(Tokens::EMPTY);
     }
     let number: f64 = word.parse().ok()?;
-    (number.fract() == 0.0 && (0.0..f64::from(Tokens::EMPTY)).contains(&number))
-        .then_some(number as Tile)
+    (number.fract() == 0.0 && (0.0..f64::from(ANY)).contains(&number)).then_some(number as Tile)
 }
 
 fn not_a_tile(word: &[u8]) -> Error {

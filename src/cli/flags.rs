@@ -28,7 +28,7 @@ pub struct InputFlags {
     /// Rows by columns, for boards that do not show their shape
     #[arg(long, value_name = "RxC")]
     size: Option<Shape>,
-    /// last, first, snail, or a board [default: last]
+    /// last, first, snail, rows, columns, fringe, or a board with ? for any tile [default: last]
     #[arg(long)]
     goal: Option<String>,
     /// The kind of layout, if detection cannot tell
@@ -105,9 +105,9 @@ impl InputFlags {
     /// Lets a flat goal take the shape of the one `--board`, if that is all the input.
     pub fn take_the_size_of_a_lone_board(&mut self) {
         if let ([], [text]) = (&self.paths[..], &self.boards[..]) {
-            self.size = self
-                .size
-                .or(text.parse::<Board>().ok().map(|board| board.shape()));
+            self.size = self.size.or(Board::read(text, None, true)
+                .ok()
+                .map(|board| board.shape()));
         }
     }
 }

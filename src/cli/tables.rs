@@ -59,7 +59,7 @@ struct Build {
     /// Rows by columns [default: the goal's or the heuristic's, else 4x4]
     #[arg(long, value_name = "RxC")]
     size: Option<Shape>,
-    /// last, first, snail, or a board
+    /// Any goal that solve takes
     #[arg(long, default_value = "last")]
     goal: String,
     /// The tables of this heuristic [default: pdb]

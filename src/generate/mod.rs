@@ -6,6 +6,7 @@ mod depth;
 mod draws;
 mod layers;
 mod parallel;
+mod scramble;
 mod sieve;
 mod strata;
 
@@ -19,6 +20,7 @@ pub(crate) use self::{
     depth::{check_has_boards, depth_of},
     draws::{Drawn, Draws, Sampling},
     parallel::{in_parallel, solve_all},
+    scramble::Scrambler,
     sieve::Sieve,
     strata::Strata,
 };
@@ -46,7 +48,7 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Fails only if the goal is a board of another shape.
+    /// Fails if the goal has another shape, or if many boards meet it.
     pub fn new(shape: Shape, goal: &Goal, seed: u64) -> Result<Self, Error> {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());

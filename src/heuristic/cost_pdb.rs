@@ -9,7 +9,7 @@ use super::{Context, Estimator, Parent, pdb::mirror_of};
 use crate::{
     board::{Cost, Move, Slide, Symmetry, Tile},
     system::cpu,
-    tables::{CostPattern, CostTable, NoRoom, Partition, Pattern},
+    tables::{ByteTable, CostEntry, CostPattern, NoRoom, Partition, Pattern},
 };
 
 const MOST_TABLES: usize = 7;
@@ -30,7 +30,7 @@ pub(crate) struct CostPdb {
 
 /// One table, applied to the board or to its mirror image.
 struct Reading {
-    table: Arc<CostTable>,
+    table: Arc<ByteTable>,
     ticks: u32,
     swaps_axes: bool,
 }
@@ -171,11 +171,11 @@ impl CostView<'_> {
         for (reading, &key) in self.readings.iter().zip(&keys.0[self.first..]) {
             let entry = reading.table.entries()[key as usize];
             value += match is_vertical_next {
-                _ if !self.slides_lines => CostTable::detours(entry) * reading.ticks,
+                _ if !self.slides_lines => CostEntry::detours(entry) * reading.ticks,
                 Some(is_vertical) => {
-                    CostTable::lines_beginning(entry, is_vertical != reading.swaps_axes)
+                    CostEntry::lines_beginning(entry, is_vertical != reading.swaps_axes)
                 }
-                None => CostTable::lines(entry),
+                None => CostEntry::lines(entry),
             };
         }
         value

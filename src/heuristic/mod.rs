@@ -3,6 +3,8 @@
 //! To add one, implement [`Estimator`] in a new file and give it a line in [`PLAIN`].
 
 mod batch;
+mod class_bound;
+mod class_pdb;
 mod classic;
 mod cost_pdb;
 mod custom;
@@ -24,6 +26,8 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 pub(crate) use self::{
     batch::BatchHeuristic,
+    class_bound::ClassBound,
+    class_pdb::complete_table_size,
     cost_pdb::{CostPdb, Keys},
     estimator::{Estimator, Parent, evaluate},
     linear_conflict::LinearConflict,
@@ -252,6 +256,17 @@ impl Heuristic {
         }
     }
 
+    /// Whether it can estimate the way to a goal that many boards meet.
+    pub(crate) fn follows_classes(&self) -> bool {
+        match &self.kind {
+            Kind::Plain(_, relaxation) => {
+                relaxation.is_some_and(|it| it != Relaxation::LinearConflict)
+            }
+            Kind::Max(parts) => parts.iter().all(Self::follows_classes),
+            _ => self.is_default_pdb(),
+        }
+    }
+
     /// Whether it is sure that no move lowers it by more than the move costs. Tables that take the least
     /// over the blank's cells may.
     pub(crate) fn is_consistent(&self, cost: Cost) -> bool {
@@ -314,12 +329,16 @@ impl Heuristic {
             ..
         } = *context;
         let is_unit = metric.cost == Cost::Unit;
-        let evaluator = match &self.kind {
-            Kind::Plain(_, Some(relaxation)) if !is_unit => {
+        let evaluator = match (&self.kind, &puzzle.target) {
+            (Kind::Plain(_, Some(relaxation)), Some(target)) if *relaxation != Relaxation::Zero => {
+                Evaluator::other(ClassBound::new(*relaxation, target, metric.cost))
+            }
+            (Kind::Pdb(_), Some(target)) => class_pdb::prepare(target, context)?,
+            (Kind::Plain(_, Some(relaxation)), _) if !is_unit => {
                 Evaluator::other(Priced::new(*relaxation, puzzle, metric))
             }
-            Kind::Plain(construct, _) => construct(context)?,
-            Kind::Pdb(groups) => {
+            (Kind::Plain(construct, _), _) => construct(context)?,
+            (Kind::Pdb(groups), _) => {
                 let (partitions, substitute) = groups.choose(context)?;
                 name = substitute.unwrap_or(name);
                 if is_unit {
@@ -330,18 +349,20 @@ impl Heuristic {
                     Evaluator::CostPdb(CostPdb::new(context, &partitions)?)
                 }
             }
-            Kind::Classic(groups) => {
+            (Kind::Classic(groups), _) => {
                 let classic = Classic::new(&groups.classic(context)?, store);
                 Evaluator::other(classic.map_err(|NoRoom(why)| why)?)
             }
-            Kind::Max(parts) => {
+            (Kind::Max(parts), _) => {
                 let evaluators = parts
                     .iter()
                     .map(|part| part.prepare(context).map(|(evaluator, _)| evaluator));
                 Evaluator::other(max::Max(evaluators.collect::<Result<_, _>>()?))
             }
-            Kind::Batch(_) => return Err(format!("{name} can guide only astar, greedy and beam")),
-            Kind::Custom(closure) => Evaluator::other(custom::Custom {
+            (Kind::Batch(_), _) => {
+                return Err(format!("{name} can guide only astar, greedy and beam"));
+            }
+            (Kind::Custom(closure), _) => Evaluator::other(custom::Custom {
                 closure: Arc::clone(closure),
                 frame: context.frame.clone(),
             }),

@@ -37,11 +37,12 @@ impl Blank {
         &self,
         reader: &mut BoardReader,
         text: &[u8],
-        shape: Option<Shape>,
+        (shape, allows_equal_tiles): (Option<Shape>, bool),
         board: &mut Board,
     ) -> Result<(), Error> {
         let spelling = Spelling {
             shape,
+            allows_equal_tiles,
             highest_is_blank: matches!(self, Self::Highest),
             blank_is_written: !matches!(self, Self::Usual),
         };
@@ -255,7 +256,7 @@ mod tests {
         let read = blank.read(
             &mut BoardReader::default(),
             text.as_bytes(),
-            None,
+            (None, false),
             &mut board,
         );
         read.ok().map(|()| board.to_string())

@@ -17,8 +17,8 @@ use super::{
     stated_shape::StatedShape,
 };
 use crate::{
-    board::{Goal, Shape},
-    error::excerpt,
+    board::{Board, BoardReader, Goal, Shape},
+    error::{Error, excerpt},
 };
 
 /// How text is cut into records, and a record split into fields. Each format has its own.
@@ -104,6 +104,10 @@ pub struct Layout {
     pub packed_cells: Option<usize>,
     /// Whether the nth number is the cell of tile n.
     pub lists_positions: bool,
+    /// Whether a board may have equal tiles, since some goal has them.
+    pub allows_equal_tiles: bool,
+    /// Whether that is so of the goal for the records that have none of their own.
+    pub given_goal_has_equal_tiles: bool,
 }
 
 /// What all the records of one input share.
@@ -131,6 +135,7 @@ impl Origin {
 impl Layout {
     /// A layout whose records have no field but the board, spelt as the options say.
     pub fn new(syntax: impl Syntax + 'static, fielding: Fielding, options: &ReadOptions) -> Self {
+        let has_equal_tiles = options.goal.as_ref().is_some_and(Goal::has_equal_tiles);
         Self {
             syntax: Arc::new(syntax),
             fielding,
@@ -155,7 +160,21 @@ impl Layout {
             blank: options.blank.clone().map_or(Blank::Usual, Blank::Named),
             packed_cells: None,
             lists_positions: options.positions == Some(true),
+            allows_equal_tiles: has_equal_tiles,
+            given_goal_has_equal_tiles: has_equal_tiles,
         }
+    }
+
+    /// Overwrites `board` with the one that a text spells, or says what is wrong.
+    #[inline(always)]
+    pub fn read_board(
+        &self,
+        reader: &mut BoardReader,
+        text: &[u8],
+        shape: Option<Shape>,
+        board: &mut Board,
+    ) -> Result<(), Error> {
+        (self.blank).read(reader, text, (shape, self.allows_equal_tiles), board)
     }
 
     /// Gives it these fields, of which most records have `width`. Any that are left have no name.

@@ -35,7 +35,9 @@ mod batch;
 
 mod stated_shape;
 
+mod goals;
 mod layout;
+mod tiles;
 
 mod findings;
 

@@ -4,12 +4,13 @@ use std::{borrow::Cow, ops::Range};
 
 use super::{
     batch::Batch,
-    blank::Blank,
     fields::{FieldType, Fields, Place},
+    goals::{check_equal_tiles, goal_of, of_the_goal, read_goal, read_listed_goal},
     layout::{Fielding, Layout},
     limits::LONGEST_BOARD,
     line_kind::{self, prefix},
     pairs,
+    tiles::{from_positions, read_text, reordered, set_tiles},
 };
 use crate::{
     board::{Board, BoardReader, Goal, Shape, Tile},
@@ -166,9 +167,9 @@ impl Parser {
         let is_bare = layout.fielding == Fielding::Bare
             && !(layout.is_paired | layout.lists_positions)
             && layout.stated_shape.is_absent()
-            && (layout.blank)
-                .read(&mut self.reader, record, layout.shape, &mut self.item.board)
-                .is_ok();
+            && (layout.read_board(&mut self.reader, record, layout.shape, &mut self.item.board))
+                .is_ok()
+            && (layout.given_goal_has_equal_tiles || !self.item.board.has_equal_tiles());
         if !(is_bare && self.was_bare && layout.shared_goal.is_none()) {
             self.parse_fields(record, layout, is_bare);
         }
@@ -212,6 +213,10 @@ impl Parser {
         };
         if self.item.goal.is_none() {
             self.item.goal.clone_from(&layout.shared_goal);
+        }
+        if layout.allows_equal_tiles && self.item.fault.is_none() {
+            self.item.fault =
+                check_equal_tiles(&self.item.board, self.item.goal.as_ref(), layout).err();
         }
     }
 
@@ -435,130 +440,4 @@ fn stretched(span: &Range<usize>, more: isize, other: Option<&Range<usize>>) -> 
         .map_or(0, |_| more);
     let start = span.start.saturating_add_signed(shift);
     start..start + span.len().saturating_add_signed(more)
-}
-
-/// Reads a board, and returns how many leading zeros it had lost. A spreadsheet drops that of a
-/// packed board, since it takes it for a number.
-#[inline(always)]
-fn read_text(
-    reader: &mut BoardReader,
-    text: &[u8],
-    shape: Option<Shape>,
-    layout: &Layout,
-    board: &mut Board,
-) -> Result<u8, Error> {
-    let Err(fault) = layout.blank.read(reader, text, shape, board) else {
-        return Ok(0);
-    };
-    let digits = text.trim_ascii();
-    let digits = digits.strip_suffix(b".0").unwrap_or(digits);
-    let is_short =
-        layout.packed_cells == Some(digits.len() + 1) && digits.iter().all(u8::is_ascii_digit);
-    let mut is_whole = || {
-        layout
-            .blank
-            .read(reader, &[b"0", digits].concat(), shape, board)
-            .is_ok()
-    };
-    if is_short && is_whole() {
-        Ok(1)
-    } else {
-        Err(fault)
-    }
-}
-
-/// Makes `board` of numbers that stand in so many `rows`, if they are valid tiles of the wanted
-/// `shape`. Returns whether they are.
-#[inline]
-fn set_tiles(
-    board: &mut Board,
-    tiles: &mut [Tile],
-    rows: Option<usize>,
-    shape: Option<Shape>,
-    blank: &Blank,
-) -> bool {
-    let cells = tiles.len();
-    let shape = match rows {
-        None | Some(0) => None,
-        Some(1) if cells == 9 => shape.or(Some(Shape::EIGHT_PUZZLE)),
-        Some(1) => shape.or_else(|| Shape::square(cells)),
-        Some(rows) => {
-            (Shape::new(rows, cells / rows).ok()).filter(|own| shape.is_none_or(|it| it == *own))
-        }
-    };
-    if *blank == Blank::Highest
-        && let Some(highest) = tiles.iter_mut().find(|tile| usize::from(**tile) == cells)
-    {
-        *highest = 0;
-    }
-    shape.is_some_and(|shape| board.set(shape, tiles))
-}
-
-/// A goal's name or its board. An empty text is no goal.
-pub fn read_goal(
-    reader: &mut BoardReader,
-    text: &[u8],
-    shape: Option<Shape>,
-    layout: &Layout,
-) -> Result<Option<Goal>, Error> {
-    read_listed_goal(reader, text, shape, None, layout).map(|(goal, _)| goal)
-}
-
-/// The same for tiles that stand in another `order`, with how many leading zeros it had lost.
-fn read_listed_goal(
-    reader: &mut BoardReader,
-    text: &[u8],
-    shape: Option<Shape>,
-    order: Option<&[usize]>,
-    layout: &Layout,
-) -> Result<(Option<Goal>, u8), Error> {
-    if text
-        .split(|byte| b", ".contains(byte))
-        .all(line_kind::is_missing)
-    {
-        return Ok((None, 0));
-    }
-    let mut board = Board::placeholder();
-    match read_text(reader, text, shape, layout, &mut board) {
-        Ok(lost_zeros) => Ok((Some(goal_of(board, order, layout)?), lost_zeros)),
-        Err(fault) if text.iter().any(u8::is_ascii_digit) => Err(of_the_goal(fault)),
-        Err(_) => Ok((
-            Some(Goal::parse(prefix(text), None).map_err(of_the_goal)?),
-            0,
-        )),
-    }
-}
-
-/// The goal whose numbers are `listed` in this `order`, whether they are tiles or positions.
-fn goal_of(mut listed: Board, order: Option<&[usize]>, layout: &Layout) -> Result<Goal, Error> {
-    if let Some(order) = order {
-        listed = reordered(&listed, order).map_err(of_the_goal)?;
-    }
-    if layout.lists_positions {
-        listed = from_positions(&listed, &layout.blank).map_err(of_the_goal)?;
-    }
-    Ok(Goal::Board(listed))
-}
-
-fn of_the_goal(fault: Error) -> Error {
-    Error::Syntax(format!("the goal: {fault}"))
-}
-
-fn reordered(board: &Board, order: &[usize]) -> Result<Board, Error> {
-    let tiles = order
-        .iter()
-        .filter_map(|&place| board.tiles().get(place).copied());
-    Board::new(board.shape(), Vec::from_iter(tiles))
-}
-
-/// The board whose tile n is in the nth of the `listed` cells.
-fn from_positions(listed: &Board, blank: &Blank) -> Result<Board, Error> {
-    let cells = listed.tiles().len();
-    // Numbers from 1 count both cells and tiles from 1, and the last tile is the blank.
-    let first = usize::from(*blank == Blank::Highest);
-    let mut tiles = vec![0; cells];
-    for (index, &cell) in listed.tiles().iter().enumerate() {
-        tiles[(usize::from(cell) + cells - first) % cells] = ((index + first) % cells) as Tile;
-    }
-    Board::new(listed.shape(), tiles)
 }

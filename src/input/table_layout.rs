@@ -114,6 +114,7 @@ pub fn detect(
         let stated = layout.types[layout.board.start].metadata().get(GOAL_KEY);
         let goal = stated.map(|text| Goal::parse(text, reading.evidence.shape()));
         layout.shared_goal = goal.transpose().context(GOAL_KEY)?;
+        layout.allows_equal_tiles |= layout.shared_goal.is_some();
     }
     Ok((layout, reading.remarks.warnings))
 }

@@ -77,11 +77,11 @@ impl CellReader {
         }
     }
 
-    /// The first byte of the row's cell.
-    pub fn first_byte(&mut self, row: &[u8]) -> Option<u8> {
+    /// The number in the row's cell.
+    pub fn number(&mut self, row: &[u8]) -> Option<u64> {
         let Some(csv) = &mut self.ends.csv else {
             let members: HashMap<String, &RawValue> = serde_json::from_slice(row).ok()?;
-            return members.get(&self.name)?.get().bytes().next();
+            return members.get(&self.name)?.get().parse().ok();
         };
         csv.reset();
         let (mut at, mut cells) = (0, 0);
@@ -90,7 +90,8 @@ impl CellReader {
             cells += usize::from(matches!(result, ReadFieldResult::Field { .. }));
             at += read;
         }
-        row.get(at).copied()
+        let digits = row[at..].split(|byte| !byte.is_ascii_digit()).next()?;
+        str::from_utf8(digits).ok()?.parse().ok()
     }
 }
 

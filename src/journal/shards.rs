@@ -43,15 +43,20 @@ impl ShardFile {
 }
 
 impl Shards {
-    /// Where the rows have `step`, if a record has a row for each step of its path.
-    pub fn step_column(&self) -> Option<usize> {
+    /// If a record may have several rows: the column that numbers them, and the first one's number.
+    pub fn counter(&self) -> Option<(usize, u64)> {
+        const COUNTERS: [(&str, &str, u64); 2] =
+            [("each-state", "step", 0), ("solutions", "solution", 1)];
         let Identity {
             settings, columns, ..
         } = &self.identity;
-        settings.get("each-state")?;
-        columns
+        let (_, column, first) = COUNTERS
+            .into_iter()
+            .find(|it| settings.contains_key(it.0))?;
+        let place = columns
             .iter()
-            .position(|name| name.eq_ignore_ascii_case("step"))
+            .position(|name| name.eq_ignore_ascii_case(column))?;
+        Some((place, first))
     }
 
     pub fn check(sources: &[Source]) -> Result<Self> {

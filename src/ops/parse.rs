@@ -38,6 +38,14 @@ pub fn count<T: TryFrom<u64>>(text: &str) -> Result<T, &'static str> {
         .ok_or("give a whole number, such as 1000 or 1e6")
 }
 
+/// Reads `all`, as the largest count, or a count.
+pub fn solutions(text: &str) -> Result<u64, &'static str> {
+    match text.trim().eq_ignore_ascii_case("all") {
+        true => Ok(u64::MAX),
+        false => count(text).or(Err("give all, or a whole number")),
+    }
+}
+
 /// Reads `500ms`, `30s` or `2h`. A bare number is seconds.
 pub fn time(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok();

@@ -119,6 +119,7 @@ impl CellValue for &Goal {
             // A word of known length is copied without a call.
             Goal::Last => Word("last").write(cells),
             Goal::Board(board) => CellValue::write(board, cells),
+            Goal::Template(template) => Word(&template.to_string()).write(cells),
             named => Word(named.name().unwrap_or_default()).write(cells),
         }
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::markup::{SVG_END, svg_start};
 use crate::{
-    board::{Board, Move, Tile, cells_of},
+    board::{Board, Move, Target, Tile, cells_of},
     cancel::CancelToken,
     output::ResultWriter,
     report::figures::counted,
@@ -22,11 +22,18 @@ const SLIDING: f64 = 0.75;
 /// About so many slides are held at once. A longer path is played again for each group of tiles.
 const SLIDES_AT_ONCE: usize = 100_000;
 
-/// A tile's colour says which row it belongs in.
+/// A tile's colour says which row it belongs in, or which class if that has several tiles. One
+/// that does not matter is grey.
 pub struct Animation<'a> {
     start: &'a Board,
-    goal: &'a Board,
+    target: &'a Target,
     moves: &'a [Move],
+    /// Whether one step slides a whole line.
+    slides_lines: bool,
+    /// The cell that each tile starts in, with the tiles in the order of their homes.
+    order: Vec<Tile>,
+    /// Whether every tile that matters has a home of its own.
+    are_all_single: bool,
     /// In seconds.
     step_time: f64,
     whole_time: f64,
@@ -35,64 +42,92 @@ pub struct Animation<'a> {
 /// One move of one tile.
 #[derive(Clone, Copy)]
 struct Slide {
-    moves_before: u32,
+    steps_before: u32,
     from: Tile,
     to: Tile,
 }
 
 impl<'a> Animation<'a> {
     /// The moves must be legal.
-    pub fn new(start: &'a Board, goal: &'a Board, moves: &'a [Move], step_time: Duration) -> Self {
+    pub fn new(
+        start: &'a Board,
+        target: &'a Target,
+        (moves, slides_lines): (&'a [Move], bool),
+        step_time: Duration,
+    ) -> Self {
+        let mut order = Vec::from_iter(0..start.tiles().len() as Tile);
+        let class = |cell: Tile| target.class_of(start.tiles()[usize::from(cell)]);
+        order.sort_by_key(|&cell| target.homes(class(cell)).first().copied());
+        let steps = moves.chunk_by(|a, b| slides_lines && a == b).count();
         let step_time = step_time.as_secs_f64();
         Self {
             start,
-            goal,
+            target,
             moves,
+            slides_lines,
+            order,
+            are_all_single: target.named_classes().all(|class| target.count(class) == 1),
             step_time,
-            whole_time: 2.0 * REST + step_time * moves.len() as f64,
+            whole_time: 2.0 * REST + step_time * steps as f64,
         }
     }
 
     /// Writes a tile at a time, since a large board's picture has hundreds of megabytes.
     pub fn write(&self, out: &mut ResultWriter, cancel: &CancelToken) -> Result<()> {
         out.write(self.opening())?;
-        let cells = self.start.shape().cells();
-        let first_cells = cells_of(self.start.tiles());
+        let cells = self.order.len();
         let group = cells.div_ceil(self.moves.len() / SLIDES_AT_ONCE + 1);
         for first in (0..cells).step_by(group) {
-            let homes = first..cells.min(first + group);
-            for (home, slides) in homes.clone().zip(self.slides_of(homes)) {
+            let places = first..cells.min(first + group);
+            for (&cell, slides) in self.order[places.clone()]
+                .iter()
+                .zip(self.slides_of(places))
+            {
                 cancel.check()?;
-                let tile = self.goal.tiles()[home];
-                if tile != 0 {
-                    out.write(self.tile(home, first_cells[usize::from(tile)], &slides))?;
+                if usize::from(cell) != self.start.blank() {
+                    out.write(self.tile(cell, &slides))?;
                 }
             }
         }
         out.write(self.progress_bar() + "</g>\n" + SVG_END)
     }
 
-    /// The slides of each tile whose goal cell is among `homes`.
-    fn slides_of(&self, homes: Range<usize>) -> Vec<Vec<Slide>> {
+    /// The slides of the tiles at some `places` of the order.
+    fn slides_of(&self, places: Range<usize>) -> Vec<Vec<Slide>> {
         let shape = self.start.shape();
-        let home_of = cells_of(self.goal.tiles());
-        let mut tiles = self.start.tiles().to_vec();
-        let mut blank = self.start.blank();
-        let mut slides = vec![Vec::new(); homes.len()];
-        for (moves_before, &step) in (0..).zip(self.moves) {
-            let from = shape.neighbour(blank, step).expect("the moves are legal");
-            let home = usize::from(home_of[usize::from(tiles[from])]);
-            if homes.contains(&home) {
-                slides[home - homes.start].push(Slide {
-                    moves_before,
-                    from: from as Tile,
-                    to: blank as Tile,
-                });
+        let (mut tiles, mut blank) = (cells_of(&self.order), self.start.blank());
+        let mut slides = vec![Vec::new(); places.len()];
+        let steps = self.moves.chunk_by(|a, b| self.slides_lines && a == b);
+        for (steps_before, moves) in (0..).zip(steps) {
+            for &step in moves {
+                let from = shape.neighbour(blank, step).expect("the moves are legal");
+                let place = usize::from(tiles[from]);
+                if places.contains(&place) {
+                    slides[place - places.start].push(Slide {
+                        steps_before,
+                        from: from as Tile,
+                        to: blank as Tile,
+                    });
+                }
+                tiles.swap(blank, from);
+                blank = from;
             }
-            tiles.swap(blank, from);
-            blank = from;
         }
         slides
+    }
+
+    fn colour_of(&self, tile: Tile) -> String {
+        let (target, class) = (self.target, self.target.class_of(tile));
+        match *target.homes(class) {
+            [] => "#66727f".into(),
+            [home] if self.are_all_single => {
+                colour(target.shape.place(home.into()).0, target.shape.rows())
+            }
+            _ => {
+                let place = target.named_classes().position(|it| it == class);
+                colour(place.unwrap_or(0), target.named_classes().count())
+            }
+        }
     }
 
     fn size(&self) -> (usize, usize) {
@@ -123,7 +158,7 @@ impl<'a> Animation<'a> {
         )
     }
 
-    fn tile(&self, home: usize, first_cell: Tile, slides: &[Slide]) -> String {
+    fn tile(&self, first_cell: Tile, slides: &[Slide]) -> String {
         let shape = self.start.shape();
         let corner = |cell: Tile| {
             let (row, col) = shape.place(cell.into());
@@ -131,7 +166,7 @@ impl<'a> Animation<'a> {
         };
         // The moments at which the tile is in a known cell.
         let moments = slides.iter().flat_map(|slide| {
-            let began = REST + self.step_time * f64::from(slide.moves_before);
+            let began = REST + self.step_time * f64::from(slide.steps_before);
             [
                 (began, slide.from),
                 (began + SLIDING * self.step_time, slide.to),
@@ -146,8 +181,8 @@ impl<'a> Animation<'a> {
             let _ = write!(times, ";{:.7}", time / self.whole_time);
             let _ = write!(corners, ";{}", corner(cell));
         }
-        let tile = self.goal.tiles()[home];
-        let colour = colour(shape.place(home).0 as f64 / (shape.rows() - 1) as f64);
+        let tile = self.start.tiles()[usize::from(first_cell)];
+        let colour = self.colour_of(tile);
         let timing = self.timing();
         format!(
             "<g transform=\"translate({first_corner})\"><rect x=\"4\" y=\"4\" width=\"92\" \
@@ -173,8 +208,9 @@ impl<'a> Animation<'a> {
     }
 }
 
-/// From blue through green to sand as `share` goes from 0 to 1. Some renderers know only RGB.
-fn colour(share: f64) -> String {
+/// From blue through green to sand as `place` goes through `places`. Some renderers know only RGB.
+fn colour(place: usize, places: usize) -> String {
+    let share = place as f64 / (places - 1).max(1) as f64;
     const STOPS: [[f64; 3]; 3] = [
         [168.0, 210.0, 240.0],
         [168.0, 236.0, 180.0],

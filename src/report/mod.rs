@@ -22,7 +22,7 @@ pub use self::{
     leaderboard::leaderboard,
     page::page,
     plots::PlotKind,
-    steps::{side_by_side, steps},
+    steps::{Step, side_by_side, steps},
     still::still,
     summary::{
         name_the_first, point_to_trouble, summarise_grades, summarise_inputs, summarise_outcomes,

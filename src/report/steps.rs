@@ -2,34 +2,44 @@
 
 use console::Style;
 
-use crate::board::{Board, Move, Notation, Tile};
+use crate::board::{Board, Move, Notation, Target};
 
 pub struct Step {
-    number: usize,
     pub(super) board: Board,
-    /// The number of the move that led here, and that move as it is written.
+    /// The number of the step that led here, and its moves as they are written.
     pub(super) caption: String,
-    pub(super) moved: Option<Tile>,
+    /// Where the tiles are that it moved.
+    moved: Vec<usize>,
 }
 
-/// The start, then the board after each move. The moves must be legal.
+/// How a cell is drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Look {
+    Blank,
+    Moved,
+    /// The goal does not care where this tile ends.
+    Free,
+    AtHome,
+    Astray,
+}
+
+/// The start, then the board after each of the `slides`, whose moves must be legal.
 pub fn steps<'a>(
     start: &Board,
-    moves: &'a [Move],
+    slides: impl Iterator<Item = &'a [Move]>,
     notation: Notation,
-) -> impl Iterator<Item = Step> + use<'a> {
+) -> impl Iterator<Item = Step> {
     let first = Step {
-        number: 0,
         board: start.clone(),
         caption: "start".into(),
-        moved: None,
+        moved: Vec::new(),
     };
+    let mut slides = (1..).zip(slides);
     std::iter::successors(Some(first), move |before| {
-        let number = before.number + 1;
-        let step = moves.get(before.number..number)?;
-        let mut board = before.board.clone();
-        let mut moved = None;
-        board.play_on(0, step, |tile, _| moved = Some(tile)).ok()?;
+        let (number, slide) = slides.next()?;
+        let (mut board, mut moved) = (before.board.clone(), vec![before.board.blank()]);
+        board.play_on(0, slide, |_, cell| moved.push(cell)).ok()?;
+        moved.pop();
         let (notation, mark) = match notation {
             // The picture is the board, so a caption need not be.
             Notation::Boards => (Notation::Blank, ""),
@@ -37,35 +47,63 @@ pub fn steps<'a>(
             Notation::Numbers | Notation::Cells => (notation, ":"),
             _ => (notation, ""),
         };
-        let written = notation.format(step, &before.board).ok()?;
+        let written = notation.format(slide, &before.board).ok()?;
+        let caption = format!("{number}{mark} {written}");
         Some(Step {
-            number,
             board,
-            caption: format!("{number}{mark} {written}"),
+            caption,
             moved,
         })
     })
 }
 
 impl Step {
-    /// A caption and a frame, all lines equally wide. The moved tile stands out, and those at home are green.
-    pub fn lines(&self, goal: &Board) -> Vec<String> {
+    pub(super) fn look(&self, cell: usize, target: &Target) -> Look {
+        match target.class_of(self.board.tiles()[cell]) {
+            0 => Look::Blank,
+            _ if self.moved.contains(&cell) => Look::Moved,
+            class if target.homes(class).is_empty() => Look::Free,
+            class if target.wanted(cell) == Some(class) => Look::AtHome,
+            _ => Look::Astray,
+        }
+    }
+
+    /// A caption and a frame, all lines equally wide. The moved tiles stand out, and those at home
+    /// are green. If only some tiles matter, each has a star.
+    pub fn lines(&self, target: &Target) -> Vec<String> {
         let shape = self.board.shape();
-        let tiles = self.board.tiles();
         let digits = (shape.cells() - 1).to_string().len();
-        let cell = |(&tile, &wanted): (&Tile, &Tile)| {
-            let (text, style) = match tile {
-                0 => ("·".to_owned(), Style::new().dim()),
-                _ if self.moved == Some(tile) => (tile.to_string(), Style::new().bold().reverse()),
-                _ if tile == wanted => (tile.to_string(), Style::new().green()),
-                _ => (tile.to_string(), Style::new()),
-            };
-            format!(" {}", style.apply_to(format!("{text:>digits$}")))
+        let marks = if target.free_tiles() > 0 {
+            [" ", "*"]
+        } else {
+            [""; 2]
         };
-        let rule = "─".repeat(shape.cols() * (digits + 1) + 1);
+        let cell = |(cell, &tile): (usize, _)| {
+            let style = match self.look(cell, target) {
+                Look::Blank | Look::Free => Style::new().dim(),
+                Look::Moved => Style::new().bold().reverse(),
+                Look::AtHome => Style::new().green(),
+                Look::Astray => Style::new(),
+            };
+            let text = if tile == 0 {
+                "·".into()
+            } else {
+                format!("{tile}")
+            };
+            let matters = tile != 0 && !target.homes(target.class_of(tile)).is_empty();
+            format!(
+                " {}{}",
+                style.apply_to(format!("{text:>digits$}")),
+                marks[usize::from(matters)]
+            )
+        };
+        let rule = "─".repeat(shape.cols() * (digits + 1 + marks[0].len()) + 1);
         let width = rule.chars().count() + 2;
-        let mut lines = vec![format!("{:^width$}", self.caption), format!("┌{rule}┐")];
-        let cells = Vec::from_iter(tiles.iter().zip(goal.tiles()).map(cell));
+        let mut lines = vec![
+            format!("{:^width$.width$}", self.caption),
+            format!("┌{rule}┐"),
+        ];
+        let cells = Vec::from_iter(self.board.tiles().iter().enumerate().map(cell));
         let rows = cells.chunks(shape.cols());
         lines.extend(rows.map(|row| format!("│{} │", row.concat())));
         lines.push(format!("└{rule}┘"));
@@ -76,12 +114,12 @@ impl Step {
 /// Takes as many of the steps as fit in `width` columns, and draws them in a row. `None` once there are no more.
 pub fn side_by_side(
     steps: &mut impl Iterator<Item = Step>,
-    goal: &Board,
+    target: &Target,
     width: usize,
 ) -> Option<String> {
-    let mut lines = steps.next()?.lines(goal);
+    let mut lines = steps.next()?.lines(target);
     for step in steps.take(((width + 1) / (lines[1].chars().count() + 1)).saturating_sub(1)) {
-        for (line, more) in lines.iter_mut().zip(step.lines(goal)) {
+        for (line, more) in lines.iter_mut().zip(step.lines(target)) {
             *line += &format!(" {more}");
         }
     }

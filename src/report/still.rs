@@ -4,9 +4,12 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
-use super::{markup::svg, steps::Step};
+use super::{
+    markup::svg,
+    steps::{Look, Step},
+};
 use crate::{
-    board::Board,
+    board::Target,
     report::figures::{counted, grouped},
 };
 
@@ -17,10 +20,10 @@ const PAGE: usize = 900;
 const GAP: usize = 18;
 const CAPTION: usize = 24;
 
-/// `moves` is one less than there are steps. The tile that has just moved is dark, and those at
-/// home are tinted.
-pub fn still(steps: impl Iterator<Item = Step>, moves: usize, goal: &Board) -> Result<String> {
-    let shape = goal.shape();
+/// `moves` is one less than there are steps. The tiles that have just moved are dark, those at
+/// home are tinted, and those that do not matter are grey.
+pub fn still(steps: impl Iterator<Item = Step>, moves: usize, target: &Target) -> Result<String> {
+    let shape = target.shape;
     let tiles = (moves + 1) * shape.cells();
     ensure!(
         tiles <= MOST_TILES,
@@ -46,7 +49,7 @@ pub fn still(steps: impl Iterator<Item = Step>, moves: usize, goal: &Board) -> R
             GAP / 2 + place / across * pitch.1,
         );
         write!(body, "<g transform=\"translate({x} {y})\">")?;
-        draw(&step, goal, cell, &mut body)?;
+        draw(&step, target, cell, &mut body)?;
         body += "</g>\n";
     }
     let title = format!("A {shape} board and {}", counted(moves as u64, "move"));
@@ -54,8 +57,8 @@ pub fn still(steps: impl Iterator<Item = Step>, moves: usize, goal: &Board) -> R
     Ok(svg(width as f64, height as f64, &title, &(body + "</g>\n")))
 }
 
-fn draw(step: &Step, goal: &Board, cell: usize, out: &mut String) -> std::fmt::Result {
-    let shape = goal.shape();
+fn draw(step: &Step, target: &Target, cell: usize, out: &mut String) -> std::fmt::Result {
+    let shape = target.shape;
     let (width, height) = (shape.cols() * cell, shape.rows() * cell);
     write!(
         out,
@@ -71,12 +74,13 @@ fn draw(step: &Step, goal: &Board, cell: usize, out: &mut String) -> std::fmt::R
         height + 2
     )?;
     let side = cell - 3;
-    for (place, (&tile, &wanted)) in step.board.tiles().iter().zip(goal.tiles()).enumerate() {
-        let (fill, ink) = match tile {
-            0 => continue,
-            _ if step.moved == Some(tile) => ("#24303d", " fill=\"#fff\""),
-            _ if tile == wanted => ("#b9d9ef", ""),
-            _ => ("#fff", ""),
+    for (place, tile) in step.board.tiles().iter().enumerate() {
+        let (fill, ink) = match step.look(place, target) {
+            Look::Blank => continue,
+            Look::Moved => ("#24303d", " fill=\"#fff\""),
+            Look::Free => ("#e4e7eb", " fill=\"#9aa3ad\""),
+            Look::AtHome => ("#b9d9ef", ""),
+            Look::Astray => ("#fff", ""),
         };
         let (row, col) = shape.place(place);
         let (x, y) = (col * cell, CAPTION + row * cell);

@@ -69,7 +69,7 @@ impl<'a> GuidedSearch<'a> {
         task.algorithm = algorithm;
         if algorithm.is_some() {
             task.meter.counts.iterations = 1;
-            task.prove_linear_conflict();
+            task.prove_plain_bound();
         }
         let mut graph = Graph::new(task, &Zero, task.tiles);
         if algorithm != Some(Algorithm::AStar) {

@@ -1,14 +1,14 @@
-//! Every first move of a shortest path, and the number of such paths, from the length of one.
+//! Every first move of a shortest path, and all such paths, from the length of one.
 //!
 //! A move begins a shortest path exactly if a search from the board after it, with a bound of one
 //! move less, finds a path. Asking that layer by layer gives the graph of all shortest paths:
 //!
 //! ```text
-//! moves left   boards     paths to each
-//!     3        start      1
-//!     2        A, B       1, 1
-//!     1        C          2          from both A and B
-//!     0        goal       2
+//! moves left   boards
+//!     3        start
+//!     2        A, B
+//!     1        C          from both A and B
+//!     0        goal
 //! ```
 //!
 //! Each question needs just one path, so the search may prune duplicates as usual.
@@ -16,7 +16,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Stop, Task,
+    ShortestPaths, Stop, Task,
     kernels::patterns::{self, Kernel},
     space::Cursor,
 };
@@ -28,8 +28,8 @@ use crate::{
 /// What a dataset wants to know of a board beside one path.
 pub(crate) struct Labels {
     pub best_moves: Vec<Move>,
-    /// `None` if it was not wanted.
-    pub solution_count: Option<u64>,
+    /// `None` if they were not wanted.
+    pub paths: Option<ShortestPaths>,
 }
 
 /// A board that may lie on a shortest path.
@@ -39,16 +39,20 @@ pub(super) struct Candidate {
     h: u32,
     /// Its last move. The way back is never part of a shortest path.
     pub last: Option<Move>,
-    /// The number of shortest paths from the start to here.
-    paths: u64,
+    /// Its number in the graph, once it is there.
+    number: usize,
 }
+
+/// A parent's number, its move, and the child's place in its layer.
+type Link = (usize, Move, usize);
 
 struct Walk<'a, 't> {
     task: &'a mut Task<'t>,
-    cursor: Cursor<'t>,
+    cursor: Cursor<'a>,
     kernel: Option<&'t Kernel>,
     /// The boards of the shortest paths found so far, each with the moves that it has left.
     known: FxHashSet<(Vec<Tile>, u32)>,
+    graph: ShortestPaths,
 }
 
 /// `path` must be a shortest one. A proof that needed no tables gets none here either.
@@ -56,20 +60,24 @@ pub(crate) fn search(
     task: &mut Task<'_>,
     path: &[Move],
     uses_tables: bool,
-    wants_count: bool,
+    wants_paths: bool,
 ) -> Result<Labels, Stop> {
+    let (plain, _) = task.tables.plain_estimator();
     let (estimator, kernel): (&dyn Estimator, _) = if uses_tables {
         (task.evaluator()?.as_dyn(), task.kernel()?)
+    } else if task.puzzle.target.is_some() {
+        (&*plain, None)
     } else {
         (&task.tables.linear_conflict, None)
     };
     let cursor = Cursor::new(task, estimator, task.tiles);
-    let mut layer = vec![Candidate::at(&cursor, 1)];
+    let mut layer = vec![Candidate::at(&cursor)];
     let mut walk = Walk {
         task,
         cursor,
         kernel,
         known: FxHashSet::default(),
+        graph: ShortestPaths::new(),
     };
     walk.learn(&layer[0].tiles, path);
 
@@ -78,26 +86,23 @@ pub(crate) fn search(
         layer = walk.next_layer(&layer, left)?;
         if best_moves.is_empty() {
             best_moves.extend(layer.iter().filter_map(|board| board.last));
-            if !wants_count {
+            if !wants_paths {
                 break;
             }
         }
     }
-    let solution_count = wants_count.then_some(layer[0].paths);
-    Ok(Labels {
-        best_moves,
-        solution_count,
-    })
+    let paths = wants_paths.then_some(walk.graph);
+    Ok(Labels { best_moves, paths })
 }
 
 impl Candidate {
-    fn at(cursor: &Cursor<'_>, paths: u64) -> Self {
+    fn at(cursor: &Cursor<'_>) -> Self {
         Self {
             tiles: cursor.tiles().to_vec(),
             memo: cursor.memo().to_vec(),
             h: cursor.h(),
             last: cursor.moves().last().copied(),
-            paths,
+            number: 0,
         }
     }
 }
@@ -105,7 +110,7 @@ impl Candidate {
 impl Walk<'_, '_> {
     /// The children of `layer` that are `left` moves from the goal.
     fn next_layer(&mut self, layer: &[Candidate], left: u32) -> Result<Vec<Candidate>, Stop> {
-        let mut children = self.children(layer, left);
+        let (mut children, links) = self.children(layer, left);
         let doubtful: Vec<&Candidate> = children
             .iter()
             .filter(|it| !self.is_known(it, left))
@@ -122,14 +127,22 @@ impl Walk<'_, '_> {
                 self.learn(&child.tiles, &path);
             }
         }
-        children.retain(|child| self.is_known(child, left));
+        for child in &mut children {
+            if self.is_known(child, left) {
+                child.number = self.graph.add_board();
+            }
+        }
+        for (parent, step, place) in links.into_iter().filter(|it| children[it.2].number > 0) {
+            self.graph.add_move(parent, step, children[place].number);
+        }
+        children.retain(|child| child.number > 0);
         Ok(children)
     }
 
-    /// Those that the heuristic does not rule out, each once, in move order.
-    fn children(&mut self, layer: &[Candidate], left: u32) -> Vec<Candidate> {
+    /// Those that the heuristic does not rule out, each once, in move order, and the links to them.
+    fn children(&mut self, layer: &[Candidate], left: u32) -> (Vec<Candidate>, Vec<Link>) {
         let cursor = &mut self.cursor;
-        let mut children: Vec<Candidate> = Vec::new();
+        let (mut children, mut links) = (Vec::new(), Vec::new());
         let mut places = FxHashMap::default();
         for parent in layer {
             cursor.jump_to(&parent.tiles, 0, parent.h, &parent.memo);
@@ -139,15 +152,15 @@ impl Walk<'_, '_> {
                     let place = *places
                         .entry(cursor.tiles().to_vec())
                         .or_insert(children.len());
-                    match children.get_mut(place) {
-                        Some(twin) => twin.paths = twin.paths.saturating_add(parent.paths),
-                        None => children.push(Candidate::at(cursor, parent.paths)),
+                    if place == children.len() {
+                        children.push(Candidate::at(cursor));
                     }
+                    links.push((parent.number, edge.step, place));
                 }
                 cursor.retreat();
             }
         }
-        children
+        (children, links)
     }
 
     fn is_known(&self, board: &Candidate, left: u32) -> bool {

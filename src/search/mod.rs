@@ -20,6 +20,7 @@ mod meter;
 mod open_list;
 mod packed;
 pub(crate) mod short_try;
+mod shortest_paths;
 mod space;
 mod tables;
 mod task;
@@ -35,6 +36,7 @@ pub(crate) use self::{
     beam::{GUIDES, improve},
     guided::{GuidedSearch, Step},
     meter::{Counts, Meter, Stop},
+    shortest_paths::ShortestPaths,
     tables::PuzzleTables,
     task::{Buffers, Parameters, Task},
     watch::{Expansion, Extent, Tracer, Watch},

@@ -1,4 +1,4 @@
-//! A short IDA* with linear conflict. It spares a shallow board the wait for tables, or gets a
+//! A short IDA* that needs no tables. It spares a shallow board the wait for tables, or gets a
 //! large one a proof.
 
 use super::{Algorithm, Buffers, Task, algorithms::idastar, kernels};
@@ -6,17 +6,23 @@ use crate::heuristic::evaluate;
 
 /// Returns whether it found a path. If not, its nodes and the bound that it proved are kept.
 pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
-    let estimate = evaluate(&task.tables.linear_conflict, task.tiles);
+    let estimate = match task.puzzle.target {
+        Some(_) => task.tables.plain_bound(task.tiles) as u32,
+        None => evaluate(&task.tables.linear_conflict, task.tiles),
+    };
     let mut nodes = nodes_worth_spending(task.puzzle.cells(), estimate, task.meter.nodes_left());
-    if !task.counts_moves() {
+    if task.puzzle.target.is_some() {
+        // Its heuristic is far weaker, and a table then answers in microseconds.
+        nodes = nodes.div_ceil(50);
+    } else if !task.counts_moves() {
         // Its heuristic reads the whole board for each child.
         nodes = nodes.div_ceil(task.puzzle.cells() as u64);
     }
     let part = task.meter.part(nodes);
     let whole = std::mem::replace(&mut task.meter, part);
-    if is_proven(task, buffers) {
+    if let Some(heuristic) = prove(task, buffers) {
         task.algorithm = Some(Algorithm::IdaStar);
-        task.heuristic = "linear-conflict";
+        task.heuristic = heuristic;
         return true;
     }
     let failed = std::mem::replace(&mut task.meter, whole);
@@ -25,18 +31,18 @@ pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
     false
 }
 
-fn is_proven(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
-    let tables = task.tables;
-    if task.counts_moves() {
-        return kernels::run_without_tables(task, buffers).is_ok();
+/// The name of the heuristic, if it has found a cheapest path.
+fn prove(task: &mut Task<'_>, buffers: &mut Buffers) -> Option<&'static str> {
+    if task.counts_moves() && task.puzzle.target.is_none() {
+        return (kernels::run_without_tables(task, buffers).is_ok()).then_some("linear-conflict");
     }
+    let (estimator, name) = task.tables.plain_estimator();
     // A search that is cut short may leave a path without a proof.
-    let is_proven =
-        idastar::plain(task, &tables.priced_conflict()).is_ok() && task.meter.nodes_left() > 0;
+    let is_proven = idastar::plain(task, &*estimator).is_ok() && task.meter.nodes_left() > 0;
     if !is_proven {
         task.moves.clear();
     }
-    is_proven
+    is_proven.then_some(name)
 }
 
 /// The higher the estimate, the slimmer the chance, and the less it is worth.

@@ -4,8 +4,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Stop, Task, kernels::patterns::Kernel};
 use crate::{
-    board::{Cost, Frame, Metric, Move, Puzzle},
-    heuristic::{Context, Evaluator, LinearConflict, Priced, Relaxation, evaluate},
+    board::{Cost, Frame, Metric, Move, Puzzle, Target, Tile},
+    heuristic::{
+        ClassBound, Context, Estimator, Evaluator, LinearConflict, Priced, Relaxation, evaluate,
+    },
     system::{Budget, Lease, lock},
     tables::{Automaton, CheapestCosts, NoRoom, PathTable, Pattern, PatternTable},
 };
@@ -34,11 +36,19 @@ pub(crate) struct PuzzleTables {
 }
 
 impl PuzzleTables {
-    pub fn new(frame: &Frame, order: [Move; 4], cost: Cost, budget: &Arc<Budget>) -> Self {
+    pub fn new(
+        frame: &Frame,
+        target: Option<Arc<Target>>,
+        order: [Move; 4],
+        cost: Cost,
+        budget: &Arc<Budget>,
+    ) -> Self {
         let shape = frame.shape();
         let mut memory = budget.lease();
         memory.insist(Puzzle::bytes(shape));
-        let puzzle = Arc::new(Puzzle::new(shape, frame.home(), order));
+        let mut puzzle = Puzzle::new(shape, frame.home(), order);
+        puzzle.target = target;
+        let puzzle = Arc::new(puzzle);
         Self {
             linear_conflict: LinearConflict::new(&puzzle),
             puzzle,
@@ -78,9 +88,32 @@ impl PuzzleTables {
             || matches!(self.paths.get(), Some(None))
     }
 
-    /// Linear conflict under the metric.
-    pub fn priced_conflict(&self) -> Priced {
+    /// The best heuristic that needs no tables and follows the metric, with its name.
+    pub(super) fn plain_estimator(&self) -> (Box<dyn Estimator>, &'static str) {
+        match &self.puzzle.target {
+            Some(target) => (
+                Box::new(ClassBound::new(
+                    Relaxation::Manhattan,
+                    target,
+                    self.metric.cost,
+                )),
+                "manhattan",
+            ),
+            None => (Box::new(self.priced_conflict()), "linear-conflict"),
+        }
+    }
+
+    fn priced_conflict(&self) -> Priced {
         Priced::new(Relaxation::LinearConflict, &self.puzzle, &self.metric)
+    }
+
+    /// That heuristic's value, in ticks.
+    pub fn plain_bound(&self, tiles: &[Tile]) -> u64 {
+        match (&self.puzzle.target, self.metric.cost) {
+            (Some(_), _) => evaluate(&*self.plain_estimator().0, tiles).into(),
+            (None, Cost::Unit) => evaluate(&self.linear_conflict, tiles).into(),
+            (None, _) => self.priced_conflict().bound(|cell| tiles[cell]),
+        }
     }
 
     fn count_in(&self, bytes: u64) {
@@ -131,13 +164,13 @@ impl<'a> Task<'a> {
             frame: self.frame,
             store: self.store,
         };
-        let parameters = self.parameters;
-        let prepare = || {
-            parameters
-                .heuristic_for(context.puzzle.cells())
-                .prepare(&context)
-        };
-        let (evaluator, name) = self.try_to_fetch(&self.tables.evaluator, prepare)?;
+        if let Some(Ok((evaluator, name))) = self.tables.evaluator.get() {
+            self.heuristic = name;
+            return Ok(evaluator);
+        }
+        let heuristic = self.heuristic_in_use();
+        let (evaluator, name) =
+            self.try_to_fetch(&self.tables.evaluator, || heuristic.prepare(&context))?;
         self.heuristic = name;
         Ok(evaluator)
     }
@@ -212,26 +245,24 @@ impl<'a> Task<'a> {
         Err(Stop::Estimated)
     }
 
-    /// Records the start's value under the named heuristic, or else under linear conflict, whatever
+    /// Records the start's value under the named heuristic, or else under the plain one, whatever
     /// has guided the search.
     pub fn note_initial_h(&mut self) {
         let guide = self.heuristic;
         self.meter.counts.initial_h = match self.parameters.heuristic {
             Some(_) => (self.evaluator().ok()).map(|it| evaluate(it.as_dyn(), self.tiles)),
-            None => Some(self.linear_conflict()),
+            None => Some(
+                self.tables
+                    .plain_bound(self.tiles)
+                    .try_into()
+                    .unwrap_or(u32::MAX),
+            ),
         };
         self.heuristic = guide;
     }
 
     /// Proves what can be had without tables or search.
-    pub(super) fn prove_linear_conflict(&mut self) {
-        self.meter.prove(self.linear_conflict());
-    }
-
-    fn linear_conflict(&self) -> u32 {
-        match self.counts_moves() {
-            true => evaluate(&self.tables.linear_conflict, self.tiles),
-            false => evaluate(&self.tables.priced_conflict(), self.tiles),
-        }
+    pub(super) fn prove_plain_bound(&mut self) {
+        self.meter.prove_ticks(self.tables.plain_bound(self.tiles));
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    Algorithm, Meter, PuzzleTables, TieBreak, Watch, Weight, checkpoint::Checkpoints, kernels,
-    packed,
+    Algorithm, Meter, PuzzleTables, Stop, TieBreak, Watch, Weight, checkpoint::Checkpoints,
+    kernels, packed,
 };
 use crate::{
     board::{Cost, Frame, Move, Puzzle, Tile},
-    heuristic::Heuristic,
+    heuristic::{Heuristic, complete_table_size},
     tables::Store,
 };
 
@@ -48,22 +48,29 @@ pub(crate) struct Parameters {
     pub checkpoints: OnceLock<Arc<dyn Checkpoints>>,
 }
 
-impl Parameters {
-    pub fn heuristic_for(&self, cells: usize) -> Heuristic {
-        let default = || Heuristic::default_for(cells, self.cost);
-        self.heuristic.clone().unwrap_or_else(default)
-    }
-
-    pub fn is_consistent(&self, cells: usize) -> bool {
-        self.heuristic_for(cells).is_consistent(self.cost)
-    }
-}
-
 impl Task<'_> {
     /// Whether every move costs 1, which the tuned searches rely on.
     #[inline(always)]
     pub fn counts_moves(&self) -> bool {
         self.parameters.cost == Cost::Unit
+    }
+
+    /// The heuristic that was named, or else the default for this puzzle.
+    pub fn heuristic_in_use(&self) -> Heuristic {
+        let Parameters {
+            heuristic, cost, ..
+        } = self.parameters;
+        let cells = self.puzzle.cells();
+        let default = || match &self.puzzle.target {
+            Some(target)
+                if cells <= 36 || complete_table_size(target, &self.store.budget).is_some() =>
+            {
+                Heuristic::built_in("pdb")
+            }
+            Some(_) => Heuristic::built_in("manhattan"),
+            None => Heuristic::default_for(cells, *cost),
+        };
+        heuristic.clone().unwrap_or_else(default)
     }
 
     /// The rule that was named, or else the algorithm's own.
@@ -76,6 +83,36 @@ impl Task<'_> {
     /// Whether the tables are the default ones, in whose place a hard board may choose others.
     pub fn has_default_tables(&self) -> bool {
         (self.parameters.heuristic.as_ref()).is_none_or(Heuristic::is_default_pdb)
+    }
+
+    /// Runs a search that needs one goal board, and leaves a path even if it fails. Where many
+    /// boards meet the goal, it aims at one of them, and its path ends at the first that it passes.
+    pub(super) fn with_one_goal(
+        &mut self,
+        search: impl FnOnce(&mut Task<'_>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let Some(target) = &self.puzzle.target else {
+            return search(self);
+        };
+        let (puzzle, tiles) = target.complete(self.tiles).expect("the board is solvable");
+        let mut plain = Task {
+            puzzle: &puzzle,
+            tiles: &tiles,
+            meter: self.meter.clone(),
+            moves: self.moves,
+            ..*self
+        };
+        let result = search(&mut plain);
+        let Meter {
+            counts,
+            iteration_starts,
+            ..
+        } = plain.meter;
+        (self.meter.counts, self.meter.iteration_starts) = (counts, iteration_starts);
+        let length = target.first_met(self.tiles, self.moves);
+        self.moves
+            .truncate(length.expect("that board meets the goal"));
+        result
     }
 
     /// For a search of one iteration. `initial_h` counts only if a heuristic has been named.

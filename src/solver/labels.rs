@@ -1,6 +1,6 @@
 //! What a dataset wants to know of a board beside one path.
 
-use super::{Labels, Outcome, Problem, Solver, Status, Workspace};
+use super::{Algorithm, Labels, Outcome, Problem, Solver, Status, Workspace};
 use crate::{
     board::{Cost, Move},
     search::{
@@ -16,35 +16,39 @@ impl Solver {
         &self,
         problem: Problem<'_>,
         (outcome, steps): (&Outcome, usize),
-        wants_count: bool,
+        wants_paths: bool,
         workspace: &mut Workspace,
     ) -> Result<Labels, String> {
         if self.plan.parameters.cost != Cost::Unit {
             return Err("best_moves and solution_count are empty under a cost".into());
         }
-        let has_table = problem.board.shape().cells() <= lookup::MAX_CELLS;
+        let is_plain = problem.goal.is_plain();
+        let has_table = is_plain && problem.board.shape().cells() <= lookup::MAX_CELLS;
         if !has_table && outcome.status() != Status::Optimal {
-            return Err(format!(
-                "beyond {} cells, best_moves and solution_count need a proven path; see --optimal",
-                lookup::MAX_CELLS
-            ));
+            return Err(
+                "here best_moves and solution_count need a proven path; see --optimal".into(),
+            );
         }
         let attempt = |Workspace { setup, tiles, .. }: &mut Workspace| {
-            let Problem { board, goal } = problem;
-            let setup = self.setups.get(&self.plan, board.shape(), goal, setup);
+            let setup = self.setups.get(&self.plan, problem, setup);
             let setup = setup.map_err(|error| Stop::Unable(error.to_string()))?;
-            setup.frame.enter(board, tiles);
+            setup.frame.enter(problem.board, tiles);
             let mut no_path = Vec::new();
             let mut task = self.task(setup, tiles, &mut no_path);
             let mut labels = if has_table {
-                Distances::of(&mut task)?.labels(tiles, wants_count)
+                Distances::of(&mut task)?.labels(tiles, wants_paths)
             } else {
                 let inside = |&step: &Move| setup.frame.inner_move(step);
                 let path: Vec<Move> = outcome.moves[steps..].iter().map(inside).collect();
-                let uses_tables = outcome.heuristic().is_some_and(|name| name.contains("pdb"));
-                labels::search(&mut task, &path, uses_tables, wants_count)?
+                let uses_tables = outcome.heuristic().is_some_and(|name| name.contains("pdb"))
+                    || outcome.algorithm() == Some(Algorithm::Lookup);
+                labels::search(&mut task, &path, uses_tables, wants_paths)?
             };
             setup.frame.leave(&mut labels.best_moves);
+            labels
+                .paths
+                .iter_mut()
+                .for_each(|paths| paths.leave(&setup.frame));
             Ok(labels)
         };
         let ran_short = |labels: &Result<_, _>| matches!(labels, Err(Stop::Memory));

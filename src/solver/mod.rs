@@ -27,7 +27,7 @@ pub use self::{
 };
 use self::{plan::Plan, run::Pending, setup::Setups};
 pub(crate) use crate::search::{
-    Algorithm, Expansion, GUIDES, Takes, TieBreak, Tracer, Watch, labels::Labels,
+    Algorithm, Expansion, GUIDES, ShortestPaths, Takes, TieBreak, Tracer, Watch, labels::Labels,
 };
 use crate::{
     board::{Board, Goal, Shape},
@@ -65,7 +65,8 @@ impl Solver {
         SolverBuilder::new()
     }
 
-    /// Solves a board for the solver's goal. Fails only if that goal is a board of another shape.
+    /// Solves a board for the solver's goal. Fails only if the board has another shape or other tiles
+    /// than that goal.
     pub fn solve(&self, board: &Board, workspace: &mut Workspace) -> Result<Outcome, Error> {
         self.solve_to(board, &self.plan.goal, workspace)
     }
@@ -94,7 +95,9 @@ impl Solver {
             tiles,
             buffers,
         } = workspace;
-        let setup = self.setups.get(&self.plan, board.shape(), goal, setup)?;
+        let setup = self
+            .setups
+            .get(&self.plan, Problem { board, goal }, setup)?;
         match self.plan.batch_heuristic() {
             Some(heuristic) => {
                 let mut pending = Pending::enter(board, setup, &mut outcome);

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use super::builder::Options;
 use crate::{
-    board::{Cost, Goal, Move, Shape},
-    error::Error,
-    heuristic::{BatchHeuristic, Heuristic},
+    board::{Cost, Goal, Move, Shape, Target},
+    error::{Error, excerpt},
+    heuristic::{BatchHeuristic, Heuristic, complete_table_size},
     search::{Algorithm, GuidedSearch, Parameters, Takes, Weight},
+    system::Budget,
     tables::{CostPattern, PathTable},
 };
 
@@ -193,7 +194,7 @@ impl Plan {
             watch,
             checkpoints: Default::default(),
         };
-        Ok(Self {
+        let plan = Self {
             goal,
             algorithm,
             optimal,
@@ -206,7 +207,65 @@ impl Plan {
             timed,
             searches,
             has_one_heuristic,
-        })
+        };
+        if !plan.goal.is_plain() {
+            plan.check_for_classes(&plan.goal)?;
+        }
+        Ok(plan)
+    }
+
+    /// Refuses whatever cannot follow a goal that many boards meet.
+    pub fn check_for_classes(&self, goal: &Goal) -> Result<(), Error> {
+        let Parameters {
+            heuristic,
+            cost,
+            watch,
+            ..
+        } = &self.parameters;
+        let refuse = |what: String, others: &str| {
+            let goal = excerpt(&goal.to_string(), 60);
+            Err(Error::Options(format!(
+                "{what} cannot follow the goal '{goal}', which many boards meet{others}"
+            )))
+        };
+        if let Some(algorithm) = self.algorithm.filter(|it| it.starts_at_the_goal()) {
+            refuse(algorithm.to_string(), "; use astar or bfs")
+        } else if let Some(heuristic) = heuristic.as_ref().filter(|it| !it.follows_classes()) {
+            let others = Heuristic::those_that(Heuristic::follows_classes);
+            refuse(heuristic.to_string(), &format!("; these can: {others}"))
+        } else if cost.has_prices() {
+            refuse(format!("the cost {cost}"), "; unit and mtm can")
+        } else if watch.as_ref().is_some_and(|watch| watch.tracer.is_some()) {
+            refuse("a trace".into(), "")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// How boards are solved for such a goal.
+    pub fn method_for_classes(&self, target: &Target, budget: &Budget) -> Method {
+        /// A table of this size is built in about a second.
+        const WORTH_A_TRY: u64 = 8_000_000;
+        /// A* can hold so many tiles, in all its boards together.
+        const MOST_TILES_HELD: f64 = 3e8;
+        let cells = target.shape.cells();
+        let is_shaped = self.parameters.heuristic.is_some() || self.has_one_heuristic;
+        let tiles = target
+            .named_classes()
+            .map(|class| target.count(class) as i32)
+            .sum::<i32>();
+        let has_few_boards = (cells as f64).powi(tiles + 2) <= MOST_TILES_HELD;
+        match (self.algorithm, complete_table_size(target, budget)) {
+            (Some(algorithm), _) => Method::Search(algorithm),
+            _ if self.parameters.weight != Weight::ONE => Method::Search(Algorithm::AStar),
+            (_, Some(..=WORTH_A_TRY)) if !is_shaped => Method::Search(Algorithm::Lookup),
+            (_, Some(_)) if !is_shaped => Method::ShortTryThen(Algorithm::Lookup),
+            _ if has_few_boards || cells <= PathTable::MAX_CELLS => {
+                Method::Search(Algorithm::AStar)
+            }
+            (_, Some(_)) => Method::Search(Algorithm::FastIdaStar),
+            (_, None) => self.method(target.shape),
+        }
     }
 
     pub fn method(&self, shape: Shape) -> Method {

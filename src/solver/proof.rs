@@ -8,12 +8,12 @@ use crate::search::Task;
 pub(super) fn settle_length(task: &Task<'_>, has_path: bool, outcome: &mut Outcome) -> bool {
     let length = outcome.moves.len() as u32;
     let bound = &mut outcome.counts.bound;
-    // All paths from one board have the same parity, so a bound of the other is one too low.
-    let parity = match has_path {
-        true => length % 2,
+    // If all paths from the board have one parity, a bound of the other is one too low.
+    let parity = match has_path && task.puzzle.target.is_none() {
+        true => Some(length % 2),
         false => task.puzzle.path_parity(task.tiles),
     };
-    *bound += u32::from(*bound % 2 != parity);
+    *bound += u32::from(parity.is_some_and(|parity| *bound % 2 != parity));
     let is_proven = has_path && *bound >= length;
     if is_proven {
         *bound = length;
@@ -34,8 +34,7 @@ pub(super) fn settle_cost(task: &Task<'_>, has_path: bool, outcome: &mut Outcome
     let counts = &mut outcome.counts;
     let moves = if has_path { &outcome.moves[..] } else { &[] };
     // On a large board this is more than the counts can hold.
-    let by_conflicts = tables.priced_conflict().bound(|cell| tiles[cell]);
-    let bound = by_conflicts.max(counts.bound.into());
+    let bound = tables.plain_bound(tiles).max(counts.bound.into());
     let is_proven = has_path && bound >= metric.of_path(puzzle, tiles, moves);
 
     let mut outer_moves = moves.to_vec();

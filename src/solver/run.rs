@@ -33,7 +33,8 @@ impl Problem<'_> {
     #[inline(always)]
     fn shares_a_setup(&self, other: &Self) -> bool {
         let has_its_goal = std::ptr::eq(self.goal, other.goal) || self.goal == other.goal;
-        has_its_goal && self.board.shape() == other.board.shape()
+        let has_its_tiles = !(self.board.has_equal_tiles() | other.board.has_equal_tiles());
+        has_its_goal && has_its_tiles && self.board.shape() == other.board.shape()
     }
 }
 
@@ -80,8 +81,7 @@ impl Solver {
         for run in problems.chunk_by(Problem::shares_a_setup) {
             let outcomes = later_outcomes.split_off_mut(..run.len());
             let outcomes = outcomes.expect("each problem has an outcome");
-            let Problem { board, goal } = run[0];
-            match self.setups.get(&self.plan, board.shape(), goal, last) {
+            match self.setups.get(&self.plan, run[0], last) {
                 Ok(setup) if setup.is_side_by_side => {
                     for (problem, outcome) in run.iter().zip(outcomes) {
                         pending.extend(Pending::enter(problem.board, setup, outcome));
@@ -300,11 +300,12 @@ impl Solver {
         let mut last = None;
         let setup = self
             .setups
-            .get(&self.plan, shape, &self.plan.goal, &mut last);
+            .for_shape(&self.plan, (shape, &self.plan.goal), &mut last);
         let setup = setup.map_err(|error| error.to_string())?;
         let mut no_path = Vec::new();
         let mut task = self.task(setup, &[], &mut no_path);
         let fetched = match self.plan.algorithm {
+            _ if task.puzzle.target.is_some() => task.evaluator().map(drop),
             Some(Algorithm::Lookup) if task.counts_moves() => Distances::of(&mut task).map(drop),
             Some(algorithm) if !algorithm.takes(Takes::Heuristic) => Ok(()),
             _ if !task.counts_moves() => task.evaluator().map(drop),

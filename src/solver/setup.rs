@@ -8,9 +8,12 @@ use std::{
     },
 };
 
-use super::plan::{Method, Plan};
+use super::{
+    Problem,
+    plan::{Method, Plan},
+};
 use crate::{
-    board::{Board, Cost, Frame, Goal, Move, Shape, Symmetry, Tile},
+    board::{Board, Cost, Frame, Goal, Move, Shape, Symmetry, Target, Tile},
     error::Error,
     heuristic::Heuristic,
     search::PuzzleTables,
@@ -25,6 +28,8 @@ pub(super) struct Setup {
     /// The id of the [`Setups`] that made it.
     maker: u64,
     goal: Goal,
+    /// Those of its boards, sorted, if they have equal tiles.
+    equal_tiles: Option<Vec<Tile>>,
     pub method: Method,
     /// Whether its boards wait to be searched side by side: guided, or interleaved.
     pub is_side_by_side: bool,
@@ -54,6 +59,8 @@ struct TablesKey {
     cost: Cost,
     /// Only if the cost or the heuristic speaks of the user's own tiles.
     goal: Option<Board>,
+    /// Only if many boards meet the goal.
+    target: Option<Arc<Target>>,
     /// The id of the [`Setups`], if its solver has chosen a heuristic. Two cannot be compared.
     owner: Option<u64>,
 }
@@ -82,34 +89,63 @@ impl Setups {
         }
     }
 
-    /// `last`, replaced first unless it serves this shape and goal.
+    /// `last`, replaced first unless it serves this problem.
     #[inline(always)]
     pub fn get<'a>(
         &self,
         plan: &Plan,
-        shape: Shape,
-        goal: &Goal,
+        Problem { board, goal }: Problem<'_>,
         last: &'a mut Option<Arc<Setup>>,
     ) -> Result<&'a Arc<Setup>, Error> {
         let serves = |last: &Arc<Setup>| {
-            last.maker == self.id && last.frame.outer_shape() == shape && last.goal == *goal
+            last.maker == self.id
+                && last.frame.outer_shape() == board.shape()
+                && last.goal == *goal
+                && last.equal_tiles == equal_tiles(board)
         };
         if !last.as_ref().is_some_and(serves) {
-            *last = Some(Arc::new(self.make(plan, shape, goal)?));
+            *last = Some(Arc::new(self.make(plan, board, goal)?));
         }
         Ok(last.as_ref().expect("it has just been set"))
     }
 
-    #[cold]
-    fn make(&self, plan: &Plan, shape: Shape, goal: &Goal) -> Result<Setup, Error> {
-        let target = goal.board(shape)?;
-        let method = plan.method(shape);
-        let frame = match method {
-            // A path table is cheaper to build for each goal than its moves are to reflect.
-            Method::StoredPath => Frame::new(&target, Symmetry::default()),
-            _ => Frame::standard(&target),
+    /// The same for any board of a shape that has the goal's own tiles.
+    pub fn for_shape<'a>(
+        &self,
+        plan: &Plan,
+        (shape, goal): (Shape, &Goal),
+        last: &'a mut Option<Arc<Setup>>,
+    ) -> Result<&'a Arc<Setup>, Error> {
+        let board = &match goal.has_equal_tiles() {
+            true => Target::new(goal, shape)?.usual_board(),
+            false => Goal::Last.board(shape)?,
         };
-        let heuristic = plan.parameters.heuristic.as_ref();
+        self.get(plan, Problem { board, goal }, last)
+    }
+
+    #[cold]
+    fn make(&self, plan: &Plan, board: &Board, goal: &Goal) -> Result<Setup, Error> {
+        let (shape, heuristic) = (board.shape(), plan.parameters.heuristic.as_ref());
+        let solved = goal.board(shape).ok().filter(|_| !board.has_equal_tiles());
+        let (method, frame, target) = match &solved {
+            Some(solved) => match plan.method(shape) {
+                // A path table is cheaper to build for each goal than its moves are to reflect.
+                Method::StoredPath => (
+                    Method::StoredPath,
+                    Frame::new(solved, Symmetry::default()),
+                    None,
+                ),
+                method => (method, Frame::standard(solved), None),
+            },
+            None => {
+                let target = Target::of(goal, board)?;
+                plan.check_for_classes(goal)?;
+                let method = plan.method_for_classes(&target, &self.budget);
+                (method, Frame::of_classes(&target), Some(Arc::new(target)))
+            }
+        };
+        let is_side_by_side =
+            plan.batch_heuristic().is_some() || target.is_none() && plan.is_interleaved(shape);
         let speaks_of_tiles =
             plan.parameters.cost.has_prices() || heuristic.is_some_and(Heuristic::depends_on_goal);
         let tables = self.tables(
@@ -119,7 +155,8 @@ impl Setups {
                 home: frame.home(),
                 order: plan.move_order.map(|step| frame.inner_move(step)),
                 cost: plan.parameters.cost,
-                goal: speaks_of_tiles.then_some(target),
+                goal: solved.filter(|_| speaks_of_tiles),
+                target,
                 owner: heuristic.map(|_| self.id),
             },
         );
@@ -130,7 +167,8 @@ impl Setups {
             maker: self.id,
             goal: goal.clone(),
             method,
-            is_side_by_side: plan.batch_heuristic().is_some() || plan.is_interleaved(shape),
+            equal_tiles: equal_tiles(board),
+            is_side_by_side,
             frame,
             tables,
             paths,
@@ -147,12 +185,22 @@ impl Setups {
             if is_huge(&key) {
                 lru.remove_if(|other: &KeyedTables| is_huge(&other.key));
             }
-            let tables = PuzzleTables::new(frame, key.order, key.cost, &self.budget);
+            let tables =
+                PuzzleTables::new(frame, key.target.clone(), key.order, key.cost, &self.budget);
             Arc::new(KeyedTables { key, tables })
         });
         lru.keep(&tables);
         tables
     }
+}
+
+#[inline(always)]
+fn equal_tiles(board: &Board) -> Option<Vec<Tile>> {
+    board.has_equal_tiles().then(|| {
+        let mut tiles = board.tiles().to_vec();
+        tiles.sort_unstable();
+        tiles
+    })
 }
 
 /// No other solver can find this one's own tables. And a table that was refused to this solver may

@@ -18,7 +18,7 @@ use super::{Pattern, blocks::members};
 use crate::{
     board::{Cost, Metric, Move, Puzzle, Tile},
     cancel::CancelToken,
-    system::{Lease, SharedWords, Words, cpu},
+    system::{Words, cpu},
 };
 
 /// What a table is about.
@@ -29,11 +29,6 @@ pub(crate) struct CostPattern {
     detours: Vec<u8>,
 }
 
-pub(crate) struct CostTable {
-    entries: SharedWords,
-    _memory: Lease,
-}
-
 /// Under `mtm`, the low bits of an entry say along which axes a shortest path can begin.
 const AXIS_BITS: u32 = 2;
 
@@ -41,20 +36,10 @@ fn axis_bit(is_vertical: bool) -> u8 {
     1 << u8::from(is_vertical)
 }
 
-impl CostTable {
-    pub(super) fn new(entries: SharedWords, memory: Lease) -> Self {
-        Self {
-            entries,
-            _memory: memory,
-        }
-    }
+/// An entry counts down from 255, so that a fresh table of zeros has met no board.
+pub(crate) struct CostEntry;
 
-    /// Entries count down from 255, so that a fresh table of zeros has met no board.
-    #[inline(always)]
-    pub fn entries(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.entries)
-    }
-
+impl CostEntry {
     /// The detours of an entry where tiles have prices, in [`CostPattern::new`]'s ticks.
     #[inline(always)]
     pub fn detours(entry: u8) -> u32 {

@@ -3,8 +3,11 @@
 mod automaton;
 mod blocks;
 mod build;
+mod bytes;
 mod cache;
 mod cheapest;
+mod class_build;
+mod classes;
 mod classic;
 mod costs;
 mod file;
@@ -22,10 +25,12 @@ mod transpose;
 
 pub(crate) use self::{
     automaton::Automaton,
+    bytes::ByteTable,
     cache::{Cache, Cached},
     cheapest::CheapestCosts,
+    classes::{Class, ClassIndex, ClassPattern, Counted},
     classic::ClassicTable,
-    costs::{CostPattern, CostTable},
+    costs::{CostEntry, CostPattern},
     finder::BlockFinder,
     partition::{Partition, Preset},
     paths::{Names, PathTable},

@@ -18,7 +18,7 @@ use std::{
 };
 
 use super::{
-    Automaton, Cache, ClassicTable, CostPattern, CostTable, Pattern, PatternTable,
+    Automaton, ByteTable, Cache, ClassPattern, ClassicTable, CostPattern, Pattern, PatternTable,
     blocks::{Blocks, Numbering},
     build,
     file::Version,
@@ -61,7 +61,8 @@ struct Loaded {
     blocks: HashMap<(Shape, usize), Weak<Blocks>>,
     patterns: HashMap<Pattern, Weak<PatternTable>>,
     automata: HashMap<Shape, Weak<Automaton>>,
-    cost_tables: HashMap<CostPattern, Weak<CostTable>>,
+    /// By name.
+    byte_tables: HashMap<String, Weak<ByteTable>>,
     classic_tables: HashMap<Pattern, Weak<ClassicTable>>,
 }
 
@@ -195,27 +196,46 @@ impl Store {
     }
 
     /// A table for a cost other than 1.
-    pub fn cost_table(&self, pattern: &CostPattern) -> Result<Arc<CostTable>, NoRoom> {
+    pub fn cost_table(&self, pattern: &CostPattern) -> Result<Arc<ByteTable>, NoRoom> {
+        let sizes = [pattern.bytes(), pattern.scaffolding()];
+        self.byte_table(pattern.name(), pattern.pattern.shape, sizes, |progress| {
+            pattern.build(&self.cancel, progress)
+        })
+    }
+
+    /// A table for a goal that many boards meet.
+    pub fn class_table(&self, pattern: &ClassPattern) -> Result<Arc<ByteTable>, NoRoom> {
+        let sizes = [pattern.states().next_multiple_of(8), pattern.scaffolding()];
+        self.byte_table(pattern.name(), pattern.shape, sizes, |progress| {
+            pattern.build(&self.cancel, progress)
+        })
+    }
+
+    /// `scaffolding` is the bytes that `build` needs beside those of the table.
+    fn byte_table(
+        &self,
+        name: String,
+        shape: Shape,
+        [bytes, scaffolding]: [u64; 2],
+        build: impl Fn(&dyn Fn(f64)) -> io::Result<Words>,
+    ) -> Result<Arc<ByteTable>, NoRoom> {
         let mut loaded = lock(&self.loaded);
-        loaded
-            .cost_tables
-            .retain(|_, table| table.strong_count() > 0);
-        if let Some(table) = loaded.cost_tables.get(pattern).and_then(Weak::upgrade) {
+        loaded.byte_tables.retain(|_, it| it.strong_count() > 0);
+        if let Some(table) = loaded.byte_tables.get(&name).and_then(Weak::upgrade) {
             return Ok(table);
         }
-        let name = pattern.name();
-        let mut memory = self.budget.lease();
-        self.reserve(&mut memory, pattern.bytes())?;
+        let mut _memory = self.budget.lease();
+        self.reserve(&mut _memory, bytes)?;
         let build = |progress: &dyn Fn(f64)| {
-            let mut scaffolding = self.budget.lease();
-            self.reserve(&mut scaffolding, pattern.scaffolding())?;
-            let built = (pattern.build(&self.cancel, progress)).and_then(SharedWords::try_from);
+            let mut memory = self.budget.lease();
+            self.reserve(&mut memory, scaffolding)?;
+            let built = build(progress).and_then(SharedWords::try_from);
             built.map_err(|error| NoRoom(format!("no memory for the table {name}: {error}")))
         };
-        let entries = if pattern.pattern.shape.cells() <= 9 || pattern.bytes() <= WORTH_CACHING {
+        let entries = if shape.cells() <= 9 || bytes <= WORTH_CACHING {
             build(&|_| {})?
         } else {
-            let words = pattern.bytes() as usize / size_of::<u64>();
+            let words = bytes as usize / size_of::<u64>();
             self.cached(
                 &name,
                 || self.cache.load(&name, Version::CURRENT, Some(words)),
@@ -224,10 +244,8 @@ impl Store {
                 |entries| self.cache.save(&name, entries),
             )?
         };
-        let table = Arc::new(CostTable::new(entries, memory));
-        loaded
-            .cost_tables
-            .insert(pattern.clone(), Arc::downgrade(&table));
+        let table = Arc::new(ByteTable { entries, _memory });
+        loaded.byte_tables.insert(name, Arc::downgrade(&table));
         self.budget.lru.keep(&table);
         Ok(table)
     }

@@ -7,6 +7,7 @@ mod datasets;
 #[cfg(target_os = "linux")]
 mod disks;
 mod generate;
+mod goals;
 mod grading;
 mod hints;
 mod inputs;
@@ -27,6 +28,8 @@ mod oracle;
 mod outputs;
 mod pictures;
 mod promises;
+#[path = "../support/goals.rs"]
+mod random_goals;
 #[cfg(unix)]
 mod resume;
 #[cfg(unix)]

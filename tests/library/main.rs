@@ -3,6 +3,7 @@
 mod batch;
 mod cancel;
 mod costs;
+mod goals;
 mod guided;
 mod heuristics;
 mod large;
@@ -11,6 +12,8 @@ mod optimal;
 mod oracle;
 mod promises;
 mod published;
+#[path = "../support/goals.rs"]
+mod random_goals;
 mod small;
 
 use std::{collections::HashMap, sync::LazyLock};

@@ -15,12 +15,12 @@ use console::Term;
 use self::path::{Drawing, Wording};
 use super::flags::{InputFlags, OutputFlags};
 use crate::{
-    board::{Board, Goal, Notation},
+    board::{Board, Cost, Goal, Notation, Target},
     cancel::CancelToken,
     input::{Parser, Projection, Reader, Record, advice},
     ops::{Completion, Format, Input, LimitOptions, MethodOptions, Outputs, Session, names, parse},
     output::ResultWriter,
-    report::{Animation, side_by_side, steps, still},
+    report::{Animation, side_by_side, still},
 };
 
 #[derive(Args)]
@@ -91,7 +91,7 @@ impl Show {
         );
         self.input.take_the_size_of_a_lone_board();
         let input = input_of(self.input)?;
-        let builder = self.method.apply(self.limits.builder());
+        let builder = self.method.apply(self.limits.builder()).goal(input.goal());
         let solver = builder.build_on(session.machine(&self.limits.machine, 1)?.store)?;
         let memory = session.memory(&self.limits.machine);
         let sources = input.sources()?;
@@ -105,15 +105,20 @@ impl Show {
             notation: self.style.notation,
             cost: self.method.cost.unwrap_or_default(),
         };
-        let draw = |Puzzle { board, goal, moves }| {
+        let draw = |Puzzle {
+                        board,
+                        goal,
+                        target,
+                        moves,
+                    }| {
             let given = self
                 .style
                 .moves
                 .clone()
                 .map(|text| ("--moves".into(), text));
             match given.or(moves) {
-                Some((place, text)) => Drawing::of_text(&text, place, wording, board, goal),
-                None => Drawing::solved(&solver, wording, board, goal),
+                Some((place, text)) => Drawing::of_text(&text, place, wording, board, target),
+                None => Drawing::solved(&solver, wording, board, &goal, target),
             }
         };
         let goal = input.goal();
@@ -182,17 +187,17 @@ impl Style {
 
     fn write_picture(
         &self,
-        Drawing {
-            board, goal, moves, ..
-        }: &Drawing,
+        drawing: &Drawing,
         out: &mut ResultWriter,
         cancel: &CancelToken,
     ) -> Result<()> {
+        let count = drawing.slides().count();
         if self.still {
-            let picture = still(steps(board, moves, self.notation), moves.len(), goal)?;
-            return out.write(picture);
+            return out.write(still(drawing.steps(), count, &drawing.target)?);
         }
-        let animation = Animation::new(board, goal, moves, self.delay(moves.len()));
+        let slides_lines = drawing.wording.cost == Cost::MultiTile;
+        let path = (&*drawing.moves, slides_lines);
+        let animation = Animation::new(&drawing.board, &drawing.target, path, self.delay(count));
         animation.write(out, cancel)
     }
 
@@ -205,11 +210,11 @@ impl Style {
         let (height, width) = Term::stdout()
             .size_checked()
             .map_or((usize::MAX, 80), |(rows, cols)| (rows.into(), cols.into()));
-        let mut steps = steps(&drawing.board, &drawing.moves, self.notation);
+        let mut steps = drawing.steps();
         if self.play && out.is_terminal() {
             // Each step is drawn over the one before.
             let mut rewind = String::new();
-            for lines in steps.map(|step| step.lines(&drawing.goal)) {
+            for lines in steps.map(|step| step.lines(&drawing.target)) {
                 ensure!(
                     lines.len() < height && lines[1].chars().count() <= width,
                     "the board does not fit this terminal; try -o FILE.svg"
@@ -220,7 +225,7 @@ impl Style {
                 pause(self.delay(drawing.moves.len()), cancel)?;
             }
         } else {
-            while let Some(row) = side_by_side(&mut steps, &drawing.goal, width) {
+            while let Some(row) = side_by_side(&mut steps, &drawing.target, width) {
                 cancel.check()?;
                 out.write(row)?;
             }
@@ -232,7 +237,8 @@ impl Style {
 
 struct Puzzle {
     board: Board,
-    goal: Board,
+    goal: Goal,
+    target: Target,
     /// Where the record is, and its own path.
     moves: Option<(String, String)>,
 }
@@ -246,17 +252,22 @@ fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = R
     std::iter::from_fn(|| reader.next_chunk()).flat_map(move |chunk| {
         let parse = |record: &Record| {
             let item = chunk.parse(record, &mut parser);
-            let own_goal = || item.goal.as_ref().unwrap_or(goal).board(item.board.shape());
-            let goal = item.fault.clone().map_or_else(own_goal, Err);
+            let goal = item.goal.as_ref().unwrap_or(goal).clone();
+            let target = (item.fault.clone()).map_or_else(|| Target::of(&goal, &item.board), Err);
             let place = format!("{}, line {}", chunk.origin.name, record.line);
-            let goal = goal.map_err(|fault| anyhow!("{place}: {}", advice(&fault)))?;
+            let target = target.map_err(|fault| anyhow!("{place}: {}", advice(&fault)))?;
             let (board, parsed) = (item.board.clone(), chunk.parsed(record, &parser));
             let cell = column.of(&parsed).get(0).and_then(|it| it.text());
             let text = cell.map(|(text, _)| String::from_utf8_lossy(&text).trim().to_owned());
             let is_a_path =
                 |text: &String| !["", "-1", "unsolvable"].contains(&&*text.to_lowercase());
             let moves = text.filter(is_a_path).map(|text| (place, text));
-            Ok(Puzzle { board, goal, moves })
+            Ok(Puzzle {
+                board,
+                goal,
+                target,
+                moves,
+            })
         };
         chunk.records.iter().map(parse).collect::<Vec<_>>()
     })

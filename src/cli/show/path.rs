@@ -3,18 +3,19 @@
 use anyhow::{Context, Result, anyhow};
 
 use crate::{
-    board::{Board, Cost, Goal, Move, Notation, Shape},
+    board::{Board, Cost, Goal, Move, Notation, Shape, Target},
     error::{Error, excerpt},
     ops::Completion,
-    report::figures::counted,
+    report::{Step, figures::counted, steps},
     solver::{Solver, Status, Workspace},
 };
 
 /// Legal moves from a board, and a line about them.
 pub struct Drawing {
     pub board: Board,
-    pub goal: Board,
+    pub target: Target,
     pub moves: Vec<Move>,
+    pub wording: Wording,
     pub verdict: String,
     pub completion: Completion,
     /// Why the user's next move cannot be made.
@@ -29,13 +30,23 @@ pub struct Wording {
 }
 
 impl Drawing {
+    /// The moves of each step. Under `mtm` one step slides a whole line.
+    pub fn slides(&self) -> impl Iterator<Item = &[Move]> + Clone {
+        let slides_lines = self.wording.cost == Cost::MultiTile;
+        self.moves.chunk_by(move |a, b| slides_lines && a == b)
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        steps(&self.board, self.slides(), self.wording.notation)
+    }
+
     /// As far as the path is legal. `place` is where the text comes from.
     pub fn of_text(
         text: &str,
         place: String,
         wording: Wording,
         board: Board,
-        goal: Board,
+        target: Target,
     ) -> Result<Self> {
         let mut moves = Vec::new();
         let keep = |batch: &[Move]| moves.extend_from_slice(batch);
@@ -50,21 +61,28 @@ impl Drawing {
         moves.truncate(legal);
         let remark = match &illegal {
             Some(_) => "and then an illegal one",
-            None if end == goal => "reaching the goal",
+            None if target.is_met_by(&end) => "reaching the goal",
             None => "not reaching the goal",
         };
         Ok(Self {
             verdict: wording.describe(&moves, remark, &board),
             board,
-            goal,
+            target,
+            wording,
             moves,
             completion: Completion::Answered,
             illegal: illegal.map(|why| anyhow!(why).context(place)),
         })
     }
 
-    pub fn solved(solver: &Solver, wording: Wording, board: Board, goal: Board) -> Result<Self> {
-        let outcome = solver.solve_to(&board, &Goal::Board(goal.clone()), &mut Workspace::new())?;
+    pub fn solved(
+        solver: &Solver,
+        wording: Wording,
+        board: Board,
+        goal: &Goal,
+        target: Target,
+    ) -> Result<Self> {
+        let outcome = solver.solve_to(&board, goal, &mut Workspace::new())?;
         solver.cancel_token().check()?;
         let moves = outcome.moves().unwrap_or_default().to_vec();
         let (best, better) = match wording.cost {
@@ -83,7 +101,8 @@ impl Drawing {
         };
         Ok(Self {
             board,
-            goal,
+            target,
+            wording,
             moves,
             verdict,
             completion: Completion::with_trouble(outcome.status() == Status::Limit),

@@ -12,8 +12,12 @@ use super::{
 use crate::{
     board::BoardReader,
     input::{
-        blank::Blank, fields::Fields, folders::Folders, layout::Layout, options::ReadOptions,
-        parser::read_goal,
+        blank::Blank,
+        fields::Fields,
+        folders::Folders,
+        goals::{check_equal_tiles, read_goal},
+        layout::Layout,
+        options::ReadOptions,
     },
 };
 
@@ -86,6 +90,9 @@ impl Reading {
             .goal
             .as_ref()
             .map(|goal| (goal.as_bytes(), "in its folder's name, "));
+        // Any goal may turn out to have equal tiles. The parser refuses them under any other.
+        layout.allows_equal_tiles |=
+            layout.goal.is_some() || self.stated_goal.is_some() || folder.is_some();
         if let Some((text, place)) = self
             .stated_goal
             .as_deref()
@@ -93,7 +100,15 @@ impl Reading {
             .or(folder)
         {
             let shape = layout.shape.or(self.evidence.shape());
-            match read_goal(&mut BoardReader::default(), text, shape, layout) {
+            let goal =
+                read_goal(&mut BoardReader::default(), text, shape, layout).and_then(|goal| {
+                    let first = self.evidence.boards.first();
+                    first.map_or(Ok(()), |board| {
+                        check_equal_tiles(board, goal.as_ref(), layout)
+                    })?;
+                    Ok(goal)
+                });
+            match goal {
                 Ok(goal) => layout.shared_goal = goal,
                 Err(_) if options.goal.is_some() => {}
                 Err(why) => bail!("{place}{why}; give --goal"),

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use super::spans::{Span, Spans, overlap};
 use crate::{
+    board::Goal,
     error::Error,
     input::{
         fields::Fields,
         layout::Layout,
-        line_kind::{is_meant_as_board, is_missing, near_board},
+        line_kind::{is_meant_as_board, is_missing, near_board, prefix},
         names::{GoalWords, board_rank, is_in_a_list, surely_means_board},
         options::ReadOptions,
     },
@@ -74,6 +75,13 @@ pub fn assign(
         .iter()
         .any(|row| row.len() == layout.width && row.is_number(end));
     layout.tile_orders = [Some(board), goal].map(|span| tile_order(&layout.names, span?));
+    if let Some(goal) = goal {
+        let has_equal_tiles = |row: &Fields| {
+            let text = prefix(row.get(goal.start));
+            Goal::parse(text, layout.shape).is_ok_and(|goal| goal.has_equal_tiles())
+        };
+        layout.allows_equal_tiles |= rows.iter().any(has_equal_tiles);
+    }
     layout.spare_goals = (options.goal_column.is_none()).then(|| spare_goals(layout, rows));
     Some(remarks)
 }

@@ -8,7 +8,6 @@ use crate::{
     board::{Board, BoardReader, Shape, Tile, Tokens},
     error::Error,
     input::{
-        blank::Blank,
         fields::Fields,
         layout::Layout,
         line_kind::{is_long_prose, near_board},
@@ -48,10 +47,7 @@ impl Spans {
             (BoardReader::default(), Board::placeholder(), Vec::new());
         let mut tiles_of = |row: &Fields, span: &Range<usize>| {
             let text = row.joined(span.clone(), layout.syntax.separator(), &mut joined);
-            let tiles = match layout
-                .blank
-                .read(&mut reader, text, layout.shape, &mut board)
-            {
+            let tiles = match layout.read_board(&mut reader, text, layout.shape, &mut board) {
                 // Less for tiles in order, which may be a header that numbers the columns.
                 Ok(()) => board.tiles().len() - usize::from(board.tiles().is_sorted()),
                 // Less, so that a board and one figure beside it is not beaten by the two together.
@@ -70,7 +66,7 @@ impl Spans {
                 .filter(is_searched)
                 .map(|field| field..field + 1);
             let mut spans = Vec::from_iter(single.filter(|span| tiles_of(row, span).is_some()));
-            spans.extend(permutations(row, &layout.blank));
+            spans.extend(permutations(row, layout));
             spans.truncate(MOST_SPANS_IN_A_ROW);
             spans
         };
@@ -152,11 +148,11 @@ fn is_a_piece(row: &Fields, tiles: usize) -> bool {
 }
 
 /// The runs of fields whose tiles could be a board, the longest first.
-fn permutations(row: &Fields, blank: &Blank) -> Vec<Range<usize>> {
+fn permutations(row: &Fields, layout: &Layout) -> Vec<Range<usize>> {
     let mut tokens = Tokens::default();
     // `None` for text. An empty field has no tiles.
     let tiles_in = |field: &[u8]| -> Option<Vec<Tile>> {
-        if blank.is_written_as(field) {
+        if layout.blank.is_written_as(field) {
             return Some(Vec::new());
         }
         (!is_long_prose(field) && tokens.scan(field).is_ok()).then(|| tokens.filled().collect())
@@ -169,15 +165,24 @@ fn permutations(row: &Fields, blank: &Blank) -> Vec<Range<usize>> {
             continue;
         }
         let mut seen = FxHashSet::default();
-        let (mut highest, mut empties) = (0, 0);
+        let (mut highest, mut empties, mut count) = (0, 0, 0);
         for (end, tiles) in (start..).zip(row[start..].iter().map_while(Option::as_ref)) {
             empties += usize::from(tiles.is_empty());
-            if empties > 1 || !tiles.iter().all(|&tile| seen.insert(tile)) {
+            let mut is_new = |tile| seen.insert(tile) || layout.allows_equal_tiles && tile != 0;
+            if empties > 1 || !tiles.iter().all(|&tile| is_new(tile)) {
                 break;
             }
+            count += tiles.len();
             highest = tiles.iter().copied().fold(highest, Tile::max);
-            let has_all = usize::from(highest) + usize::from(seen.contains(&0)) == seen.len();
-            if end > start && (4..=Shape::MAX_CELLS).contains(&(seen.len() + empties)) && has_all {
+            let has_all = match count == seen.len() {
+                true => usize::from(highest) + usize::from(seen.contains(&0)) == count,
+                // Equal tiles show nothing, so only the number of cells can.
+                false => layout
+                    .shape
+                    .or(Shape::square(count))
+                    .is_some_and(|it| it.cells() == count),
+            };
+            if end > start && (4..=Shape::MAX_CELLS).contains(&(count + empties)) && has_all {
                 found.push(start..end + 1);
             }
         }

@@ -22,8 +22,12 @@ struct Scrambles {
 pub fn layout(options: &ReadOptions) -> Result<Layout> {
     let goal = options.goal.clone().unwrap_or(Goal::Last);
     let shape = options.size.or(goal.shape());
-    let solved =
-        goal.board(shape.context("a scramble does not show its board's shape; give --size")?)?;
+    let shape = shape.context("a scramble does not show its board's shape; give --size")?;
+    // A speed solver scrambles the usual board, whatever part of it is then solved.
+    let solved = match goal.is_plain() || goal.has_equal_tiles() {
+        true => goal.board(shape)?,
+        false => Goal::Last.board(shape)?,
+    };
     let mut layout = Layout::new(Scrambles { solved }, Fielding::Fixed, options);
     layout.set_names(vec![String::new(), "scramble".into()], 2);
     layout.lists_positions = false;

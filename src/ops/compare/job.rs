@@ -118,7 +118,9 @@ impl RecordJob for CompareJob {
                 notation: Notation::Blank,
                 step: None,
                 result: result.as_ref().copied().map_err(String::as_str),
-                labels: None,
+                best_moves: None,
+                solution_count: None,
+                solution: None,
                 method,
                 distance,
             };

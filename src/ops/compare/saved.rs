@@ -373,7 +373,7 @@ impl OwnColumns {
 
 impl Supplier<'_> {
     fn supply(&mut self, rows: &[SavedRow], at: &OwnColumns, trials: &mut Trials) -> Result<()> {
-        let board: Board = rows[0].text(at.board).unwrap_or_default().parse()?;
+        let board = Board::read(rows[0].text(at.board).unwrap_or_default(), None, true)?;
         let goal = &Goal::parse(
             rows[0].text(at.goal).unwrap_or_default(),
             Some(board.shape()),

@@ -4,7 +4,10 @@ mod columns;
 mod depths;
 mod exclude;
 
-use std::hash::{BuildHasher, RandomState};
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -18,7 +21,7 @@ use super::{
 };
 use crate::{
     board::{Goal, Shape, Tile},
-    generate::{Draws, Generator, Sieve, Strata, all_solvable, check_has_boards},
+    generate::{Draws, Generator, Scrambler, Sieve, Strata, all_solvable, check_has_boards},
     output::{RowStream, Selection},
     rank::factorial,
     report::figures::counted,
@@ -57,6 +60,9 @@ pub struct GenerateOptions {
     /// For --unique and --exclude, mirror images count as the same board
     #[arg(long)]
     pub mirrors: bool,
+    /// Write moves that lead from the goal to each board, as speed solvers do
+    #[arg(long)]
+    pub scramble: bool,
     /// N random moves from the goal, never straight back
     #[arg(long, value_name = "N", value_parser = parse::count::<u64>, help_heading = OTHER_KINDS)]
     pub walk: Option<u64>,
@@ -76,6 +82,10 @@ pub struct GenerateOptions {
 pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -> Result<Finished> {
     options.check()?;
     let format = output.format(Format::OF_BOARDS)?;
+    ensure!(
+        !options.scramble || format != Format::Npy,
+        "an .npy file cannot hold scrambles"
+    );
     let goal = options.goal.clone().unwrap_or(Goal::Last);
     let shape = options.size.or(goal.shape()).unwrap_or(Shape::EIGHT_PUZZLE);
     let solved = goal.board(shape)?;
@@ -83,7 +93,11 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
         .goal(goal.clone())
         .optimal(true)
         .timed(false);
-    let solver = builder.build_on(session.machine(&options.machine, 1)?.store)?;
+    let store = session.machine(&options.machine, 1)?.store;
+    let scrambler = options
+        .scramble
+        .then(|| Scrambler::new(&solved, Arc::clone(&store)));
+    let solver = builder.build_on(store)?;
     let mut sieve = Sieve::new(
         solved.clone(),
         options.unique,
@@ -114,13 +128,14 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     let mut outputs = Outputs::new(excluded, output.force, &options.machine, session);
     let mut out = outputs.open_for_rows(output, format)?;
     out.check_room_for(total.saturating_mul((shape.cells() * size_of::<Tile>()) as u64))?;
-    let columns = columns_for(&out, &goal, !depths.is_empty());
+    let columns = columns_for(&out, &goal, options);
     let seed = seed_or_new(options.seed.or(options.all.then_some(0)), session);
     let mut drawing = Drawing {
         options,
         session,
         draws,
         sieve,
+        scrambler: scrambler.transpose()?,
         generator: Generator::new(shape, &goal, seed)?,
         goal,
         stream: RowStream::new(out, Selection::of(&columns), shape)?,
@@ -168,6 +183,7 @@ impl GenerateOptions {
         );
         check_apart(("--all", self.all), &[walk, depth, count, unsolvable])?;
         check_apart(walk, &[depth])?;
+        check_apart(("--scramble", self.scramble), &[unsolvable])?;
         check_range("--count", self.count, 0..=MOST_BOARDS)?;
         check_range("--walk", self.walk, 0..=LONGEST_WALK)?;
         ensure!(
@@ -189,6 +205,7 @@ struct Drawing<'a> {
     session: &'a Session,
     draws: Draws<'a>,
     sieve: Sieve,
+    scrambler: Option<Scrambler>,
     generator: Generator,
     goal: Goal,
     stream: RowStream<GenerateColumn>,
@@ -203,7 +220,7 @@ impl Drawing<'_> {
     fn draw(&mut self, count: u64, depth: Option<usize>) -> Result<()> {
         let (reporter, cancel) = (&self.session.reporter, &self.session.cancel);
         self.draws.begin(depth)?;
-        let are_slow = self.draws.are_slow();
+        let are_slow = self.draws.are_slow() || self.scrambler.is_some();
         if are_slow {
             reporter.progress(self.written, Some(self.total));
         }
@@ -231,7 +248,14 @@ impl Drawing<'_> {
                 }
                 break;
             };
+            let scramble = self
+                .scrambler
+                .as_mut()
+                .map(|it| it.scramble(&board))
+                .transpose();
+            cancel.check()?;
             let row = GenerateRow {
+                scramble: &scramble?,
                 board: &board,
                 depth: depth.filter(|_| !is_unsolvable),
                 goal: &self.goal,

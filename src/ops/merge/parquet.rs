@@ -64,7 +64,7 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
             encoder.encode(&ShardRow { shard, columns }, &mut rows);
             shard.row += 1;
             count += 1;
-            if !shard.has_a_row(cancel)? || !shard.is_a_later_step(shards.step_column()) {
+            if !shard.has_a_row(cancel)? || !shard.is_a_later_row(shards.counter()) {
                 break;
             }
         }
@@ -133,10 +133,12 @@ impl ShardReader {
         Ok(self.row < self.batch.num_rows())
     }
 
-    /// Whether the current row goes on with the path of the row before.
-    fn is_a_later_step(&self, column: Option<usize>) -> bool {
-        let steps = column.and_then(|it| self.batch.column(it).as_primitive_opt::<Int64Type>());
-        steps.is_some_and(|steps| steps.is_valid(self.row) && steps.value(self.row) > 0)
+    /// Whether the current row is of the same record as the row before.
+    fn is_a_later_row(&self, counter: Option<(usize, u64)>) -> bool {
+        counter.is_some_and(|(column, first)| {
+            let numbers = self.batch.column(column).as_primitive_opt::<Int64Type>();
+            numbers.is_some_and(|it| it.is_valid(self.row) && it.value(self.row) > first as i64)
+        })
     }
 }
 

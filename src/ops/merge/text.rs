@@ -60,15 +60,15 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
         }
         out.write(first)?;
     }
-    let mut steps = (shards.step_column())
-        .map(|place| CellReader::new(format, &shards.identity.columns, place));
+    let cells = |place| CellReader::new(format, &shards.identity.columns, place);
+    let mut counter = shards.counter().map(|(place, first)| (cells(place), first));
     for turn in (0..readers.len()).cycle().take(shards.rows as usize) {
         cancel.check()?;
         let reader = &mut readers[turn];
         let row = reader.next().with_context(|| unreadable(turn))?;
         out.write(row.with_context(|| files[turn].changed())?)?;
-        if let Some(steps) = &mut steps {
-            let mut is_later = |row: &[u8]| matches!(steps.first_byte(row), Some(b'1'..=b'9'));
+        if let Some((cells, first)) = &mut counter {
+            let mut is_later = |row: &[u8]| cells.number(row) > Some(*first);
             while let Some(row) = reader
                 .next_if(&mut is_later)
                 .with_context(|| unreadable(turn))?

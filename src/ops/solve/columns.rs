@@ -6,7 +6,7 @@ use crate::{
     input::{Origin, ParsedRecord},
     output::{Alternatives, Amount, BoardOrText, Moves, Tiles, Word, columns},
     rank::{cantor_rank, inversion_rank},
-    solver::{Labels, Outcome, Status},
+    solver::{Outcome, Status},
 };
 
 /// All that is known of one record.
@@ -17,12 +17,22 @@ pub struct SolveRow<'a> {
     /// Or why the row is `invalid`.
     pub result: Result<&'a Outcome, &'a str>,
     /// Worked out only for the columns that need them.
-    pub labels: Option<&'a Labels>,
+    pub best_moves: Option<&'a [Move]>,
+    pub solution_count: Option<u64>,
     pub method: &'a Method,
     /// What a cheapest path costs, if that is known in another way than by this row's own proof.
     pub distance: Option<f64>,
     /// Set if the row describes a board along the path, and not the record's own.
     pub step: Option<PathStep<'a>>,
+    /// Set if the row has one of the shortest paths, in place of the one that was found.
+    pub solution: Option<Solution<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Solution<'a> {
+    /// From 1.
+    pub number: u64,
+    pub moves: &'a [Move],
 }
 
 #[derive(Clone, Copy)]
@@ -84,9 +94,9 @@ columns! {
     on_request inversion_rank: u128 = |row| row.valid_board().and_then(inversion_rank);
     /// Every first move of a shortest path. Beyond 12 cells it is filled only for `optimal` rows
     on_request best_moves: Alternatives =
-        |row| row.labels.map(|labels| Alternatives(row.spelt(&labels.best_moves)));
+        |row| row.best_moves.map(|moves| Alternatives(row.spelt(moves)));
     /// The number of shortest paths, 1 for the goal. Beyond 12 cells it is filled only for `optimal` rows
-    on_request solution_count: u64 = |row| row.labels.and_then(|it| it.solution_count);
+    on_request solution_count: u64 = |row| row.solution_count;
     /// What the path costs. It is a default column beside `--cost`
     on_request path_cost: Amount = |row|
         row.outcome().and_then(Outcome::path_cost).map(|cost| Amount(cost - row.moves_made() as f64));
@@ -108,6 +118,8 @@ columns! {
     on_request optimal_cost: Amount = |row| row.cheapest();
     /// The moves made so far. By default with `--each-state`
     on_request step: usize = |row| row.path().map(|_| row.moves_made());
+    /// Which of the shortest paths this is, from 1. By default with `--solutions`
+    on_request solution: u64 = |row| row.solution.map(|it| it.number);
     /// From 0 to 99: a hash of the board and its goal, equal for mirror images
     on_request fold: u32 = |row| row.fold(row.board());
     /// The fold of the path's first board
@@ -127,10 +139,11 @@ impl<'a> SolveRow<'a> {
         self.result.ok()
     }
 
-    /// The outcome, on the one row of a path that says what its search took.
+    /// The outcome, on the one row of a board that says what its search took.
     #[inline(always)]
     fn search(&self) -> Option<&'a Outcome> {
-        self.outcome().filter(|_| self.moves_made() == 0)
+        let is_first = self.moves_made() == 0 && self.solution.is_none_or(|it| it.number == 1);
+        self.outcome().filter(|_| is_first)
     }
 
     #[inline(always)]
@@ -176,7 +189,10 @@ impl<'a> SolveRow<'a> {
 
     #[inline(always)]
     fn path(&self) -> Option<&'a [Move]> {
-        self.outcome()?.moves()?.get(self.moves_made()..)
+        match self.solution {
+            Some(solution) => Some(solution.moves),
+            None => self.outcome()?.moves()?.get(self.moves_made()..),
+        }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::sync::{Arc, Once};
 
 use super::{
     TraceFile,
-    columns::{PathStep, SolveColumn, SolveRow},
+    columns::{PathStep, Solution, SolveColumn, SolveRow},
 };
 use crate::{
     analysis::{Method, OutcomeTally},
@@ -13,7 +13,7 @@ use crate::{
     ops::job::{RecordJob, Solved, note_trouble},
     output::{RowWriter, Rows},
     reporter::Reporter,
-    solver::{Labels, Outcome, Problem, Solver, Status, Workspace},
+    solver::{Labels, Outcome, Problem, ShortestPaths, Solver, Status, Workspace},
 };
 
 pub struct SolveJob {
@@ -24,6 +24,8 @@ pub struct SolveJob {
     pub notation: Notation,
     /// Whether each board along a path gets a row.
     pub each_state: bool,
+    /// How many of the shortest paths get a row each.
+    pub solutions: Option<u64>,
     pub writer: RowWriter<SolveColumn>,
     pub reporter: Arc<dyn Reporter>,
     /// One warning about missing labels is enough for a run.
@@ -42,7 +44,8 @@ impl RecordJob for SolveJob {
 
     fn worker(&self) -> SolveWorker {
         let labelled = [SolveColumn::best_moves, SolveColumn::solution_count];
-        let needs_labels = labelled.into_iter().any(|column| self.writer.has(column));
+        let needs_labels =
+            labelled.into_iter().any(|column| self.writer.has(column)) || self.solutions.is_some();
         SolveWorker {
             projection: self.writer.projection(),
             for_labels: needs_labels.then(Box::default),
@@ -71,7 +74,7 @@ impl RecordJob for SolveJob {
     fn write(&self, worker: &mut SolveWorker, solved: Solved<'_>, rows: &mut Rows) -> bool {
         let (parsed, problem) = (solved.parsed, solved.problem);
         let why;
-        let result = match solved.outcome(0) {
+        let mut result = match solved.outcome(0) {
             Ok(outcome) if self.spells_boards() && is_too_long(outcome, problem) => Err(TOO_LONG),
             Ok(outcome) => Ok(outcome),
             Err(fault) => {
@@ -85,12 +88,30 @@ impl RecordJob for SolveJob {
             }
             _ => None,
         };
+        let paths = labels.as_ref().and_then(|it| it.paths.as_ref());
+        let solution_count = paths.map(ShortestPaths::count);
+        let listed = self
+            .solutions
+            .zip(solution_count)
+            .map(|(most, all)| most.min(all));
+        let too_many;
+        if let (Some(listed), Ok(outcome)) = (listed, result)
+            && let most = self.most_solutions(outcome, problem)
+            && listed > most
+        {
+            too_many = format!(
+                "its {listed} shortest paths would take more than 64 MiB; give --solutions {most}"
+            );
+            result = Err(&too_many);
+        }
         let row = SolveRow {
             parsed,
             goal: problem.goal,
             notation: self.notation,
             result,
-            labels: labels.as_ref(),
+            best_moves: labels.as_ref().map(|it| &*it.best_moves),
+            solution_count,
+            solution: None,
             method: &self.method,
             distance: None,
             step: None,
@@ -102,7 +123,10 @@ impl RecordJob for SolveJob {
             rows.fail(too_many_tiles(parsed, width));
         }
         let input = self.writer.project(parsed, &mut worker.projection, rows);
-        self.writer.write(&row, Some(input), rows);
+        match paths.zip(listed).filter(|_| result.is_ok()) {
+            Some((paths, listed)) => self.write_solutions(&row, paths, listed, input, rows),
+            None => self.writer.write(&row, Some(input), rows),
+        }
         if let Some(outcome) = result.ok().filter(|_| self.each_state) {
             let workspace = worker.for_labels.as_deref_mut();
             self.write_later_steps(&row, outcome, input, workspace, rows);
@@ -160,6 +184,36 @@ impl SolveJob {
         self.each_state || self.notation == Notation::Boards
     }
 
+    /// So many rows of one board fit in a record, by a rough guess at their size.
+    #[cold]
+    fn most_solutions(&self, outcome: &Outcome, problem: Problem<'_>) -> u64 {
+        const OTHER_COLUMNS: usize = 100;
+        let path = self
+            .notation
+            .format(outcome.moves().unwrap_or_default(), problem.board);
+        let bytes = path.map_or(0, |it| it.len()) + problem.board.to_string().len() + OTHER_COLUMNS;
+        (LONGEST_RECORD / bytes) as u64
+    }
+
+    #[inline(never)]
+    fn write_solutions(
+        &self,
+        row: &SolveRow<'_>,
+        paths: &ShortestPaths,
+        listed: u64,
+        input: Projected<'_>,
+        rows: &mut Rows,
+    ) {
+        for (number, moves) in (1..=listed).zip(paths.iter()) {
+            let solution = Some(Solution {
+                number,
+                moves: &moves,
+            });
+            self.writer
+                .write(&SolveRow { solution, ..*row }, Some(input), rows);
+        }
+    }
+
     /// The rows that follow a path's `first`. Labels are worked out if there is a workspace for them.
     #[inline(never)]
     fn write_later_steps(
@@ -186,7 +240,10 @@ impl SolveJob {
                     number,
                     board: &board,
                 }),
-                labels: labels.as_ref(),
+                best_moves: labels.as_ref().map(|it| &*it.best_moves),
+                solution_count: labels
+                    .as_ref()
+                    .and_then(|it| Some(it.paths.as_ref()?.count())),
                 ..*first
             };
             self.writer.write(&row, Some(input), rows);
@@ -199,8 +256,8 @@ impl SolveJob {
         step: (&Outcome, usize),
         workspace: &mut Workspace,
     ) -> Option<Labels> {
-        let wants_count = self.writer.has(SolveColumn::solution_count);
-        let labels = self.solver.labels(problem, step, wants_count, workspace);
+        let wants_paths = self.writer.has(SolveColumn::solution_count) || self.solutions.is_some();
+        let labels = self.solver.labels(problem, step, wants_paths, workspace);
         labels.inspect_err(|why| self.warn_once(why)).ok()
     }
 

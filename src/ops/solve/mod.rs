@@ -21,12 +21,13 @@ use self::{job::SolveJob, trace::TraceFile};
 use super::{
     Completion, Finished, Format, Input, LimitOptions, MethodOptions, Output, Session, Shard,
     Target, names,
-    options::{check_apart, columns_help},
+    options::{check_apart, check_range, columns_help},
+    parse,
     pipeline::{Done, Pipeline, RecordSettings, RowSettings, named_options},
 };
 use crate::{
     analysis::{Method, OutcomeTally},
-    board::Notation,
+    board::{Cost, Notation},
     input::InputColumn,
     journal::RunRecord,
     output::{Column, Selection},
@@ -54,6 +55,9 @@ pub struct SolveOptions {
     /// A row for each board along the path, with its step
     #[arg(long, help_heading = "Output")]
     pub each_state: bool,
+    /// A row for each shortest path: all, or the first N. It implies --optimal
+    #[arg(long, value_name = "all|N", value_parser = parse::solutions, help_heading = "Output")]
+    pub solutions: Option<u64>,
     /// Write rows as they finish, not in input order
     #[arg(long, help_heading = "Output")]
     pub unordered: bool,
@@ -143,6 +147,7 @@ pub fn solve(
         trace: trace.clone(),
         notation: options.notation,
         each_state: options.each_state,
+        solutions: options.solutions,
         writer,
         reporter: Arc::clone(&session.reporter),
         warned: Once::new(),
@@ -157,10 +162,19 @@ pub fn solve(
 
 impl SolveOptions {
     fn check(&self, output: &Output) -> Result<()> {
+        let (cost, solutions) = (
+            ("--cost", self.method.cost.is_some()),
+            ("--solutions", self.solutions.is_some()),
+        );
+        check_apart(("--each-state", self.each_state), &[cost, solutions])?;
         check_apart(
-            ("--each-state", self.each_state),
-            &[("--cost", self.method.cost.is_some())],
+            solutions,
+            &[(
+                "--cost",
+                self.method.cost.is_some_and(|it| it != Cost::Unit),
+            )],
         )?;
+        check_range("--solutions", self.solutions, 1..=u64::MAX)?;
         let others = [("--trace", self.trace.is_some()), ("--force", output.force)];
         check_apart(("--resume", self.resume), &others)?;
         ensure!(
@@ -178,6 +192,12 @@ impl SolveOptions {
             !self.each_state || self.shard.is_none() || has_steps,
             "--each-state with --shard needs the column step, by which merge tells the paths apart"
         );
+        ensure!(
+            self.solutions.is_none()
+                || self.shard.is_none()
+                || self.asks_for(SolveColumn::solution),
+            "--solutions with --shard needs the column solution, by which merge tells the boards apart"
+        );
         Ok(())
     }
 
@@ -193,6 +213,7 @@ impl SolveOptions {
     fn default_columns(&self) -> Vec<SolveColumn> {
         let mut columns = SolveColumn::defaults();
         columns.extend(self.each_state.then_some(SolveColumn::step));
+        columns.extend(self.solutions.map(|_| SolveColumn::solution));
         columns
     }
 
@@ -218,7 +239,12 @@ impl SolveOptions {
             );
             builder = builder.algorithm(algorithm);
         }
-        Ok(self.method.apply(builder))
+        let builder = self.method.apply(builder);
+        Ok(if self.solutions.is_some() {
+            builder.optimal(true)
+        } else {
+            builder
+        })
     }
 
     /// What makes two runs the same run. Run records store these names and spellings.
@@ -227,6 +253,7 @@ impl SolveOptions {
         let Self {
             notation,
             each_state,
+            solutions,
             unordered,
             // The solver has checked these into its own settings.
             method: _,
@@ -241,6 +268,16 @@ impl SolveOptions {
         let own = [
             (*notation != Notation::Blank).then(|| ("notation", notation.to_string())),
             each_state.then(|| ("each-state", String::new())),
+            solutions.map(|most| {
+                (
+                    "solutions",
+                    if most == u64::MAX {
+                        "all".into()
+                    } else {
+                        most.to_string()
+                    },
+                )
+            }),
             unordered.then(|| ("unordered", String::new())),
         ];
         let shared = [solver.settings(), input.options.settings()].concat();

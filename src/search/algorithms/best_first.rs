@@ -95,7 +95,8 @@ fn run<S: States>(
 ) -> Result<(), Stop> {
     task.begin_graph_search(start.h);
     // Without reopening, only a consistent heuristic keeps the bound (Likhachev and others, 2003).
-    let is_proving = task.parameters.reopens || task.parameters.is_consistent(task.puzzle.cells());
+    let is_proving =
+        task.parameters.reopens || task.heuristic_in_use().is_consistent(task.parameters.cost);
     open.push(priority.of(0, start.h), 0, start);
     while let Some(best) = open.pop() {
         let Some(g) = states.g(&best) else { continue };

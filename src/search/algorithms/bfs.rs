@@ -34,7 +34,11 @@ impl GraphSearch for BreadthFirst {
                 if is_watched {
                     task.note_frontier(layer.len() - taken + next.len());
                 }
-                if node.key == goal {
+                let is_goal = match &puzzle.target {
+                    Some(target) => target.is_met(|cell| V::tile(&node.key, cell)),
+                    None => node.key == goal,
+                };
+                if is_goal {
                     node.path(visited, puzzle, task.moves);
                     return Ok(());
                 }

@@ -5,18 +5,53 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     board::{Move, Puzzle, Slide, Tile},
-    search::{Spec, Stop, Takes, Task, labels::Labels},
-    tables::{CheapestCosts, PatternState, PatternTable},
+    heuristic::complete_table_size,
+    search::{
+        Spec, Stop, Takes, Task, labels::Labels, shortest_paths::ShortestPaths, space::Cursor,
+    },
+    tables::{CheapestCosts, ClassPattern, PatternState, PatternTable},
 };
 
 pub(in crate::search) const SPEC: Spec = Spec {
     name: "lookup",
     takes: &[Takes::Optimal, Takes::Cost],
     search: |task, _| match task.counts_moves() {
+        _ if task.puzzle.target.is_some() => descend_classes(task),
         true => Distances::of(task).map(|distances| distances.search(task)),
         false => cheapest_path(task),
     },
 };
+
+/// For a goal that many boards meet, whose default heuristic is then exact.
+fn descend_classes(task: &mut Task<'_>) -> Result<(), Stop> {
+    let target = task.puzzle.target.as_ref();
+    if target
+        .and_then(|it| complete_table_size(it, &task.store.budget))
+        .is_none()
+    {
+        return Err(Stop::Unable(
+            "a complete table for this goal would be too large; name no algorithm".into(),
+        ));
+    }
+    let table = task.evaluator()?.as_dyn();
+    task.heuristic = "";
+    let (mut cursor, mut cost) = (Cursor::new(task, table, task.tiles), 0);
+    while !cursor.is_goal() {
+        let nearer = (cursor.h() + ClassPattern::MODULUS - 1) % ClassPattern::MODULUS;
+        let mut edges = cursor.edges_after(cursor.moves().last().copied());
+        loop {
+            cursor.advance(edges.next().expect("some move leads nearer"));
+            if cursor.h() == nearer {
+                break;
+            }
+            cursor.retreat();
+        }
+        cost += 1;
+    }
+    task.meter.prove(cost);
+    task.moves.extend(cursor.moves());
+    Ok(())
+}
 
 fn cheapest_path(task: &mut Task<'_>) -> Result<(), Stop> {
     let metric = &task.tables.metric;
@@ -106,28 +141,28 @@ impl<'a> Distances<'a> {
         }
     }
 
-    pub fn labels(&self, tiles: &[Tile], wants_count: bool) -> Labels {
+    pub fn labels(&self, tiles: &[Tile], wants_paths: bool) -> Labels {
         let at = self.locate(tiles);
         Labels {
             best_moves: self.descents(at).map(|(step, _)| step).collect(),
-            solution_count: wants_count.then(|| self.solution_count(at)),
+            paths: wants_paths.then(|| self.shortest_paths(at)),
         }
     }
 
-    /// The number of shortest paths, which is 1 for the goal itself.
-    fn solution_count(&self, start: Position) -> u64 {
-        let mut layer = vec![(start, 1)];
-        let mut next = FxHashMap::default();
-        loop {
-            for &(at, paths) in &layer {
-                self.descents(at)
-                    .for_each(|(_, child)| *next.entry(child).or_insert(0) += paths);
+    fn shortest_paths(&self, start: Position) -> ShortestPaths {
+        let (mut paths, mut boards) = (ShortestPaths::new(), vec![start]);
+        let mut numbers = FxHashMap::default();
+        let mut parent = 0;
+        while let Some(&at) = boards.get(parent) {
+            for (step, child) in self.descents(at) {
+                let number = *numbers.entry(child).or_insert_with(|| {
+                    boards.push(child);
+                    paths.add_board()
+                });
+                paths.add_move(parent, step, number);
             }
-            if next.is_empty() {
-                return layer[0].1;
-            }
-            layer.clear();
-            layer.extend(next.drain());
+            parent += 1;
         }
+        paths
     }
 }

@@ -125,6 +125,11 @@ impl Algorithm {
         Self::SPECS[self as usize].takes.contains(&option)
     }
 
+    /// Whether it searches from the goal too, which must then be one board.
+    pub(crate) fn starts_at_the_goal(self) -> bool {
+        self == Self::Bidirectional || self.takes(Takes::BackwardHeuristic)
+    }
+
     /// The rule that it follows if none is named. `None` if it takes none.
     #[inline]
     pub(crate) fn usual_tie_break(self) -> Option<TieBreak> {

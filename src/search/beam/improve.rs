@@ -51,7 +51,8 @@ pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers
     };
     let timeout = task.meter.deadline;
     let cells = task.puzzle.cells();
-    let can_prove = cells <= Pattern::MAX_CELLS && task.counts_moves();
+    let is_plain = task.puzzle.target.is_none();
+    let can_prove = cells <= if is_plain { Pattern::MAX_CELLS } else { 16 } && task.counts_moves();
     // The proof's own beam does better than more stretches would.
     let polishing = match can_prove {
         true => (time / 4).min(Duration::from_millis(cells.pow(2) as u64)),
@@ -60,10 +61,10 @@ pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers
     let nodes = NODES_PER_SECOND * polishing.as_secs_f64();
     let began = Instant::now();
     task.meter.end_by(began.checked_add(polishing));
-    if Learned::serves(task.puzzle.shape) {
+    if is_plain && Learned::serves(task.puzzle.shape) {
         // That is for each end.
         widen(task, nodes / 4.0);
-    } else if cells > SMALL_CORE {
+    } else if is_plain && cells > SMALL_CORE {
         widen(task, nodes / 2.0);
     }
     polish(task, (nodes / TRIES).clamp(1e5, 3e7) as u64);

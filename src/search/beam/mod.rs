@@ -4,6 +4,7 @@
 //! and it proves only what linear conflict does. [`reduce`] then takes a board of any size through
 //! [`sweep`], construction and the beam's [`mod@search`], whose inner loop is [`expand`].
 
+mod classes;
 mod cut;
 mod expand;
 mod formulas;
@@ -55,10 +56,14 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
         return plain::search(task, width);
     }
     task.heuristic = guide_name(task.puzzle);
-    task.prove_linear_conflict();
+    task.prove_plain_bound();
     let _memory = construct::room_for_the_path(task)?;
     let _busy = task.store.cores.occupy();
-    match reduce::search(task) {
+    let result = match &task.puzzle.target {
+        Some(target) => classes::search(task, target),
+        None => reduce::search(task),
+    };
+    match result {
         Err(stop @ (Stop::Nodes | Stop::Memory)) if !task.parameters.takes_any_path => Err(stop),
         _ => Ok(()),
     }

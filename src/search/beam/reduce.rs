@@ -68,6 +68,15 @@ impl Work {
     }
 }
 
+/// The width that was asked for, or else the usual one.
+pub(super) fn width_for_one_beam(task: &Task<'_>) -> usize {
+    let work = task
+        .parameters
+        .beam_width
+        .map_or(Work::Times(1.0), Work::Width);
+    work.width(task.puzzle.shape, task.puzzle.shape)
+}
+
 /// Always leaves a path in the task. An error says why the beam had to stop early.
 pub(super) fn search(task: &mut Task<'_>) -> Result<(), Stop> {
     const NARROWING: usize = 64;

@@ -82,6 +82,6 @@ proptest! {
         let found = search::watched(&puzzle, &start, &effort, &mut meter, &store, check);
         let mut end = start;
         puzzle.play(&mut end, &found.moves);
-        prop_assert_eq!(found.is_goal, Ok(Puzzle::is_goal(&end)));
+        prop_assert_eq!(found.is_goal, Ok(puzzle.is_goal(&end)));
     }
 }

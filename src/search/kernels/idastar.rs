@@ -13,7 +13,7 @@
 
 use super::subtree_counter::SubtreeCounter;
 use crate::{
-    board::{Move, Puzzle, Slide, Tile},
+    board::{Move, Slide, Tile},
     heuristic::{Estimator, Evaluator, Parent},
     search::{Stop, Task, Weight},
     tables::Automaton,
@@ -167,7 +167,7 @@ fn descend<E: Estimator + ?Sized>(
         if is_watched {
             task.note_frontier(depth + 1);
         }
-        if value == 0 && blank == usize::from(home) && Puzzle::is_goal(&stack.tiles) {
+        if value == 0 && task.puzzle.is_goal(&stack.tiles) {
             record_path(task, automaton, &stack.levels[..depth]);
             return Ok(None);
         }

@@ -6,7 +6,7 @@ use proptest::{prelude::*, sample::select};
 
 use crate::{
     Generator, Goal, Solver,
-    board::{Cost, Frame, Move, Puzzle, Shape},
+    board::{Cost, Frame, Move, Shape},
     search::{
         Buffers, Counts, Meter, Parameters, PuzzleTables, Stop, Task, Weight,
         algorithms::{
@@ -57,7 +57,7 @@ impl Case {
             frame.enter(&generator.walk(walk), tiles);
         }
         let store = &STORES[usize::from(self.has_idle_cores)];
-        let tables = PuzzleTables::new(&frame, self.order, Cost::Unit, &store.budget);
+        let tables = PuzzleTables::new(&frame, None, self.order, Cost::Unit, &store.budget);
         let parameters = Parameters {
             heuristic: Some(self.heuristic.parse().unwrap()),
             weight: Weight::new(self.weight).unwrap(),
@@ -89,7 +89,7 @@ impl Case {
         let found = |(task, ending): (Task<'_>, Ending)| {
             let mut tiles = task.tiles.to_vec();
             task.puzzle.play(&mut tiles, task.moves);
-            assert!(ending.is_err() || Puzzle::is_goal(&tiles), "{self:?}");
+            assert!(ending.is_err() || task.puzzle.is_goal(&tiles), "{self:?}");
             Found {
                 path: ending.map(|()| task.moves.clone()),
                 counts: task.meter.counts,

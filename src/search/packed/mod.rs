@@ -40,11 +40,12 @@ pub(super) fn search(
 ) -> Result<(), Stop> {
     task.meter.counts.iterations = 1;
     match task.puzzle.cells() {
-        ..=9 => cpu::accelerated(
+        // Only distinct tiles have a rank.
+        ..=9 if task.puzzle.target.is_none() => cpu::accelerated(
             #[inline(always)]
             || search.run(task, &mut buffers.ranked.0),
         ),
-        10..=16 => run_hashed::<u64>(&search, task),
+        ..=16 => run_hashed::<u64>(&search, task),
         17..=25 => run_hashed::<u128>(&search, task),
         _ => run_hashed::<Box<[Tile]>>(&search, task),
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Arena, Memory, Node, Visited};
 use crate::{
-    board::{Puzzle, Tile},
+    board::Tile,
     heuristic::{Estimator, Parent},
     search::{
         Stop, Task,
@@ -115,7 +115,7 @@ impl<V: Visited, E: Estimator + ?Sized> States for PackedStates<'_, V, E> {
             task.note_frontier(frontier.len());
             frontier.remove(&node.key);
         }
-        let is_goal = *h == 0 && Puzzle::is_goal(self.unpack(node));
+        let is_goal = *h == 0 && task.puzzle.is_goal(self.unpack(node));
         if is_goal {
             node.path(self.visited, task.puzzle, task.moves);
         }

@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub(in crate::search) struct Cursor<'a> {
-    puzzle: &'a Puzzle,
+    pub(super) puzzle: &'a Puzzle,
     metric: &'a Metric,
     estimator: &'a dyn Estimator,
     tiles: Vec<Tile>,
@@ -75,7 +75,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_goal(&self) -> bool {
-        self.h() == 0 && Puzzle::is_goal(&self.tiles)
+        self.h() == 0 && self.puzzle.is_goal(&self.tiles)
     }
 
     /// The edges worth taking after a move in the direction `last`.

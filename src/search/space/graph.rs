@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Cursor;
 use crate::{
-    board::{Edge, Move, Puzzle, Tile},
+    board::{Edge, Move, Tile},
     heuristic::Estimator,
     search::{
         Stop, Task,
@@ -83,7 +83,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn is_goal(&self, id: Id) -> bool {
-        self[id].h == 0 && Puzzle::is_goal(self.tiles(id))
+        self[id].h == 0 && self.cursor.puzzle.is_goal(self.tiles(id))
     }
 
     pub fn entry(&self, id: Id) -> Entry<Id> {

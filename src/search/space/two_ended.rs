@@ -107,7 +107,7 @@ impl Towards {
             frame: task.frame,
             store: task.store,
         };
-        let heuristic = task.parameters.heuristic_for(task.puzzle.cells());
+        let heuristic = task.heuristic_in_use();
         let prepare = || (context.store.budget.retry).watch(|| heuristic.prepare(&context));
         let (evaluator, _) = match task.meter.off_the_clock(prepare) {
             (Err(_), true) => return Err(Stop::Memory),

@@ -201,8 +201,7 @@ fn is_board(rows: &[Row<'_>], shape: Option<Shape>, layout: &Layout) -> bool {
         _ => &text_of(rows, layout),
     };
     layout
-        .blank
-        .read(&mut reader, text, shape, &mut board)
+        .read_board(&mut reader, text, shape, &mut board)
         .is_ok()
 }
 

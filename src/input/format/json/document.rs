@@ -91,7 +91,7 @@ fn is_board(value: &str) -> bool {
             .read(
                 &mut BoardReader::default(),
                 text.as_bytes(),
-                None,
+                (None, false),
                 &mut board,
             )
             .is_ok()

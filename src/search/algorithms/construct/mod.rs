@@ -18,10 +18,12 @@ pub(in crate::search) const SPEC: Spec = Spec {
     name: "construct",
     takes: &[Takes::Cost],
     search: |task, _| {
-        task.prove_linear_conflict();
+        task.prove_plain_bound();
         let _memory = room_for_the_path(task)?;
-        *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
-        Ok(())
+        task.with_one_goal(|task| {
+            *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
+            Ok(())
+        })
     },
 };
 
@@ -31,8 +33,11 @@ pub(in crate::search) fn room_for_the_path(task: &Task<'_>) -> Result<Lease, Sto
     const MOVES_PER_BOUND: u64 = 4;
     /// The best path so far, the start that the next shares with it, and that next one.
     const COPIES: u64 = 3;
-    let bytes =
-        COPIES * MOVES_PER_BOUND * u64::from(evaluate(&task.tables.linear_conflict, task.tiles));
+    let bound = match task.puzzle.target {
+        Some(_) => task.tables.plain_bound(task.tiles),
+        None => evaluate(&task.tables.linear_conflict, task.tiles).into(),
+    };
+    let bytes = COPIES * MOVES_PER_BOUND * bound;
     let mut memory = task.store.budget.lease();
     let is_granted = memory.resize_unless_small(bytes);
     is_granted.then_some(memory).ok_or(Stop::Memory)

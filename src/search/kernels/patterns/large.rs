@@ -21,7 +21,7 @@ use super::{
     tree::{End, Tree},
 };
 use crate::{
-    board::{Move, Puzzle},
+    board::Move,
     search::{
         Stop, Task,
         checkpoint::{Checkpoint, FinishedSubtrees},
@@ -158,7 +158,7 @@ impl<'a, 't> LargeIterations<'a, 't> {
         let mut bounds = (self.state.bound..=self.default.kernel.layout.most_moves).step_by(2);
         self.task.length_in_hand.is_none()
             && bounds.any(|bound| bound == saved.bound)
-            && (saved.shortest.is_empty() || is_legal && Puzzle::is_goal(&tiles))
+            && (saved.shortest.is_empty() || is_legal && puzzle.is_goal(&tiles))
     }
 
     /// Steps 1 to 3.

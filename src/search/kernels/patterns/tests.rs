@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Board, CancelToken, Generator, Goal, Observer, Solver, Status, Workspace,
-    board::{Cost, Frame, Move, Puzzle, Shape, Symmetry, Tile},
+    board::{Cost, Frame, Move, Shape, Symmetry, Tile},
     heuristic::Pdb,
     search::{
         Meter, Parameters, PuzzleTables, Task, Weight,
@@ -39,7 +39,7 @@ fn with_task(shape: Shape, home: usize, (seed, walk): (u64, usize), test: impl F
         .walk(walk);
     let mut tiles = Vec::new();
     frame.enter(&board, &mut tiles);
-    let tables = PuzzleTables::new(&frame, Move::ALL, Cost::Unit, &STORE.budget);
+    let tables = PuzzleTables::new(&frame, None, Move::ALL, Cost::Unit, &STORE.budget);
     test(&mut Task {
         puzzle: &tables.puzzle,
         tiles: &tiles,
@@ -113,7 +113,7 @@ fn assert_proves_the_length(task: &mut Task<'_>, tree: &Tree) {
         let mut tiles = task.tiles.to_vec();
         let path = search(task, tree, length, simd).unwrap();
         task.puzzle.play(&mut tiles, &path);
-        assert!(Puzzle::is_goal(&tiles) && path.len() == length);
+        assert!(task.puzzle.is_goal(&tiles) && path.len() == length);
     }
 }
 
@@ -186,7 +186,7 @@ fn a_sample_predicts_the_size_of_an_iteration() {
         with_task(shape, 0, (seed, 10_000), |task| {
             let bands = partition(shape, 0, &Vec::from_iter(0..16), 4);
             let tree = tree(task, End::of(task, false), &[bands]);
-            let parity = task.puzzle.path_parity(task.tiles) as usize;
+            let parity = task.puzzle.path_parity(task.tiles).unwrap() as usize;
             let sample = |task: &mut Task<'_>, bound, width| {
                 let sample = Sample::of(&tree, bound as u32, width, Simd::Avx512, &mut task.meter);
                 sample.unwrap().nodes
@@ -263,7 +263,7 @@ fn a_24_puzzle_that_is_resumed_in_a_chosen_tree_has_the_unbroken_outcome() {
     assert_eq!(unbroken.1.as_ref().map(Vec::len), Some(98));
 
     let stop = Arc::new(Interruption {
-        least_bound: 98,
+        least_bound: 96,
         ..Interruption::default()
     });
     let stopped = builder()
