@@ -15,7 +15,9 @@ macro_rules! spelt_by_name {
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let all = || Self::ALL.iter().copied();
-                let named = all().find(|known| known.name() == text.trim());
+                // Papers write `A*` and `IDA*`.
+                let name = text.trim().to_lowercase().replace('*', "star");
+                let named = all().find(|known| known.name() == name);
                 named.ok_or_else(|| Self::Err::unknown($kind, text, all().map(Self::name)))
             }
         }

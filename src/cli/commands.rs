@@ -71,7 +71,7 @@ pub enum Command {
 Examples:
   tilesolve solve --board '8 6 7/2 5 4/3 0 1'
   tilesolve solve boards.csv --goal first -o results.csv --resume
-  tilesolve solve millions.txt.gz -a lookup --columns board,path_length,best_moves")]
+  tilesolve solve boards.txt -a 'A*' --heuristic manhattan")]
 pub struct Solve {
     #[command(flatten)]
     input: InputFlags,
@@ -79,8 +79,8 @@ pub struct Solve {
     options: SolveOptions,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFlags,
-    /// The default follows the name given to -o, else csv
-    #[arg(long, value_parser = formats(Format::OF_ROWS))]
+    /// The output's format [default: by the name given to -o; a table on a terminal; else csv]
+    #[arg(long, value_parser = formats(Format::OF_RESULTS))]
     format: Option<Format>,
 }
 
@@ -101,7 +101,7 @@ pub struct Compare {
     options: CompareOptions,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFlags,
-    /// The default follows the name given to -o, else table
+    /// The output's format [default: by the name given to -o, else table]
     #[arg(long, value_parser = formats(Format::OF_FIGURES))]
     format: Option<Format>,
 }
@@ -122,7 +122,7 @@ pub struct Verify {
     options: VerifyOptions,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFlags,
-    /// The default follows the name given to -o, else csv, or with --by a table
+    /// The output's format [default: by the name given to -o; a table on a terminal or with --by; else csv]
     #[arg(long, value_parser = formats(Format::OF_FIGURES))]
     format: Option<Format>,
 }
@@ -134,14 +134,14 @@ Examples:
   tilesolve generate --size 4x4 --depth 10-60 --count 100 --unique --seed 1 -o boards.parquet
   tilesolve generate --all -o every-8-puzzle.txt")]
 pub struct Generate {
-    /// last, first, snail, or a board [default: last]
+    /// Where the tiles belong: last, first, snail, or a board [default: last]
     #[arg(long)]
     goal: Option<String>,
     #[command(flatten)]
     options: GenerateOptions,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFlags,
-    /// The default follows the name given to -o, else lines: a board to a line
+    /// The output's format [default: by the name given to -o, else lines, which has a board to a line]
     #[arg(long, value_parser = formats(Format::OF_BOARDS))]
     format: Option<Format>,
 }
@@ -152,7 +152,7 @@ Examples:
   tilesolve dataset --size 4x4 --depth 1-60 --count 1000 --seed 1 -o fifteen
   tilesolve dataset --count 50000 --split 90,5,5 --format npz --exclude benchmark.txt -o eight")]
 pub struct Dataset {
-    /// last, first, snail, or a board [default: last]
+    /// Where the tiles belong: last, first, snail, or a board [default: last]
     #[arg(long)]
     goal: Option<String>,
     #[command(flatten)]
@@ -188,11 +188,21 @@ impl Command {
         let finished = match self {
             Self::Solve(it) => {
                 let input = input_of(it.input, "solve")?;
-                ops::solve(&it.options, input, &it.output.with(it.format), session)
+                ops::solve(
+                    &it.options,
+                    input,
+                    &it.output.for_results(it.format),
+                    session,
+                )
             }
             Self::Verify(it) => {
                 let input = input_of(it.input, "verify")?;
-                ops::verify(&it.options, input, &it.output.with(it.format), session)
+                ops::verify(
+                    &it.options,
+                    input,
+                    &it.output.for_results(it.format),
+                    session,
+                )
             }
             Self::Compare(mut it) => {
                 it.options.report.command = Some(invocation::portable_command());

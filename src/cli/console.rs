@@ -15,9 +15,13 @@ use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressState, Progre
 
 use super::invocation;
 use crate::{
+    board::Shape,
     observer::Observer,
     output::printable,
-    report::figures::{counted, duration, grouped, pace},
+    report::{
+        figures::{counted, duration, grouped, pace},
+        terminal_width, wrapped,
+    },
     reporter::Reporter,
     system::lock,
 };
@@ -28,6 +32,7 @@ const NODE_BITS: u32 = 50;
 pub struct Console {
     quiet: bool,
     /// Only on a terminal.
+    width: Option<usize>,
     bars: Option<MultiProgress>,
     shown: Mutex<LiveBars>,
     deepest_search: AtomicU64,
@@ -64,6 +69,7 @@ struct LiveBars {
     iteration: Option<ProgressBar>,
     table: Option<ProgressBar>,
     building_since: Option<Instant>,
+    has_explained_tables: bool,
     /// Once the bars are cleared, a thread that is still at work must not bring them back.
     is_over: bool,
     hides_boards: bool,
@@ -90,11 +96,20 @@ fn bar_style(template: &str, done_before: u64) -> ProgressStyle {
     style.progress_chars("━╸─")
 }
 
+/// A table's name spells out its content, of which only the size says anything to a user.
+fn in_words(table: &str) -> String {
+    match table.split('-').find_map(|part| part.parse::<Shape>().ok()) {
+        Some(shape) => format!("a table for {shape} boards"),
+        None => "a table".into(),
+    }
+}
+
 impl Console {
     pub fn new(quiet: bool) -> Self {
         let bars = (!quiet && io::stderr().is_terminal()).then(MultiProgress::new);
         Self {
             quiet,
+            width: io::stderr().is_terminal().then(terminal_width),
             bars,
             shown: Mutex::default(),
             deepest_search: 0.into(),
@@ -113,11 +128,25 @@ impl Console {
     }
 
     fn line(&self, label: &str, colour: Style, text: &str) {
-        let line = format!(
-            "{}{}\n",
-            colour.bold().for_stderr().apply_to(label),
-            printable(text)
-        );
+        let text = printable(text);
+        let mut lines = match self.width {
+            // Lines that go on are indented, so that each message stands out.
+            Some(width) => {
+                wrapped(&format!("{label}{text}"), width.saturating_sub(2), false).join("\n  ")
+            }
+            None => format!("{label}{text}"),
+        };
+        let coloured = colour
+            .bold()
+            .for_stderr()
+            .apply_to(label.trim_end())
+            .to_string();
+        lines.replace_range(..label.trim_end().len(), &coloured);
+        self.write(&lines);
+    }
+
+    fn write(&self, text: &str) {
+        let line = format!("{text}\n");
         // There is nowhere left to report a failure of standard error.
         let _ = self.aside(|| io::stderr().write_all(line.as_bytes()));
     }
@@ -129,11 +158,21 @@ impl Console {
     /// Says where the rows are that have not become a result. It is shown even under `--quiet`.
     pub fn point_to_unfinished_files(&self) {
         for (part, can_resume) in lock(&self.parts).iter().filter(|(part, _)| part.exists()) {
-            let mut text = format!("the rows so far are in {}", part.display());
-            if *can_resume {
-                text += &format!("; to go on, run: {}", invocation::resume_command());
+            let text = format!("the rows so far are in {}", part.display());
+            let (yellow, command) = (Style::new().yellow(), invocation::resume_command());
+            match (can_resume, self.width) {
+                (false, _) => self.line("stopped: ", yellow, &text),
+                (true, None) => self.line(
+                    "stopped: ",
+                    yellow,
+                    &format!("{text}; to go on, run: {command}"),
+                ),
+                (true, Some(_)) => {
+                    self.line("stopped: ", yellow, &format!("{text}; to go on, run:"));
+                    // It is not broken into lines, so that it can be copied.
+                    self.write(&format!("  {}", printable(&command)));
+                }
             }
-            self.line("stopped: ", Style::new().yellow(), &text);
         }
     }
 
@@ -170,7 +209,7 @@ impl Reporter for Console {
         }
         let bar = shown.boards.get_or_insert_with(|| {
             let template = match total {
-                Some(_) => "{bar:24.cyan/dim} {human_pos}/{human_len} boards{pace}, {time}  {wide_msg:.dim}",
+                Some(_) => "{bar:12.cyan/dim} {human_pos}/{human_len} boards{pace}, {time}  {wide_msg:.dim}",
                 None => "{spinner:.cyan} {human_pos} boards{pace}, {time}  {wide_msg:.dim}",
             };
             let bar = bars.add(ProgressBar::no_length().with_style(bar_style(template, done)).with_position(done));
@@ -182,8 +221,11 @@ impl Reporter for Console {
         if best_length != 0 {
             bar.set_message(format!("best so far {}", counted(best_length, "move")));
         } else if search != 0 {
-            let nodes = counted(search & ((1 << NODE_BITS) - 1), "node");
-            bar.set_message(format!("bound {}, {nodes}", grouped(search >> NODE_BITS)));
+            let millions = grouped((search & ((1 << NODE_BITS) - 1)) / 1_000_000);
+            bar.set_message(format!(
+                "bound {}, {millions}M nodes",
+                grouped(search >> NODE_BITS)
+            ));
         } else if done != bar.position() {
             bar.set_message("");
         }
@@ -195,7 +237,7 @@ impl Reporter for Console {
         });
         if let Some(iteration) = lock(&self.iteration).take() {
             iteration.show_on(shown.iteration.get_or_insert_with(|| {
-                let style = bar_style("{bar:24.yellow/dim} {percent}% {wide_msg}", 0);
+                let style = bar_style("{bar:12.yellow/dim} {percent}% {wide_msg}", 0);
                 bars.add(ProgressBar::new(1000).with_style(style))
             }));
         } else if let Some(bar) = shown.iteration.take() {
@@ -235,16 +277,21 @@ impl Reporter for Console {
 
 impl Observer for Console {
     fn building(&self, table: &str, done: f64) {
+        if !std::mem::replace(&mut lock(&self.shown).has_explained_tables, true) {
+            self.note(
+                "building tables for the search; this happens once, and later runs reuse them",
+            );
+        }
         let mut shown = lock(&self.shown);
         shown.building_since.get_or_insert_with(Instant::now);
         let Some(bars) = self.bars.as_ref().filter(|_| !shown.is_over) else {
             return;
         };
         let bar = shown.table.get_or_insert_with(|| {
-            let style = bar_style("{bar:24.green/dim} {percent}% building {wide_msg}", 0);
+            let style = bar_style("{bar:12.green/dim} {percent}% building {wide_msg}", 0);
             bars.insert(0, ProgressBar::new(1000).with_style(style))
         });
-        bar.set_message(table.to_owned());
+        bar.set_message(in_words(table));
         bar.set_position((done * 1000.0) as u64);
     }
 
@@ -264,7 +311,7 @@ impl Observer for Console {
             self.line(
                 "built ",
                 Style::new().green(),
-                &format!("{table} in {}", duration(took)),
+                &format!("{} in {}", in_words(table), duration(took)),
             );
         }
     }

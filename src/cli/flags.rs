@@ -1,6 +1,6 @@
 //! The flags that make an operation's [`Input`] and [`Output`].
 
-use std::path::PathBuf;
+use std::{io::IsTerminal, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{
@@ -28,7 +28,7 @@ pub struct InputFlags {
     /// Rows by columns, for boards that do not show their shape
     #[arg(long, value_name = "RxC")]
     size: Option<Shape>,
-    /// last, first, snail, rows, columns, fringe, or a board with ? for any tile [default: last]
+    /// Where the tiles belong: last (the default), first, snail, rows, columns, fringe, or a board
     #[arg(long)]
     goal: Option<String>,
     /// The kind of layout, if detection cannot tell
@@ -128,6 +128,12 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
+    /// For rows that a terminal gets as a table.
+    pub fn for_results(self, format: Option<Format>) -> Output {
+        let is_read_now = self.output.is_none() && std::io::stdout().is_terminal();
+        self.with(format.or(is_read_now.then_some(Format::Table)))
+    }
+
     pub fn with(self, format: Option<Format>) -> Output {
         Output {
             format,

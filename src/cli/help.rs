@@ -7,7 +7,13 @@ const COMMON: [(&str, &[&str]); 6] = [
     (
         "solve",
         &[
-            "board", "size", "goal", "optimal", "timeout", "threads", "output", "resume",
+            "board",
+            "goal",
+            "algorithm",
+            "heuristic",
+            "optimal",
+            "output",
+            "resume",
         ],
     ),
     (
@@ -46,7 +52,7 @@ const COMMON: [(&str, &[&str]); 6] = [
             "size", "depth", "count", "seed", "split", "goal", "exclude", "output", "format",
         ],
     ),
-    ("show", &["board", "goal", "moves", "output"]),
+    ("show", &["board", "goal", "moves", "play", "output"]),
 ];
 
 pub fn shorten(command: Command) -> Command {

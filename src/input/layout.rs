@@ -220,6 +220,20 @@ impl Layout {
             .map(|(name, field)| (name, field.is_part))
     }
 
+    /// Whether its names alone say where the board is, and the goal if it has one.
+    pub fn names_its_parts(&self) -> bool {
+        let is_called = |span: &Range<usize>, name| {
+            span.len() == 1 && self.name(span.start).eq_ignore_ascii_case(name)
+        };
+        is_called(&self.board, "board")
+            && self
+                .goal
+                .as_ref()
+                .is_none_or(|goal| is_called(goal, "goal"))
+            && self.shared_goal.is_none()
+            && !self.is_paired
+    }
+
     pub fn has_role(&self, field: usize) -> bool {
         self.board.contains(&field) || self.goal.as_ref().is_some_and(|goal| goal.contains(&field))
     }

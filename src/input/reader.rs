@@ -305,8 +305,8 @@ impl Reader {
         let (origin, description) = (input.origin(), &input.description);
         let is_new =
             listed.table_rows().is_none() && self.findings.count_layout(description, &origin.name);
-        // Plain lines leave nothing to guess, and `solve | head` should be silent.
-        if is_new && description != lines::DESCRIPTION {
+        // Plain lines leave nothing to guess, and nor does a column that is called `board`.
+        if is_new && description != lines::DESCRIPTION && !origin.layout.names_its_parts() {
             self.listener.announce(&origin.name, description);
         }
         if self.rows == 0 {

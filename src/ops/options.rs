@@ -152,3 +152,8 @@ pub(super) fn columns_help<C: Column>() -> String {
         "Exactly these, or after a + the defaults and these: any of the input's own, and {names}"
     )
 }
+
+/// Whether `--columns` replaces the default columns, and does not just add to them.
+pub(super) fn are_exact(columns: &[String]) -> bool {
+    (columns.first()).is_some_and(|first| !first.trim().starts_with('+'))
+}

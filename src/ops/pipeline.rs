@@ -23,6 +23,7 @@ use crate::{
         Fingerprint, Identity, RecordFeed, RowSink, Run, RunRecord, RunStart, cannot_resume,
     },
     output::{Column, Encoder, Format, ResultWriter, RowWriter, Selection},
+    report::{PAGE_WIDTH, RowTable, terminal_width},
     system::CacheAligned,
     tables::PathTable,
 };
@@ -49,6 +50,8 @@ pub struct RowSettings<'a> {
     pub format: Format,
     pub cost: Cost,
     pub is_ordered: bool,
+    /// Whether the user has named the columns, so that a table may leave none out.
+    pub has_chosen_columns: bool,
     /// Set if a file of these rows has a run record.
     pub record: Option<RecordSettings>,
 }
@@ -61,6 +64,7 @@ impl<'a> RowSettings<'a> {
             format,
             cost: Cost::Unit,
             is_ordered: true,
+            has_chosen_columns: false,
             record: None,
         }
     }
@@ -166,9 +170,22 @@ impl<'a> Pipeline<'a> {
         select: impl FnOnce(&[InputColumn], &dyn Fn(&str) -> bool) -> Result<Selection<C>, Error>,
     ) -> Result<RowWriter<C>> {
         let (output, cost) = (settings.output, settings.cost);
+        let is_a_table = settings.format == Format::Table;
+        ensure!(
+            !is_a_table || output.file().is_none(),
+            "a table of rows is for reading as they come; for a file, choose another --format"
+        );
         let Some((path, record)) = output.file().zip(settings.record) else {
             let selection = select(&self.columns.0, &|_| false)?;
             let mut out = self.outputs.open_for_rows(output, settings.format)?;
+            if is_a_table {
+                let width = if out.is_terminal() {
+                    terminal_width()
+                } else {
+                    PAGE_WIDTH
+                };
+                out.layout = Some(Box::new(RowTable::new(width, settings.has_chosen_columns)));
+            }
             let writer = self.writer(selection, cost, &mut out);
             self.sink = RowSink::new(out, Some(&writer.encoder), settings.is_ordered)?;
             return Ok(writer);

@@ -77,6 +77,8 @@ const NEVER_WRITTEN: [(&str, &str); 3] = [
 impl Format {
     /// The formats of a result with a row for each board. In such a list, the first is the default.
     pub(crate) const OF_ROWS: &[Self] = &[Csv, Tsv, Jsonl, Json, Parquet];
+    /// The same for the rows of `solve` and `verify`, which people read as they come.
+    pub(crate) const OF_RESULTS: &[Self] = &[Csv, Tsv, Jsonl, Json, Parquet, Table];
     pub(crate) const OF_BOARDS: &[Self] = &[Lines, Csv, Tsv, Jsonl, Json, Parquet, Npy];
     pub(crate) const OF_DATASETS: &[Self] = &[Parquet, Npz, Csv, Jsonl];
     pub(crate) const OF_FIGURES: &[Self] =

@@ -26,14 +26,14 @@ pub use self::infer::holds_json;
 pub(crate) use self::{
     cell::{Alternatives, Amount, BoardOrText, CellValue, Grid, Mask, Moves, Tiles, Word},
     column::{Column, ColumnInfo, columns},
-    encode::{Cells, ColumnType, Encoder, OutputColumn, Row, Rows},
+    encode::{BETWEEN_CELLS, Cells, ColumnType, Encoder, OutputColumn, Row, Rows},
     escape::{printable, unguarded},
     pack::{Spool, write_segment},
     part_file::{PartFile, create_like, sync, writing},
     row_stream::RowStream,
     selection::{RowWriter, Selection},
     stream::{Stream, stdout_as_a_file},
-    writer::ResultWriter,
+    writer::{Layout, ResultWriter},
 };
 #[cfg(feature = "parquet")]
 pub(crate) use self::{

@@ -27,6 +27,12 @@ const WORTH_WRITING: usize = 32 << 10;
 /// The most that is held of a Parquet row group.
 const LARGEST_ROW_GROUP: u64 = 32 << 20;
 
+/// Turns encoded rows into text for people. It may hold some back until it has seen enough.
+pub trait Layout: Send {
+    /// The text that is ready, once it has these whole `rows` too.
+    fn lay_out(&mut self, rows: &[u8], are_the_last: bool) -> String;
+}
+
 pub struct ResultWriter {
     format: Format,
     target: Target,
@@ -35,6 +41,7 @@ pub struct ResultWriter {
     /// later write fails with the same cause, since any thread may be the first to report it.
     failure: Option<io::Error>,
     plan: PackOptions,
+    pub layout: Option<Box<dyn Layout>>,
 }
 
 enum Target {
@@ -53,6 +60,7 @@ impl ResultWriter {
             target,
             buffer: Vec::new(),
             failure: None,
+            layout: None,
             plan: PackOptions {
                 memory: LARGEST_ROW_GROUP as usize,
                 needs_inference: false,
@@ -185,10 +193,17 @@ impl ResultWriter {
     }
 
     pub fn flush(&mut self) -> Result<()> {
+        self.write_buffer(false)
+    }
+
+    fn write_buffer(&mut self, is_the_end: bool) -> Result<()> {
         /// The buffer keeps its room, unless a huge row made it larger than this.
         const MOST_KEPT: usize = 1 << 20;
         let copy = |why: &io::Error| io::Error::new(why.kind(), why.to_string());
         self.failure.as_ref().map(copy).map_or(Ok(()), Err)?;
+        if let Some(layout) = &mut self.layout {
+            self.buffer = layout.lay_out(&self.buffer, is_the_end).into_bytes();
+        }
         if self.buffer.is_empty() {
             return Ok(());
         }
@@ -229,7 +244,7 @@ impl ResultWriter {
     }
 
     fn write_out(&mut self, cancel: &CancelToken) -> Result<()> {
-        self.flush()?;
+        self.write_buffer(true)?;
         cancel.check()?;
         let Self { format, plan, .. } = *self;
         let pack = |spool: &File, out: &mut (dyn Write + Send)| {

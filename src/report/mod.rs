@@ -9,6 +9,7 @@ mod leaderboard;
 mod markup;
 mod page;
 mod plots;
+mod row_table;
 mod steps;
 mod still;
 mod summary;
@@ -22,9 +23,11 @@ pub use self::{
     leaderboard::leaderboard,
     page::page,
     plots::PlotKind,
+    row_table::RowTable,
     steps::{Step, side_by_side, steps},
     still::still,
     summary::{
         name_the_first, point_to_trouble, summarise_grades, summarise_inputs, summarise_outcomes,
     },
+    text_table::{PAGE_WIDTH, terminal_width, wrapped},
 };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::figures::{counted, duration, grouped, rounded};
+use super::figures::{counted, duration, grouped, pace, rounded};
 use crate::{
     analysis::{FirstTrouble, GradeTally, OutcomeTally, Verdict},
     board::Cost,
@@ -21,7 +21,8 @@ pub fn summarise_outcomes(tally: &OutcomeTally, elapsed: Duration, reporter: &dy
     let counts = statuses.map(|status| (status.name(), tally.count(status)));
     let counts = counts.into_iter().chain([("invalid", tally.invalid)]);
     summarise_counts("board", counts, elapsed, reporter);
-    if let Some(mean) = tally.mean_length() {
+    let has_several = tally.count(Status::Optimal) + tally.count(Status::Solved) > 1;
+    if let Some(mean) = tally.mean_length().filter(|_| has_several) {
         let nodes = counted(tally.expanded, "node");
         let cost = tally
             .mean_cost()
@@ -117,13 +118,14 @@ fn summarise_counts<'a>(
     if total == 0 {
         return reporter.note(&format!("there are no {noun}s to do"));
     }
-    let rate = rounded(total as f64 / elapsed.as_secs_f64().max(1e-9));
+    let rate = pace(total as f64 / elapsed.as_secs_f64().max(1e-9)).filter(|_| total > 1);
+    let rate = rate.map(|rate| format!(" ({rate})")).unwrap_or_default();
     let counts: Vec<String> = counts
         .iter()
         .map(|(name, count)| format!("{} {name}", grouped(*count)))
         .collect();
     reporter.note(&format!(
-        "{} in {} ({rate} a second): {}",
+        "{} in {}{rate}: {}",
         counted(total, noun),
         duration(elapsed),
         counts.join(", ")

@@ -80,7 +80,9 @@ impl Table {
             ),
             _ => (
                 self.text().for_a_terminal(width),
-                notes.flat_map(|note| wrapped(&note, width)).collect(),
+                notes
+                    .flat_map(|note| wrapped(&note, width, false))
+                    .collect(),
             ),
         };
         match &notes[..] {

@@ -1,11 +1,21 @@
 //! A table of text, laid out for a terminal, Markdown, LaTeX or HTML.
 
-use console::{Alignment, measure_text_width, pad_str};
+use console::{Alignment, Term, measure_text_width, pad_str};
 
 use super::markup::escaped;
 
 /// Between two columns on a terminal.
-const GAP: &str = "  ";
+pub(super) const GAP: &str = "  ";
+
+/// The width of text that does not go to a terminal.
+pub const PAGE_WIDTH: usize = 80;
+
+pub fn terminal_width() -> usize {
+    let size = Term::stdout()
+        .size_checked()
+        .or_else(|| Term::stderr().size_checked());
+    size.map_or(PAGE_WIDTH, |(_, cols)| cols.into())
+}
 
 pub(super) struct TextTable(pub Vec<TextColumn>);
 
@@ -173,8 +183,21 @@ fn aligned(columns: &[&TextColumn]) -> String {
     lines.join("\n")
 }
 
-/// Breaks a sentence at spaces into lines of at most `width` columns, where its words allow.
-pub(super) fn wrapped(sentence: &str, width: usize) -> Vec<String> {
+/// Just the titles of a table, and the rule below them.
+pub(super) fn titles(columns: &[TextColumn]) -> Vec<String> {
+    let columns = Vec::from_iter(columns);
+    let lines = aligned(&columns);
+    Vec::from_iter(
+        lines
+            .lines()
+            .take(head(&columns).len() + 1)
+            .map(String::from),
+    )
+}
+
+/// Breaks a sentence at spaces into lines of at most `width` columns. A longer word has a line to
+/// itself, unless it `breaks_words`.
+pub fn wrapped(sentence: &str, width: usize, breaks_words: bool) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in sentence.split(' ') {
         match lines.last_mut() {
@@ -182,10 +205,25 @@ pub(super) fn wrapped(sentence: &str, width: usize) -> Vec<String> {
                 line.push(' ');
                 line.push_str(word);
             }
+            _ if breaks_words => lines.extend(pieces(word, width)),
             _ => lines.push(word.to_owned()),
         }
     }
     lines
+}
+
+fn pieces(word: &str, width: usize) -> Vec<String> {
+    let (mut pieces, mut used) = (vec![String::new()], 0);
+    for character in word.chars() {
+        let needed = measure_text_width(character.encode_utf8(&mut [0; 4]));
+        if used + needed > width {
+            pieces.push(String::new());
+            used = 0;
+        }
+        pieces.last_mut().expect("there is a piece").push(character);
+        used += needed;
+    }
+    pieces
 }
 
 /// Beside CommonMark's own marks, these are live on GitHub or in Pandoc: `~` strikes out, `$` opens

@@ -97,14 +97,17 @@ fn every_line_that_is_not_data_is_accounted_for() {
 }
 
 #[test]
-fn the_layout_is_announced_before_any_row() {
-    let said = Folder::new()
-        .pipe("id,board\n1,123456708\n", "solve", 0)
-        .err;
+fn a_layout_that_had_to_be_worked_out_is_announced_before_any_row() {
+    let said = |header: &str| {
+        let text = format!("id,{header}\n1,123456708\n");
+        Folder::new().pipe(&text, "solve", 0).err
+    };
+    let [guessed, named] = ["layout", "board"].map(said);
     assert!(
-        said.starts_with("stdin: CSV, the board in column 'board'\n"),
-        "{said}"
+        guessed.starts_with("stdin: CSV, the board in column 'layout'\n"),
+        "{guessed}"
     );
+    assert!(!named.contains("CSV"), "{named}");
 }
 
 #[test]

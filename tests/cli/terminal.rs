@@ -121,3 +121,91 @@ fn a_hard_board_shows_its_progress_and_resumes_to_the_unbroken_row() {
     });
     assert_eq!(folder.read("out.csv"), folder.run(&command, 0).out);
 }
+
+/// What a script shows, without its colours and its bars.
+fn screen(folder: &Folder, script: &str) -> Vec<String> {
+    let script = format!("stty cols 80 rows 24; {script}; echo the-end; read");
+    let (_bash, mut terminal) = on_a_terminal(folder, &script);
+    let shown = console::strip_ansi_codes(&shown_up_to(&mut terminal, "the-end")).into_owned();
+    let lines = shown.lines().filter_map(|line| line.rsplit('\r').next());
+    lines
+        .map(String::from)
+        .take_while(|it| it != "the-end")
+        .collect()
+}
+
+#[test]
+fn a_terminal_gets_lines_that_fit_it_and_lose_nothing() {
+    let folder = Folder::new();
+    folder.write(
+        "in.csv",
+        "id,board\nfirst,867254301\nsecond,123455780\nthird,213456780\n",
+    );
+    let path = &folder.run("solve in.csv", 1).column("moves")[0];
+    for (command, texts) in [
+        (
+            "solve --board 867254301",
+            vec![&**path, "path_length", "astar"],
+        ),
+        (
+            "solve in.csv",
+            vec![path, "second", "error: tile 5 appears twice", "unsolvable"],
+        ),
+        (
+            "verify --board 867254301 --moves u",
+            vec!["wrong", "the path ends at"],
+        ),
+        (
+            "solve -a construct --board \"$(tilesolve generate --size 20 --seed 1)\"",
+            vec!["cut short"],
+        ),
+        (
+            "solve in.csv -a mm --heuristic pdb --cost heavy",
+            vec!["error: mm aims"],
+        ),
+        ("solve -h", vec!["--algorithm", "--heuristic"]),
+    ] {
+        let lines = screen(&folder, &format!("tilesolve {command}"));
+        let all = lines.join("\n");
+        assert!(lines.iter().all(|line| line.chars().count() <= 80), "{all}");
+        assert!(
+            lines.len() <= 32 && texts.iter().all(|text| all.contains(text)),
+            "{all}"
+        );
+    }
+    let csv = screen(
+        &folder,
+        "tilesolve solve -q --board 123456708 --format csv --columns row,moves",
+    );
+    assert_eq!(csv, ["row,moves", "1,r"]);
+}
+
+#[test]
+fn a_row_that_comes_late_may_be_wider_or_unusual() {
+    let script = "(echo 123456708; sleep 1; echo 1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15) | tilesolve solve -q";
+    let all = screen(&Folder::new(), script).join("\n");
+    assert!(
+        all.contains("1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15") && all.contains("idastar"),
+        "{all}"
+    );
+}
+
+#[test]
+fn keys_pause_and_step_a_path_that_plays() {
+    let folder = Folder::new();
+    let script = "tilesolve show --board 123046758 --play --delay 60s; stty; echo the-end; read";
+    let (_bash, mut terminal) = on_a_terminal(&folder, script);
+    shown_up_to(&mut terminal, "space: pause");
+    for (key, text) in [
+        (" ", "space: play"),
+        ("\x1b[C", "1 r"),
+        ("l", "2 d"),
+        ("\x1b[D", "1 r"),
+    ] {
+        terminal.write_all(key.as_bytes()).unwrap();
+        shown_up_to(&mut terminal, text);
+    }
+    terminal.write_all(b"q").unwrap();
+    let end = shown_up_to(&mut terminal, "the-end");
+    assert!(end.contains("3 moves") && !end.contains("-icanon"), "{end}");
+}

@@ -1,16 +1,13 @@
 //! `tilesolve show`: a board and its path, as a picture.
 
+mod keys;
 mod path;
+mod play;
 
-use std::{
-    path::Path,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use console::Term;
 
 use self::path::{Drawing, Wording};
 use super::flags::{InputFlags, OutputFlags};
@@ -20,7 +17,7 @@ use crate::{
     input::{Parser, Projection, Reader, Record, advice},
     ops::{Completion, Format, Input, LimitOptions, MethodOptions, Outputs, Session, names, parse},
     output::ResultWriter,
-    report::{Animation, side_by_side, still},
+    report::{Animation, PAGE_WIDTH, side_by_side, still, terminal_width, wrapped},
 };
 
 #[derive(Args)]
@@ -51,7 +48,7 @@ struct Style {
     /// How moves are written
     #[arg(long, value_name = "NAME", default_value_t, value_parser = names::notations())]
     notation: Notation,
-    /// Animate the steps in place
+    /// Animate the steps in place. Space pauses, the arrows step, and q quits
     #[arg(long, conflicts_with = "output")]
     play: bool,
     /// Write an SVG that does not move, with the steps side by side
@@ -168,13 +165,14 @@ impl Style {
         for puzzle in std::iter::once(first).chain(puzzles) {
             let drawn = puzzle.and_then(&draw);
             session.cancel.check()?;
-            completion = completion.max(match drawn {
-                Ok(drawing) => {
-                    self.write_steps(&drawing, out, &session.cancel)?;
-                    conclude(drawing)
-                }
-                Err(fault) => failed(fault),
-            });
+            let goes_on = match &drawn {
+                Ok(drawing) => self.write_steps(drawing, out, &session.cancel)?,
+                Err(_) => true,
+            };
+            completion = completion.max(drawn.map_or_else(failed, conclude));
+            if !goes_on {
+                break;
+            }
         }
         Ok(completion)
     }
@@ -201,37 +199,28 @@ impl Style {
         animation.write(out, cancel)
     }
 
+    /// Returns false if the user has asked to see no more.
     fn write_steps(
         &self,
         drawing: &Drawing,
         out: &mut ResultWriter,
         cancel: &CancelToken,
-    ) -> Result<()> {
-        let (height, width) = Term::stdout()
-            .size_checked()
-            .map_or((usize::MAX, 80), |(rows, cols)| (rows.into(), cols.into()));
-        let mut steps = drawing.steps();
+    ) -> Result<bool> {
+        let width = out.is_terminal().then(terminal_width);
+        let mut goes_on = true;
         if self.play && out.is_terminal() {
-            // Each step is drawn over the one before.
-            let mut rewind = String::new();
-            for lines in steps.map(|step| step.lines(&drawing.target)) {
-                ensure!(
-                    lines.len() < height && lines[1].chars().count() <= width,
-                    "the board does not fit this terminal; try -o FILE.svg"
-                );
-                out.write(format!("{rewind}{}\n", lines.join("\n")))?;
-                rewind = format!("\x1b[{}A", lines.len());
-                out.flush()?;
-                pause(self.delay(drawing.moves.len()), cancel)?;
-            }
+            goes_on = play::play(drawing, self.delay(drawing.slides().count()), out, cancel)?;
         } else {
+            let (mut steps, width) = (drawing.steps(), width.unwrap_or(PAGE_WIDTH));
             while let Some(row) = side_by_side(&mut steps, &drawing.target, width) {
                 cancel.check()?;
                 out.write(row)?;
             }
         }
-        out.write(format!("{}\n", drawing.verdict))?;
-        out.flush()
+        for line in wrapped(&drawing.verdict, width.unwrap_or(usize::MAX), true) {
+            out.write(line + "\n")?;
+        }
+        out.flush().map(|()| goes_on)
     }
 }
 
@@ -271,13 +260,4 @@ fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = R
         };
         chunk.records.iter().map(parse).collect::<Vec<_>>()
     })
-}
-
-fn pause(time: Duration, cancel: &CancelToken) -> Result<()> {
-    let end = Instant::now() + time;
-    while let Some(left) = end.checked_duration_since(Instant::now()) {
-        cancel.check()?;
-        thread::sleep(left.min(Duration::from_millis(25)));
-    }
-    Ok(())
 }

@@ -4,18 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use console::Term;
 
 use crate::{
     analysis::Comparison,
     input::InputColumns,
     ops::{Completion, Finished, Format, Output, Outputs, Session},
     output::ResultWriter,
-    report::{PlotKind, TableLayout, caveats, page, rename},
+    report::{PAGE_WIDTH, PlotKind, TableLayout, caveats, page, rename, terminal_width},
 };
-
-/// The width of a table that does not go to a terminal.
-const USUAL_WIDTH: usize = 80;
 
 /// What a comparison shows.
 #[derive(Args, Clone, Debug, Default)]
@@ -152,10 +148,10 @@ impl Results<'_> {
         let written = Vec::from_iter(texts.into_iter().map(write));
 
         let is_for_people = self.table.format().is_for_people();
-        let terminal = Term::stdout()
-            .size_checked()
-            .filter(|_| self.table.is_terminal());
-        let width = terminal.map_or(USUAL_WIDTH, |(_, columns)| columns.into());
+        let width = match self.table.is_terminal() {
+            true => terminal_width(),
+            false => PAGE_WIDTH,
+        };
         let mut table = layout.table(comparison, is_for_people);
         table.keep_as_text(inputs.0.iter().filter_map(|it| it.field.as_deref()));
         table.notes.retain(|_| has_footer);

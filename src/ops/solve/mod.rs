@@ -21,7 +21,7 @@ use self::{job::SolveJob, trace::TraceFile};
 use super::{
     Completion, Finished, Format, Input, LimitOptions, MethodOptions, Output, Session, Shard,
     Target, names,
-    options::{check_apart, check_range, columns_help},
+    options::{are_exact, check_apart, check_range, columns_help},
     parse,
     pipeline::{Done, Pipeline, RecordSettings, RowSettings, named_options},
 };
@@ -81,7 +81,7 @@ pub fn solve(
 ) -> Result<Finished> {
     // The options are checked before any file is touched.
     options.check(output)?;
-    let format = output.format(Format::OF_ROWS)?;
+    let format = output.format(Format::OF_RESULTS)?;
     let mut machine = session.machine(&options.limits.machine, 1)?;
     let builder = options.builder()?.goal(input.goal());
     let mut solver = builder.clone().build_on(Arc::clone(&machine.store))?;
@@ -106,6 +106,7 @@ pub fn solve(
         format,
         cost: options.method.cost.unwrap_or_default(),
         is_ordered: !options.unordered,
+        has_chosen_columns: are_exact(&options.columns),
         record: output.file().map(|_| RecordSettings {
             options: options.identity(&solver, &input),
             resume: options.resume,

@@ -97,7 +97,7 @@ pub fn verify(
     let format = output.format(if is_grouped {
         Format::OF_FIGURES
     } else {
-        Format::OF_ROWS
+        Format::OF_RESULTS
     })?;
     let cost = options.cost.unwrap_or_default();
     let machine = session.machine(&options.limits.machine, 1)?;
@@ -160,6 +160,7 @@ pub fn verify(
     } else {
         let settings = RowSettings {
             cost,
+            has_chosen_columns: super::options::are_exact(&options.columns),
             ..RowSettings::new(output, format)
         };
         pipeline.open_rows(settings, |inputs, _| {
@@ -235,7 +236,7 @@ impl VerifyOptions {
                 .is_some_and(|name| name.trim().starts_with('+')),
             "--by takes the names of columns, with no +"
         );
-        if let Some(format) = output.format.filter(|it| it.is_for_people()) {
+        if let Some(format) = output.format.filter(|it| !Format::OF_RESULTS.contains(it)) {
             ensure!(!self.by.is_empty(), "--format {format} needs --by");
         }
         Ok(())

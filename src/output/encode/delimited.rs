@@ -2,7 +2,7 @@
 
 use csv_core::WriterBuilder;
 
-use super::{Cells, push_integer, push_tiles};
+use super::{BETWEEN_CELLS, Cells, push_integer, push_tiles};
 use crate::{
     board::Tile,
     input::FieldType,
@@ -68,6 +68,9 @@ impl Cells for DelimitedCells<'_> {
 impl DelimitedCells<'_> {
     fn escape(&mut self, text: &str) {
         let out = &mut *self.out;
+        if self.delimiter == BETWEEN_CELLS {
+            return out.extend_from_slice(printable(text).as_bytes());
+        }
         let mut text = guarded(text);
         if self.on_terminal {
             text = printable(&text).into_owned();

@@ -20,6 +20,9 @@ use crate::{
     input::{FieldType, Value},
 };
 
+/// Parts the cells of a row on its way to a table. As a control character, it is in no cell.
+pub const BETWEEN_CELLS: u8 = 0x1f;
+
 /// Takes the cells of one row, from left to right. Each call fills one column.
 pub trait Cells {
     fn null(&mut self);
@@ -153,6 +156,12 @@ impl Encoder {
             Format::Jsonl | Format::Json => Encoding::Json(json::keys(&columns)),
             _ if format.is_binary() => Encoding::Arrow {
                 is_for_memory: false,
+            },
+            Format::Table => Encoding::Delimited {
+                delimiter: BETWEEN_CELLS,
+                has_header: true,
+                on_terminal: true,
+                tile_columns: columns.iter().find_map(width_of_tiles).unwrap_or(0),
             },
             // Plain lines are CSV with one column and no header.
             _ => Encoding::Delimited {

@@ -36,7 +36,10 @@ fn width_of(words: &str) -> f64 {
 fn picture(title: &str, body: &str, mut height: f64, notes: &[String]) -> String {
     const NOTE_CHARACTERS: usize = 100;
     let mut small_print = String::new();
-    for line in notes.iter().flat_map(|note| wrapped(note, NOTE_CHARACTERS)) {
+    for line in notes
+        .iter()
+        .flat_map(|note| wrapped(note, NOTE_CHARACTERS, false))
+    {
         height += 15.0;
         small_print += &text((12.0, height - 4.0), "start", &line);
     }

@@ -1,0 +1,87 @@
+//! The keys that steer `show --play`. Only a Unix terminal has them.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(unix), allow(dead_code))]
+pub enum Key {
+    Pause,
+    Forwards,
+    Back,
+    Quit,
+}
+
+#[cfg(unix)]
+pub use self::unix::Keyboard;
+
+#[cfg(unix)]
+mod unix {
+    use std::{fs::File, io::Read};
+
+    use rustix::{
+        event::{PollFd, PollFlags, Timespec, poll},
+        process::getpgrp,
+        termios::{self, LocalModes, OptionalActions, Termios},
+    };
+
+    use super::{Duration, Key};
+
+    /// The terminal, which passes on each key unseen and at once until this is dropped. Ctrl-C
+    /// still sends its signal.
+    pub struct Keyboard {
+        terminal: File,
+        before: Termios,
+    }
+
+    impl Keyboard {
+        /// `None` if there is no terminal, or if this is a background job, which it would stop.
+        pub fn open() -> Option<Self> {
+            let terminal = File::open("/dev/tty").ok()?;
+            (termios::tcgetpgrp(&terminal).ok()? == getpgrp()).then_some(())?;
+            let before = termios::tcgetattr(&terminal).ok()?;
+            let mut modes = before.clone();
+            modes.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
+            termios::tcsetattr(&terminal, OptionalActions::Now, &modes).ok()?;
+            Some(Self { terminal, before })
+        }
+
+        /// The next key, if one that has a meaning comes within `time`.
+        pub fn wait(&mut self, time: Duration) -> Option<Key> {
+            let mut watched = [PollFd::new(&self.terminal, PollFlags::IN)];
+            let time = Timespec::try_from(time).ok()?;
+            poll(&mut watched, Some(&time))
+                .ok()
+                .filter(|&ready| ready > 0)?;
+            // An arrow is an escape, a bracket and one of the letters C and D.
+            let mut byte = [0];
+            match self.terminal.read(&mut byte).map(|count| &byte[..count]) {
+                Ok(b" ") => Some(Key::Pause),
+                Ok(b"C" | b"l") => Some(Key::Forwards),
+                Ok(b"D" | b"h") => Some(Key::Back),
+                Ok(b"q" | b"") | Err(_) => Some(Key::Quit),
+                Ok(_) => None,
+            }
+        }
+    }
+
+    impl Drop for Keyboard {
+        fn drop(&mut self) {
+            // A terminal that has gone needs no modes.
+            let _ = termios::tcsetattr(&self.terminal, OptionalActions::Now, &self.before);
+        }
+    }
+}
+
+#[cfg(not(unix))]
+pub enum Keyboard {}
+
+#[cfg(not(unix))]
+impl Keyboard {
+    pub fn open() -> Option<Self> {
+        None
+    }
+
+    pub fn wait(&mut self, _: Duration) -> Option<Key> {
+        match *self {}
+    }
+}

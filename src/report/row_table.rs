@@ -1,0 +1,308 @@
+//! The rows of `solve` or `verify`, laid out to be read while they come.
+//!
+//! The first rows decide the columns. A cell that has no column goes on a line below its row, so
+//! nothing is lost to the width. A result of one row is all such lines.
+//!
+//! ```text
+//!                                    path
+//! row  board              status   length
+//! ───────────────────────────────────────
+//!   1  1 2 3/4 0 6/7 5 8  optimal       2
+//!   2  1 2 3/4 5 5/7 8 0  invalid
+//!      error: tile 5 appears twice; 6 is missing
+//! ```
+
+use std::time::{Duration, Instant};
+
+use console::measure_text_width;
+
+use super::{
+    figures::{duration, grouped},
+    text_table::{GAP, TextColumn, titles, wrapped},
+};
+use crate::output::{BETWEEN_CELLS, Layout};
+
+/// The first rows are held back until there are so many, or for so long.
+const SAMPLE: usize = 200;
+const PATIENCE: Duration = Duration::from_millis(300);
+/// Of one cell.
+const MOST_LINES: usize = 6;
+
+/// Unless the user has named the columns, these are left out.
+const DETAILS: [&str; 2] = ["nodes_generated", "line"];
+/// These are said once if they are the same in the first rows.
+const SETTINGS: [&str; 4] = ["algorithm", "heuristic", "goal", "source"];
+/// The first of these is shown only where it differs from the second.
+const BOUND: [&str; 2] = ["lower_bound", "path_length"];
+
+type Row = Vec<String>;
+
+pub struct RowTable {
+    width: usize,
+    has_chosen_columns: bool,
+    names: Row,
+    held: Vec<Row>,
+    first_came: Option<Instant>,
+    /// For each name. Empty until the first rows have decided.
+    places: Vec<Place>,
+    has_cut_a_cell: bool,
+}
+
+enum Place {
+    Column {
+        width: usize,
+        is_text: bool,
+    },
+    Below,
+    /// Below, in the rows that have another value.
+    Usually(String),
+    Nowhere,
+}
+
+impl Layout for RowTable {
+    fn lay_out(&mut self, rows: &[u8], are_the_last: bool) -> String {
+        for line in String::from_utf8_lossy(rows).lines() {
+            let cells = line.split(char::from(BETWEEN_CELLS)).map(String::from);
+            match self.names.is_empty() {
+                true => self.names = cells.collect(),
+                false => self.held.push(self.readable(cells.collect())),
+            }
+        }
+        let mut lines = Vec::new();
+        if self.places.is_empty() && !self.held.is_empty() {
+            let waited = self.first_came.get_or_insert_with(Instant::now).elapsed();
+            if are_the_last && self.held.len() == 1 {
+                lines = self.one_row();
+            } else if are_the_last || self.held.len() >= SAMPLE || waited >= PATIENCE {
+                self.choose_places();
+                lines = self.head();
+            }
+        }
+        if !self.places.is_empty() {
+            for row in std::mem::take(&mut self.held) {
+                lines.extend(self.lines_of(&row));
+            }
+        }
+        if are_the_last {
+            lines.extend(self.foot());
+        }
+        lines
+            .iter()
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect()
+    }
+}
+
+impl RowTable {
+    pub fn new(width: usize, has_chosen_columns: bool) -> Self {
+        Self {
+            width,
+            has_chosen_columns,
+            names: Row::new(),
+            held: Vec::new(),
+            first_came: None,
+            places: Vec::new(),
+            has_cut_a_cell: false,
+        }
+    }
+
+    /// With counts and times as people write them, and without a bound that repeats the length.
+    fn readable(&self, mut row: Row) -> Row {
+        for (name, cell) in self.names.iter().zip(&mut row) {
+            match (&**name, cell.parse::<u64>()) {
+                ("time_ns", Ok(time)) => *cell = duration(Duration::from_nanos(time)),
+                ("nodes_expanded" | "nodes_generated", Ok(count)) => *cell = grouped(count),
+                _ => {}
+            }
+        }
+        let places = BOUND.map(|name| self.names.iter().position(|it| it == name));
+        if let ([Some(bound), Some(length)], false) = (places, self.has_chosen_columns)
+            && row[bound] == row[length]
+        {
+            row[bound].clear();
+        }
+        row
+    }
+
+    fn title(&self, column: usize) -> &str {
+        match &*self.names[column] {
+            "time_ns" => "time",
+            name => name,
+        }
+    }
+
+    fn is_among(&self, column: usize, names: &[&str]) -> bool {
+        !self.has_chosen_columns && names.contains(&&*self.names[column])
+    }
+
+    fn one_row(&mut self) -> Vec<String> {
+        let row = self.held.remove(0);
+        let is_shown = |&column: &usize| {
+            let is_routine =
+                self.is_among(column, &DETAILS) || self.is_among(column, &["row", "source"]);
+            !row[column].is_empty() && !is_routine
+        };
+        let shown = Vec::from_iter((0..row.len()).filter(is_shown));
+        let widths = shown
+            .iter()
+            .map(|&column| measure_text_width(self.title(column)));
+        let width = widths.max().unwrap_or(0).min(self.width / 3);
+        let lines = |column: usize| {
+            let label = format!("{:width$}{GAP}", self.title(column));
+            self.labelled(&label, &row[column])
+        };
+        shown.into_iter().flat_map(lines).collect()
+    }
+
+    /// Every name gets a column, and the widest then give theirs up until the rest fit.
+    fn choose_places(&mut self) {
+        let place = |column: usize| {
+            let cells = self
+                .held
+                .iter()
+                .map(|row| &row[column])
+                .filter(|it| !it.is_empty());
+            let Some(first) = cells
+                .clone()
+                .next()
+                .filter(|_| self.names[column] != "error")
+            else {
+                return Place::Below;
+            };
+            if self.is_among(column, &SETTINGS) && cells.clone().all(|cell| cell == first) {
+                return Place::Usually(first.clone());
+            }
+            let texts = self
+                .title(column)
+                .split('_')
+                .chain(cells.clone().map(String::as_str));
+            let is_figure = |cell: &String| {
+                self.names[column] == "time_ns" || cell.replace(',', "").parse::<f64>().is_ok()
+            };
+            Place::Column {
+                width: texts.map(measure_text_width).max().unwrap_or(0),
+                is_text: !cells.clone().all(is_figure),
+            }
+        };
+        let places = (0..self.names.len()).map(|column| match self.is_among(column, &DETAILS) {
+            true => Place::Nowhere,
+            false => place(column),
+        });
+        self.places = places.collect();
+        while self.span() > self.width {
+            // A board is wide, but a row means little without it.
+            let is_kept =
+                |column: usize, width| self.names[column] == "board" && 2 * width <= self.width;
+            let widest = self
+                .columns()
+                .max_by_key(|&(column, width, _)| (!is_kept(column, width), width));
+            let (column, ..) = widest.expect("only columns take up the width");
+            self.places[column] = Place::Below;
+        }
+    }
+
+    /// The place, the width and the kind of each.
+    fn columns(&self) -> impl Iterator<Item = (usize, usize, bool)> {
+        (0..)
+            .zip(&self.places)
+            .filter_map(|(column, place)| match *place {
+                Place::Column { width, is_text } => Some((column, width, is_text)),
+                _ => None,
+            })
+    }
+
+    fn span(&self) -> usize {
+        let widths = self.columns().map(|(_, width, _)| width + GAP.len());
+        widths.sum::<usize>().saturating_sub(GAP.len())
+    }
+
+    fn head(&self) -> Vec<String> {
+        let column = |(column, width, is_text): (usize, usize, bool)| {
+            let title = self.title(column);
+            TextColumn {
+                title: match measure_text_width(title) <= width {
+                    true => vec![title.into()],
+                    false => title.split('_').map(String::from).collect(),
+                },
+                is_label: false,
+                is_text,
+                cells: vec![" ".repeat(width)],
+            }
+        };
+        titles(&Vec::from_iter(self.columns().map(column)))
+    }
+
+    /// A cell that is wider than its column widens it, or goes below if there is no room.
+    fn lines_of(&mut self, row: &Row) -> Vec<String> {
+        let (mut cells, mut below) = (Vec::new(), Vec::new());
+        for (column, cell) in row.iter().enumerate() {
+            let (needed, spare) = (measure_text_width(cell), self.width - self.span());
+            let is_placed = match &mut self.places[column] {
+                Place::Column { width, is_text } => {
+                    let fits = needed <= *width + spare;
+                    let text = if fits { &**cell } else { "" };
+                    *width = measure_text_width(text).max(*width);
+                    let padding = " ".repeat(*width - measure_text_width(text));
+                    cells.push(if *is_text {
+                        format!("{text}{padding}")
+                    } else {
+                        padding + text
+                    });
+                    fits
+                }
+                Place::Usually(usual) => cell == usual,
+                Place::Below => false,
+                Place::Nowhere => true,
+            };
+            if !is_placed && !cell.is_empty() {
+                below.extend(self.labelled(&format!("     {}: ", self.title(column)), cell));
+            }
+        }
+        [vec![cells.join(GAP)], below].concat()
+    }
+
+    /// The text in lines that start where its label ends.
+    fn labelled(&mut self, label: &str, text: &str) -> Vec<String> {
+        let indent = measure_text_width(label);
+        let room = self.width.saturating_sub(indent).max(self.width / 4).max(2);
+        // A path may take megabytes.
+        let start: String = text.chars().take((MOST_LINES + 1) * room).collect();
+        let mut lines = wrapped(&start, room, true);
+        if lines.len() > MOST_LINES {
+            lines.truncate(MOST_LINES);
+            lines[MOST_LINES - 1].pop();
+            lines[MOST_LINES - 1].push('…');
+            self.has_cut_a_cell = true;
+        }
+        let labels = [label.to_owned()]
+            .into_iter()
+            .chain(std::iter::repeat(" ".repeat(indent)));
+        labels
+            .zip(lines)
+            .map(|(label, line)| label + &line)
+            .collect()
+    }
+
+    fn foot(&self) -> Vec<String> {
+        let usual = self
+            .names
+            .iter()
+            .zip(&self.places)
+            .filter_map(|(name, place)| match place {
+                Place::Usually(value) => Some(format!("{name}: {value}")),
+                _ => None,
+            });
+        let usual = Vec::from_iter(usual).join("; ");
+        let cut = self
+            .has_cut_a_cell
+            .then_some("… is a cell that was cut short; -o or --format csv gives it whole");
+        let notes = Some(&*usual)
+            .filter(|it| !it.is_empty())
+            .into_iter()
+            .chain(cut);
+        let lines = notes.flat_map(|note| wrapped(note, self.width, true));
+        let mut lines = lines.peekable();
+        let gap = lines.peek().map(|_| String::new());
+        gap.into_iter().chain(lines).collect()
+    }
+}
