@@ -8,7 +8,7 @@ use crate::{
 #[derive(Default)]
 pub struct Outcomes {
     outcomes: Vec<Outcome>,
-    /// The problems whose goal has another shape, by index.
+    /// The problems whose goal does not suit the board or the method, by index.
     misfits: Vec<(usize, Error)>,
 }
 

@@ -65,6 +65,8 @@ impl Target {
         is_taken: &mut [bool],
     ) {
         const ROUNDS: usize = 4;
+        /// With how many others a tile tries a trade in each round. To try all would be quadratic.
+        const MOST_PARTNERS: usize = 128;
         homes.iter().for_each(|&home| is_taken[home] = true);
         let (staying, mut moving): (Vec<usize>, _) = own
             .iter()
@@ -74,9 +76,10 @@ impl Target {
         // Two tiles trade homes while that evens out their trips. Those past the last home are spare.
         let cost =
             |cell: usize, place: usize| homes.get(place).map_or(0, |&home| self.trip(cell, home));
-        for _ in 0..ROUNDS {
+        let stride = moving.len() / MOST_PARTNERS + 1;
+        for round in 0..ROUNDS {
             for a in 0..homes.len() {
-                for b in a + 1..moving.len() {
+                for b in (a + 1 + round % stride..moving.len()).step_by(stride) {
                     if cost(moving[b], a) + cost(moving[a], b)
                         < cost(moving[a], a) + cost(moving[b], b)
                     {

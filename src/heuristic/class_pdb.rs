@@ -22,15 +22,15 @@ const MOST_STATES_OF_A_PART: u64 = 60_000_000;
 
 /// The memo has each table's value.
 struct ClassPdb {
-    readings: Vec<Reading>,
+    views: Vec<TableView>,
     is_additive: bool,
 }
 
 /// One table, and the way from a board to its index.
-struct Reading {
+struct TableView {
     table: Arc<ByteTable>,
     index: ClassIndex,
-    /// By the class, its place among the sets. The blank's is the last, and the others' before that.
+    /// For each class, its place among the pattern's sets of cells, or [`OTHERS`], or [`BLANK`].
     places: [u8; ClassPattern::MAX_CELLS],
     /// Where each cell is in the table's mirror image of the board.
     cells: [u8; ClassPattern::MAX_CELLS],
@@ -92,9 +92,9 @@ pub(super) fn prepare(target: &Arc<Target>, context: &Context<'_>) -> Result<Eva
         true => vec![all_classes(target)],
         false => groups(target, counted, &store.budget),
     };
-    let reading = |group| Reading::new(target, group, counted, store).map_err(|NoRoom(why)| why);
+    let view = |group| TableView::new(target, group, counted, store).map_err(|NoRoom(why)| why);
     let tables = Evaluator::other(ClassPdb {
-        readings: groups.into_iter().map(reading).collect::<Result<_, _>>()?,
+        views: groups.into_iter().map(view).collect::<Result<_, _>>()?,
         is_additive: counted == Counted::OwnMoves,
     });
     if is_complete || counted == Counted::OwnMoves {
@@ -126,7 +126,7 @@ fn groups(target: &Target, counted: Counted, budget: &Budget) -> Vec<Vec<Tile>> 
     groups
 }
 
-impl Reading {
+impl TableView {
     fn new(
         target: &Target,
         mut group: Vec<Tile>,
@@ -176,14 +176,14 @@ impl Reading {
 impl ClassPdb {
     #[inline(always)]
     fn evaluate(&self, tiles: &[Tile], step: Option<(Slide, &[u64])>, memo: &mut [u64]) -> u32 {
-        for (place, (reading, value)) in self.readings.iter().zip(&mut *memo).enumerate() {
+        for (place, (view, value)) in self.views.iter().zip(&mut *memo).enumerate() {
             *value = match step {
                 Some((slide, known))
-                    if self.is_additive && reading.places[usize::from(slide.tile)] == OTHERS =>
+                    if self.is_additive && view.places[usize::from(slide.tile)] == OTHERS =>
                 {
                     known[place]
                 }
-                _ => reading.value(tiles, step.map(|(slide, _)| slide)),
+                _ => view.value(tiles, step.map(|(slide, _)| slide)),
             };
         }
         match self.is_additive {
@@ -195,7 +195,7 @@ impl ClassPdb {
 
 impl Estimator for ClassPdb {
     fn memo_words(&self) -> usize {
-        self.readings.len()
+        self.views.len()
     }
 
     fn start(&self, tiles: &[Tile], memo: &mut [u64]) -> u32 {

@@ -44,6 +44,10 @@ pub fn read_listed_goal(
     if text.iter().any(u8::is_ascii_digit) && !text.contains(&b'?') {
         return Err(of_the_goal(fault));
     }
+    if text.contains(&b'?') && (order.is_some() || layout.lists_positions) {
+        let why = "one with a ? must list its tiles row by row, and this input does not";
+        return Err(of_the_goal(Error::Syntax(why.into())));
+    }
     let text = String::from_utf8_lossy(&text[..text.len().min(LONGEST_BOARD)]);
     Ok((Some(Goal::parse(&text, shape).map_err(of_the_goal)?), 0))
 }
@@ -63,7 +67,7 @@ pub fn of_the_goal(fault: Error) -> Error {
     Error::Syntax(format!("the goal: {fault}"))
 }
 
-/// A board has equal tiles exactly if its goal has. In just one of the two, they are a slip.
+/// Refuses a tile that is repeated in a board or in its goal board alone, since that is a slip.
 pub fn check_equal_tiles(board: &Board, own: Option<&Goal>, layout: &Layout) -> Result<(), Error> {
     let are_meant = own.map_or(layout.given_goal_has_equal_tiles, Goal::has_equal_tiles);
     match (own, board.has_equal_tiles(), are_meant) {

@@ -35,7 +35,7 @@ pub struct Pipeline<'a> {
     /// It discards the rows, unless an output is opened for them.
     sink: RowSink,
     encoder: Option<Encoder>,
-    goal: Goal,
+    pub goal: Goal,
     /// Set if that output holds a finished run, so that there is nothing to do.
     pub earlier_completion: Option<Completion>,
     pub outputs: Outputs<'a>,

@@ -11,7 +11,8 @@
 //!     0        goal
 //! ```
 //!
-//! Each question needs just one path, so the search may prune duplicates as usual.
+//! Each question needs just one path, so the search may prune duplicates as usual. Where few tiles
+//! matter, a depth-first search meets the same boards without end, so [`Walk::breadth_first`] serves.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,6 +61,7 @@ pub(crate) fn search(
     task: &mut Task<'_>,
     path: &[Move],
     uses_tables: bool,
+    is_breadth_first: bool,
     wants_paths: bool,
 ) -> Result<Labels, Stop> {
     let (plain, _) = task.tables.plain_estimator();
@@ -79,6 +81,9 @@ pub(crate) fn search(
         known: FxHashSet::default(),
         graph: ShortestPaths::new(),
     };
+    if is_breadth_first {
+        return walk.breadth_first(layer, path.len() as u32, wants_paths);
+    }
     walk.learn(&layer[0].tiles, path);
 
     let mut best_moves = Vec::new();
@@ -108,6 +113,49 @@ impl Candidate {
 }
 
 impl Walk<'_, '_> {
+    /// Visits once each board that the heuristic does not rule out, and keeps those that lead to a goal.
+    fn breadth_first(
+        mut self,
+        mut layer: Vec<Candidate>,
+        length: u32,
+        wants_paths: bool,
+    ) -> Result<Labels, Stop> {
+        let (mut links, mut boards, mut before) = (Vec::new(), 1, FxHashSet::default());
+        for left in (0..length).rev() {
+            layer.iter().try_for_each(|_| self.task.meter.expand())?;
+            let (mut children, new_links) = self.children(&layer, left);
+            // A move leads to the layer before or to the next.
+            for child in children.iter_mut().filter(|it| !before.contains(&it.tiles)) {
+                (child.number, boards) = (boards, boards + 1);
+            }
+            let numbered = |(parent, step, place): Link| (parent, step, children[place].number);
+            links.extend(new_links.into_iter().map(numbered).filter(|it| it.2 > 0));
+            children.retain(|child| child.number > 0);
+            before = layer.into_iter().map(|it| it.tiles).collect();
+            layer = children;
+        }
+        let mut leads_to_a_goal = vec![false; boards];
+        for board in layer {
+            self.cursor.jump_to(&board.tiles, 0, board.h, &board.memo);
+            leads_to_a_goal[board.number] = self.cursor.is_goal();
+        }
+        for &(parent, _, child) in links.iter().rev() {
+            leads_to_a_goal[parent] |= leads_to_a_goal[child];
+        }
+        links.retain(|&(.., child)| leads_to_a_goal[child]);
+        let mut numbers = vec![0; boards];
+        for board in (1..boards).filter(|&board| leads_to_a_goal[board]) {
+            numbers[board] = self.graph.add_board();
+        }
+        for &(parent, step, child) in &links {
+            self.graph.add_move(numbers[parent], step, numbers[child]);
+        }
+        Ok(Labels {
+            best_moves: (links.iter().take_while(|it| it.0 == 0).map(|it| it.1)).collect(),
+            paths: wants_paths.then_some(self.graph),
+        })
+    }
+
     /// The children of `layer` that are `left` moves from the goal.
     fn next_layer(&mut self, layer: &[Candidate], left: u32) -> Result<Vec<Candidate>, Stop> {
         let (mut children, links) = self.children(layer, left);

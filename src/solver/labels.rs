@@ -42,7 +42,16 @@ impl Solver {
                 let path: Vec<Move> = outcome.moves[steps..].iter().map(inside).collect();
                 let uses_tables = outcome.heuristic().is_some_and(|name| name.contains("pdb"))
                     || outcome.algorithm() == Some(Algorithm::Lookup);
-                labels::search(&mut task, &path, uses_tables, wants_paths)?
+                // These have shown that the boards on the way fit in memory.
+                let keeps_boards = [
+                    Algorithm::AStar,
+                    Algorithm::Bfs,
+                    Algorithm::Ucs,
+                    Algorithm::Lookup,
+                ];
+                let is_breadth_first =
+                    !is_plain && keeps_boards.map(Some).contains(&outcome.algorithm());
+                labels::search(&mut task, &path, uses_tables, is_breadth_first, wants_paths)?
             };
             setup.frame.leave(&mut labels.best_moves);
             labels

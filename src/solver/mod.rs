@@ -131,6 +131,14 @@ impl Solver {
         self.plan.parameters.tie_break = Some(rule);
     }
 
+    /// Refuses a goal that its method cannot follow.
+    pub(crate) fn check_goal(&self, goal: &Goal) -> Result<(), Error> {
+        match goal.is_plain() {
+            true => Ok(()),
+            false => self.plan.check_for_classes(goal),
+        }
+    }
+
     pub(crate) fn goal(&self) -> &Goal {
         &self.plan.goal
     }

@@ -192,6 +192,15 @@ impl Outcome {
         Some(&*self.reason).filter(|why| self.status == Status::Limit && !why.is_empty())
     }
 
+    /// The same search, but with a limit in place of its path.
+    pub(crate) fn with_limit(&self, reason: String) -> Self {
+        Self {
+            status: Status::Limit,
+            reason,
+            ..self.clone()
+        }
+    }
+
     /// Whether it is an answer even if the solver was cancelled meanwhile.
     pub(crate) fn outlasts_cancellation(&self) -> bool {
         self.was_improved

@@ -249,7 +249,7 @@ impl Plan {
         /// A* can hold so many tiles, in all its boards together.
         const MOST_TILES_HELD: f64 = 3e8;
         let cells = target.shape.cells();
-        let is_shaped = self.parameters.heuristic.is_some() || self.has_one_heuristic;
+        let wants_a_heuristic = self.parameters.heuristic.is_some() || self.has_one_heuristic;
         let tiles = target
             .named_classes()
             .map(|class| target.count(class) as i32)
@@ -258,8 +258,8 @@ impl Plan {
         match (self.algorithm, complete_table_size(target, budget)) {
             (Some(algorithm), _) => Method::Search(algorithm),
             _ if self.parameters.weight != Weight::ONE => Method::Search(Algorithm::AStar),
-            (_, Some(..=WORTH_A_TRY)) if !is_shaped => Method::Search(Algorithm::Lookup),
-            (_, Some(_)) if !is_shaped => Method::ShortTryThen(Algorithm::Lookup),
+            (_, Some(..=WORTH_A_TRY)) if !wants_a_heuristic => Method::Search(Algorithm::Lookup),
+            (_, Some(_)) if !wants_a_heuristic => Method::ShortTryThen(Algorithm::Lookup),
             _ if has_few_boards || cells <= PathTable::MAX_CELLS => {
                 Method::Search(Algorithm::AStar)
             }

@@ -95,7 +95,7 @@ impl ClassPattern {
 }
 
 fn entry(depth: u32) -> u8 {
-    (depth % ClassPattern::MODULUS + 1) as u8
+    (depth.min(ClassPattern::MOST_DISTANCE) + 1) as u8
 }
 
 impl Search<'_> {

@@ -165,3 +165,50 @@ fn a_scramble_reads_back_as_its_board() {
         );
     }
 }
+
+#[test]
+fn a_list_of_paths_that_a_limit_cuts_short_is_a_limit() {
+    let command = "solve --board '8 6 7/2 5 4/3 0 1' --goal rows --solutions all --max-nodes 3";
+    let run = Folder::new().run(&format!("{command} --columns status,moves"), 1);
+    assert_eq!(run.out, "status,moves\nlimit,\n");
+}
+
+#[test]
+fn the_paths_of_one_tile_on_a_large_board_are_listed() {
+    let board = String::from_iter((0..81).rev().map(|tile| format!("{tile} ")));
+    let command = format!(
+        "solve --board '{board}' --goal '1{}' --max-nodes 100000",
+        " ?".repeat(80)
+    );
+    let rows = |more: &str| {
+        Folder::new()
+            .run(&format!("{command} {more} --columns status,path_length"), 0)
+            .out
+    };
+    assert_eq!(rows("--solutions 1"), rows(""));
+}
+
+#[test]
+fn a_comparison_runs_only_methods_that_can_follow_the_goal() {
+    let (folder, board) = (Folder::new(), "8 6 7/2 5 4/3 0 1");
+    let command = format!("compare --board '{board}' --goal rows");
+    let table = folder.run(&command, 0).out;
+    assert!(
+        table.contains("pdb") && !table.contains("linear-conflict"),
+        "{table}"
+    );
+    folder.refuses(
+        &format!("{command} -a astar,bidirectional"),
+        "cannot follow",
+    );
+    let input = format!("board,goal\n{board},rows\n{board},last\n");
+    folder.pipe(&input, "compare -a astar,bidirectional -o rows.csv", 1);
+    assert_eq!(folder.read("rows.csv").matches(",invalid,").count(), 2);
+}
+
+#[test]
+fn a_goal_with_open_cells_is_refused_among_positions() {
+    let input = "board,goal\n3 0 1 2,? 0 ? ?\n";
+    let run = Folder::new().pipe(input, "solve --positions", 1);
+    assert!(run.out.contains("row by row"), "{}", run.out);
+}

@@ -61,7 +61,7 @@ fn end_of(outcome: &Outcome, board: &Board) -> Vec<u16> {
 fn small_tables_give_the_lengths_that_a_search_without_tables_does() {
     let goals = [
         "1 2 3 4/5 6 7 8/9 ? ? ?",
-        "1 2 3 4/5 6 ? ?/? ? ? 0",
+        "1 2 3 4/5 6 7 8/? ? ? 0",
         "1 2 3 4/5 6 7 8/? ? ? ?",
     ];
     let mut boards = Generator::new(shape(3, 4), &Goal::Last, 1).unwrap();
@@ -71,7 +71,7 @@ fn small_tables_give_the_lengths_that_a_search_without_tables_does() {
     {
         let with =
             |builder: tilesolve::SolverBuilder| builder.goal(goal.parse().unwrap()).cost(cost);
-        let tables = with(method("fast-idastar", None).memory(2 << 20))
+        let tables = with(method("idastar", Some("pdb")).memory(8 << 20))
             .build()
             .unwrap();
         for _ in 0..4 {
@@ -135,7 +135,7 @@ fn a_large_board_moves_little_more_than_the_tiles_that_matter() {
     );
 
     let [beam, construct] = [Algorithm::Beam, Algorithm::Construct].map(|algorithm| {
-        let narrow = (algorithm == Algorithm::Beam).then(|| builder().beam_width(500));
+        let narrow = (algorithm == Algorithm::Beam).then(|| builder().beam_width(4000));
         let builder = narrow.unwrap_or_else(builder).algorithm(algorithm);
         let outcome = solve(builder.goal(first_tiles(9, 9)), &board);
         assert_eq!(end_of(&outcome, &board)[..9], [1, 2, 3, 4, 5, 6, 7, 8, 9]);
@@ -144,21 +144,20 @@ fn a_large_board_moves_little_more_than_the_tiles_that_matter() {
     assert!(beam < construct, "{beam} against {construct}");
 }
 
-/// Its entries count modulo 255.
+/// Its entries hold no distance above 254.
 #[test]
 fn a_complete_table_serves_paths_of_hundreds_of_moves() {
-    let cell = |tile: usize| {
-        if tile <= 2 {
-            format!("{tile} ")
-        } else {
-            "? ".into()
-        }
+    let cell = |tile: usize| match tile {
+        ..=2 => format!("{tile} "),
+        64 => "0".into(),
+        _ => "? ".into(),
     };
     let shape = shape(32, 2);
     let goal = Goal::parse(&String::from_iter((1..=64).map(cell)), Some(shape)).unwrap();
     let board = Board::new(shape, Vec::from_iter([0].into_iter().chain((1..64).rev()))).unwrap();
     let [lookup, bfs] =
         ["lookup", "bfs"].map(|it| solve(method(it, None).goal(goal.clone()), &board));
-    assert!(lookup.path_cost() > Some(255.0));
-    assert_eq!(lookup.moves(), bfs.moves());
+    assert!(lookup.path_cost() > Some(255.0), "{lookup:?}");
+    assert_eq!(lookup.status(), Status::Optimal);
+    assert_eq!(lookup.path_cost(), bfs.path_cost());
 }

@@ -10,7 +10,7 @@ use super::{
     roles::Remarks,
 };
 use crate::{
-    board::BoardReader,
+    board::{BoardReader, Shape},
     input::{
         blank::Blank,
         fields::Fields,
@@ -164,6 +164,9 @@ pub fn with_any_blank(
 fn which_shape(tiles: usize) -> String {
     let rows = (2..=tiles.isqrt()).rfind(|rows| tiles.is_multiple_of(*rows));
     let (rows, cols) = rows.map_or((1, tiles), |rows| (rows, tiles / rows));
+    if let Err(fault) = Shape::new(rows, cols) {
+        return format!("{tiles} tiles make no board: {fault}");
+    }
     format!(
         "{tiles} tiles can make more than one shape; give --size {rows}x{cols}, or --size {cols}x{rows}"
     )

@@ -100,8 +100,9 @@ impl RecordJob for CompareJob {
 
     fn write(&self, worker: &mut CompareWorker, solved: Solved<'_>, rows: &mut Rows) -> bool {
         let mut is_good = true;
-        // The methods agree on whether a board fits its goal, and on whether it can reach it.
-        let board_results = match solved.outcome(0) {
+        // A board that one method refuses is compared by none. They agree on whether it is solvable.
+        let refusal = (0..self.methods.len()).find(|&index| solved.outcome(index).is_err());
+        let board_results = match solved.outcome(refusal.unwrap_or(0)) {
             Err(_) => BoardResults::Invalid,
             Ok(outcome) if outcome.status() == Status::Unsolvable => BoardResults::Unsolvable,
             Ok(_) => BoardResults::Solvable(self.trials(worker, solved, &mut is_good)),
@@ -111,7 +112,7 @@ impl RecordJob for CompareJob {
             _ => None,
         };
         for (index, method) in self.methods.iter().enumerate() {
-            let result = solved.outcome(index).map_err(advice);
+            let result = solved.outcome(refusal.unwrap_or(index)).map_err(advice);
             let row = SolveRow {
                 parsed: solved.parsed,
                 goal: solved.problem.goal,

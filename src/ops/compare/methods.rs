@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::{
-    board::{Cost, Move, Shape},
+    board::{Cost, Goal, Move, Shape},
     heuristic::Heuristic,
     ops::{names, options::check_apart, parse},
     solver::{Algorithm, Solver, SolverBuilder, Takes, TieBreak},
@@ -87,6 +87,13 @@ fn worth_scoring(shape: Shape, cost: Cost) -> &'static str {
     }
 }
 
+/// The heuristics of a list that can follow the goal.
+fn those_for(goal: &Goal, names: &str) -> Result<Vec<Heuristic>> {
+    let mut heuristics = Heuristic::parse_list(names)?;
+    heuristics.retain(|it| goal.is_plain() || it.follows_classes());
+    Ok(heuristics)
+}
+
 impl MethodLists {
     /// Each flag, and whether it is given. Those that only a search has come first.
     pub(super) fn given(&self) -> [(&'static str, bool); 9] {
@@ -121,18 +128,19 @@ impl MethodLists {
     pub(super) fn builders(
         &self,
         shape: Shape,
+        goal: &Goal,
         limits: SolverBuilder,
     ) -> Result<Vec<SolverBuilder>> {
         let cost = self.cost();
         let mut heuristics = self.heuristics.concat();
         if self.no_search {
             if heuristics.is_empty() {
-                heuristics = Heuristic::parse_list(worth_scoring(shape, cost))?;
+                heuristics = those_for(goal, worth_scoring(shape, cost))?;
             }
             let scoring = vec![Solver::builder().cost(cost).without_search()];
             return with_each(scoring, &heuristics, SolverBuilder::heuristic);
         }
-        let (algorithms, heuristics) = self.or_defaults(shape, heuristics)?;
+        let (algorithms, heuristics) = self.or_defaults(shape, goal, heuristics)?;
         ensure!(
             self.weight.iter().all(|&weight| weight == 1.0)
                 || algorithms.iter().any(|one| one.takes(Takes::Weight)),
@@ -189,6 +197,7 @@ impl MethodLists {
     fn or_defaults(
         &self,
         shape: Shape,
+        goal: &Goal,
         heuristics: Vec<Heuristic>,
     ) -> Result<(&[Algorithm], Vec<Heuristic>)> {
         // A function as the heuristic guides only A*, and the others are compared in the same search.
@@ -196,7 +205,7 @@ impl MethodLists {
         Ok(match (&self.algorithms[..], heuristics.is_empty()) {
             ([], true) => {
                 let (algorithms, heuristics) = useful_set(shape, self.cost());
-                let named = (!heuristics.is_empty()).then(|| Heuristic::parse_list(heuristics));
+                let named = (!heuristics.is_empty()).then(|| those_for(goal, heuristics));
                 (algorithms, named.transpose()?.unwrap_or_default())
             }
             ([], false) if shape.cells() <= 9 || has_a_function => {

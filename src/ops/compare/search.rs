@@ -107,12 +107,15 @@ impl CompareOptions {
 
     /// The first board decides the default methods.
     fn job(&self, pipeline: &Pipeline<'_>, session: &Session) -> Result<(CompareJob, Machine)> {
-        let builders = self
-            .methods
-            .builders(pipeline.shape, self.limits.builder())?;
+        let builders =
+            self.methods
+                .builders(pipeline.shape, &pipeline.goal, self.limits.builder())?;
         let machine = session.machine(&self.limits.machine, builders.len())?;
         let build = |builder: SolverBuilder| builder.build_on(Arc::clone(&machine.store));
         let solvers: Vec<_> = builders.into_iter().map(build).collect::<Result<_, _>>()?;
+        solvers
+            .iter()
+            .try_for_each(|it| it.check_goal(&pipeline.goal))?;
         let methods = Vec::from_iter(solvers.iter().map(Method::of));
         let find = |given: &str| pipeline.columns.find(given);
         let cost = self.methods.cost.unwrap_or_default();

@@ -82,7 +82,21 @@ impl RecordJob for SolveJob {
                 Err(why.as_str())
             }
         };
+        let unlisted;
         let labels = match (&mut worker.for_labels, result) {
+            (Some(workspace), Ok(outcome))
+                if self.solutions.is_some() && outcome.moves().is_some() =>
+            {
+                match self.solver.labels(problem, (outcome, 0), true, workspace) {
+                    Ok(labels) => Some(labels),
+                    // One path would pass for the whole list.
+                    Err(why) => {
+                        unlisted = outcome.with_limit(why);
+                        result = Ok(&unlisted);
+                        None
+                    }
+                }
+            }
             (Some(workspace), Ok(outcome)) if outcome.status() != Status::Unsolvable => {
                 self.labels(problem, (outcome, 0), workspace)
             }
@@ -256,7 +270,7 @@ impl SolveJob {
         step: (&Outcome, usize),
         workspace: &mut Workspace,
     ) -> Option<Labels> {
-        let wants_paths = self.writer.has(SolveColumn::solution_count) || self.solutions.is_some();
+        let wants_paths = self.writer.has(SolveColumn::solution_count);
         let labels = self.solver.labels(problem, step, wants_paths, workspace);
         labels.inspect_err(|why| self.warn_once(why)).ok()
     }

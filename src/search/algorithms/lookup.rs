@@ -1,13 +1,15 @@
-//! Answers read from a complete table of distances, for up to 12 cells (after Reinefeld, 1993).
-//! It uses no heuristic, and finds the first shortest path in move order.
+//! Answers read from a complete table of distances (after Reinefeld, 1993). There is one for up to
+//! 12 cells, and for some goals that many boards meet. The path is the first shortest in move order.
 
 use rustc_hash::FxHashMap;
 
+use super::best_first::{self, Priority};
 use crate::{
     board::{Move, Puzzle, Slide, Tile},
     heuristic::complete_table_size,
     search::{
-        Spec, Stop, Takes, Task, labels::Labels, shortest_paths::ShortestPaths, space::Cursor,
+        Buffers, Spec, Stop, Takes, Task, labels::Labels, shortest_paths::ShortestPaths,
+        space::Cursor,
     },
     tables::{CheapestCosts, ClassPattern, PatternState, PatternTable},
 };
@@ -15,15 +17,15 @@ use crate::{
 pub(in crate::search) const SPEC: Spec = Spec {
     name: "lookup",
     takes: &[Takes::Optimal, Takes::Cost],
-    search: |task, _| match task.counts_moves() {
-        _ if task.puzzle.target.is_some() => descend_classes(task),
+    search: |task, buffers| match task.counts_moves() {
+        _ if task.puzzle.target.is_some() => descend_classes(task, buffers),
         true => Distances::of(task).map(|distances| distances.search(task)),
         false => cheapest_path(task),
     },
 };
 
 /// For a goal that many boards meet, whose default heuristic is then exact.
-fn descend_classes(task: &mut Task<'_>) -> Result<(), Stop> {
+fn descend_classes(task: &mut Task<'_>, buffers: &mut Buffers) -> Result<(), Stop> {
     let target = task.puzzle.target.as_ref();
     if target
         .and_then(|it| complete_table_size(it, &task.store.budget))
@@ -33,11 +35,15 @@ fn descend_classes(task: &mut Task<'_>) -> Result<(), Stop> {
             "a complete table for this goal would be too large; name no algorithm".into(),
         ));
     }
-    let table = task.evaluator()?.as_dyn();
+    let table = task.evaluator()?;
+    let (mut cursor, mut cost) = (Cursor::new(task, table.as_dyn(), task.tiles), 0);
+    if cursor.h() == ClassPattern::MOST_DISTANCE {
+        // So far away, the table gives only a bound.
+        return best_first::search(task, table, Priority::Plain, buffers);
+    }
     task.heuristic = "";
-    let (mut cursor, mut cost) = (Cursor::new(task, table, task.tiles), 0);
     while !cursor.is_goal() {
-        let nearer = (cursor.h() + ClassPattern::MODULUS - 1) % ClassPattern::MODULUS;
+        let nearer = cursor.h() - 1;
         let mut edges = cursor.edges_after(cursor.moves().last().copied());
         loop {
             cursor.advance(edges.next().expect("some move leads nearer"));

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     board::{Move, Puzzle, Target, Tile},
-    search::{Meter, Stop, Task},
+    search::{Meter, Stop, Task, algorithms::construct::PartialSolution},
 };
 
 /// Always leaves a path in the task. An error says why a beam had to stop early.
@@ -25,7 +25,21 @@ pub(super) fn search(task: &mut Task<'_>, target: &Target) -> Result<(), Stop> {
     if cells > MAX_CELLS || 4 * singles.count() >= 3 * cells {
         return task.with_one_goal(reduce::search);
     }
-    task.heuristic = GUIDES[1];
+    task.with_one_goal(|task| {
+        *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
+        Ok(())
+    })?;
+    let constructed = std::mem::take(task.moves);
+    let result = search_classes(task, target);
+    if constructed.len() < task.moves.len() {
+        *task.moves = constructed;
+    }
+    result
+}
+
+fn search_classes(task: &mut Task<'_>, target: &Target) -> Result<(), Stop> {
+    let [_, formula] = GUIDES;
+    task.heuristic = formula;
     let blank_home = target
         .blank_cells()
         .last()
