@@ -55,13 +55,13 @@ columns! {
     by_default path_length: usize = |row| row.path().map(<[Move]>::len);
     /// The path
     by_default moves: Moves = |row| row.path().map(|path| row.spelt(path));
-    /// Boards whose children were made, over all iterations
+    /// The nodes expanded, over all iterations
     by_default nodes_expanded: u64 = |row| row.search().map(Outcome::nodes_expanded);
-    /// Children made. The start and the way straight back do not count
+    /// The nodes generated. The start does not count, nor does a move that undoes the last one
     by_default nodes_generated: u64 = |row| row.search().map(Outcome::nodes_generated);
     /// The time for this board, without building or loading tables
     by_default time_ns: u64 = |row| row.search().map(|it| it.elapsed().as_nanos() as u64);
-    /// No path is shorter, or under `--cost` cheaper
+    /// A proven lower bound on the length, or under `--cost` on the cost
     by_default lower_bound: Amount = |row| row.cost_bound().map(Amount);
     /// The algorithm that this row really used
     by_default algorithm: Word =
@@ -77,14 +77,14 @@ columns! {
     /// Why the row is `invalid` or `limit`
     by_default error: &str = |row| row.result.map_or_else(Some, Outcome::reason);
 
-    /// The heuristic's value at the start. Asking for it gives all boards of a shape one heuristic
+    /// The heuristic's value at the start. With this column, all boards of a size use the same heuristic
     on_request initial_h: Amount =
         |row| row.search().and_then(Outcome::initial_estimate).map(Amount);
-    /// How often the search began anew
+    /// The number of iterations, as in IDA*
     on_request iterations: u32 = |row| row.search().map(Outcome::iterations);
     /// The expansions of each iteration, with spaces between
     on_request iteration_nodes: String = |row| row.search().and_then(iteration_nodes);
-    /// The length of this path if sliding a whole line is one move
+    /// The length of this path when sliding a whole line counts as one move
     on_request multi_tile_length: usize =
         |row| row.path().map(|path| path.chunk_by(Move::eq).count());
     /// The Cantor rank: the board's place in dictionary order. Up to 34 cells
@@ -95,15 +95,15 @@ columns! {
     /// Every first move of a shortest path. Beyond 12 cells it is filled only for `optimal` rows
     on_request best_moves: Alternatives =
         |row| row.best_moves.map(|moves| Alternatives(row.spelt(moves)));
-    /// The number of shortest paths, 1 for the goal. Beyond 12 cells it is filled only for `optimal` rows
+    /// The number of shortest paths. Beyond 12 cells it is filled only for `optimal` rows
     on_request solution_count: u64 = |row| row.solution_count;
     /// What the path costs. It is a default column beside `--cost`
     on_request path_cost: Amount = |row|
         row.outcome().and_then(Outcome::path_cost).map(|cost| Amount(cost - row.moves_made() as f64));
-    /// The most boards waiting at once, or in IDA* on the path. Only from a plain search
+    /// The largest size of the open list, or in IDA* of the path. Only the textbook searches fill it
     on_request max_frontier: u64 =
         |row| row.search().and_then(Outcome::extent).map(|it| it.max_frontier);
-    /// The depth of the deepest board generated. Only from a plain search
+    /// The depth of the deepest node generated. Only the textbook searches fill it
     on_request max_depth: u32 =
         |row| row.search().and_then(Outcome::extent).map(|it| it.max_depth);
     /// `--weight`, or 1 for an algorithm that takes one
@@ -116,9 +116,9 @@ columns! {
     on_request optimal_length: Amount = |row| row.cheapest().filter(|_| row.method.counts_moves());
     /// The cost of a cheapest path, where it is proven
     on_request optimal_cost: Amount = |row| row.cheapest();
-    /// The moves made so far. By default with `--each-state`
+    /// The moves made so far. A default column with `--each-state`
     on_request step: usize = |row| row.path().map(|_| row.moves_made());
-    /// Which of the shortest paths this is, from 1. By default with `--solutions`
+    /// Which of the shortest paths this is, from 1. A default column with `--solutions`
     on_request solution: u64 = |row| row.solution.map(|it| it.number);
     /// From 0 to 99: a hash of the board and its goal, equal for mirror images
     on_request fold: u32 = |row| row.fold(row.board());
