@@ -7,7 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Block, Capacity, Feed, Job, Next, Outcomes, Piece, RowBuffer, Sink, Window, Work};
+use super::{
+    BatchError, Block, Capacity, Feed, Job, Next, Outcomes, Piece, RowBuffer, Sink, Window, Work,
+};
 use crate::{
     board::Board,
     cancel::CancelToken,
@@ -38,29 +40,6 @@ use crate::{
 pub struct Batch<'a> {
     solver: &'a Solver,
     on_progress: Box<dyn FnMut(u64) + 'a>,
-}
-
-/// Why a [`Batch`] ended early.
-///
-/// ```
-/// use tilesolve::{Batch, BatchError, CancelToken, Solver};
-///
-/// let token = CancelToken::new();
-/// let solver = Solver::builder().cancel_token(token.clone()).build()?;
-/// token.cancel();
-/// let ending = Batch::new(&solver).run(["1 2/0 3".parse()?], |_, _| {});
-/// assert_eq!(ending, Err(BatchError::Cancelled));
-/// # Ok::<(), tilesolve::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BatchError {
-    /// The solver's token was cancelled.
-    #[error("the batch was cancelled")]
-    Cancelled,
-    /// The system would not start a thread.
-    #[error("cannot start a thread: {0}")]
-    NoThreads(String),
 }
 
 impl<'a> Batch<'a> {

@@ -11,6 +11,7 @@
 
 mod boards;
 mod engine;
+mod error;
 mod order;
 mod outcomes;
 mod queue;
@@ -18,7 +19,7 @@ mod stages;
 mod work;
 mod worker;
 
-pub use self::boards::{Batch, BatchError};
+pub use self::{boards::Batch, error::BatchError};
 pub(crate) use self::{
     engine::{Capacity, run},
     outcomes::Outcomes,

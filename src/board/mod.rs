@@ -9,6 +9,7 @@ mod metric;
 mod moves;
 mod notation;
 mod parse;
+mod path_words;
 mod puzzle;
 mod respell;
 mod routes;

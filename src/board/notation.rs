@@ -1,10 +1,12 @@
 //! The ways to write a path.
 
-use super::{Board, Move, Tile, push_decimal, routes::Walker};
-use crate::{
-    error::{Error, excerpt},
-    named::spelt_by_name,
+use super::{
+    Board, Move,
+    path_words::{not_a, number, words},
+    push_decimal,
+    routes::Walker,
 };
+use crate::{error::Error, named::spelt_by_name};
 
 /// A way to write a path.
 ///
@@ -213,18 +215,6 @@ fn letters(moves: &[Move]) -> [u8; 16] {
     letters
 }
 
-pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| byte.is_ascii_whitespace() || b",;[]()'\"->".contains(byte))
-        .filter(|word| !word.is_empty())
-}
-
-pub(super) fn not_a(what: &str, word: &[u8]) -> Error {
-    Error::Syntax(format!(
-        "'{}' is not {what}",
-        excerpt(&String::from_utf8_lossy(word), 20)
-    ))
-}
-
 /// Reads letters or whole words, each perhaps with a count.
 fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<(), Error> {
     while let Some(&letter) = rest.first() {
@@ -243,8 +233,4 @@ fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<
         rest = after;
     }
     Ok(())
-}
-
-pub(super) fn number(word: &[u8]) -> Option<Tile> {
-    std::str::from_utf8(word).ok()?.parse().ok()
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Board, Move, Tile,
-    notation::{not_a, number, words},
+    path_words::{not_a, number, words},
 };
 use crate::error::Error;
 

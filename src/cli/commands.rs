@@ -229,7 +229,7 @@ impl Command {
             Self::Show(show) => return show.run(|flags| input_of(flags, "show"), session),
             Self::Tables(tables) => return tables.run(session),
             Self::Judge(judge) => return judge.run(session),
-            Self::Completions(completions) => return completions.run(session),
+            Self::Completions(completions) => return completions.run(Cli::command(), session),
         };
         Ok(finished?.completion)
     }

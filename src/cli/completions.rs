@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 use clap_mangen::{Man, roff::Roff};
 
-use super::commands::Cli;
 use crate::{
     ops::{Completion, Session},
     output::Stream,
@@ -28,13 +27,11 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, session: &Session) -> Result<Completion> {
+    pub fn run(self, mut cli: clap::Command, session: &Session) -> Result<Completion> {
         let mut text = Vec::new();
         match self.shell {
-            Some(shell) => {
-                clap_complete::generate(shell, &mut Cli::command(), "tilesolve", &mut text)
-            }
-            None => write_man_page(&mut text)?,
+            Some(shell) => clap_complete::generate(shell, &mut cli, "tilesolve", &mut text),
+            None => write_man_page(cli, &mut text)?,
         }
         let mut out = Stream::stdout(&session.reporter);
         out.write_all(&text)?;
@@ -44,8 +41,8 @@ impl Completions {
 }
 
 /// One page, with a section for each command.
-fn write_man_page(out: &mut Vec<u8>) -> io::Result<()> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+fn write_man_page(cli: clap::Command, out: &mut Vec<u8>) -> io::Result<()> {
+    let mut cli = cli.disable_help_subcommand(true);
     cli.build();
     let man = Man::new(cli.clone());
     man.render_title(out)?;

@@ -1,36 +1,10 @@
 //! Where the solvable boards of `generate` come from.
 
 use super::{Generator, Sieve, Strata};
-use crate::{board::Board, cancel::CancelToken, error::Error, solver::Outcome};
+use crate::{board::Board, cancel::CancelToken, error::Error};
 
 /// A walk of this many moves takes far longer than writing its board does.
 const SLOW_WALK: usize = 10_000;
-
-/// How a board was found, which says how near to uniform the boards of its depth are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sampling {
-    List,
-    Uniform,
-    Walk,
-    Climb,
-}
-
-pub(crate) struct Drawn {
-    pub board: Board,
-    pub sampling: Sampling,
-    /// The search that showed its depth, if there was one and it has been kept.
-    pub outcome: Option<Box<Outcome>>,
-}
-
-impl Drawn {
-    pub fn new(board: Board, sampling: Sampling) -> Self {
-        Self {
-            board,
-            sampling,
-            outcome: None,
-        }
-    }
-}
 
 pub(crate) enum Draws<'a> {
     Uniform,

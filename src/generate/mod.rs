@@ -3,6 +3,7 @@
 
 mod all;
 mod depth;
+mod drawn;
 mod draws;
 mod layers;
 mod parallel;
@@ -18,7 +19,8 @@ use rand_chacha::{
 pub(crate) use self::{
     all::all_solvable,
     depth::{check_has_boards, depth_of},
-    draws::{Drawn, Draws, Sampling},
+    drawn::{Drawn, Sampling},
+    draws::Draws,
     parallel::{in_parallel, solve_all},
     scramble::Scrambler,
     sieve::Sieve,

@@ -6,9 +6,11 @@ mod batch;
 mod class_bound;
 mod class_pdb;
 mod classic;
+mod context;
 mod cost_pdb;
 mod custom;
 mod estimator;
+mod evaluator;
 mod gaschnig;
 mod groups;
 mod linear_conflict;
@@ -28,8 +30,10 @@ pub(crate) use self::{
     batch::BatchHeuristic,
     class_bound::ClassBound,
     class_pdb::complete_table_size,
+    context::Context,
     cost_pdb::{CostPdb, Keys},
     estimator::{Estimator, Parent, evaluate},
+    evaluator::Evaluator,
     linear_conflict::LinearConflict,
     manhattan::Manhattan,
     pdb::{Group, Pdb},
@@ -41,10 +45,9 @@ use self::{
     walking_distance::WalkingDistance,
 };
 use crate::{
-    board::{Board, Cost, Frame, Metric, Puzzle, Shape},
+    board::{Board, Cost, Shape},
     error::Error,
-    system::CacheAligned,
-    tables::{CostPattern, NoRoom, Pattern, Preset, Store},
+    tables::{CostPattern, NoRoom, Pattern, Preset},
 };
 
 type Constructor = fn(&Context<'_>) -> Result<Evaluator, String>;
@@ -113,37 +116,6 @@ enum Kind {
     Max(Vec<Heuristic>),
     Custom(Closure),
     Batch(Arc<BatchHeuristic>),
-}
-
-/// A heuristic made ready for one puzzle. Those that must be fastest have searches of their own.
-pub(crate) enum Evaluator {
-    Manhattan(Manhattan),
-    Pdb(Pdb),
-    CostPdb(CostPdb),
-    Other(Box<CacheAligned<dyn Estimator>>),
-}
-
-/// What a heuristic is made ready from.
-pub(crate) struct Context<'a> {
-    pub puzzle: &'a Arc<Puzzle>,
-    pub metric: &'a Metric,
-    pub frame: &'a Frame,
-    pub store: &'a Store,
-}
-
-impl Evaluator {
-    pub fn other(estimator: impl Estimator + 'static) -> Self {
-        Self::Other(Box::new(CacheAligned(estimator)))
-    }
-
-    pub fn as_dyn(&self) -> &dyn Estimator {
-        match self {
-            Self::Manhattan(manhattan) => manhattan,
-            Self::Pdb(pdb) => pdb,
-            Self::CostPdb(pdb) => pdb,
-            Self::Other(other) => &other.0,
-        }
-    }
 }
 
 impl Heuristic {

@@ -11,6 +11,7 @@ mod marks;
 mod migrate;
 mod record;
 mod resume;
+mod run;
 mod searches;
 mod shard;
 mod shards;
@@ -26,7 +27,8 @@ pub(crate) use self::{
     lines::{Blocks, CellReader, RowReader},
     marks::Mark,
     record::{Identity, NotARecord, RunRecord},
-    resume::{Run, RunStart, cannot_resume},
+    resume::{RunStart, cannot_resume},
+    run::Run,
     shards::Shards,
     sink::RowSink,
 };

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
-    Identity, RecordFeed, RowSink, RunRecord,
+    RecordFeed, RowSink, Run, RunRecord,
     marks::{Agreement, Mark, Marks},
     migrate,
     searches::Searches,
@@ -19,22 +19,11 @@ use super::{
 use crate::{
     batch::Piece,
     observer::Observer,
-    output::{Encoder, PartFile, ResultWriter, Rows, sync, writing},
+    output::{PartFile, ResultWriter, Rows, sync, writing},
     system::LockedFile,
 };
 
 const BLOCK: usize = 256 << 10;
-
-/// A run on a file whose lock this process holds.
-pub struct Run<'a> {
-    /// The output as the user named it.
-    pub path: &'a Path,
-    pub identity: Identity,
-    pub encoder: &'a Encoder,
-    pub is_ordered: bool,
-    /// Whether the record stays after a normal end.
-    pub keeps_record: bool,
-}
 
 pub enum RunStart {
     /// There is work to do, after the rows that the sink already has.

@@ -14,8 +14,8 @@
 
 use super::{
     Algorithm, Stop, Task,
-    algorithms::best_first::Reopening,
     space::{Graph, Id, Queue},
+    states::Reopening,
 };
 use crate::{
     board::Tile,

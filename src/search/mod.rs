@@ -12,33 +12,41 @@
 
 mod algorithms;
 mod beam;
+mod buffers;
 pub(crate) mod checkpoint;
+mod fetch;
 mod guided;
 mod kernels;
 pub(crate) mod labels;
 mod meter;
 mod open_list;
 mod packed;
+mod parameters;
 pub(crate) mod short_try;
 mod shortest_paths;
 mod space;
+mod spec;
+mod states;
 mod tables;
 mod task;
 mod watch;
 mod weight;
 
-use self::algorithms::Spec;
 #[cfg(feature = "train")]
 pub use self::beam::train_beam_guide;
+use self::spec::Spec;
 pub use self::{algorithms::Algorithm, open_list::TieBreak};
 pub(crate) use self::{
-    algorithms::{Takes, fast_idastar, lookup},
+    algorithms::{fast_idastar, lookup},
     beam::{GUIDES, improve},
+    buffers::Buffers,
     guided::{GuidedSearch, Step},
     meter::{Counts, Meter, Stop},
+    parameters::Parameters,
     shortest_paths::ShortestPaths,
+    spec::Takes,
     tables::PuzzleTables,
-    task::{Buffers, Parameters, Task},
+    task::Task,
     watch::{Expansion, Extent, Tracer, Watch},
     weight::Weight,
 };

@@ -1,11 +1,6 @@
 //! What a search is given, and where it leaves its answer.
 
-use std::sync::{Arc, OnceLock};
-
-use super::{
-    Algorithm, Meter, PuzzleTables, Stop, TieBreak, Watch, Weight, checkpoint::Checkpoints,
-    kernels, packed,
-};
+use super::{Algorithm, Meter, Parameters, PuzzleTables, Stop, TieBreak};
 use crate::{
     board::{Cost, Frame, Move, Puzzle, Tile},
     heuristic::{Heuristic, complete_table_size},
@@ -29,23 +24,6 @@ pub(crate) struct Task<'a> {
     /// What is really used, for the row to say.
     pub algorithm: Option<Algorithm>,
     pub heuristic: &'a str,
-}
-
-/// The checked options that algorithms read.
-#[derive(Debug)]
-pub(crate) struct Parameters {
-    pub heuristic: Option<Heuristic>,
-    pub cost: Cost,
-    pub tie_break: Option<TieBreak>,
-    /// Whether A* expands a board again once it finds a cheaper way to it.
-    pub reopens: bool,
-    pub weight: Weight,
-    pub beam_width: Option<usize>,
-    /// Whether any path is better than none when nodes or memory run out.
-    pub takes_any_path: bool,
-    pub watch: Option<Watch>,
-    /// Set once the solver has a run that can be resumed.
-    pub checkpoints: OnceLock<Arc<dyn Checkpoints>>,
 }
 
 impl Task<'_> {
@@ -95,23 +73,34 @@ impl Task<'_> {
             return search(self);
         };
         let (puzzle, tiles) = target.complete(self.tiles).expect("the board is solvable");
-        let mut plain = Task {
-            puzzle: &puzzle,
-            tiles: &tiles,
+        let result = self.with_board(&puzzle, &tiles, search);
+        let length = target.first_met(self.tiles, self.moves);
+        self.moves
+            .truncate(length.expect("that board meets the goal"));
+        result
+    }
+
+    /// Runs a search on another board. Its nodes count as this task's, but its bounds do not.
+    pub(super) fn with_board(
+        &mut self,
+        puzzle: &Puzzle,
+        tiles: &[Tile],
+        search: impl FnOnce(&mut Task<'_>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut other = Task {
+            puzzle,
+            tiles,
             meter: self.meter.clone(),
             moves: self.moves,
             ..*self
         };
-        let result = search(&mut plain);
+        let result = search(&mut other);
         let Meter {
             counts,
             iteration_starts,
             ..
-        } = plain.meter;
+        } = other.meter;
         (self.meter.counts, self.meter.iteration_starts) = (counts, iteration_starts);
-        let length = target.first_met(self.tiles, self.moves);
-        self.moves
-            .truncate(length.expect("that board meets the goal"));
         result
     }
 
@@ -122,14 +111,4 @@ impl Task<'_> {
             self.meter.begin(initial_h);
         }
     }
-}
-
-/// The memory that searches reuse from board to board, on one thread.
-#[derive(Default)]
-pub(crate) struct Buffers {
-    pub(super) ranked: packed::RankedArena,
-    pub(super) eight: kernels::eight::Arrays,
-    pub(super) stack: kernels::idastar::Stack,
-    /// Of the boards whose stored paths are being fetched.
-    pub ranks: Vec<usize>,
 }

@@ -1,8 +1,8 @@
-//! The options of a solver, as they are given.
+//! Collects a solver's options, and builds the solver.
 
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
-use super::{Algorithm, Solver, TieBreak, Watch, plan::Plan, setup::Setups};
+use super::{Algorithm, Solver, TieBreak, Watch, options::Options, plan::Plan, setup::Setups};
 use crate::{
     board::{Cost, Goal, Move},
     cancel::CancelToken,
@@ -33,28 +33,6 @@ pub struct SolverBuilder {
     cache_dir: Option<PathBuf>,
     observer: Arc<dyn Observer>,
     cancel: CancelToken,
-}
-
-/// The choices that shape an outcome. The builder's others only say what to run on.
-#[derive(Clone, Debug)]
-pub(super) struct Options {
-    pub goal: Goal,
-    pub algorithm: Option<Algorithm>,
-    pub heuristic: Option<Heuristic>,
-    pub cost: Cost,
-    pub tie_break: Option<TieBreak>,
-    pub reopens: bool,
-    pub optimal: bool,
-    pub weight: f64,
-    pub beam_width: Option<usize>,
-    pub move_order: [Move; 4],
-    pub max_nodes: Option<u64>,
-    pub timeout: Option<Duration>,
-    pub improve: Option<Duration>,
-    pub timed: bool,
-    pub searches: bool,
-    pub has_one_heuristic: bool,
-    pub watch: Option<Watch>,
 }
 
 impl SolverBuilder {
@@ -222,7 +200,7 @@ impl SolverBuilder {
         self
     }
 
-    /// Has plain searches tell how far they spread. That changes no path and no count.
+    /// Has textbook searches tell how far they spread. That changes no path and no count.
     pub(crate) fn watch(mut self, watch: Watch) -> Self {
         self.options.watch = Some(watch);
         self

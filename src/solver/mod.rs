@@ -10,8 +10,11 @@ mod guided;
 mod interleaved;
 mod labels;
 mod memory_retry;
+mod options;
 mod outcome;
 mod plan;
+mod prepare;
+mod problem;
 mod proof;
 mod run;
 mod setup;
@@ -19,13 +22,13 @@ mod workspace;
 
 use std::{fmt, sync::Arc};
 
-pub(crate) use self::run::Problem;
+pub(crate) use self::problem::Problem;
 pub use self::{
     builder::SolverBuilder,
     outcome::{Outcome, Status},
     workspace::Workspace,
 };
-use self::{plan::Plan, run::Pending, setup::Setups};
+use self::{plan::Plan, setup::Setups};
 pub(crate) use crate::search::{
     Algorithm, Expansion, GUIDES, ShortestPaths, Takes, TieBreak, Tracer, Watch, labels::Labels,
 };
@@ -81,34 +84,6 @@ impl Solver {
         let attempt = |workspace: &mut Workspace| self.attempt(board, goal, workspace);
         let ran_short = |result: &Result<Outcome, _>| result.as_ref().is_ok_and(|it| it.ran_short);
         self.with_memory_retry(board, workspace, attempt, ran_short)
-    }
-
-    fn attempt(
-        &self,
-        board: &Board,
-        goal: &Goal,
-        workspace: &mut Workspace,
-    ) -> Result<Outcome, Error> {
-        let mut outcome = Outcome::placeholder();
-        let Workspace {
-            setup,
-            tiles,
-            buffers,
-        } = workspace;
-        let setup = self
-            .setups
-            .get(&self.plan, Problem { board, goal }, setup)?;
-        match self.plan.batch_heuristic() {
-            Some(heuristic) => {
-                let mut pending = Pending::enter(board, setup, &mut outcome);
-                self.solve_guided(heuristic, pending.as_mut_slice(), buffers);
-            }
-            None => {
-                let outcomes = std::slice::from_mut(&mut outcome);
-                self.solve_in_turn(&[Problem { board, goal }], setup, tiles, buffers, outcomes);
-            }
-        }
-        Ok(outcome)
     }
 
     /// Whether a board of this shape takes microseconds, or as a rule no more than milliseconds.

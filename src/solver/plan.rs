@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::builder::Options;
+use super::options::Options;
 use crate::{
     board::{Cost, Goal, Move, Shape, Target},
     error::{Error, excerpt},

@@ -6,37 +6,20 @@ use std::{
 };
 
 use super::{
-    Outcome, Solver, Status, Workspace,
+    Outcome, Problem, Solver, Status, Workspace,
     plan::Method,
     proof::{settle_cost, settle_length},
     setup::Setup,
 };
 use crate::{
-    board::{Board, Goal, Move, Shape, Tile},
+    board::{Board, Goal, Move, Tile},
     error::Error,
     search::{
-        Algorithm, Buffers, Counts, Meter, Stop, Takes, Task, checkpoint::Checkpoints, improve,
-        lookup::Distances, short_try,
+        Algorithm, Buffers, Counts, Meter, Stop, Task, checkpoint::Checkpoints, improve, short_try,
     },
     system::format_bytes,
-    tables::{NoRoom, PathTable, Pool, TableSet},
+    tables::PathTable,
 };
-
-/// A board, and the goal that it is to reach.
-#[derive(Clone, Copy)]
-pub(crate) struct Problem<'a> {
-    pub board: &'a Board,
-    pub goal: &'a Goal,
-}
-
-impl Problem<'_> {
-    #[inline(always)]
-    fn shares_a_setup(&self, other: &Self) -> bool {
-        let has_its_goal = std::ptr::eq(self.goal, other.goal) || self.goal == other.goal;
-        let has_its_tiles = !(self.board.has_equal_tiles() | other.board.has_equal_tiles());
-        has_its_goal && has_its_tiles && self.board.shape() == other.board.shape()
-    }
-}
 
 /// A solvable board, inside its frame, that waits to be searched side by side with others.
 pub(super) struct Pending<'a> {
@@ -62,6 +45,34 @@ impl<'a> Pending<'a> {
 }
 
 impl Solver {
+    pub(super) fn attempt(
+        &self,
+        board: &Board,
+        goal: &Goal,
+        workspace: &mut Workspace,
+    ) -> Result<Outcome, Error> {
+        let mut outcome = Outcome::placeholder();
+        let Workspace {
+            setup,
+            tiles,
+            buffers,
+        } = workspace;
+        let setup = self
+            .setups
+            .get(&self.plan, Problem { board, goal }, setup)?;
+        match self.plan.batch_heuristic() {
+            Some(heuristic) => {
+                let mut pending = Pending::enter(board, setup, &mut outcome);
+                self.solve_guided(heuristic, pending.as_mut_slice(), buffers);
+            }
+            None => {
+                let outcomes = std::slice::from_mut(&mut outcome);
+                self.solve_in_turn(&[Problem { board, goal }], setup, tiles, buffers, outcomes);
+            }
+        }
+        Ok(outcome)
+    }
+
     /// [`Self::solve_each`], with whatever memory there is at the moment.
     #[inline(always)]
     pub(super) fn attempt_each(
@@ -292,35 +303,6 @@ impl Solver {
     /// Lets hard boards save how far they have come, and go on from there.
     pub(crate) fn keep_checkpoints(&self, checkpoints: Option<Arc<dyn Checkpoints>>) {
         checkpoints.map(|it| self.plan.parameters.checkpoints.set(it));
-    }
-
-    /// Builds or loads the tables that a hard board of this shape would need, and if `is_for_any`, all
-    /// those that it could choose.
-    pub(crate) fn prepare(&self, shape: Shape, is_for_any: bool) -> Result<(), String> {
-        let mut last = None;
-        let setup = self
-            .setups
-            .for_shape(&self.plan, (shape, &self.plan.goal), &mut last);
-        let setup = setup.map_err(|error| error.to_string())?;
-        let mut no_path = Vec::new();
-        let mut task = self.task(setup, &[], &mut no_path);
-        let fetched = match self.plan.algorithm {
-            _ if task.puzzle.target.is_some() => task.evaluator().map(drop),
-            Some(Algorithm::Lookup) if task.counts_moves() => Distances::of(&mut task).map(drop),
-            Some(algorithm) if !algorithm.takes(Takes::Heuristic) => Ok(()),
-            _ if !task.counts_moves() => task.evaluator().map(drop),
-            _ => task
-                .evaluator()
-                .and_then(|_| task.without_duplicates())
-                .map(drop),
-        };
-        fetched.map_err(|stop| self.explain(stop))?;
-        let pool = Pool::for_shape(shape).filter(|_| is_for_any && task.has_default_tables());
-        // One at a time, so that they need not all fit in memory.
-        for table in pool.into_iter().flat_map(|pool| pool.tables(TableSet::MAX)) {
-            self.store.serving(&[table]).map_err(|NoRoom(why)| why)?;
-        }
-        Ok(())
     }
 }
 

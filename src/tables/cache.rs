@@ -21,11 +21,22 @@ use std::{
 
 use etcetera::BaseStrategy;
 
-use super::file::{self, Version};
+use super::{
+    Pattern,
+    file::{self, Version},
+    partition::table_size,
+};
 use crate::{
     cancel::CancelToken,
     system::{LockedFile, SharedWords, close},
 };
+
+/// Tables below this size are built in about a millisecond, and never touch the disk.
+pub(super) const WORTH_CACHING: u64 = 64 << 10;
+
+pub(super) fn is_worth_caching(pattern: Pattern) -> bool {
+    pattern.shape.cells() > 9 && table_size(pattern) >= WORTH_CACHING
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {

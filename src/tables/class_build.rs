@@ -39,7 +39,7 @@ struct Placements<'a> {
 }
 
 impl ClassPattern {
-    pub(super) fn scaffolding(&self) -> u64 {
+    pub(super) fn scratch_bytes(&self) -> u64 {
         let placements = self.states() / self.other_cells() as u64;
         placements / 4 + 8 * self.ways().sum::<u64>()
     }

@@ -86,8 +86,8 @@ impl CostPattern {
     /// The most memory that these tables need at any moment, if all must be built.
     pub fn peak(patterns: &[Pattern], metric: &Metric) -> u64 {
         let all = patterns.iter().map(|&pattern| Self::new(pattern, metric).0);
-        let scaffolding = all.clone().map(|it| it.scaffolding()).max();
-        all.map(|it| it.bytes()).chain(scaffolding).sum()
+        let scratch = all.clone().map(|it| it.scratch_bytes()).max();
+        all.map(|it| it.bytes()).chain(scratch).sum()
     }
 
     fn slides_lines(&self) -> bool {
@@ -105,7 +105,7 @@ impl CostPattern {
     }
 
     /// What building needs beside the table: the entries for each cell of the blank, and the queues.
-    pub fn scaffolding(&self) -> u64 {
+    pub fn scratch_bytes(&self) -> u64 {
         let with_blank = 16 << (4 * self.pattern.len());
         with_blank * u64::from(!self.slides_lines()) + with_blank / 2
     }

@@ -13,7 +13,7 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
-use super::{Cache, Pattern, store::is_worth_caching};
+use super::{Cache, Pattern, cache::is_worth_caching};
 use crate::{board::Symmetry, system::lock};
 
 /// By a pattern's canonical form, the pattern whose table is used.

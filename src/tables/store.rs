@@ -4,7 +4,7 @@
 //!
 //! 1. The budget must have room for both, 187M, or no work starts.
 //! 2. The 8-tile table is not in memory and not in the cache. The store takes its lock, leases twice
-//!    its size for scaffolding, builds it and saves it. The 7-tile table follows.
+//!    its size as scratch space, builds it and saves it. The 7-tile table follows.
 //! 3. Every later board, on any thread, gets the same two from memory, until they are unused and
 //!    something else needs their room.
 
@@ -21,6 +21,7 @@ use super::{
     Automaton, ByteTable, Cache, ClassPattern, ClassicTable, CostPattern, Pattern, PatternTable,
     blocks::{Blocks, Numbering},
     build,
+    cache::{WORTH_CACHING, is_worth_caching},
     file::Version,
     partition::{table_size, tables_size},
     stand_ins::StandIns,
@@ -32,13 +33,6 @@ use crate::{
     observer::Observer,
     system::{Budget, Cores, Lease, LockedFile, SharedWords, Words, format_bytes, lock},
 };
-
-/// Tables below this size are built in about a millisecond, and never touch the disk.
-const WORTH_CACHING: u64 = 64 << 10;
-
-pub(super) fn is_worth_caching(pattern: Pattern) -> bool {
-    pattern.shape.cells() > 9 && table_size(pattern) >= WORTH_CACHING
-}
 
 /// The tables and the machine that one or more solvers share.
 #[repr(align(64))]
@@ -172,10 +166,10 @@ impl Store {
             self.cancel.check()
         };
         let learning_bytes = Automaton::learning_bytes(shape);
-        let mut scaffolding = self.budget.lease();
-        self.reserve(&mut scaffolding, learning_bytes / 2)?;
+        let mut scratch = self.budget.lease();
+        self.reserve(&mut scratch, learning_bytes / 2)?;
         let learn = || {
-            self.reserve(&mut scaffolding, learning_bytes)?;
+            self.reserve(&mut scratch, learning_bytes)?;
             Automaton::learn(shape, report).map_err(cut_short)
         };
         let automaton = if shape.cells() <= 9 {
@@ -197,7 +191,7 @@ impl Store {
 
     /// A table for a cost other than 1.
     pub fn cost_table(&self, pattern: &CostPattern) -> Result<Arc<ByteTable>, NoRoom> {
-        let sizes = [pattern.bytes(), pattern.scaffolding()];
+        let sizes = [pattern.bytes(), pattern.scratch_bytes()];
         self.byte_table(pattern.name(), pattern.pattern.shape, sizes, |progress| {
             pattern.build(&self.cancel, progress)
         })
@@ -205,18 +199,21 @@ impl Store {
 
     /// A table for a goal that many boards meet.
     pub fn class_table(&self, pattern: &ClassPattern) -> Result<Arc<ByteTable>, NoRoom> {
-        let sizes = [pattern.states().next_multiple_of(8), pattern.scaffolding()];
+        let sizes = [
+            pattern.states().next_multiple_of(8),
+            pattern.scratch_bytes(),
+        ];
         self.byte_table(pattern.name(), pattern.shape, sizes, |progress| {
             pattern.build(&self.cancel, progress)
         })
     }
 
-    /// `scaffolding` is the bytes that `build` needs beside those of the table.
+    /// `scratch` is the bytes that `build` needs beside those of the table.
     fn byte_table(
         &self,
         name: String,
         shape: Shape,
-        [bytes, scaffolding]: [u64; 2],
+        [bytes, scratch]: [u64; 2],
         build: impl Fn(&dyn Fn(f64)) -> io::Result<Words>,
     ) -> Result<Arc<ByteTable>, NoRoom> {
         let mut loaded = lock(&self.loaded);
@@ -228,7 +225,7 @@ impl Store {
         self.reserve(&mut _memory, bytes)?;
         let build = |progress: &dyn Fn(f64)| {
             let mut memory = self.budget.lease();
-            self.reserve(&mut memory, scaffolding)?;
+            self.reserve(&mut memory, scratch)?;
             let built = build(progress).and_then(SharedWords::try_from);
             built.map_err(|error| NoRoom(format!("no memory for the table {name}: {error}")))
         };
@@ -266,8 +263,8 @@ impl Store {
         self.reserve(&mut memory, 8 * words as u64)?;
         let is_large = is_worth_caching(pattern);
         let build = || {
-            let mut scaffolding = self.budget.lease();
-            self.reserve(&mut scaffolding, build::ARRAYS * table_size(pattern))?;
+            let mut scratch = self.budget.lease();
+            self.reserve(&mut scratch, build::ARRAYS * table_size(pattern))?;
             let built = ClassicTable::build(pattern, |report| match is_large {
                 true => self.build_in_parallel(pattern, &name, report),
                 false => build::build(pattern, false, &self.cancel, report),
@@ -327,8 +324,8 @@ impl Store {
                 transposed(&original)
             };
             let build = || {
-                let mut scaffolding = self.budget.lease();
-                self.reserve(&mut scaffolding, (build::ARRAYS - 1) * size)?;
+                let mut scratch = self.budget.lease();
+                self.reserve(&mut scratch, (build::ARRAYS - 1) * size)?;
                 finished(self.build_in_parallel(pattern, &name, |_| {}))
             };
             self.cached(&name, load, migrate, build, |bits| {

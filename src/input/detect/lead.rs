@@ -2,21 +2,18 @@
 
 use std::ops::Range;
 
-use super::{Reading, Sample};
-use crate::{
-    board::Shape,
-    input::{layout::Fielding, line_kind::announcement},
-};
+use super::Sample;
+use crate::{board::Shape, input::line_kind::announcement};
 
 /// They are checked once the boards have been counted.
 #[derive(Clone, Debug)]
 pub struct Lead {
-    numbers: Vec<usize>,
-    place: Range<usize>,
+    pub(super) numbers: Vec<usize>,
+    pub(super) place: Range<usize>,
     line: u64,
     /// The shape of the first board.
-    shape: Option<Shape>,
-    is_above_grids: bool,
+    pub(super) shape: Option<Shape>,
+    pub(super) is_above_grids: bool,
 }
 
 impl Lead {
@@ -66,24 +63,8 @@ impl Lead {
             .collect()
     }
 
-    /// Puts the lead above a reading of the rest, if the boards bear out all but a count. Several
-    /// numbers may as well be the first row of a grid, which leaves the first record torn.
-    pub fn above(mut self, mut reading: Reading) -> Option<Reading> {
-        self.shape = reading.evidence.shape();
-        self.is_above_grids = reading.layout.fielding == Fielding::Fixed;
-        let is_borne_out = self.counts().next().is_some() || self.give_the_size(&self.numbers);
-        if !is_borne_out || self.numbers.len() > 1 && !reading.evidence.starts_with_a_board {
-            return None;
-        }
-        // pandas heads an unnamed column with 0. And where later boards have a size, this is the first's.
-        let is_own_size = reading.evidence.has_size_lines && self.give_the_size(&self.numbers);
-        reading.preface.push(self.place.clone());
-        reading.lead = (self.numbers != [0] && !is_own_size).then_some(self);
-        Some(reading)
-    }
-
     /// Whether the numbers give the boards' size: as sides in either order, or as tiles.
-    fn give_the_size(&self, numbers: &[usize]) -> bool {
+    pub(super) fn give_the_size(&self, numbers: &[usize]) -> bool {
         let Some(shape) = self.shape else {
             return numbers.is_empty();
         };
@@ -97,7 +78,7 @@ impl Lead {
     }
 
     /// Each number that would be the count, with the others giving the size.
-    fn counts(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn counts(&self) -> impl Iterator<Item = usize> {
         (0..self.numbers.len()).filter_map(|index| {
             let mut others = self.numbers.clone();
             let count = others.remove(index);

@@ -92,7 +92,7 @@ fn find(sample: &Sample<'_>, extension: Option<u8>) -> Option<Reading> {
         let leads = Lead::candidates(&sample, start.unwrap_or(usize::MAX)).into_iter();
         let ways =
             leads.flat_map(|lead| lead.below(&sample).into_iter().zip(std::iter::repeat(lead)));
-        let led = ways.filter_map(|(below, lead)| lead.above(probe(&below, extension)?));
+        let led = ways.filter_map(|(below, lead)| probe(&below, extension)?.with_lead(lead));
         first_fit(led.chain(plain), Fit::Named)
     })
 }

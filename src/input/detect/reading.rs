@@ -16,7 +16,7 @@ use crate::{
         fields::Fields,
         folders::Folders,
         goals::{check_equal_tiles, read_goal},
-        layout::Layout,
+        layout::{Fielding, Layout},
         options::ReadOptions,
     },
 };
@@ -64,6 +64,22 @@ impl Reading {
             lead: None,
             rewritten: None,
         }
+    }
+
+    /// Puts a lead above this reading of the rest, if the boards bear out all but a count. Several
+    /// numbers may as well be the first row of a grid, which leaves the first record torn.
+    pub fn with_lead(mut self, mut lead: Lead) -> Option<Self> {
+        lead.shape = self.evidence.shape();
+        lead.is_above_grids = self.layout.fielding == Fielding::Fixed;
+        let is_borne_out = lead.counts().next().is_some() || lead.give_the_size(&lead.numbers);
+        if !is_borne_out || lead.numbers.len() > 1 && !self.evidence.starts_with_a_board {
+            return None;
+        }
+        // pandas heads an unnamed column with 0. And where later boards have a size, this is the first's.
+        let is_own_size = self.evidence.has_size_lines && lead.give_the_size(&lead.numbers);
+        self.preface.push(lead.place.clone());
+        self.lead = (lead.numbers != [0] && !is_own_size).then_some(lead);
+        Some(self)
     }
 
     /// Completes the layout of the reading that was picked, or says what the user must settle.

@@ -2,6 +2,7 @@
 
 mod card;
 mod columns;
+mod options;
 mod samples;
 mod split;
 
@@ -9,19 +10,17 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use anyhow::{Result, bail, ensure};
 use arrow_array::RecordBatch;
-use clap::Args;
 
-pub use self::split::Split;
 use self::{
     card::Card,
     columns::{DatasetRow, columns_for},
     samples::Samples,
 };
+pub use self::{options::DatasetOptions, split::Split};
 use super::{
-    Depths, Exclusions, Format, MachineOptions, Output, Outputs, Session, Target,
+    Depths, Format, Output, Outputs, Session, Target,
     generate::{MOST_BOARDS, seed_or_new},
     options::check_range,
-    parse,
 };
 use crate::{
     board::{Board, Goal, Shape},
@@ -33,36 +32,6 @@ use crate::{
 
 /// Beyond so many cells, the shortest path of one random board can take hours.
 const MOST_CELLS_AT_RANDOM: usize = 16;
-
-/// The options of [`dataset`].
-#[derive(Args, Clone, Debug, Default)]
-#[command(about = None, long_about = None)]
-pub struct DatasetOptions {
-    /// Rows by columns [default: the goal's, else 3x3]
-    #[arg(long, value_name = "RxC")]
-    pub size: Option<Shape>,
-    /// The goal that the labels lead to. The default is [`Goal::Last`].
-    #[arg(skip)]
-    pub goal: Option<Goal>,
-    /// The lengths of the shortest paths: 22, or each of 1-60, or of 4,8,12 [default: uniform boards]
-    #[arg(long, value_name = "D")]
-    pub depth: Option<Depths>,
-    /// How many boards at each depth, in the three files together [default: 1000]
-    #[arg(short = 'n', long, value_name = "N", value_parser = parse::count::<u64>)]
-    pub count: Option<u64>,
-    /// The same seed gives the same boards everywhere [default: a new one, which is reported]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// The percentages of train, validation and test, at each depth [default: 80,10,10]
-    #[arg(long, value_name = "A,B,C")]
-    pub split: Option<Split>,
-    /// The boards to leave out, with their mirror images.
-    #[command(flatten)]
-    pub exclude: Exclusions,
-    /// The limits on the searches.
-    #[command(flatten, next_help_heading = "Limits")]
-    pub machine: MachineOptions,
-}
 
 /// Draws boards, labels them and splits them. A [`Target::File`] is the folder for the three files
 /// and their `README.md`. For [`Target::Memory`] it returns the batches of each of [`Split::NAMES`].
@@ -138,14 +107,6 @@ pub fn dataset(
 }
 
 impl DatasetOptions {
-    fn count(&self) -> u64 {
-        self.count.unwrap_or(1000)
-    }
-
-    fn depths(&self) -> Vec<usize> {
-        self.depth.iter().flat_map(|it| it.0.clone()).collect()
-    }
-
     /// Depths may run dry, so only the first must have boards.
     fn strata<'a>(&self, solved: &Board, solver: &'a Solver) -> Result<Option<Strata<'a>>> {
         let depths = self.depths();

@@ -61,7 +61,7 @@ pub struct SolveOptions {
     /// Write rows as they finish, not in input order
     #[arg(long, help_heading = "Output")]
     pub unordered: bool,
-    /// Write a row for each expansion of a plain search [default algorithm: astar]
+    /// Write a row for each expansion of a textbook search [default algorithm: astar]
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub trace: Option<PathBuf>,
     /// Continue the run on the file of -o, or start it

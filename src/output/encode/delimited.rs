@@ -2,12 +2,18 @@
 
 use csv_core::WriterBuilder;
 
-use super::{BETWEEN_CELLS, Cells, push_integer, push_tiles};
+use super::{
+    Cells,
+    digits::{push_integer, push_tiles},
+};
 use crate::{
     board::Tile,
     input::FieldType,
     output::escape::{guarded, may_start_a_formula, printable},
 };
+
+/// Parts the cells of a row on its way to a table. As a control character, it is in no cell.
+pub const BETWEEN_CELLS: u8 = 0x1f;
 
 /// Puts a delimiter after every cell. [`end_row`] turns the last one into the line's end.
 pub struct DelimitedCells<'a> {

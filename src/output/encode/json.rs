@@ -4,7 +4,10 @@ use std::slice;
 
 use serde_json::value::RawValue;
 
-use super::{Cells, OutputColumn, push_integer, push_tiles};
+use super::{
+    Cells, OutputColumn,
+    digits::{push_integer, push_tiles},
+};
 use crate::{board::Tile, input::FieldType, output::infer::is_exact_double};
 
 pub struct JsonCells<'a> {

@@ -11,6 +11,7 @@ use crate::{
         open_list::{Entry, Heap, OpenList},
         packed::{self, Arena, GraphSearch, PackedStates, Visited},
         space::Graph,
+        states::{Reopening, States},
     },
 };
 
@@ -23,14 +24,6 @@ pub(in crate::search) enum Priority {
     Weighted(Weight),
     /// h. No board is opened twice, and nothing is proved.
     Greedy,
-}
-
-/// Which known boards a search opens again, when it finds a cheaper way to them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::search) enum Reopening {
-    Never,
-    UntilExpanded,
-    Always,
 }
 
 impl Priority {
@@ -62,27 +55,6 @@ impl Priority {
             Self::Greedy => 0,
         }
     }
-}
-
-/// The boards that a search has visited, each with the cheapest known way to it.
-pub(in crate::search) trait States {
-    /// What an open list holds of a board.
-    type Node;
-
-    /// The cost of the path to the entry's board, or `None` if a cheaper one has been found since.
-    fn g(&self, entry: &Entry<Self::Node>) -> Option<u64>;
-
-    /// Takes a board off the frontier. Returns true, with the path in the task, if it is the goal.
-    fn visit(&mut self, entry: &Entry<Self::Node>, task: &mut Task<'_>) -> bool;
-
-    /// Counts and traces the expansion, and calls `open` with the g of each child that it opens.
-    fn expand(
-        &mut self,
-        entry: &Entry<Self::Node>,
-        priority: u64,
-        task: &mut Task<'_>,
-        open: impl FnMut(u64, Entry<Self::Node>),
-    ) -> Result<(), Stop>;
 }
 
 #[inline(always)]
@@ -129,7 +101,7 @@ pub(in crate::search) fn search(
             evaluator,
             priority,
         };
-        return packed::search(search, task, buffers);
+        return packed::search(search, task, &mut buffers.ranked);
     }
     let mut graph = Graph::new(task, evaluator.as_dyn(), task.tiles);
     graph.reopening = priority.reopening(task);

@@ -9,7 +9,7 @@ use crate::search::{
 pub(in crate::search) const SPEC: Spec = Spec {
     name: "bfs",
     takes: &[Takes::Optimal, Takes::Trace],
-    search: |task, buffers| packed::search(BreadthFirst, task, buffers),
+    search: |task, buffers| packed::search(BreadthFirst, task, &mut buffers.ranked),
 };
 
 struct BreadthFirst;

@@ -12,7 +12,7 @@ use crate::search::{
 pub(in crate::search) const SPEC: Spec = Spec {
     name: "bidirectional",
     takes: &[Takes::Optimal, Takes::Trace],
-    search: |task, buffers| packed::search(Bidirectional, task, buffers),
+    search: |task, buffers| packed::search(Bidirectional, task, &mut buffers.ranked),
 };
 
 struct Bidirectional;

@@ -2,10 +2,9 @@
 //!
 //! It uses no heuristic and proves nothing. Its paths have thousands of moves.
 
-use super::best_first::Reopening;
 use crate::{
     heuristic::Zero,
-    search::{Buffers, Spec, Stop, Takes, Task, space::Graph},
+    search::{Buffers, Spec, Stop, Takes, Task, space::Graph, states::Reopening},
 };
 
 pub(in crate::search) const SPEC: Spec = Spec {

@@ -5,15 +5,15 @@
 //! tile counts its way to the nearest cell that wants it, and the usual one does only what is left.
 
 use super::{
-    GUIDES, MAX_CELLS,
+    ends::GUIDES,
     formulas::Formulas,
     guide::{Guide, Offset},
     reduce,
-    search::{self, Effort},
+    search::{self, Effort, MAX_CELLS},
 };
 use crate::{
     board::{Move, Puzzle, Target, Tile},
-    search::{Meter, Stop, Task, algorithms::construct::PartialSolution},
+    search::{Stop, Task, algorithms::construct},
 };
 
 /// Always leaves a path in the task. An error says why a beam had to stop early.
@@ -25,10 +25,7 @@ pub(super) fn search(task: &mut Task<'_>, target: &Target) -> Result<(), Stop> {
     if cells > MAX_CELLS || 4 * singles.count() >= 3 * cells {
         return task.with_one_goal(reduce::search);
     }
-    task.with_one_goal(|task| {
-        *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
-        Ok(())
-    })?;
+    construct::search(task)?;
     let constructed = std::mem::take(task.moves);
     let result = search_classes(task, target);
     if constructed.len() < task.moves.len() {
@@ -65,19 +62,9 @@ fn search_classes(task: &mut Task<'_>, target: &Target) -> Result<(), Stop> {
     }
     let mut tiles = task.tiles.to_vec();
     task.puzzle.play(&mut tiles, &found.moves);
-    let mut rest = Task {
-        tiles: &tiles,
-        meter: task.meter.clone(),
-        moves: task.moves,
-        ..*task
-    };
-    let result = rest.with_one_goal(reduce::search);
-    let Meter {
-        counts,
-        iteration_starts,
-        ..
-    } = rest.meter;
-    (task.meter.counts, task.meter.iteration_starts) = (counts, iteration_starts);
+    let result = task.with_board(task.puzzle, &tiles, |rest| {
+        rest.with_one_goal(reduce::search)
+    });
     task.moves.splice(..0, found.moves);
     found.is_goal.and(result)
 }
@@ -127,9 +114,9 @@ impl Guide for ClassGuide<'_> {
         ways.min().unwrap_or(0)
     }
 
-    fn company(&self, stage: usize, offset: Offset, first: usize, second: usize) -> i16 {
+    fn adjacency(&self, stage: usize, offset: Offset, first: usize, second: usize) -> i16 {
         i16::from(self.are_single([first, second]))
-            * self.formulas.company(stage, offset, first, second)
+            * self.formulas.adjacency(stage, offset, first, second)
     }
 
     fn conflict(&self, stage: usize, first: usize, second: usize) -> i16 {

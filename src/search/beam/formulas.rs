@@ -185,7 +185,7 @@ impl Guide for Formulas<'_> {
         (UNIT * (weight * reach + weights.on_edge * self.edges[cell])) as i32
     }
 
-    fn company(&self, _: usize, offset: Offset, first: usize, second: usize) -> i16 {
+    fn adjacency(&self, _: usize, offset: Offset, first: usize, second: usize) -> i16 {
         let strangeness = &self.strangeness[usize::from(offset == [0, 1])];
         (UNIT * strangeness.between(self.puzzle, first, second)) as i16
     }

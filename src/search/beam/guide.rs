@@ -4,7 +4,7 @@
 //!
 //! - *Placement.* A tile's distance from home counts nearly squared, because the farthest tiles
 //!   decide how long a path is.
-//! - *Company.* Neighbours pay for not being neighbours in the goal, since tiles that travel
+//! - *Adjacency.* Neighbours pay for not being neighbours in the goal, since tiles that travel
 //!   together share the blank's trips.
 //! - *Conflict.* Two tiles that are reversed in their own line pay, as in linear conflict.
 //!
@@ -25,14 +25,14 @@ pub(super) const AROUND: [[Offset; 4]; 2] = [
 pub(super) trait Guide {
     fn placement(&self, stage: usize, tile: usize, cell: usize) -> i32;
     /// For `second` at an offset [`AROUND`] `first` that comes later in reading order.
-    fn company(&self, stage: usize, offset: Offset, first: usize, second: usize) -> i16;
+    fn adjacency(&self, stage: usize, offset: Offset, first: usize, second: usize) -> i16;
     /// For two tiles in the line that is home to both, with `first` above or to the left.
     fn conflict(&self, stage: usize, first: usize, second: usize) -> i16;
     fn blank(&self, stage: usize, cell: usize) -> i32;
     /// How far a board competes only with those whose blank is in the same cell.
     fn percent_local(&self) -> i64;
 
-    /// Whether neighbours at a tile's corners are company too.
+    /// Whether neighbours at a tile's corners count for adjacency too.
     fn counts_corners(&self) -> bool {
         false
     }

@@ -16,10 +16,9 @@ use std::{
 };
 
 use super::{
-    MAX_CELLS, expected_depth,
     learned::Learned,
     reduce::{self, SMALL_CORE, USUAL_SWEEP_NODES, Work},
-    search,
+    search::{self, MAX_CELLS, expected_depth},
     stretch::{Shortcut, Stretches},
 };
 use crate::{

@@ -3,10 +3,15 @@
 //! A huge board is first swept, and construction then solves its outer lines. Where the beam
 //! stalls, construction takes the best board that it met and shrinks that further.
 
-use super::{MAX_CELLS, expected_depth, learned::Learned, sweep};
+use super::{
+    ends,
+    learned::Learned,
+    search::{MAX_CELLS, expected_depth},
+    sweep,
+};
 use crate::{
     board::{Move, Shape},
-    search::{Stop, Task, algorithms::construct::PartialSolution, beam},
+    search::{Stop, Task, algorithms::construct::PartialSolution},
 };
 
 /// The core that the beam gets of a board which is too large for it.
@@ -15,7 +20,7 @@ const CORE_OF_A_HUGE_BOARD: usize = 256;
 /// Up to this many cells, even the formulas seldom stall, so a second beam is a second chance.
 pub(super) const SMALL_CORE: usize = 64;
 
-/// Whether the default searches a core [`from_both_ends`](beam::from_both_ends).
+/// Whether the default searches a core [`from_both_ends`](ends::from_both_ends).
 fn has_two_beams(core: Shape) -> bool {
     core.cells() <= SMALL_CORE || Learned::serves(core)
 }
@@ -135,19 +140,19 @@ fn descend(
     whole: Shape,
     work: Work,
 ) -> Result<(), Stop> {
-    let mut thrift = 1;
+    let mut narrowing = 1;
     loop {
         let (core, tiles) = partial.core();
         let search = match work {
-            Work::Times(_) if has_two_beams(core.shape) => beam::from_both_ends,
-            _ => beam::forwards,
+            Work::Times(_) if has_two_beams(core.shape) => ends::from_both_ends,
+            _ => ends::forwards,
         };
         // The first core may have another guide than the whole board would.
-        if task.meter.counts.iterations == 0 && beam::GUIDES.contains(&task.heuristic) {
-            task.heuristic = beam::guide_name(&core);
+        if task.meter.counts.iterations == 0 && ends::GUIDES.contains(&task.heuristic) {
+            task.heuristic = ends::guide_name(&core);
         }
         task.meter.begin_iteration();
-        let width = work.width(core.shape, whole).div_ceil(thrift);
+        let width = work.width(core.shape, whole).div_ceil(narrowing);
         let reach = search(&core, &tiles, width, &mut task.meter, task.store);
         reach.moves.into_iter().for_each(|step| partial.step(step));
         match reach.is_goal {
@@ -155,7 +160,7 @@ fn descend(
             end => return end.map(drop),
         }
         // What a stalled beam leaves is mostly a few stray tiles, which need little width.
-        thrift = 8;
+        narrowing = 8;
         partial.trim_to(25);
     }
 }

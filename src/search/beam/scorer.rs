@@ -16,7 +16,7 @@ pub(super) struct Scorer<const N: usize> {
     placement: Vec<i32>,
     /// For the neighbours at a tile's sides, and for those at its corners if they count. Each is by
     /// the tile, then the neighbour, then its place [`AROUND`] the tile.
-    company: Vec<Vec<[i16; 4]>>,
+    adjacency: Vec<Vec<[i16; 4]>>,
     /// By a tile, then another in its home line, then the side that the other is on.
     conflict: Vec<[i16; 4]>,
     /// By the blank's cell, then the move.
@@ -110,16 +110,16 @@ impl<const N: usize> Scorer<N> {
         let (cells, home) = (puzzle.cells(), usize::from(puzzle.home));
         let padded = cells * cells + N;
         let (mut placement, mut conflict) = (vec![0; padded], vec![[0; 4]; padded]);
-        let mut company = vec![vec![[0; 4]; padded]; 1 + usize::from(guide.counts_corners())];
+        let mut adjacency = vec![vec![[0; 4]; padded]; 1 + usize::from(guide.counts_corners())];
         for tile in (0..cells).filter(|&tile| tile != home) {
             for cell in 0..cells {
                 placement[cell * cells + tile] = guide.placement(stage, tile, cell);
             }
             for other in (0..cells).filter(|&other| other != home && other != tile) {
                 let (pair, swapped) = (tile * cells + other, other * cells + tile);
-                for (table, around) in company.iter_mut().zip(AROUND) {
+                for (table, around) in adjacency.iter_mut().zip(AROUND) {
                     for later in 2..4 {
-                        table[pair][later] = guide.company(stage, around[later], tile, other);
+                        table[pair][later] = guide.adjacency(stage, around[later], tile, other);
                         table[swapped][3 - later] = table[pair][later];
                     }
                 }
@@ -138,7 +138,7 @@ impl<const N: usize> Scorer<N> {
             cells,
             stage,
             placement,
-            company,
+            adjacency,
             conflict,
             links: (0..cells).map(links).collect(),
             homes: Box::new([0, 1].map(homes)),
@@ -150,7 +150,7 @@ impl<const N: usize> Scorer<N> {
 
     pub fn bytes(&self) -> usize {
         let network = self.network.as_ref().map_or(0, Network::bytes);
-        let pairs = (1 + self.company.len()) * size_of_val(&*self.conflict);
+        let pairs = (1 + self.adjacency.len()) * size_of_val(&*self.conflict);
         size_of_val(&*self.placement) + pairs + size_of_val(&*self.links) + network
     }
 
@@ -167,13 +167,13 @@ impl<const N: usize> Scorer<N> {
             for (board, terms) in boards.chunks_exact(self.stride()).zip(&mut *terms) {
                 *terms += placement[board[cell].into() % N];
             }
-            for (table, around) in self.company.iter().zip(AROUND) {
+            for (table, around) in self.adjacency.iter().zip(AROUND) {
                 let [first, second] =
                     [2, 3].map(|at| beside(puzzle, cell, around[at]).unwrap_or(cell));
                 for (board, terms) in boards.chunks_exact(self.stride()).zip(&mut *terms) {
-                    let company = self.row(table, board[cell].into());
-                    *terms += i32::from(company[board[first].into() % N][2]);
-                    *terms += i32::from(company[board[second].into() % N][3]);
+                    let adjacency = self.row(table, board[cell].into());
+                    *terms += i32::from(adjacency[board[first].into() % N][2]);
+                    *terms += i32::from(adjacency[board[second].into() % N][3]);
                 }
             }
             for (axis, side, along) in [(0, Move::Right, 1), (1, Move::Down, puzzle.shape.cols())] {
@@ -206,7 +206,7 @@ impl<const N: usize> Scorer<N> {
         link.expect("the move is legal")
     }
 
-    /// Gives each board's child the board's `terms`, and the change in placement and company. Its
+    /// Gives each board's child the board's `terms`, and the change in placement and adjacency. Its
     /// flag is 0 or 1 if the tile's home is in that one of the link's lines, and else more.
     #[inline(always)]
     pub fn slide<T: Packed>(
@@ -217,7 +217,7 @@ impl<const N: usize> Scorer<N> {
         children: &mut [i32],
         flags: &mut [i32],
     ) {
-        let slide = match (link.step, self.company.len()) {
+        let slide = match (link.step, self.adjacency.len()) {
             (Move::Up, 1) => Self::slide_by::<T, 0, 1>,
             (Move::Left, 1) => Self::slide_by::<T, 1, 1>,
             (Move::Right, 1) => Self::slide_by::<T, 2, 1>,
@@ -254,7 +254,7 @@ impl<const N: usize> Scorer<N> {
         }
         let placement = |cell: u16| &self.placement[usize::from(cell) * self.cells..][..N];
         let (left, entered) = (placement(link.from), placement(link.to));
-        let tables = [0, TABLES - 1].map(|kind| &self.company[kind][..self.conflict.len()]);
+        let tables = [0, TABLES - 1].map(|kind| &self.adjacency[kind][..self.conflict.len()]);
         let homes = &self.homes[usize::from(!step.is_vertical())];
         let first_line = link.lines[0].number;
         let count = children.len();
@@ -263,9 +263,9 @@ impl<const N: usize> Scorer<N> {
             let tile = board[from].into() % N;
             let mut change = entered[tile] - left[tile];
             for kind in 0..TABLES {
-                let company = self.row(tables[kind], tile);
+                let adjacency = self.row(tables[kind], tile);
                 for at in 0..4 {
-                    let with = |cell: usize| i32::from(company[board[cell].into() % N][at]);
+                    let with = |cell: usize| i32::from(adjacency[board[cell].into() % N][at]);
                     // The blank is behind the tile after the move, and ahead of it before.
                     if (kind, at) != (0, STEP) {
                         change += with(after[kind][at]);

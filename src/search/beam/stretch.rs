@@ -16,8 +16,8 @@ use rand_chacha::{
 };
 
 use super::{
-    MAX_CELLS, guide_for,
-    search::{self, Effort},
+    ends::guide_for,
+    search::{self, Effort, MAX_CELLS},
 };
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},

@@ -200,10 +200,10 @@ impl Window {
             let gap = i32::from(other) - i32::from(tile[axis]) - offset.signum() as i32;
             gap.abs() * i32::from(other != NOTHING[axis])
         };
-        let company = |cell: usize, onward: isize| {
+        let adjacency = |cell: usize, onward: isize| {
             apart(cell, onward, axis) + apart(cell, aside, 1 - axis) + apart(cell, -aside, 1 - axis)
         };
-        4 * squares + 3 * (company(blank, -ahead) - company(from, ahead))
+        4 * squares + 3 * (adjacency(blank, -ahead) - adjacency(from, ahead))
     }
 }
 

@@ -3,11 +3,10 @@
 use proptest::prelude::*;
 
 use super::{
+    ends::{guide_for, other_end},
     guide::{AROUND, Guide},
-    guide_for,
     layer::{Layer, NO_CHILD},
     network::{HIDDEN, SCALE},
-    other_end,
     scorer::beside,
     search::{self, Effort},
 };
@@ -25,7 +24,7 @@ pub(super) fn score(puzzle: &Puzzle, guide: &dyn Guide, stage: usize, tiles: &[T
         for (other, later) in puzzle.placed(tiles).filter(|&(_, later)| later > cell) {
             for &offset in AROUND[..kinds].as_flattened() {
                 if beside(puzzle, cell, offset) == Some(later) {
-                    score += i32::from(guide.company(stage, offset, tile, other));
+                    score += i32::from(guide.adjacency(stage, offset, tile, other));
                 }
             }
             let in_line = |axis: usize| {

@@ -2,25 +2,21 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Arena, Memory, Node, Visited};
+use super::{
+    Arena, Node, Visited,
+    arena::{Memory, OpenLists},
+};
 use crate::{
     board::Tile,
     heuristic::{Estimator, Parent},
     search::{
         Stop, Task,
-        algorithms::best_first::{Reopening, States},
-        open_list::{Buckets, Entry, Heap, Keyed},
+        open_list::{Entry, Keyed},
+        states::{Reopening, States},
     },
 };
 
 type Start<K> = Entry<Node<K>>;
-
-/// A search uses one of these. They are kept for their memory.
-#[derive(Default)]
-pub(in crate::search) struct OpenLists<K> {
-    pub buckets: Buckets<Node<K>>,
-    pub heap: Heap<Node<K>>,
-}
 
 pub(in crate::search) struct PackedStates<'a, V: Visited, E: ?Sized> {
     visited: &'a mut V,

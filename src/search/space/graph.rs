@@ -11,8 +11,8 @@ use crate::{
     heuristic::Estimator,
     search::{
         Stop, Task,
-        algorithms::best_first::{Reopening, States},
         open_list::Entry,
+        states::{Reopening, States},
     },
     system::Lease,
 };

@@ -9,6 +9,7 @@
 //! Moves: 1
 //! ```
 
+mod cut_unit;
 mod grid;
 mod labels;
 mod probe;

@@ -4,11 +4,13 @@
 //! rectangle and any goal. It uses no heuristic, and proves only what linear conflict does.
 
 mod line;
+mod partial;
 mod path;
 
-use self::{line::Line, path::TautPath};
+use self::line::Line;
+pub(crate) use self::partial::PartialSolution;
 use crate::{
-    board::{Move, Puzzle, Shape, Tile, cells_of},
+    board::Move,
     heuristic::evaluate,
     search::{Spec, Stop, Takes, Task},
     system::Lease,
@@ -20,12 +22,16 @@ pub(in crate::search) const SPEC: Spec = Spec {
     search: |task, _| {
         task.prove_plain_bound();
         let _memory = room_for_the_path(task)?;
-        task.with_one_goal(|task| {
-            *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
-            Ok(())
-        })
+        search(task)
     },
 };
+
+pub(in crate::search) fn search(task: &mut Task<'_>) -> Result<(), Stop> {
+    task.with_one_goal(|task| {
+        *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
+        Ok(())
+    })
+}
 
 /// The largest boards have paths of millions of moves.
 pub(in crate::search) fn room_for_the_path(task: &Task<'_>) -> Result<Lease, Stop> {
@@ -43,71 +49,7 @@ pub(in crate::search) fn room_for_the_path(task: &Task<'_>) -> Result<Lease, Sto
     is_granted.then_some(memory).ok_or(Stop::Memory)
 }
 
-/// A board on its way to the goal.
-#[derive(Clone)]
-pub(crate) struct PartialSolution<'a> {
-    puzzle: &'a Puzzle,
-    tiles: Vec<Tile>,
-    /// Where each tile is.
-    cells: Vec<Tile>,
-    /// The first row and column of the core, which is all that is still unsolved, and their numbers.
-    corner: [usize; 2],
-    sides: [usize; 2],
-    path: TautPath,
-}
-
 impl<'a> PartialSolution<'a> {
-    pub fn new(puzzle: &'a Puzzle, tiles: &[Tile]) -> Self {
-        let cells = cells_of(tiles);
-        let sides = [puzzle.shape.rows(), puzzle.shape.cols()];
-        Self {
-            puzzle,
-            tiles: tiles.to_vec(),
-            cells,
-            corner: [0, 0],
-            sides,
-            path: TautPath::default(),
-        }
-    }
-
-    pub fn core_shape(&self) -> Shape {
-        Shape::new(self.sides[0], self.sides[1]).expect("the core is never under 2x2")
-    }
-
-    /// The core as a puzzle of its own, and its tiles.
-    pub fn core(&self) -> (Puzzle, Vec<Tile>) {
-        let ([top, left], shape) = (self.corner, self.core_shape());
-        let inner = |cell: Tile| {
-            let [row, col] = self.puzzle.place(cell.into()).map(usize::from);
-            ((row - top) * shape.cols() + col - left) as Tile
-        };
-        let rows = self
-            .tiles
-            .chunks(self.puzzle.shape.cols())
-            .skip(top)
-            .take(shape.rows());
-        let tiles = rows
-            .flat_map(|row| &row[left..left + shape.cols()])
-            .map(|&tile| inner(tile));
-        (
-            Puzzle::new(shape, inner(self.puzzle.home), Move::ALL),
-            tiles.collect(),
-        )
-    }
-
-    fn blank(&self) -> usize {
-        self.cells[usize::from(self.puzzle.home)].into()
-    }
-
-    #[inline]
-    pub fn step(&mut self, step: Move) {
-        let (blank, next) = (self.blank(), self.puzzle.after(self.blank(), step));
-        self.cells
-            .swap(self.puzzle.home.into(), self.tiles[next].into());
-        self.tiles.swap(blank, next);
-        self.path.push(step);
-    }
-
     /// The line to solve next: across the core's longer side, at the end farther from the blank's home.
     fn next_line(&mut self) -> Option<Line<'_, 'a>> {
         let axis = usize::from(self.sides[1] > self.sides[0]);

@@ -74,7 +74,7 @@ fn band([down, right]: Offset, most: usize) -> Fact {
 
 pub struct FeatureCounts {
     pub placement: usize,
-    pub company: usize,
+    pub adjacency: usize,
     pub conflict: usize,
     pub blank: usize,
     pub inputs: usize,
@@ -133,7 +133,7 @@ impl View {
     pub fn feature_counts(&self) -> FeatureCounts {
         FeatureCounts {
             placement: self.placement(0, 0, 0).count(),
-            company: self.company(0, [0, 1], 0, 0).count(),
+            adjacency: self.adjacency(0, [0, 1], 0, 0).count(),
             conflict: self.conflict(0, 0, 0).count(),
             blank: self.blank(0, 0).count(),
             inputs: self.inputs(0, 0).count(),
@@ -194,7 +194,7 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn company(
+    pub fn adjacency(
         &self,
         stage: usize,
         [down, right]: Offset,

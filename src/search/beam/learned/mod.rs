@@ -30,7 +30,7 @@ struct Weights<'a, const W: usize>(&'a [[[u8; 2]; W]]);
 pub(super) struct Learned<'a> {
     view: View,
     placement: Weights<'a, 1>,
-    company: Weights<'a, 1>,
+    adjacency: Weights<'a, 1>,
     conflict: Weights<'a, 1>,
     blank: Weights<'a, 1>,
     inputs: Weights<'a, HIDDEN>,
@@ -54,7 +54,7 @@ impl<'a> Learned<'a> {
         Self {
             view,
             placement: Weights::take(&mut bytes, counts.placement),
-            company: Weights::take(&mut bytes, counts.company),
+            adjacency: Weights::take(&mut bytes, counts.adjacency),
             conflict: Weights::take(&mut bytes, counts.conflict),
             blank: Weights::take(&mut bytes, counts.blank),
             inputs: Weights::take(&mut bytes, counts.inputs),
@@ -96,9 +96,9 @@ impl Guide for Learned<'_> {
         self.placement.sum(self.view.placement(stage, tile, cell))[0].into()
     }
 
-    fn company(&self, stage: usize, offset: Offset, first: usize, second: usize) -> i16 {
-        self.company
-            .sum(self.view.company(stage, offset, first, second))[0]
+    fn adjacency(&self, stage: usize, offset: Offset, first: usize, second: usize) -> i16 {
+        self.adjacency
+            .sum(self.view.adjacency(stage, offset, first, second))[0]
     }
 
     fn conflict(&self, stage: usize, first: usize, second: usize) -> i16 {

@@ -22,10 +22,10 @@
 
 use super::{
     columns::{Column, Indexes, MOST_PARENTS, ROWS, vectors},
-    kernel::{ALLOWED_SHIFT, BLANK_SHIFT, Kernel, MOST_GROUPS, Read, SLIDES},
+    kernel::{Kernel, MOST_GROUPS, Read, SLIDES},
     nodes::{
-        self, CHUNK_WORDS, Chunk, MOVES_PER_WORD, NodeId, NodeLayout, PLAIN_CHUNKS, Pool,
-        SLOT_SHIFT, TRACKS,
+        self, ALLOWED_SHIFT, BLANK_SHIFT, CHUNK_WORDS, Chunk, MOVES_PER_WORD, NodeId, NodeLayout,
+        PLAIN_CHUNKS, Pool, SLOT_SHIFT, TRACKS,
     },
     open_list,
     tracks::{self, Packing},

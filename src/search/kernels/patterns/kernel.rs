@@ -12,7 +12,7 @@
 use std::sync::Arc;
 
 use super::{
-    nodes::{self, Chunk, NodeLayout},
+    nodes::{self, ALLOWED_SHIFT, BLANK_SHIFT, Chunk, NodeLayout},
     open_list,
     tracks::Packing,
 };
@@ -29,10 +29,6 @@ pub(super) const MOST_VIEWS: usize = 4;
 pub(super) const MOST_GROUPS: usize = 32;
 /// A slide's number is 4 times its tile, plus its move.
 pub(super) const SLIDES: usize = 128;
-/// A state's code is its place in [`Common::next_states`], then the blank's cell from this bit up,
-pub(super) const BLANK_SHIFT: u32 = 23;
-/// and then a bit for each move that it allows.
-pub(super) const ALLOWED_SHIFT: u32 = 28;
 
 #[derive(Clone)]
 #[repr(align(64))]

@@ -23,6 +23,7 @@ mod large;
 mod nodes;
 mod open_list;
 mod questions;
+mod root;
 mod sample;
 mod scout;
 mod subtrees;
@@ -35,6 +36,7 @@ use self::{
     batched::{BatchedSearch, Descent, Ending},
     large::LargeIterations,
     nodes::Chunk,
+    root::root,
 };
 pub(in crate::search) use self::{kernel::Kernel, questions::paths_within};
 use crate::{
@@ -80,7 +82,7 @@ impl Deepening {
     fn begin_iteration(&self, task: &mut Task<'_>, kernel: &Kernel) -> Vec<Chunk> {
         task.meter.begin_iteration();
         task.meter.prove(self.bound);
-        nodes::root(kernel, task.tiles, &self.memo, self.bound)
+        root(kernel, task.tiles, &self.memo, self.bound)
     }
 
     /// Every table changes by exactly 1 with each move, so all costs have one parity.

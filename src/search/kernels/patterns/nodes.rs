@@ -13,14 +13,9 @@ use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{
-    kernel::{BLANK_SHIFT, Kernel, field_of},
-    tracks::Packing,
-};
 use crate::{
-    board::{Move, Shape, Tile, cell_of},
+    board::{Move, Shape, Tile},
     system::{AlignedVec, aligned},
-    tables::PatternState,
 };
 
 /// A record's number in its [`Pool`].
@@ -51,6 +46,10 @@ pub(super) struct Header {
 /// The word of [`Header::place`].
 pub(super) const PLACE: usize = offset_of!(Header, place) / size_of::<u32>();
 pub(super) const SLOT_SHIFT: u32 = 16;
+/// A state's code is its place in the kernel's `next_states`, then the blank's cell from this bit up,
+pub(super) const BLANK_SHIFT: u32 = 23;
+/// and then a bit for each move that it allows.
+pub(super) const ALLOWED_SHIFT: u32 = 28;
 /// The first word of the tracks.
 pub(super) const TRACKS: usize = size_of::<Header>() / size_of::<u32>();
 /// The last chunks of a record hold no track.
@@ -145,46 +144,6 @@ pub(super) fn header(record: &[Chunk]) -> &Header {
 #[inline(always)]
 pub(super) fn header_mut(record: &mut [Chunk]) -> &mut Header {
     bytemuck::cast_mut::<[u32; TRACKS], _>(record[0].0.first_chunk_mut().expect("it fits"))
-}
-
-/// The record of a search's start, from the heuristic's memo: a state for each group, and then a
-/// sum for each view. No sum may be above the bound.
-pub(super) fn root(kernel: &Kernel, tiles: &[Tile], memo: &[u64], bound: u32) -> Vec<Chunk> {
-    let Kernel {
-        common,
-        pdb,
-        layout,
-        ..
-    } = kernel;
-    let packing = Packing::ALL[common.packing];
-    let (states, sums) = memo.split_at(pdb.groups.len());
-    let mut record = vec![Chunk::default(); layout.chunks];
-    let header = header_mut(&mut record);
-    header.state = common.start_states[cell_of(tiles, pdb.home)];
-    header.place = bound;
-    for (view, &sum) in (0..).zip(sums) {
-        header.slacks |= ((bound - sum as u32) / 2) << (8 * view);
-    }
-    for (group, &state) in states.iter().enumerate() {
-        header.bits |= u32::from(PatternState(state).value() >> 1 & 1) << group;
-    }
-    let words: &mut [u32] = bytemuck::cast_slice_mut(&mut record);
-    let tracks = &mut words[TRACKS..][..pdb.groups.len() * packing.words()];
-    tracks.fill(u32::MAX);
-    for view in &pdb.views {
-        for (cell, &tile) in tiles.iter().enumerate().filter(|it| *it.1 != pdb.home) {
-            let index = usize::from(view.group_of[usize::from(tile)]);
-            let group = &pdb.groups[index];
-            let (word, shift) = packing.place(field_of(group, tile.into()));
-            let flipped = packing.vacant() ^ u32::from(group.rename[cell]);
-            tracks[index * packing.words() + word] ^= flipped << shift;
-        }
-    }
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut record);
-    for (byte, &tile) in bytes[layout.board..].iter_mut().zip(tiles) {
-        *byte = tile as u8;
-    }
-    record
 }
 
 /// One thread's records. The last to be freed is the first to be reused, so they stay in the cache.

@@ -13,8 +13,9 @@ use super::{
     OPEN_LIST_ROOM,
     batched::{BatchedSearch, Descent, Ending},
     columns::MOST_PARENTS,
-    kernel::{ALLOWED_SHIFT, Kernel},
-    nodes,
+    kernel::Kernel,
+    nodes::{self, ALLOWED_SHIFT},
+    root::root,
 };
 use crate::{
     board::Move,
@@ -41,7 +42,7 @@ pub(in crate::search) fn paths_within(
         while batch.has_room()
             && let Some((index, board)) = waiting.next()
         {
-            let mut root = nodes::root(kernel, &board.tiles, &board.memo, bound);
+            let mut root = root(kernel, &board.tiles, &board.memo, bound);
             if let Some(last) = board.last {
                 nodes::header_mut(&mut root).state &=
                     !(1 << (ALLOWED_SHIFT + last.opposite() as u32));

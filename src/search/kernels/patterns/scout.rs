@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A beam expands this many times fewer boards than the iteration is predicted to.
-const THRIFT: u64 = 50;
+const TREE_PER_BEAM: u64 = 50;
 /// A narrower beam hardly ever finds a shortest path.
 const LEAST_WIDTH: u64 = 1_000;
 const MOST_WIDTH: u64 = 500_000;
@@ -23,7 +23,7 @@ const MOST_WIDTH: u64 = 500_000;
 /// A short path, if one can be found with an effort that is small beside `predicted` expansions.
 pub(super) fn search(task: &mut Task<'_>, predicted: u64) -> Result<Option<Vec<Move>>, Stop> {
     let depth = task.meter.counts.bound.max(1);
-    let width = (predicted / THRIFT / u64::from(depth)).min(MOST_WIDTH);
+    let width = (predicted / TREE_PER_BEAM / u64::from(depth)).min(MOST_WIDTH);
     // Up to 16 cells the last iteration ends so early that this gains nothing.
     if width < LEAST_WIDTH || task.puzzle.cells() <= 16 {
         return Ok(None);

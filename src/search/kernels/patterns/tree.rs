@@ -6,7 +6,7 @@
 //! from the goal      1 2 0 ...  to 0 1 2 ...     each tile is named after the cell that it starts in
 //! ```
 
-use super::{Kernel, nodes, nodes::Chunk};
+use super::{Kernel, nodes::Chunk, root::root};
 use crate::{
     board::{Move, Tile, cells_of, reverse_path},
     heuristic::Estimator,
@@ -66,7 +66,7 @@ impl Tree {
 
     /// The start's record, unless the tables already rule this bound out.
     pub fn root(&self, bound: u32) -> Option<Vec<Chunk>> {
-        (self.h <= bound).then(|| nodes::root(&self.kernel, &self.end.tiles, &self.memo, bound))
+        (self.h <= bound).then(|| root(&self.kernel, &self.end.tiles, &self.memo, bound))
     }
 }
 

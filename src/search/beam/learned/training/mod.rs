@@ -26,7 +26,7 @@ use crate::{
     generate::Generator,
     search::{
         Meter,
-        beam::{layer::Layer, other_end, search},
+        beam::{ends::other_end, layer::Layer, search},
     },
     solver::Solver,
     system::cpu,

@@ -30,13 +30,13 @@ pub struct Model {
     puzzle: Puzzle,
     view: View,
     /// By the blank's cell, the pairs of other cells that are neighbours. Each has the first row of
-    /// its offset in `company`.
+    /// its offset in `adjacency`.
     neighbours: Vec<Vec<[usize; 3]>>,
     /// By a tile, then its cell.
     placement: Table<1>,
     inputs: Table<HIDDEN>,
     /// By the offset, then two tiles.
-    company: Table<1>,
+    adjacency: Table<1>,
     /// By two tiles.
     conflict: Table<1>,
     /// By the blank's cell.
@@ -53,7 +53,7 @@ pub struct Scored {
     active: Hidden,
     /// The rows that it added up.
     placed: Vec<usize>,
-    company: Vec<usize>,
+    adjacency: Vec<usize>,
     conflicts: Vec<usize>,
 }
 
@@ -64,14 +64,15 @@ impl Model {
         let view = View::new(longest, &puzzle);
         let (counts, cells) = (view.feature_counts(), view.cells());
         let mut around_zero = |reach: f32| reach * (random.below(2001) as f32 / 1000.0 - 1.0);
-        let (mut placement, mut company) = (vec![0.0; counts.placement], vec![0.0; counts.company]);
+        let (mut placement, mut adjacency) =
+            (vec![0.0; counts.placement], vec![0.0; counts.adjacency]);
         for (from, to) in (0..cells * cells).map(|both| (both / cells, both % cells)) {
             let [down, right] = view.offset(from, to).map(|along| along as f32);
             let squared = down * down + right * right + (down * right).abs() / 2.0;
             placement[view.placement(0, from, to).features()[0]] = squared.min(HEAVIEST);
             if [down, right] != [0.0, 1.0] {
                 let price = 0.7 + 0.65 * (right - 1.0).abs();
-                company[view.company(0, [0, 1], from, to).features()[0]] = price;
+                adjacency[view.adjacency(0, [0, 1], from, to).features()[0]] = price;
             }
         }
         let reversed = view.conflict(0, 1, 0).features()[0];
@@ -83,8 +84,8 @@ impl Model {
             neighbours: Vec::new(),
             placement: Table::new(counts.placement, LINEAR_RATE, |feature| placement[feature]),
             inputs: Table::new(counts.inputs, HIDDEN_RATE, |_| around_zero(0.07)),
-            company: Table::new(counts.company, LINEAR_RATE / 2.0, |feature| {
-                company[feature]
+            adjacency: Table::new(counts.adjacency, LINEAR_RATE / 2.0, |feature| {
+                adjacency[feature]
             }),
             conflict: Table::new(counts.conflict, LINEAR_RATE, conflict),
             blank: Table::new(counts.blank, LINEAR_RATE, |_| 0.0),
@@ -124,9 +125,9 @@ impl Model {
         let (view, cells) = (&self.view, self.puzzle.cells());
         let placement = |[_, tile, cell]: [usize; 3]| view.placement(stage, tile, cell);
         self.placement.lay_out([1, cells, cells], placement);
-        let company =
-            |[at, first, second]: [usize; 3]| view.company(stage, LATER[at], first, second);
-        self.company.lay_out([4, cells, cells], company);
+        let adjacency =
+            |[at, first, second]: [usize; 3]| view.adjacency(stage, LATER[at], first, second);
+        self.adjacency.lay_out([4, cells, cells], adjacency);
         let conflict = |[_, first, second]: [usize; 3]| view.conflict(stage, first, second);
         self.conflict.lay_out([1, cells, cells], conflict);
         let blank = |[.., cell]: [usize; 3]| view.blank(stage, cell);
@@ -139,7 +140,7 @@ impl Model {
     pub fn descend(&mut self, share: f32) {
         for table in [
             &mut self.placement,
-            &mut self.company,
+            &mut self.adjacency,
             &mut self.conflict,
             &mut self.blank,
         ] {
@@ -154,7 +155,12 @@ impl Model {
     #[inline(always)]
     pub fn bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        for table in [&self.placement, &self.company, &self.conflict, &self.blank] {
+        for table in [
+            &self.placement,
+            &self.adjacency,
+            &self.conflict,
+            &self.blank,
+        ] {
             table.write(&mut bytes);
         }
         for table in [&self.inputs, &self.thresholds, &self.outputs] {
@@ -176,9 +182,9 @@ impl Model {
         (scored.placed).extend((0..cells).map(|cell| tile_in(cell) * cells + cell));
         scored.placed.swap_remove(blank);
         let row = |&[a, b, rows]: &[usize; 3]| rows + tile_in(a) * cells + tile_in(b);
-        scored.company.clear();
+        scored.adjacency.clear();
         scored
-            .company
+            .adjacency
             .extend(self.neighbours[blank].iter().map(row));
         scored.conflicts.clear();
         for (axis, side, stride) in [(0, Move::Right, 1), (1, Move::Down, puzzle.shape.cols())] {
@@ -220,7 +226,7 @@ impl Model {
         scored.score = parts[0]
             + self.blank.rows[scored.blank][0]
             + sum(&self.placement, &scored.placed)
-            + sum(&self.company, &scored.company)
+            + sum(&self.adjacency, &scored.adjacency)
             + sum(&self.conflict, &scored.conflicts);
     }
 
@@ -229,7 +235,7 @@ impl Model {
     pub fn add_gradient(&mut self, scored: &Scored, slope: f32) {
         let blank = scored.blank;
         self.placement.add_to_rows(&scored.placed, &[slope]);
-        self.company.add_to_rows(&scored.company, &[slope]);
+        self.adjacency.add_to_rows(&scored.adjacency, &[slope]);
         self.conflict.add_to_rows(&scored.conflicts, &[slope]);
         self.blank.add_to_rows(&[blank], &[slope]);
         let (mut by_output, mut by_input) = (scored.active, self.outputs.rows[blank]);
