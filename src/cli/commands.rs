@@ -48,11 +48,11 @@ pub enum Command {
     Solve(Solve),
     /// Answer 8-puzzles as POJ 1077 and HDU 1043 ask
     Judge(Judge),
-    /// Run several methods on the same boards, and report
+    /// Compare several methods on the same boards
     Compare(Compare),
-    /// Grade somebody's answers
+    /// Grade answers, such as a model's or a student's
     Verify(Verify),
-    /// Write seeded boards
+    /// Write random boards, which a seed can repeat
     Generate(Generate),
     /// Write labelled train, validation and test files that share no board
     Dataset(Dataset),
@@ -141,7 +141,7 @@ pub struct Generate {
     options: GenerateOptions,
     #[command(flatten, next_help_heading = "Output")]
     output: OutputFlags,
-    /// The output's format [default: by the name given to -o, else lines, which has a board to a line]
+    /// The output's format [default: by the name given to -o, else one board per line]
     #[arg(long, value_parser = formats(Format::OF_BOARDS))]
     format: Option<Format>,
 }

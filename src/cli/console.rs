@@ -99,7 +99,9 @@ fn bar_style(template: &str, done_before: u64) -> ProgressStyle {
 /// A table's name spells out its content, of which only the size says anything to a user.
 fn in_words(table: &str) -> String {
     match table.split('-').find_map(|part| part.parse::<Shape>().ok()) {
-        Some(shape) => format!("a table for {shape} boards"),
+        Some(shape) if shape.rows() == shape.cols() => format!("a table for {shape} boards"),
+        // The user's boards may be the transposed ones.
+        Some(shape) => format!("a table for boards of {} cells", shape.cells()),
         None => "a table".into(),
     }
 }

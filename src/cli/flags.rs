@@ -25,7 +25,7 @@ pub struct InputFlags {
     /// A board, such as '1 2 3/4 5 6/7 0 8'; repeatable
     #[arg(long = "board", value_name = "TEXT")]
     boards: Vec<String>,
-    /// Rows by columns, for boards that do not show their shape
+    /// The size as rows by columns, for boards that do not show their shape
     #[arg(long, value_name = "RxC")]
     size: Option<Shape>,
     /// Where the tiles belong: last (the default), first, snail, rows, columns, fringe, or a board

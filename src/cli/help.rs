@@ -13,7 +13,6 @@ const COMMON: [(&str, &[&str]); 6] = [
             "heuristic",
             "optimal",
             "output",
-            "resume",
         ],
     ),
     (

@@ -71,7 +71,7 @@ struct Build {
     /// The tables for this cost [default: unit]
     #[arg(long, value_name = "NAME", value_parser = names::costs(), hide_possible_values = true)]
     cost: Option<Cost>,
-    /// Also every table that a hard 24-puzzle could choose: 850 MiB in all
+    /// Also build every table that a hard 24-puzzle could choose: 842 MiB in all
     #[arg(long)]
     all: bool,
     #[command(flatten)]

@@ -259,7 +259,7 @@ impl Heuristic {
         }
     }
 
-    /// The names of the built-in ones that pass a test, apart by commas.
+    /// The names of the built-in ones that pass a test, separated by commas.
     pub(crate) fn those_that(test: impl Fn(&Self) -> bool) -> String {
         let names = Self::names().filter(|name| test(&Self::built_in(name)));
         names.collect::<Vec<_>>().join(", ")
@@ -342,7 +342,7 @@ impl Heuristic {
         Ok((evaluator, name))
     }
 
-    /// Reads names apart by commas. Commas inside parentheses do not split the list.
+    /// Reads names separated by commas. Commas inside parentheses do not split the list.
     ///
     /// ```
     /// let heuristics = tilesolve::Heuristic::parse_list("zero,max(manhattan,gaschnig)")?;

@@ -159,7 +159,7 @@ pub fn classify(line: &[u8]) -> LineKind {
         return LineKind::Tiles(count);
     }
     // Among words as short as tiles, a letter is a tile too.
-    // But a long line of just letters, or one apart by commas, is a header.
+    // But a long line of just letters, or one separated by commas, is a header.
     let has_a_tile = words.clone().any(|word| tiles_in(word) > 0);
     let may_be_a_row = has_a_tile || count <= 6 && !line.contains([',', ';', '\t']);
     let are_short = may_be_a_row && words.clone().all(|word| word.chars().count() <= 2);

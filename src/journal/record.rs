@@ -36,7 +36,7 @@ const VERSION: u32 = 3;
 
 /// A file that only has the name of a run record.
 #[derive(Debug, thiserror::Error)]
-#[error("it is no record of tilesolve's")]
+#[error("tilesolve did not write it")]
 pub struct NotARecord;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

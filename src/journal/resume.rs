@@ -126,7 +126,7 @@ impl Run<'_> {
         if is_torn {
             let (path, rows) = (rows_path.display(), kept.rows);
             observer.warn(&format!(
-                "{path} is torn after {rows} rows; the rest is solved again"
+                "{path} is damaged after {rows} rows; the rest is solved again"
             ));
         }
 

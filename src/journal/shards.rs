@@ -68,11 +68,11 @@ impl Shards {
             let name = path.display();
             let record = RunRecord::load(&path, u64::MAX)?;
             let record = record.with_context(|| {
-                format!("{name} is no shard: there is no run record {name}.run beside it")
+                format!("{name} is not a shard: there is no run record {name}.run beside it")
             })?;
             ensure!(
                 !record.identity.settings.contains_key(Identity::METHODS),
-                "{name} is no shard: it holds the rows of a comparison"
+                "{name} is not a shard: it holds the rows of a comparison"
             );
             let shard = record.identity.shard;
             has_trouble |= record.has_trouble;

@@ -325,7 +325,9 @@ fn search(
         let outcome = outcome.expect("the goal has the boards' shape");
         lengths[done] = outcome.moves().map_or(-1, |path| path.len() as i64);
         if !matches!(outcome.status(), Status::Optimal | Status::Unsolvable) {
-            let why = outcome.reason().unwrap_or("a limit came before the proof");
+            let why = outcome
+                .reason()
+                .unwrap_or("a limit was reached before the path was proven shortest");
             failure = Some(anyhow!(in_row(done, why)));
             solver.cancel_token().cancel();
         }

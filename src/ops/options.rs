@@ -19,28 +19,30 @@ use crate::{
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Method", about = None, long_about = None)]
 pub struct MethodOptions {
-    /// The default depends on the board's size
+    /// The search algorithm. The default depends on the board's size
     #[arg(short, long, value_name = "NAME", value_parser = names::algorithms())]
     pub algorithm: Option<Algorithm>,
-    /// Also 'pdb(1 2 3/4 5 6)' for groups of your own, 'classic(pdb-7-8)' and 'max(a,b)'
+    /// The heuristic that guides the search
+    ///
+    /// You can also write 'pdb(1 2 3/4 5 6)', 'classic(pdb-7-8)' or 'max(a,b)'
     #[arg(long, value_name = "NAME", value_parser = names::heuristics())]
     pub heuristic: Option<Heuristic>,
-    /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
+    /// What moving tile t costs: 1 (unit), t (heavy), 1/t (inverse) or √t (sqrt). Under mtm, sliding a whole line costs 1
     #[arg(long, value_name = "NAME", value_parser = names::costs())]
     pub cost: Option<Cost>,
-    /// Which of equally good boards a best-first search expands first
+    /// How a best-first search chooses among states that rank equally
     #[arg(long, value_name = "RULE", value_parser = names::tie_breaks())]
     pub tie_break: Option<TieBreak>,
-    /// For astar: expand no board twice
+    /// For astar: never expand a state twice
     #[arg(long)]
     pub no_reopen: bool,
-    /// Insist on a proven shortest path, however long it takes
+    /// Insist on a proven shortest path, at any size
     #[arg(long)]
     pub optimal: bool,
     /// For astar, idastar and ees: accept a path up to W times the shortest
     #[arg(long, value_name = "W")]
     pub weight: Option<f64>,
-    /// For beam: more takes longer and finds shorter paths
+    /// For beam: the states kept at each depth. A wider beam is slower, and finds shorter paths
     #[arg(long, value_name = "N", value_parser = parse::count::<usize>)]
     pub beam_width: Option<usize>,
     /// Spend up to this long on each board without a proof, to find a shorter path
@@ -56,7 +58,7 @@ pub struct MethodOptions {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
 pub struct LimitOptions {
-    /// Give up on a board rather than expand more nodes
+    /// Give up on a board after expanding this many nodes
     #[arg(long, value_name = "N", value_parser = parse::count::<u64>)]
     pub max_nodes: Option<u64>,
     /// Give up on a board after this long, such as 30s
@@ -71,7 +73,7 @@ pub struct LimitOptions {
 #[derive(Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None)]
 pub struct MachineOptions {
-    /// For the whole run, such as 4G [default: 3/4 of what there is]
+    /// The memory limit for the whole run, such as 4G [default: 3/4 of the machine's or the job's]
     #[arg(long, value_name = "SIZE", value_parser = parse::bytes)]
     pub memory: Option<u64>,
     /// Worker threads [default: every core]
@@ -149,7 +151,7 @@ pub(super) fn check_apart((flag, is_given): (&str, bool), others: &[(&str, bool)
 pub(super) fn columns_help<C: Column>() -> String {
     let names = Vec::from_iter(C::names()).join(", ");
     format!(
-        "Exactly these, or after a + the defaults and these: any of the input's own, and {names}"
+        "The columns to write. Start with + to keep the defaults too. Choose from the input's columns and {names}"
     )
 }
 

@@ -173,7 +173,7 @@ impl<'a> Pipeline<'a> {
         let is_a_table = settings.format == Format::Table;
         ensure!(
             !is_a_table || output.file().is_none(),
-            "a table of rows is for reading as they come; for a file, choose another --format"
+            "--format table is only for standard output; for a file, choose another format"
         );
         let Some((path, record)) = output.file().zip(settings.record) else {
             let selection = select(&self.columns.0, &|_| false)?;

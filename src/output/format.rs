@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
-    /// Cells apart by commas, under a header.
+    /// Cells separated by commas, under a header.
     Csv,
     /// Cells apart by tabs, under a header.
     Tsv,
@@ -101,7 +101,7 @@ impl Format {
         let file = file.unwrap_or(Path::new("")).display();
         let is_listed = |(listed, _): &&(&str, _)| listed.split(' ').any(|it| it == extension);
         if let Some((_, advice)) = NEVER_WRITTEN.iter().find(is_listed) {
-            bail!("{file} would not hold {extension}: {advice}");
+            bail!("{file} cannot be written as {extension}: {advice}");
         }
         let named = NAMES.iter().find(|(.., known)| known.contains(&extension));
         let format = given.or(named.map(|it| it.0)).unwrap_or(allows[0]);
@@ -109,7 +109,9 @@ impl Format {
             let allowed = Vec::from_iter(allows.iter().map(|it| it.name())).join(", ");
             match given {
                 Some(_) => bail!("--format {format} is not possible here; choose from {allowed}"),
-                None => bail!("{file} would not hold {format}: this output can only be {allowed}"),
+                None => {
+                    bail!("{file} cannot be written as {format}: this output can only be {allowed}")
+                }
             }
         }
         if format == Parquet && cfg!(not(feature = "parquet")) {

@@ -75,7 +75,7 @@ impl ResultWriter {
     pub fn to_stream(stream: Stream, format: Format) -> Result<Self> {
         ensure!(
             !(format.is_binary() && stream.is_terminal()),
-            "{format} is no text; give -o, or pipe it"
+            "{format} is not a text format; give -o, or pipe it"
         );
         let spool = format.is_packed().then(tempfile::tempfile).transpose();
         let spool = spool.context("cannot make a temporary file")?;

@@ -24,7 +24,7 @@ const LONGEST_NAME: usize = 40;
 pub enum PlotKind {
     /// Mean nodes expanded against depth
     Nodes,
-    /// A box of the nodes expanded
+    /// A box plot of the nodes expanded
     Spread,
     /// Each heuristic's mean against the true distance
     Accuracy,
@@ -142,7 +142,7 @@ fn spread_of_nodes(comparison: &Comparison, caption: &Caption) -> Option<String>
         let numbers = quantiles(&overall[place].search.spread, [0.0, 0.25, 0.5, 0.75, 1.0]);
         numbers.filter(|&[.., greatest]| greatest > 0.0)
     };
-    let notes = search_notes(comparison, "The least, the quartiles and the most");
+    let notes = search_notes(comparison, "Minimum, quartiles and maximum");
     let nodes = axis("Nodes expanded", Scale::Log);
     boxes(
         caption.title,

@@ -292,14 +292,15 @@ impl RowTable {
                 Place::Usually(value) => Some(format!("{name}: {value}")),
                 _ => None,
             });
-        let usual = Vec::from_iter(usual).join("; ");
+        let mut usual = Vec::from_iter(usual);
+        let together = usual.join("; ");
+        if (1..=self.width).contains(&measure_text_width(&together)) {
+            usual = vec![together];
+        }
         let cut = self
             .has_cut_a_cell
             .then_some("… is a cell that was cut short; -o or --format csv gives it whole");
-        let notes = Some(&*usual)
-            .filter(|it| !it.is_empty())
-            .into_iter()
-            .chain(cut);
+        let notes = usual.iter().map(String::as_str).chain(cut);
         let lines = notes.flat_map(|note| wrapped(note, self.width, true));
         let mut lines = lines.peekable();
         let gap = lines.peek().map(|_| String::new());

@@ -102,7 +102,7 @@ pub fn summarise_grades(
 
 pub fn name_the_first(trouble: &FirstTrouble, reporter: &dyn Reporter) {
     if let Some(why) = trouble.why() {
-        reporter.note(&format!("  the first trouble: {why}"));
+        reporter.note(&format!("  the first problem: {why}"));
     }
 }
 
@@ -116,7 +116,7 @@ fn summarise_counts<'a>(
     let counts: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
     let total: u64 = counts.iter().map(|(_, count)| count).sum();
     if total == 0 {
-        return reporter.note(&format!("there are no {noun}s to do"));
+        return reporter.note(&format!("the input has no {noun}s"));
     }
     let rate = pace(total as f64 / elapsed.as_secs_f64().max(1e-9)).filter(|_| total > 1);
     let rate = rate.map(|rate| format!(" ({rate})")).unwrap_or_default();

@@ -91,7 +91,7 @@ impl SolverBuilder {
         self
     }
 
-    /// Which of equally good boards a best-first search expands first. Each has its own default.
+    /// How a best-first search chooses among states that rank equally. Each has its own default.
     pub fn tie_break(mut self, rule: TieBreak) -> Self {
         self.options.tie_break = Some(rule);
         self
@@ -200,7 +200,7 @@ impl SolverBuilder {
         self
     }
 
-    /// Has textbook searches tell how far they spread. That changes no path and no count.
+    /// Has the plain searches tell how far they spread. That changes no path and no count.
     pub(crate) fn watch(mut self, watch: Watch) -> Self {
         self.options.watch = Some(watch);
         self

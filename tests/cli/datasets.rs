@@ -145,13 +145,13 @@ fn an_extension_picks_the_format_and_one_that_cannot_be_written_is_refused() {
         ("solve in.csv -o out.xlsx", "choose another name"),
         ("verify in.csv -o out.pkl", "choose another name"),
         ("generate -o out.XLSX", "choose another name"),
-        ("solve in.csv -o out.npy", "would not hold npy"),
-        ("solve in.csv -o out.svg", "would not hold svg"),
+        ("solve in.csv -o out.npy", "cannot be written as npy"),
+        ("solve in.csv -o out.svg", "cannot be written as svg"),
         (
             "compare in.csv --rows out.parquet",
-            "would not hold parquet",
+            "cannot be written as parquet",
         ),
-        ("compare in.csv --plot out.csv", "would not hold csv"),
+        ("compare in.csv --plot out.csv", "cannot be written as csv"),
         ("show in.csv -o out.csv", "must end in .svg"),
     ] {
         folder.refuses(command, reason);

@@ -202,7 +202,7 @@ fn a_comparison_runs_only_methods_that_can_follow_the_goal() {
         "cannot follow",
     );
     let input = format!("board,goal\n{board},rows\n{board},last\n");
-    folder.pipe(&input, "compare -a astar,bidirectional -o rows.csv", 1);
+    folder.pipe(&input, "compare -a astar,bidirectional --rows rows.csv", 1);
     assert_eq!(folder.read("rows.csv").matches(",invalid,").count(), 2);
 }
 

@@ -226,7 +226,7 @@ fn every_input_adds_its_columns_and_a_bad_one_stops_no_other() {
         )
     );
     assert_eq!(run.column("new"), ["", "1"]);
-    for said in ["b.txt: found no board", "the title 'Week 3'", "JSON"] {
+    for said in ["b.txt: found no board", "the title 'Week 3'"] {
         assert!(run.err.contains(said), "{}", run.err);
     }
 }

@@ -31,7 +31,7 @@ fn a_shard_that_is_wrong_is_refused_by_name() {
     let folder = sharded("", "csv");
     folder.refuses("merge shards/0.csv shards/2.csv", "missing: shard 1/3");
     folder.refuses("merge shards shards/1.csv", "shard 1/3 is given twice");
-    folder.refuses("merge shards boards.txt", "boards.txt is no shard");
+    folder.refuses("merge shards boards.txt", "boards.txt is not a shard");
     folder.refuses("merge shards -o shards/0.csv", "overwrite the input");
 
     let record = folder.read("shards/1.csv.run");

@@ -1,6 +1,8 @@
 //! What users may rely on in every later release. Add to these tests; never change what they expect.
 
-use std::{fs, path::Path};
+use std::{fs, io::Read, path::Path};
+
+use flate2::read::GzDecoder;
 
 use crate::{Folder, files, oracle};
 
@@ -18,7 +20,7 @@ pub const FLAGS: [(&str, &[&str]); 13] = [
             METHOD,
             LIMITS,
             "output format columns notation unordered resume shard force",
-            "each-state trace",
+            "each-state trace solutions",
         ],
     ),
     ("judge", &[]),
@@ -45,7 +47,7 @@ pub const FLAGS: [(&str, &[&str]); 13] = [
         "generate",
         &[
             "size goal count seed unsolvable output walk depth all memory threads cache-dir",
-            "unique exclude mirrors force format",
+            "unique exclude mirrors force format scramble",
         ],
     ),
     (
@@ -99,6 +101,8 @@ fn values_of_flags_keep_their_names() {
     let folder = Folder::new();
     for (flag, values) in [
         ("-a", "dfs iddfs ucs rbfs mm bae ees"),
+        ("-a", "A* IDA*"),
+        ("--goal", "last rows columns fringe"),
         ("--heuristic", "hamming"),
         ("--cost", "unit heavy inverse sqrt mtm"),
         ("-a astar --tie-break", "deep shallow fifo lifo"),
@@ -304,6 +308,40 @@ fn stored_tables_are_used_and_come_out_as_a_new_build_would() {
     }
 }
 
+/// These samples are compressed, because the smallest that are cached take up to a megabyte.
+#[test]
+fn stored_tables_of_costs_and_classes_are_used_and_come_out_as_a_new_build_would() {
+    let (stored, fresh) = (Folder::new(), Folder::new());
+    let mut samples = Vec::new();
+    for sample in files(Path::new("tests/stored/tables-v2-other")) {
+        let name = format!("cache/{}", sample.file_stem().unwrap().display());
+        let mut table = Vec::new();
+        let mut unpacked = GzDecoder::new(fs::File::open(&sample).unwrap());
+        unpacked.read_to_end(&mut table).unwrap();
+        stored.write(&name, &table);
+        samples.push((name, table));
+    }
+    assert_eq!(samples.len(), 4);
+    stored.copy("tests/stored/tables-v2", "cache");
+    stored.run("tables check", 0);
+    let small = "--board '1 5 7 3/9 0 2 4/10 6 11 8'";
+    for options in [
+        format!("{small} --goal '1 2 3 4/? ? ? ?/? ? ? ?' -a lookup"),
+        format!("{small} --cost mtm --heuristic 'pdb(1 2 3 4)'"),
+        format!("{small} --cost heavy --heuristic 'pdb(1 2 3 4 5)'"),
+        "--board '1 6 4 8/9 2 3 12/13 5 0 15/7 11 10 14' --heuristic 'classic(pdb(1 2 3 4 5))'"
+            .into(),
+    ] {
+        let solve = format!("solve {options} --columns status,moves,nodes_expanded");
+        let run = stored.run(&solve, 0);
+        assert!(!run.err.contains("built"), "{options}: {}", run.err);
+        assert_eq!(run.out, fresh.run(&solve, 0).out);
+    }
+    for (name, table) in samples {
+        assert!(fs::read(fresh.path(&name)).unwrap() == table, "{name}");
+    }
+}
+
 #[test]
 fn runs_of_format_1_are_resumed_and_merged() {
     let folder = Folder::new();
@@ -418,5 +456,18 @@ fn a_run_of_format_3_is_resumed_inside_its_board() {
         folder
             .read("inside.csv")
             .starts_with("path_length,time_ns\n66,")
+    );
+}
+
+#[test]
+fn a_run_of_format_3_is_resumed_with_its_open_goal_and_all_its_solutions() {
+    let folder = Folder::new();
+    let boards = folder.copy("tests/stored/runs-v3", ".").read("paths.txt");
+    let solve = "solve --goal '1 2 3/? ? ?/? ? ?' --solutions all --columns row,solution,moves";
+    let resumed = folder.pipe(&boards, &format!("{solve} -o solutions.csv --resume"), 0);
+    assert!(resumed.err.contains("kept 2 "), "{}", resumed.err);
+    assert_eq!(
+        folder.read("solutions.csv"),
+        folder.pipe(&boards, solve, 0).out
     );
 }

@@ -185,3 +185,18 @@ fn stored_comparisons_still_open_and_resume() {
         resumed.err
     );
 }
+
+#[test]
+fn a_stored_comparison_with_a_record_of_format_3_resumes() {
+    let folder = Folder::new();
+    let kept = folder
+        .copy("tests/stored/comparisons", ".")
+        .read("stopped.csv.part");
+    let resumed = folder.run(
+        "compare slow.txt -a idastar --heuristics misplaced --timeout 1s --rows stopped.csv --resume \
+         --format csv --columns boards,solved,limits",
+        1,
+    );
+    assert_eq!(resumed.out.lines().last(), Some("idastar,misplaced,3,2,1"));
+    assert!(folder.read("stopped.csv").starts_with(&kept));
+}

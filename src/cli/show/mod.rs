@@ -65,7 +65,7 @@ fn delay(text: &str) -> Result<Duration, String> {
     match parse::time(text)? {
         delay if delay <= LONGEST => Ok(delay),
         _ if text.parse::<f64>().is_ok() => Err(format!(
-            "that is {text} seconds, and the most is 60; for milliseconds, write {text}ms"
+            "that is {text} seconds, and the limit is 60; for milliseconds, write {text}ms"
         )),
         _ => Err("the most is 60s".into()),
     }

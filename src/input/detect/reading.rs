@@ -181,7 +181,7 @@ fn which_shape(tiles: usize) -> String {
     let rows = (2..=tiles.isqrt()).rfind(|rows| tiles.is_multiple_of(*rows));
     let (rows, cols) = rows.map_or((1, tiles), |rows| (rows, tiles / rows));
     if let Err(fault) = Shape::new(rows, cols) {
-        return format!("{tiles} tiles make no board: {fault}");
+        return format!("{tiles} tiles do not make a board: {fault}");
     }
     format!(
         "{tiles} tiles can make more than one shape; give --size {rows}x{cols}, or --size {cols}x{rows}"

@@ -85,7 +85,7 @@ impl Syntax for Pattern {
     fn split(&self, record: &[u8], _: &Layout, fields: &mut Fields) -> Result<(), String> {
         let text = String::from_utf8_lossy(record);
         let captures = self.regex.captures(&text);
-        let captures = captures.ok_or("the pattern depends on the text round its match")?;
+        let captures = captures.ok_or("the pattern depends on the text around its match")?;
         for &group in &self.groups {
             let field = captures.get(group).map_or("", |found| found.as_str());
             fields.push(field.as_bytes(), FieldType::Untyped);

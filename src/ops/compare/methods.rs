@@ -17,25 +17,25 @@ const MOST_METHODS: usize = 256;
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Methods", about = None, long_about = None)]
 pub struct MethodLists {
-    /// Heuristics, apart by commas [default: a useful set for the size]
+    /// The heuristics to compare [default: a useful set for the size]
     #[arg(long, alias = "heuristic", value_name = "A,B,C", value_parser = Heuristic::parse_list)]
     pub heuristics: Vec<Vec<Heuristic>>,
-    /// Algorithms, apart by commas; each runs with every heuristic, if it takes one
+    /// The algorithms to compare, each with every heuristic that it takes
     #[arg(short, long, alias = "algorithm", value_name = "X,Y", value_delimiter = ',', value_parser = names::algorithms())]
     pub algorithms: Vec<Algorithm>,
-    /// Weights, apart by commas; astar, idastar and ees run with each
+    /// The weights to compare, for astar, idastar and ees
     #[arg(long, value_name = "W,W", value_delimiter = ',')]
     pub weight: Vec<f64>,
-    /// Widths, apart by commas; beam runs with each
+    /// The widths to compare, for beam
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = parse::count::<usize>)]
     pub beam_width: Vec<usize>,
-    /// Tie-breaks, apart by commas; each best-first search runs with each
+    /// The tie-break rules to compare, for the best-first searches
     #[arg(long, value_name = "RULE,RULE", value_delimiter = ',', value_parser = names::tie_breaks())]
     pub tie_break: Vec<TieBreak>,
-    /// For astar: expand no board twice
+    /// For astar: never expand a state twice
     #[arg(long)]
     pub no_reopen: bool,
-    /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
+    /// What moving tile t costs: 1 (unit), t (heavy), 1/t (inverse) or √t (sqrt). Under mtm, sliding a whole line costs 1
     #[arg(long, value_name = "NAME", value_parser = names::costs())]
     pub cost: Option<Cost>,
     /// The order in which moves are tried, which decides ties and so node counts [default: ulrd]

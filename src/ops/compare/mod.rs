@@ -52,13 +52,13 @@ pub struct CompareOptions {
     /// The table, the plots and the page.
     #[command(flatten)]
     pub report: ReportOptions,
-    /// Keep every board's row for every method
+    /// Save a row for each board and method in this file
     #[arg(long, value_name = "FILE", help_heading = "Saved rows")]
     pub rows: Option<PathBuf>,
     /// Continue the comparison that --rows holds, or start it
     #[arg(long, help_heading = "Saved rows")]
     pub resume: bool,
-    /// Make the table, plots and report from such rows, with no search
+    /// Make the table, plots and report from a --rows file, with no search
     #[arg(long, value_name = "FILE", help_heading = "Saved rows")]
     pub from: Option<PathBuf>,
 }

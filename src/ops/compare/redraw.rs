@@ -72,7 +72,9 @@ impl CompareOptions {
         let is_torn = is_torn.with_context(unreadable)?;
 
         if is_torn || is_unfinished {
-            let warning = format!("{name} is unfinished; its whole boards are compared");
+            let warning = format!(
+                "{name} is unfinished; only the boards that have all their rows are compared"
+            );
             session.reporter.warn(&warning);
         }
         name_the_first(&trouble, &*session.reporter);

@@ -17,13 +17,13 @@ use crate::{
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 pub struct ReportOptions {
-    /// These figures, such as mean_length,mean_expanded; or after +, these too
+    /// The figures to show, such as mean_length,mean_expanded. Start with + to keep the defaults too
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     pub columns: Vec<String>,
-    /// A line for each method and true distance
+    /// Show a line for each method and depth
     #[arg(long)]
     pub by_depth: bool,
-    /// A line for each method and value of these columns of the input
+    /// Show a line for each method and each value of these input columns
     #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
     pub by: Vec<String>,
     /// Put the methods side by side

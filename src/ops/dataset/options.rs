@@ -18,7 +18,7 @@ pub struct DatasetOptions {
     /// The goal that the labels lead to. The default is [`Goal::Last`].
     #[arg(skip)]
     pub goal: Option<Goal>,
-    /// The lengths of the shortest paths: 22, or each of 1-60, or of 4,8,12 [default: uniform boards]
+    /// The lengths of the shortest paths, such as 22, 1-60 or 4,8,12 [default: random boards]
     #[arg(long, value_name = "D")]
     pub depth: Option<Depths>,
     /// How many boards at each depth, in the three files together [default: 1000]

@@ -18,7 +18,7 @@ use crate::{
 #[derive(Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None)]
 pub struct Exclusions {
-    /// No board of this input; repeatable
+    /// Leave out the boards of this file or folder; repeatable
     #[arg(id = "exclude", long = "exclude", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// No board of these tables, which are read as [`Input::table`] is.

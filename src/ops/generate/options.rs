@@ -15,7 +15,7 @@ use crate::{
 
 pub(in crate::ops) const MOST_BOARDS: u64 = 1_000_000_000_000;
 const LONGEST_WALK: u64 = 1_000_000_000;
-const OTHER_KINDS: &str = "Instead of uniform boards";
+const OTHER_KINDS: &str = "Instead of random boards";
 
 /// The options of [`generate`](super::generate).
 #[derive(Args, Clone, Debug, Default)]
@@ -27,7 +27,7 @@ pub struct GenerateOptions {
     /// The goal that the boards can reach. The default is [`Goal::Last`].
     #[arg(skip)]
     pub goal: Option<Goal>,
-    /// How many boards, at each depth [default: 1]
+    /// The number of boards, or with --depth the number at each depth [default: 1]
     #[arg(short = 'n', long, value_name = "N", value_parser = parse::count::<u64>)]
     pub count: Option<u64>,
     /// The same seed gives the same boards everywhere [default: a new one, which is reported]
@@ -36,7 +36,7 @@ pub struct GenerateOptions {
     /// Mix in this share of unsolvable boards, from 0 to 1
     #[arg(long, value_name = "SHARE")]
     pub unsolvable: Option<f64>,
-    /// No board twice
+    /// Never write the same board twice
     #[arg(long)]
     pub unique: bool,
     /// The boards to leave out.
@@ -48,13 +48,13 @@ pub struct GenerateOptions {
     /// Write moves that lead from the goal to each board, as speed solvers do
     #[arg(long)]
     pub scramble: bool,
-    /// N random moves from the goal, never straight back
+    /// Make each board by N random moves from the goal, never straight back
     #[arg(long, value_name = "N", value_parser = parse::count::<u64>, help_heading = OTHER_KINDS)]
     pub walk: Option<u64>,
-    /// Boards whose shortest path has exactly D moves; or each of 10-60, or of 4,8,12
+    /// Make boards whose shortest path has exactly D moves. D can also be 10-60 or 4,8,12
     #[arg(long, value_name = "D", help_heading = OTHER_KINDS)]
     pub depth: Option<Depths>,
-    /// Every solvable board, up to 12 cells
+    /// List every solvable board, for up to 12 cells
     #[arg(long, help_heading = OTHER_KINDS)]
     pub all: bool,
     /// The limits on the searches of `depth`.

@@ -100,10 +100,10 @@ columns! {
     /// What the path costs. It is a default column beside `--cost`
     on_request path_cost: Amount = |row|
         row.outcome().and_then(Outcome::path_cost).map(|cost| Amount(cost - row.moves_made() as f64));
-    /// The largest size of the open list, or in IDA* of the path. Only the textbook searches fill it
+    /// The largest size of the open list, or in IDA* of the path. It is empty for `fast-idastar`, `lookup`, `beam` and `construct`
     on_request max_frontier: u64 =
         |row| row.search().and_then(Outcome::extent).map(|it| it.max_frontier);
-    /// The depth of the deepest node generated. Only the textbook searches fill it
+    /// The depth of the deepest node generated. It is empty for `fast-idastar`, `lookup`, `beam` and `construct`
     on_request max_depth: u32 =
         |row| row.search().and_then(Outcome::extent).map(|it| it.max_depth);
     /// `--weight`, or 1 for an algorithm that takes one

@@ -46,28 +46,28 @@ pub struct SolveOptions {
     /// Its limits.
     #[command(flatten)]
     pub limits: LimitOptions,
-    /// Exactly these columns, or after a + the default ones and these
+    /// The columns to write. Start with + to keep the defaults too
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = columns_help::<SolveColumn>(), help_heading = "Output")]
     pub columns: Vec<String>,
     /// How moves are written
     #[arg(long, value_name = "NAME", default_value_t, value_parser = names::notations(), help_heading = "Output")]
     pub notation: Notation,
-    /// A row for each board along the path, with its step
+    /// Write a row for each board along the path, with its step
     #[arg(long, help_heading = "Output")]
     pub each_state: bool,
-    /// A row for each shortest path: all, or the first N. It implies --optimal
+    /// Write a row for each shortest path: all, or the first N. It implies --optimal
     #[arg(long, value_name = "all|N", value_parser = parse::solutions, help_heading = "Output")]
     pub solutions: Option<u64>,
     /// Write rows as they finish, not in input order
     #[arg(long, help_heading = "Output")]
     pub unordered: bool,
-    /// Write a row for each expansion of a textbook search [default algorithm: astar]
+    /// Write a row for each expansion to this file [default algorithm: astar]
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub trace: Option<PathBuf>,
-    /// Continue the run on the file of -o, or start it
+    /// Continue an interrupted run on the -o file, or start one
     #[arg(long, help_heading = "Long runs")]
     pub resume: bool,
-    /// Solve every Nth row, starting after the first I
+    /// Solve part I of N, counted from 0: every Nth row, starting after the first I
     #[arg(long, value_name = "I/N", help_heading = "Long runs")]
     pub shard: Option<Shard>,
 }

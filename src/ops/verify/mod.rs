@@ -41,13 +41,13 @@ pub struct VerifyOptions {
     /// The column of claimed lengths
     #[arg(long, value_name = "COLUMN")]
     pub length_column: Option<String>,
-    /// The answer for --board
+    /// The path to grade, for --board
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub moves: Option<String>,
     /// How the paths are written
     #[arg(long, value_name = "NAME", default_value_t, value_parser = names::notations())]
     pub notation: Notation,
-    /// Find the path in prose: auto, strict (only a tag or a box), or an expression
+    /// Find the path in prose: auto, strict (only a tag or a box), or a regular expression
     #[arg(long, value_name = "RULE")]
     pub extract: Option<Extract>,
     /// Take the boards from this file, and grade every input on all of them
@@ -56,7 +56,7 @@ pub struct VerifyOptions {
     /// The column that joins an answer to the key's board [default: by order]
     #[arg(long, value_name = "COLUMN")]
     pub on: Option<String>,
-    /// What moving tile t costs: 1, t, 1/t, its square root; or 1 for a whole line
+    /// What moving tile t costs: 1 (unit), t (heavy), 1/t (inverse) or √t (sqrt). Under mtm, sliding a whole line costs 1
     #[arg(long, value_name = "NAME", value_parser = names::costs())]
     pub cost: Option<Cost>,
     /// Trust this column for the shortest lengths, or cheapest costs
@@ -68,13 +68,13 @@ pub struct VerifyOptions {
     /// The limits on the searches for the shortest lengths.
     #[command(flatten)]
     pub limits: LimitOptions,
-    /// Exactly these columns, or after a + the default ones and these
+    /// The columns to write. Start with + to keep the defaults too
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', help = columns_help::<VerifyColumn>(), help_heading = "Output")]
     pub columns: Vec<String>,
-    /// A row for each board along the answer's path, with its step
+    /// Write a row for each board along the answer's path, with its step
     #[arg(long, help_heading = "Output")]
     pub each_state: bool,
-    /// In place of the rows, a line for each value of these columns
+    /// Write a summary line for each value of these columns, in place of the rows
     #[arg(
         long,
         value_name = "A,B",

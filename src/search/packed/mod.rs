@@ -14,9 +14,9 @@ use std::thread;
 pub(super) use self::{
     arena::{Arena, bytes},
     hashed::Packed,
-    node::{Mark, Node},
+    node::Node,
     states::PackedStates,
-    visited::Visited,
+    visited::{Mark, Visited},
 };
 use self::{hashed::Hashed, ranked::Ranked};
 use super::{Stop, Task};

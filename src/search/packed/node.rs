@@ -1,32 +1,10 @@
 //! A board in a graph search, and the way back from it to the start.
 
-use super::Visited;
+use super::{Mark, Visited};
 use crate::{
     board::{Move, Puzzle, Slide, Tile},
     search::Task,
 };
-
-/// A board's depth and the move that reached it: the link to its parent.
-#[derive(Clone, Copy, Default)]
-pub(in crate::search) struct Mark(pub(super) u32);
-
-impl Mark {
-    pub const START: Self = Self(0);
-    /// They hold 0 for the start, else 1 more than the move.
-    pub const STEP_BITS: u32 = 3;
-
-    pub fn new(depth: u32, step: Move) -> Self {
-        Self(depth << Self::STEP_BITS | (step as u32 + 1))
-    }
-
-    pub fn depth(self) -> u32 {
-        self.0 >> Self::STEP_BITS
-    }
-
-    pub fn step(self) -> Option<Move> {
-        (self.depth() > 0).then(|| Move::from_bits(u64::from(self.0) - 1))
-    }
-}
 
 /// A board waiting to be expanded.
 #[derive(Clone, Default)]

@@ -235,8 +235,8 @@ impl Checkpoints for Interruption {
 
 #[test]
 fn a_24_puzzle_that_is_resumed_in_a_chosen_tree_has_the_unbroken_outcome() {
-    // Row 4 of the boards solved in clausecker/24puzzle (BSD-2-Clause).
-    let board: Board = "10 17 23 11 12/2 9 14 22 13/20 15 24 1 8/3 18 6 16 7/5 4 0 19 21"
+    // Its last failed iteration, with the bound 74, is just large enough for a choice.
+    let board: Board = "1 13 7 3 9/21 5 2 8 6/22 19 10 18 4/20 15 24 0 11/12 16 14 17 23"
         .parse()
         .unwrap();
     let builder = || {
@@ -260,10 +260,10 @@ fn a_24_puzzle_that_is_resumed_in_a_chosen_tree_has_the_unbroken_outcome() {
         solve(builder().build_on(Arc::clone(&STORE)).unwrap(), earlier)
     };
     let unbroken = resumed(&Arc::default());
-    assert_eq!(unbroken.1.as_ref().map(Vec::len), Some(98));
+    assert_eq!(unbroken.1.as_ref().map(Vec::len), Some(76));
 
     let stop = Arc::new(Interruption {
-        least_bound: 96,
+        least_bound: 74,
         ..Interruption::default()
     });
     let stopped = builder()

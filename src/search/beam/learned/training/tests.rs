@@ -14,7 +14,9 @@ fn a_guide_agrees_with_the_model_that_it_is_made_from() {
     let (puzzle, weights) = (&lesson.puzzle, trainer.model.bytes());
     let guide = Learned::new(6, puzzle, &weights);
     trainer.model.lay_out(puzzle);
-    for (stage, rivals) in lesson.rivals.iter().filter(|it| !it.1.is_empty()) {
+    let is_full = |layer: &&(usize, Vec<u8>)| layer.1.len() == RIVALS * puzzle.cells();
+    assert!(lesson.rivals.iter().filter(is_full).count() > 50);
+    for (stage, rivals) in lesson.rivals.iter().filter(is_full) {
         trainer.model.enter(*stage);
         // Rounding adds up over a board, but is nearly the same for two of a layer.
         let errors = [0, RIVALS - 1].map(|rival| {
