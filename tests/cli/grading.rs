@@ -330,3 +330,22 @@ fn show_draws_the_inputs_own_path() {
     assert!(run.out.contains("1 move, the fewest possible: r"));
     assert!(run.err.contains("line 4: move 2"), "{}", run.err);
 }
+
+#[test]
+fn answers_whose_ids_are_out_of_the_keys_order_are_not_graded_by_order() {
+    let folder = Folder::new();
+    folder.write(
+        "key.csv",
+        "id,board\nq1,123456708\nq2,123456078\nq3,123450786\n",
+    );
+    let verify = "verify answers.csv --key key.csv";
+    for shuffled in ["q2,rr\nq1,r\nq3,d", "q1,r\nq3,d"] {
+        folder.write("answers.csv", format!("id,moves\n{shuffled}\n"));
+        folder.refuses(&format!("{verify} -o graded.csv"), "give --on id");
+        assert!(!folder.path("graded.csv").exists());
+    }
+    for in_order in ["q1,r\nq2,rr\nq3,d", "ada,r\nada,rr\nada,d"] {
+        folder.write("answers.csv", format!("id,moves\n{in_order}\n"));
+        assert_eq!(folder.run(verify, 0).column("verdict"), ["optimal"; 3]);
+    }
+}

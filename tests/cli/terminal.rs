@@ -141,6 +141,10 @@ fn a_terminal_gets_lines_that_fit_it_and_lose_nothing() {
         "in.csv",
         "id,board\nfirst,867254301\nsecond,123455780\nthird,213456780\n",
     );
+    folder.write(
+        "long.csv",
+        "model,board,moves\na-model-with-a-long-name,123456708,r\n",
+    );
     let path = &folder.run("solve in.csv", 1).column("moves")[0];
     for (command, texts) in [
         (
@@ -162,6 +166,10 @@ fn a_terminal_gets_lines_that_fit_it_and_lose_nothing() {
         (
             "solve in.csv -a mm --heuristic pdb --cost heavy",
             vec!["error: mm aims"],
+        ),
+        (
+            "verify long.csv --by model",
+            vec!["a-model-with-a-long-name", "progress"],
         ),
         ("solve -h", vec!["--algorithm", "--heuristic"]),
     ] {

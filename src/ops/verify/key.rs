@@ -20,13 +20,14 @@ use crate::{
 
 /// What a key's record and its answers have in common.
 pub enum Join {
-    Order,
+    /// With the key's column `id`, if it has one, which can show that the order is wrong.
+    Order(Option<String>),
     Board,
     Column(String),
 }
 
 /// A record of one of the inputs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Place {
     pub input: usize,
     chunk: usize,
@@ -50,13 +51,15 @@ pub struct Submissions {
     pub join: Join,
     chunks: Vec<Chunk>,
     by_id: FxHashMap<Vec<u8>, Answered>,
+    /// Under a join by order, the answers that have each value in the column `id`.
+    by_own_id: FxHashMap<Vec<u8>, Vec<Place>>,
     _memory: Lease,
 }
 
 impl Join {
     pub fn new(on: Option<&str>, key: &InputColumns) -> Result<Self> {
         Ok(match on.map(|on| (on, key.find(on))) {
-            None => Self::Order,
+            None => Self::Order(key.find("id").ok()),
             Some((on, Err(_))) if on.eq_ignore_ascii_case("board") => Self::Board,
             Some((_, name)) => Self::Column(name.context("--on: in the key")?),
         })
@@ -64,14 +67,18 @@ impl Join {
 
     fn column(&self) -> Option<&str> {
         match self {
-            Self::Order => None,
+            Self::Order(_) => None,
             Self::Board => Some("board"),
             Self::Column(name) => Some(name),
         }
     }
 
     pub fn projection(&self) -> Projection {
-        Projection::new(Vec::from_iter(self.column().map(String::from)))
+        let name = match self {
+            Self::Order(id) => id.as_deref(),
+            _ => self.column(),
+        };
+        Projection::new(Vec::from_iter(name.map(String::from)))
     }
 
     /// Of the key's record, or of an answer with this `number` in its input. `None` if there is no
@@ -82,13 +89,10 @@ impl Join {
         number: u64,
         column: &mut Projection,
     ) -> Option<Vec<u8>> {
-        if let Self::Order = self {
+        if let Self::Order(_) = self {
             return Some(number.to_string().into());
         }
-        let cell = column
-            .of(parsed)
-            .get(0)
-            .map(|it| text_or_empty(it).trim_ascii().to_vec());
+        let cell = cell_of(parsed, column);
         let Self::Board = self else { return cell };
         let board = match &cell {
             Some(text) => String::from_utf8_lossy(text).parse::<Board>().ok(),
@@ -96,6 +100,11 @@ impl Join {
         };
         board.map(|board| board.to_string().into()).or(cell)
     }
+}
+
+fn cell_of(parsed: &ParsedRecord<'_>, column: &mut Projection) -> Option<Vec<u8>> {
+    let cell = column.of(parsed).get(0)?;
+    Some(text_or_empty(cell).trim_ascii().to_vec())
 }
 
 impl Submissions {
@@ -107,7 +116,9 @@ impl Submissions {
         budget: &Arc<Budget>,
         session: &Session,
     ) -> Result<Self> {
-        const BYTES_PER_ANSWER: usize = 200;
+        let has_own_ids = matches!(join, Join::Order(Some(_)));
+        let bytes_per_answer = if has_own_ids { 400 } else { 200 };
+        let mut by_own_id = FxHashMap::<_, Vec<Place>>::default();
         let sources = input.sources()?;
         let names = Vec::from_iter(sources.iter().map(Source::name));
         let mut reader = input.reader(&sources, memory, session);
@@ -129,7 +140,7 @@ impl Submissions {
                     .count();
             }
             let input = next_input - 1;
-            let bytes = chunk.bytes() + BYTES_PER_ANSWER * chunk.records.len();
+            let bytes = chunk.bytes() + bytes_per_answer * chunk.records.len();
             lease
                 .keep(lease.bytes() + bytes as u64, "the answers to --key")
                 .map_err(|why| anyhow!(why))?;
@@ -143,6 +154,9 @@ impl Submissions {
                 };
                 let parsed = chunk.parsed(record, &parser);
                 firsts[input].get_or_insert(place);
+                if has_own_ids && let Some(id) = cell_of(&parsed, &mut column) {
+                    by_own_id.entry(id).or_default().push(place);
+                }
                 let is_lacking = join.column().is_some() && column.of(&parsed).get(0).is_none();
                 match join
                     .id(&parsed, counts[input], &mut column)
@@ -171,6 +185,7 @@ impl Submissions {
             join,
             chunks,
             by_id,
+            by_own_id,
             _memory: lease,
         })
     }
@@ -199,8 +214,36 @@ impl Submissions {
                     key.origin.name
                 ))
             }
-            answered => Ok(answered.map_or(&[], |it| &it.places)),
+            answered => {
+                let places = answered.map_or(&[][..], |it| &it.places);
+                self.check_order(key, places, column)?;
+                Ok(places)
+            }
         }
+    }
+
+    /// Fails if an input answers the `id` of the key's record, but in none of these `places`.
+    fn check_order(
+        &self,
+        key: &ParsedRecord<'_>,
+        places: &[Place],
+        column: &mut Projection,
+    ) -> Result<(), String> {
+        let id = (!self.by_own_id.is_empty()).then(|| cell_of(key, column));
+        let id = id.flatten().filter(|id| !id.is_empty());
+        let Some((id, named)) = id.and_then(|id| self.by_own_id.get_key_value(&id)) else {
+            return Ok(());
+        };
+        for of_an_input in named.chunk_by(|a, b| a.input == b.input) {
+            if !of_an_input.iter().any(|place| places.contains(place)) {
+                return Err(format!(
+                    "{}: the answer to '{}' is not in the key's order; give --on id",
+                    self.parse(of_an_input[0], &mut Parser::default()).place(),
+                    excerpt(&String::from_utf8_lossy(id), 60)
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Fails unless each input has one value in this column, under which its missing answers count.

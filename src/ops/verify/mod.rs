@@ -27,7 +27,7 @@ use crate::{
     board::{Cost, Notation},
     input::InputColumns,
     output::{Column, Encoder, RowWriter, Selection},
-    report::{leaderboard, summarise_grades, summarise_inputs},
+    report::{leaderboard, summarise_grades, summarise_inputs, terminal_width},
     solver::SolverBuilder,
 };
 
@@ -183,7 +183,8 @@ pub fn verify(
     if let Some(mut out) = table_out {
         let groups = done.workers.iter_mut().filter_map(|it| it.groups.take());
         let table = leaderboard(&by, Groups::combine(groups)?);
-        table.write(&mut out, usize::MAX)?;
+        let width = out.is_terminal().then(terminal_width);
+        table.write(&mut out, width.unwrap_or(usize::MAX))?;
         let unwritten = table.notes.iter().filter(|_| !out.format().is_for_people());
         unwritten.for_each(|note| reporter.note(note));
         done.batches = done.completion.finish(out, session)?;
