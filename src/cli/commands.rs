@@ -171,6 +171,7 @@ pub struct Dataset {
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  mkdir shards
   tilesolve solve boards.txt --shard 0/2 -o shards/0.csv
   tilesolve solve boards.txt --shard 1/2 -o shards/1.csv
   tilesolve merge shards -o results.csv")]

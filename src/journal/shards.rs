@@ -127,7 +127,7 @@ impl Shards {
             .collect();
         ensure!(
             faults.is_empty(),
-            "cannot merge; {faults}; to run again with --resume: {}",
+            "cannot merge; {faults}; run these shard numbers again with --resume: {}",
             to_do.join(",")
         );
 

@@ -384,7 +384,7 @@ fn refusal(algorithm: Algorithm, option: Takes) -> String {
     match option {
         Takes::Optimal => format!("{algorithm} cannot prove a path optimal"),
         Takes::Cost => format!(
-            "{algorithm} counts only moves; {} follow a cost",
+            "{algorithm} counts only moves; {} accept a cost",
             Algorithm::taking(option)
         ),
         Takes::TieBreak => format!(

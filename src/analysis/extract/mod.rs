@@ -106,7 +106,7 @@ pub fn final_answer(
             let all = Vec::from_iter(quoted).join(", ");
             Err((
                 Verdict::Unclear,
-                format!("nothing marks one of these as the final answer: {all}"),
+                format!("it is not clear which of these is the final answer: {all}"),
             ))
         }
         _ if is_strict => invalid("found no answer in an <answer> tag or a \\boxed{}"),

@@ -106,11 +106,11 @@ columns! {
     /// The depth of the deepest node generated. It is empty for `fast-idastar`, `lookup`, `beam` and `construct`
     on_request max_depth: u32 =
         |row| row.search().and_then(Outcome::extent).map(|it| it.max_depth);
-    /// `--weight`, or 1 for an algorithm that takes one
+    /// `--weight`, or 1 if you name an algorithm that takes one
     on_request weight: f64 = |row| row.method.weight;
     /// `--beam-width`, or the default width of a beam on a named heuristic
     on_request beam_width: usize = |row| row.method.beam_width;
-    /// Every option that shaped the search: `algorithm=astar; heuristic=manhattan; weight=2; tie-break=deep`
+    /// The options that you gave for the search, and its tie-break: `algorithm=astar; heuristic=manhattan; weight=2; tie-break=deep`
     on_request method: String = |row| Some(row.method.to_string());
     /// The shortest length, where it is proven
     on_request optimal_length: Amount = |row| row.cheapest().filter(|_| row.method.counts_moves());
