@@ -23,7 +23,7 @@
 // The command line uses more of the crate than the public names do.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Each module imports only from those above it.
+// Each module imports only from those above it, except for the beam's trainer.
 mod error;
 
 mod named;

@@ -376,7 +376,7 @@ impl GraderState {
     fn aim_at(&mut self, goal: &Goal, board: &Board) -> Result<(), Error> {
         let may_differ = board.has_equal_tiles() || goal.has_equal_tiles();
         if may_differ || self.goal != *goal || self.target.shape != board.shape() {
-            (self.target, self.is_plain) = (Target::of(goal, board)?, goal.is_plain());
+            (self.target, self.is_plain) = (Target::of(goal, board)?, goal.is_one_board());
             self.goal = goal.clone();
         }
         Ok(())

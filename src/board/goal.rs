@@ -83,7 +83,7 @@ impl Goal {
     }
 
     /// Whether it is one board, on a shape that it fits.
-    pub(crate) fn is_plain(&self) -> bool {
+    pub(crate) fn is_one_board(&self) -> bool {
         self.board(self.shape().unwrap_or(Shape::EIGHT_PUZZLE))
             .is_ok()
     }

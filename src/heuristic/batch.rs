@@ -3,7 +3,6 @@
 use crate::{
     board::{Board, Shape, Tile},
     error::Error,
-    search::Stop,
 };
 
 type Function = Box<dyn Fn(Shape, &[Tile]) -> Option<Vec<f64>> + Send + Sync>;
@@ -45,20 +44,21 @@ impl BatchHeuristic {
     }
 
     /// Calls the function on boards that lie end to end, and checks that it gave a number for each.
-    pub fn estimate(&self, shape: Shape, tiles: &[Tile]) -> Result<Vec<f64>, Stop> {
-        let values = (self.function)(shape, tiles).ok_or(Stop::Cancelled)?;
+    /// `None` if the function cancels the searches.
+    pub fn estimate(&self, shape: Shape, tiles: &[Tile]) -> Option<Result<Vec<f64>, String>> {
+        let values = (self.function)(shape, tiles)?;
         let boards = tiles.chunks(shape.cells());
         if values.len() != boards.len() {
             let (given, asked) = (values.len(), boards.len());
-            return Err(Stop::Unable(format!(
+            return Some(Err(format!(
                 "the heuristic must give a number for each board, but gave {given} for {asked}"
             )));
         }
         if let Some((tiles, _)) = boards.zip(&values).find(|(_, value)| value.is_nan()) {
             let board = Board::new(shape, tiles).expect("a search has only valid boards");
-            return Err(Stop::Unable(format!("the heuristic gave NaN for {board}")));
+            return Some(Err(format!("the heuristic gave NaN for {board}")));
         }
-        Ok(values)
+        Some(Ok(values))
     }
 
     /// Its options, as names and values.

@@ -1,7 +1,7 @@
 //! The rows of `solve` or `verify`, laid out to be read while they come.
 //!
-//! The first rows decide the columns. A cell that has no column goes on a line below its row, so
-//! nothing is lost to the width. A result of one row is all such lines.
+//! The first rows decide the columns. A cell that has no column goes on a line below its row,
+//! and is cut short only after several lines. A result of one row is all such lines.
 //!
 //! ```text
 //!                                    path
@@ -32,8 +32,6 @@ const MOST_LINES: usize = 6;
 const DETAILS: [&str; 2] = ["nodes_generated", "line"];
 /// These are said once if they are the same in the first rows.
 const SETTINGS: [&str; 4] = ["algorithm", "heuristic", "goal", "source"];
-/// The first of these is shown only where it differs from the second.
-const BOUND: [&str; 2] = ["lower_bound", "path_length"];
 
 type Row = Vec<String>;
 
@@ -115,11 +113,20 @@ impl RowTable {
                 _ => {}
             }
         }
-        let places = BOUND.map(|name| self.names.iter().position(|it| it == name));
-        if let ([Some(bound), Some(length)], false) = (places, self.has_chosen_columns)
+        let place = |name| (0..row.len()).find(|&column| self.is_among(column, &[name]));
+        let [bound, length, algorithm, heuristic] =
+            ["lower_bound", "path_length", "algorithm", "heuristic"].map(place);
+        if let Some((bound, length)) = bound.zip(length)
             && row[bound] == row[length]
         {
             row[bound].clear();
+        }
+        // An empty cell would pass for the heuristic of the other rows.
+        if let Some((algorithm, heuristic)) = algorithm.zip(heuristic)
+            && row[heuristic].is_empty()
+            && !row[algorithm].is_empty()
+        {
+            row[heuristic] = "none".into();
         }
         row
     }

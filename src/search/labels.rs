@@ -24,6 +24,7 @@ use super::{
 use crate::{
     board::{Move, Tile},
     heuristic::Estimator,
+    system::Lease,
 };
 
 /// What a dataset wants to know of a board beside one path.
@@ -54,6 +55,7 @@ struct Walk<'a, 't> {
     /// The boards of the shortest paths found so far, each with the moves that it has left.
     known: FxHashSet<(Vec<Tile>, u32)>,
     graph: ShortestPaths,
+    memory: Lease,
 }
 
 /// `path` must be a shortest one. A proof that needed no tables gets none here either.
@@ -75,6 +77,7 @@ pub(crate) fn search(
     let cursor = Cursor::new(task, estimator, task.tiles);
     let mut layer = vec![Candidate::at(&cursor)];
     let mut walk = Walk {
+        memory: task.store.budget.lease(),
         task,
         cursor,
         kernel,
@@ -123,7 +126,7 @@ impl Walk<'_, '_> {
         let (mut links, mut boards, mut before) = (Vec::new(), 1, FxHashSet::default());
         for left in (0..length).rev() {
             layer.iter().try_for_each(|_| self.task.meter.expand())?;
-            let (mut children, new_links) = self.children(&layer, left);
+            let (mut children, new_links) = self.children(&layer, left, links.len())?;
             // A move leads to the layer before or to the next.
             for child in children.iter_mut().filter(|it| !before.contains(&it.tiles)) {
                 (child.number, boards) = (boards, boards + 1);
@@ -145,6 +148,7 @@ impl Walk<'_, '_> {
         links.retain(|&(.., child)| leads_to_a_goal[child]);
         let mut numbers = vec![0; boards];
         for board in (1..boards).filter(|&board| leads_to_a_goal[board]) {
+            self.cover(0, links.capacity() + boards)?;
             numbers[board] = self.graph.add_board();
         }
         for &(parent, step, child) in &links {
@@ -158,7 +162,7 @@ impl Walk<'_, '_> {
 
     /// The children of `layer` that are `left` moves from the goal.
     fn next_layer(&mut self, layer: &[Candidate], left: u32) -> Result<Vec<Candidate>, Stop> {
-        let (mut children, links) = self.children(layer, left);
+        let (mut children, links) = self.children(layer, left, 0)?;
         let doubtful: Vec<&Candidate> = children
             .iter()
             .filter(|it| !self.is_known(it, left))
@@ -188,11 +192,21 @@ impl Walk<'_, '_> {
     }
 
     /// Those that the heuristic does not rule out, each once, in move order, and the links to them.
-    fn children(&mut self, layer: &[Candidate], left: u32) -> (Vec<Candidate>, Vec<Link>) {
-        let cursor = &mut self.cursor;
+    fn children(
+        &mut self,
+        layer: &[Candidate],
+        left: u32,
+        earlier_links: usize,
+    ) -> Result<(Vec<Candidate>, Vec<Link>), Stop> {
         let (mut children, mut links) = (Vec::new(), Vec::new());
         let mut places = FxHashMap::default();
         for parent in layer {
+            // The layer before this one is still held too.
+            self.cover(
+                2 * layer.len() + children.len(),
+                earlier_links + links.len(),
+            )?;
+            let cursor = &mut self.cursor;
             cursor.jump_to(&parent.tiles, 0, parent.h, &parent.memo);
             for edge in cursor.edges_after(parent.last) {
                 cursor.advance(edge);
@@ -208,7 +222,25 @@ impl Walk<'_, '_> {
                 cursor.retreat();
             }
         }
-        (children, links)
+        Ok((children, links))
+    }
+
+    /// Leases room for so many candidates and links, beside the known boards and the graph.
+    fn cover(&mut self, candidates: usize, links: usize) -> Result<(), Stop> {
+        /// A list or a hash table may have as much spare room as it uses, and a copy while it grows.
+        const SLACK: usize = 3;
+        const STEP: u64 = 256 << 10;
+        let tiles = size_of_val(self.cursor.tiles()).next_multiple_of(16) + 16;
+        let key = tiles + SLACK * size_of::<(Vec<Tile>, usize)>();
+        let candidate = tiles + size_of_val(self.cursor.memo()) + SLACK * size_of::<Candidate>();
+        let bytes = candidates * (candidate + key)
+            + links * SLACK * size_of::<Link>()
+            + self.known.len() * key
+            + 2 * self.graph.bytes();
+        // The lease only grows, and in steps, so that it seldom changes.
+        let bytes = bytes as u64 / STEP * STEP;
+        let is_covered = bytes <= self.memory.bytes() || self.memory.resize(bytes);
+        is_covered.then_some(()).ok_or(Stop::Memory)
     }
 
     fn is_known(&self, board: &Candidate, left: u32) -> bool {

@@ -34,14 +34,18 @@ impl ShortestPaths {
         }
     }
 
-    /// It is 1 for a board that meets the goal.
-    pub fn count(&self) -> u64 {
+    /// It is 1 for a board that meets the goal, and `None` if a signed 64-bit column cannot hold it.
+    pub fn count(&self) -> Option<u64> {
         let mut counts = vec![0; self.moves.len()];
         for (board, moves) in self.moves.iter().enumerate().rev() {
             let onward = moves.iter().flatten().map(|&(_, next)| counts[next]);
             counts[board] = onward.reduce(u64::saturating_add).unwrap_or(1);
         }
-        counts[0]
+        Some(counts[0]).filter(|&count| i64::try_from(count).is_ok())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.moves.capacity() * size_of_val(&self.moves[0])
     }
 
     /// The paths, sorted by move order.
@@ -62,5 +66,22 @@ impl ShortestPaths {
             }
             Some(path)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_that_is_too_large_is_none_and_the_paths_are_still_listed() {
+        let mut paths = ShortestPaths::new();
+        for doublings in 1..70 {
+            let next = paths.add_board();
+            paths.add_move(next - 1, Move::Up, next);
+            paths.add_move(next - 1, Move::Left, next);
+            assert_eq!(paths.count(), (doublings < 63).then(|| 1 << doublings));
+        }
+        assert_eq!(paths.iter().next(), Some(vec![Move::Up; 69]));
     }
 }

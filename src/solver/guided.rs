@@ -120,7 +120,8 @@ fn estimate_for_all(heuristic: &BatchHeuristic, running: &mut [Running<'_>]) -> 
         let shape = alike[0].shape();
         let tiles = Vec::from_iter(alike.iter().map(|search| &search.boards[..])).concat();
         let called = Instant::now();
-        let values = heuristic.estimate(shape, &tiles)?;
+        let values = heuristic.estimate(shape, &tiles).ok_or(Stop::Cancelled)?;
+        let values = values.map_err(Stop::Unable)?;
         let time = called.elapsed();
 
         let mut unclaimed = values.iter().copied();

@@ -22,8 +22,8 @@ impl Solver {
         if self.plan.parameters.cost != Cost::Unit {
             return Err("best_moves and solution_count are empty under a cost".into());
         }
-        let is_plain = problem.goal.is_plain();
-        let has_table = is_plain && problem.board.shape().cells() <= lookup::MAX_CELLS;
+        let has_one_goal = problem.goal.is_one_board();
+        let has_table = has_one_goal && problem.board.shape().cells() <= lookup::MAX_CELLS;
         if !has_table && outcome.status() != Status::Optimal {
             return Err(
                 "here best_moves and solution_count need a proven path; see --optimal".into(),
@@ -42,7 +42,7 @@ impl Solver {
                 let path: Vec<Move> = outcome.moves[steps..].iter().map(inside).collect();
                 let uses_tables = outcome.heuristic().is_some_and(|name| name.contains("pdb"))
                     || outcome.algorithm() == Some(Algorithm::Lookup);
-                // These have shown that the boards on the way fit in memory.
+                // These suit goals of few states, where a depth-first search would repeat itself.
                 let keeps_boards = [
                     Algorithm::AStar,
                     Algorithm::Bfs,
@@ -50,7 +50,7 @@ impl Solver {
                     Algorithm::Lookup,
                 ];
                 let is_breadth_first =
-                    !is_plain && keeps_boards.map(Some).contains(&outcome.algorithm());
+                    !has_one_goal && keeps_boards.map(Some).contains(&outcome.algorithm());
                 labels::search(&mut task, &path, uses_tables, is_breadth_first, wants_paths)?
             };
             setup.frame.leave(&mut labels.best_moves);

@@ -108,7 +108,7 @@ impl Solver {
 
     /// Refuses a goal that its method cannot follow.
     pub(crate) fn check_goal(&self, goal: &Goal) -> Result<(), Error> {
-        match goal.is_plain() {
+        match goal.is_one_board() {
             true => Ok(()),
             false => self.plan.check_for_classes(goal),
         }

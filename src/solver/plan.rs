@@ -208,7 +208,7 @@ impl Plan {
             searches,
             has_one_heuristic,
         };
-        if !plan.goal.is_plain() {
+        if !plan.goal.is_one_board() {
             plan.check_for_classes(&plan.goal)?;
         }
         Ok(plan)

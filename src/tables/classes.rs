@@ -59,7 +59,7 @@ impl ClassPattern {
     pub const MAX_CELLS: usize = 64;
     /// No table that fits in memory has so many.
     pub const MAX_CLASSES: usize = 16;
-    /// An entry is 1 more than its distance, or than this if that is less. It is 0 if there is no path.
+    /// An entry is min(distance, this) + 1, or 0 if there is no path.
     pub const MOST_DISTANCE: u32 = 254;
 
     /// For each class, the ways to place it after those before it.

@@ -212,3 +212,12 @@ fn a_goal_with_open_cells_is_refused_among_positions() {
     let run = Folder::new().pipe(input, "solve --positions", 1);
     assert!(run.out.contains("row by row"), "{}", run.out);
 }
+
+#[test]
+fn counting_paths_stays_within_the_memory_limit() {
+    let command = "solve -j1 -a bfs --board '0 15 14 13/12 11 10 9/8 7 6 5/4 3 2 1' \
+                   --goal '1 2 3 4/? ? ? ?/? ? ? ?/? ? ? ?' --columns status,solution_count";
+    let run = Folder::new().run(&format!("{command} --memory 48M"), 0);
+    assert_eq!(run.out, "status,solution_count\noptimal,\n");
+    assert!(run.err.contains("memory limit of 48M"), "{}", run.err);
+}

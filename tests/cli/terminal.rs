@@ -217,3 +217,19 @@ fn keys_pause_and_step_a_path_that_plays() {
     let end = shown_up_to(&mut terminal, "the-end");
     assert!(end.contains("3 moves") && !end.contains("-icanon"), "{end}");
 }
+
+#[test]
+fn a_table_shows_no_quotes_of_csv_and_no_heuristic_that_a_row_lacks() {
+    let folder = Folder::new();
+    let table = |input, options| {
+        let command = format!("solve --format table {options}");
+        folder.pipe(input, &command, 0).out
+    };
+    let moves = table("123456708\n213456780\n", "--columns moves");
+    assert!(moves.contains("\nr\n") && !moves.contains('"'), "{moves}");
+    let mixed = table("board,goal\n867254301,last\n867254301,rows\n", "");
+    assert!(
+        mixed.contains("none") && mixed.contains("lookup"),
+        "{mixed}"
+    );
+}

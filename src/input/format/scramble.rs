@@ -24,7 +24,7 @@ pub fn layout(options: &ReadOptions) -> Result<Layout> {
     let shape = options.size.or(goal.shape());
     let shape = shape.context("a scramble does not show its board's shape; give --size")?;
     // A speed solver scrambles the usual board, whatever part of it is then solved.
-    let solved = match goal.is_plain() || goal.has_equal_tiles() {
+    let solved = match goal.is_one_board() || goal.has_equal_tiles() {
         true => goal.board(shape)?,
         false => Goal::Last.board(shape)?,
     };

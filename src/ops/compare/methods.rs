@@ -90,7 +90,7 @@ fn worth_scoring(shape: Shape, cost: Cost) -> &'static str {
 /// The heuristics of a list that can follow the goal.
 fn those_for(goal: &Goal, names: &str) -> Result<Vec<Heuristic>> {
     let mut heuristics = Heuristic::parse_list(names)?;
-    heuristics.retain(|it| goal.is_plain() || it.follows_classes());
+    heuristics.retain(|it| goal.is_one_board() || it.follows_classes());
     Ok(heuristics)
 }
 

@@ -103,19 +103,16 @@ impl RecordJob for SolveJob {
             _ => None,
         };
         let paths = labels.as_ref().and_then(|it| it.paths.as_ref());
-        let solution_count = paths.map(ShortestPaths::count);
-        let listed = self
-            .solutions
-            .zip(solution_count)
-            .map(|(most, all)| most.min(all));
+        let solution_count = paths.and_then(|paths| self.count_of(paths));
+        let listed = (self.solutions.filter(|_| paths.is_some()))
+            .map(|most| most.min(solution_count.unwrap_or(u64::MAX)));
         let too_many;
         if let (Some(listed), Ok(outcome)) = (listed, result)
             && let most = self.most_solutions(outcome, problem)
             && listed > most
         {
-            too_many = format!(
-                "its {listed} shortest paths would take more than 64 MiB; give --solutions {most}"
-            );
+            too_many =
+                format!("its shortest paths would take more than 64 MiB; give --solutions {most}");
             result = Err(&too_many);
         }
         let row = SolveRow {
@@ -257,7 +254,7 @@ impl SolveJob {
                 best_moves: labels.as_ref().map(|it| &*it.best_moves),
                 solution_count: labels
                     .as_ref()
-                    .and_then(|it| Some(it.paths.as_ref()?.count())),
+                    .and_then(|it| self.count_of(it.paths.as_ref()?)),
                 ..*first
             };
             self.writer.write(&row, Some(input), rows);
@@ -273,6 +270,14 @@ impl SolveJob {
         let wants_paths = self.writer.has(SolveColumn::solution_count);
         let labels = self.solver.labels(problem, step, wants_paths, workspace);
         labels.inspect_err(|why| self.warn_once(why)).ok()
+    }
+
+    fn count_of(&self, paths: &ShortestPaths) -> Option<u64> {
+        let count = paths.count();
+        if count.is_none() && self.writer.has(SolveColumn::solution_count) {
+            self.warn_once("solution_count is empty where a board has 2^63 shortest paths or more");
+        }
+        count
     }
 
     /// A cancellation makes tables fail too, and that is nothing to warn of.

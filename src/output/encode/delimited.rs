@@ -27,7 +27,7 @@ pub struct DelimitedCells<'a> {
 #[inline(always)]
 pub fn end_row(out: &mut Vec<u8>, start: usize) {
     match &mut out[start..] {
-        [_, .., last_delimiter] => *last_delimiter = b'\n',
+        [_, .., last_delimiter] | [last_delimiter @ BETWEEN_CELLS] => *last_delimiter = b'\n',
         // Readers skip an empty line, so a row of one empty cell has quotes.
         _ => drop(out.splice(start.., *b"\"\"\n")),
     }

@@ -9,26 +9,20 @@
 //! Idle cores share the layers of a wide beam. Afterwards each tries stretches of the best path so
 //! far, with a seed of its own.
 
-use std::{
-    sync::{Arc, Mutex},
-    thread,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use super::{
     learned::Learned,
-    reduce::{self, SMALL_CORE, USUAL_SWEEP_NODES, Work},
+    polish::polish,
+    reduce::{self, BeamSize, SMALL_CORE, USUAL_SWEEP_NODES},
     search::{self, MAX_CELLS, expected_depth},
-    stretch::{Shortcut, Stretches},
 };
 use crate::{
-    board::{Metric, Move, Puzzle, Tile},
     search::{
-        Algorithm, Buffers, Meter, Stop, Task,
+        Algorithm, Buffers, Task,
         algorithms::{construct, fast_idastar},
     },
-    system::lock,
-    tables::{Pattern, Store},
+    tables::Pattern,
 };
 
 /// A guess at one core's speed, by which the time is divided. The deadline holds whatever it is.
@@ -50,8 +44,9 @@ pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers
     };
     let timeout = task.meter.deadline;
     let cells = task.puzzle.cells();
-    let is_plain = task.puzzle.target.is_none();
-    let can_prove = cells <= if is_plain { Pattern::MAX_CELLS } else { 16 } && task.counts_moves();
+    let has_one_goal = task.puzzle.target.is_none();
+    let can_prove =
+        cells <= if has_one_goal { Pattern::MAX_CELLS } else { 16 } && task.counts_moves();
     // The proof's own beam does better than more stretches would.
     let polishing = match can_prove {
         true => (time / 4).min(Duration::from_millis(cells.pow(2) as u64)),
@@ -60,10 +55,10 @@ pub(crate) fn improve(task: &mut Task<'_>, time: Duration, buffers: &mut Buffers
     let nodes = NODES_PER_SECOND * polishing.as_secs_f64();
     let began = Instant::now();
     task.meter.end_by(began.checked_add(polishing));
-    if is_plain && Learned::serves(task.puzzle.shape) {
+    if has_one_goal && Learned::serves(task.puzzle.shape) {
         // That is for each end.
         widen(task, nodes / 4.0);
-    } else if is_plain && cells > SMALL_CORE {
+    } else if has_one_goal && cells > SMALL_CORE {
         widen(task, nodes / 2.0);
     }
     polish(task, (nodes / TRIES).clamp(1e5, 3e7) as u64);
@@ -91,7 +86,7 @@ fn widen(task: &mut Task<'_>, nodes: f64) {
     let factor = width * expected_depth(shape) as f64 / usual as f64;
     if factor > 1.5 {
         // One that is cut short still ends in a path, though seldom a shorter one.
-        let (moves, _) = reduce::attempt(task, Work::Times(factor));
+        let (moves, _) = reduce::attempt(task, BeamSize::Times(factor));
         let cost = |moves| task.tables.metric.of_path(task.puzzle, task.tiles, moves);
         if cost(&moves) < cost(task.moves) {
             *task.moves = moves;
@@ -115,113 +110,5 @@ fn prove(task: &mut Task<'_>, buffers: &mut Buffers) {
     }
     if !is_proven || task.moves.is_empty() {
         *task.moves = known;
-    }
-}
-
-/// What the threads that try stretches have in common.
-struct Polish<'a> {
-    puzzle: &'a Puzzle,
-    metric: &'a Metric,
-    start: &'a [Tile],
-    store: &'a Store,
-    nodes_per_try: u64,
-    /// No path costs less.
-    bound: u64,
-    best: Mutex<Best<'a>>,
-}
-
-struct Best<'a> {
-    moves: Arc<Vec<Move>>,
-    cost: u64,
-    meter: Meter<'a>,
-    /// The nodes that the tries under way may still take.
-    reserved: u64,
-}
-
-fn polish(task: &mut Task<'_>, nodes_per_try: u64) {
-    let (puzzle, tiles, tables, store) = (task.puzzle, task.tiles, task.tables, task.store);
-    let polish = Polish {
-        puzzle,
-        metric: &tables.metric,
-        start: tiles,
-        store,
-        nodes_per_try,
-        bound: task.meter.counts.bound.into(),
-        best: Mutex::new(Best {
-            cost: tables.metric.of_path(puzzle, tiles, task.moves),
-            moves: Arc::new(std::mem::take(task.moves)),
-            meter: task.meter.clone(),
-            reserved: 0,
-        }),
-    };
-    let _busy = store.cores.occupy();
-    thread::scope(|scope| {
-        let polish = &polish;
-        let mut seeds = 1..;
-        let mut own = Stretches::new(puzzle, tiles, 0);
-        loop {
-            while let Some((core, seed)) = store.cores.borrow().zip(seeds.next()) {
-                let help = move || {
-                    let _core = core;
-                    let mut stretches = Stretches::new(puzzle, tiles, seed);
-                    while polish.try_one(&mut stretches) && !store.cores.are_oversubscribed() {}
-                };
-                if thread::Builder::new().spawn_scoped(scope, help).is_err() {
-                    break;
-                }
-            }
-            if !polish.try_one(&mut own) {
-                break;
-            }
-        }
-    });
-    let best = lock(&polish.best);
-    task.moves.extend_from_slice(&best.moves);
-    task.meter.counts = best.meter.counts;
-}
-
-impl Polish<'_> {
-    /// Returns false once there is no point in another try, or no time or nodes for one.
-    fn try_one(&self, stretches: &mut Stretches<'_>) -> bool {
-        let mut best = lock(&self.best);
-        let nodes_left = best.meter.nodes_left() - best.reserved;
-        if best.cost <= self.bound || nodes_left == 0 || best.meter.check_stop().is_err() {
-            return false;
-        }
-        self.store.observer.improving(best.moves.len());
-        let path = Arc::clone(&best.moves);
-        let mut meter = best.meter.part(nodes_left.min(2 * self.nodes_per_try));
-        best.reserved += meter.max_nodes;
-        drop(best);
-
-        let found = stretches.try_one(&path, self.nodes_per_try, &mut meter, self.store);
-        let mut best = lock(&self.best);
-        best.reserved -= meter.max_nodes;
-        best.meter.add(meter.counts);
-        match found {
-            Ok(Some(shortcut)) => self.take(shortcut, &path, &mut best),
-            Ok(None) => {}
-            Err(stop) => return stop == Stop::Nodes && meter.max_nodes < nodes_left,
-        }
-        true
-    }
-
-    /// A path that costs the same is taken too, since its stretches are new ones.
-    fn take(&self, Shortcut { stretch, moves }: Shortcut, tried: &[Move], best: &mut Best<'_>) {
-        let (before, after) = (&tried[..stretch.start], &tried[stretch.end..]);
-        // Another thread may have changed the path meanwhile, before the stretch or after it.
-        let changed_after = best.moves.strip_prefix(&tried[..stretch.end]);
-        let changed_before = best.moves.strip_suffix(&tried[stretch.start..]);
-        let spliced = match (changed_before, changed_after) {
-            (Some(before), _) => [before, &moves, after],
-            (_, Some(after)) => [before, &moves, after],
-            _ => [before, &moves, after],
-        }
-        .concat();
-        let cost = self.metric.of_path(self.puzzle, self.start, &spliced);
-        if cost <= best.cost {
-            best.moves = Arc::new(spliced);
-            best.cost = cost;
-        }
     }
 }

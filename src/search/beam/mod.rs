@@ -16,6 +16,7 @@ mod learned;
 mod network;
 mod places;
 mod plain;
+mod polish;
 mod reduce;
 mod scorer;
 mod search;

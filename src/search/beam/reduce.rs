@@ -25,9 +25,9 @@ fn has_two_beams(core: Shape) -> bool {
     core.cells() <= SMALL_CORE || Learned::serves(core)
 }
 
-/// How hard one try works.
+/// How large the beams of one try are.
 #[derive(Clone, Copy)]
-pub(super) enum Work {
+pub(super) enum BeamSize {
     /// The usual number of nodes for the size, times this.
     Times(f64),
     Width(usize),
@@ -49,7 +49,7 @@ pub(super) fn usual_nodes(core: Shape, whole: Shape) -> usize {
 /// So that the largest boards take under a second.
 pub(super) const USUAL_SWEEP_NODES: usize = 5_000_000;
 
-impl Work {
+impl BeamSize {
     fn width(self, core: Shape, whole: Shape) -> usize {
         match self {
             Self::Width(width) => width,
@@ -75,31 +75,37 @@ impl Work {
 
 /// The width that was asked for, or else the usual one.
 pub(super) fn width_for_one_beam(task: &Task<'_>) -> usize {
-    let work = task
+    let size = task
         .parameters
         .beam_width
-        .map_or(Work::Times(1.0), Work::Width);
-    work.width(task.puzzle.shape, task.puzzle.shape)
+        .map_or(BeamSize::Times(1.0), BeamSize::Width);
+    size.width(task.puzzle.shape, task.puzzle.shape)
 }
 
 /// Always leaves a path in the task. An error says why the beam had to stop early.
 pub(super) fn search(task: &mut Task<'_>) -> Result<(), Stop> {
     const NARROWING: usize = 64;
     *task.moves = PartialSolution::new(task.puzzle, task.tiles).finish();
-    let (work, narrow) = match task.parameters.beam_width {
-        Some(width) => (Work::Width(width), Work::Width(width.div_ceil(NARROWING))),
-        None => (Work::Times(1.0), Work::Times(1.0 / NARROWING as f64)),
+    let (size, narrow) = match task.parameters.beam_width {
+        Some(width) => (
+            BeamSize::Width(width),
+            BeamSize::Width(width.div_ceil(NARROWING)),
+        ),
+        None => (
+            BeamSize::Times(1.0),
+            BeamSize::Times(1.0 / NARROWING as f64),
+        ),
     };
     // Under a limit, a narrow beam first puts a good path in hand.
     let shape = task.puzzle.shape;
     let is_limited = task.meter.deadline.is_some() || task.meter.max_nodes < u64::MAX;
-    let is_wide = shape.cells() <= MAX_CELLS && work.width(shape, shape) > 4 * shape.cells();
+    let is_wide = shape.cells() <= MAX_CELLS && size.width(shape, shape) > 4 * shape.cells();
     let mut tries = (is_limited && is_wide)
         .then_some(narrow)
         .into_iter()
-        .chain([work]);
-    tries.try_for_each(|work| {
-        let (moves, result) = attempt(task, work);
+        .chain([size]);
+    tries.try_for_each(|size| {
+        let (moves, result) = attempt(task, size);
         if moves.len() < task.moves.len() + usize::from(result.is_ok()) {
             *task.moves = moves;
         }
@@ -108,21 +114,25 @@ pub(super) fn search(task: &mut Task<'_>) -> Result<(), Stop> {
 }
 
 /// A whole path, and why the beam had to leave the rest to construction, if it had to.
-pub(super) fn attempt(task: &mut Task<'_>, work: Work) -> (Vec<Move>, Result<(), Stop>) {
+pub(super) fn attempt(task: &mut Task<'_>, size: BeamSize) -> (Vec<Move>, Result<(), Stop>) {
     let mut partial = PartialSolution::new(task.puzzle, task.tiles);
     partial.trim_to(49);
     let whole = partial.core_shape();
     let result =
-        shrink(task, &mut partial, work).and_then(|()| descend(task, &mut partial, whole, work));
+        shrink(task, &mut partial, size).and_then(|()| descend(task, &mut partial, whole, size));
     (partial.finish(), result)
 }
 
-fn shrink(task: &mut Task<'_>, partial: &mut PartialSolution<'_>, work: Work) -> Result<(), Stop> {
+fn shrink(
+    task: &mut Task<'_>,
+    partial: &mut PartialSolution<'_>,
+    size: BeamSize,
+) -> Result<(), Stop> {
     if partial.core_shape().cells() <= MAX_CELLS {
         return Ok(());
     }
     let (core, tiles) = partial.core();
-    let (width, nodes) = work.sweep(core.shape);
+    let (width, nodes) = size.sweep(core.shape);
     let mut meter = task.meter.part(nodes);
     let ending = sweep::search(&core, &tiles, width, &mut meter, |step| partial.step(step));
     task.meter.add(meter.counts);
@@ -138,13 +148,13 @@ fn descend(
     task: &mut Task<'_>,
     partial: &mut PartialSolution<'_>,
     whole: Shape,
-    work: Work,
+    size: BeamSize,
 ) -> Result<(), Stop> {
     let mut narrowing = 1;
     loop {
         let (core, tiles) = partial.core();
-        let search = match work {
-            Work::Times(_) if has_two_beams(core.shape) => ends::from_both_ends,
+        let search = match size {
+            BeamSize::Times(_) if has_two_beams(core.shape) => ends::from_both_ends,
             _ => ends::forwards,
         };
         // The first core may have another guide than the whole board would.
@@ -152,7 +162,7 @@ fn descend(
             task.heuristic = ends::guide_name(&core);
         }
         task.meter.begin_iteration();
-        let width = work.width(core.shape, whole).div_ceil(narrowing);
+        let width = size.width(core.shape, whole).div_ceil(narrowing);
         let reach = search(&core, &tiles, width, &mut task.meter, task.store);
         reach.moves.into_iter().for_each(|step| partial.step(step));
         match reach.is_goal {
