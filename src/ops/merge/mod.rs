@@ -41,12 +41,12 @@ pub fn merge(paths: &[PathBuf], output: &Output, session: &Session) -> Result<Fi
         _ => text::merge(&shards, &mut out, &session.cancel)?,
     }
     out.finish(&session.cancel)?;
-    let (rows, count) = (
-        counted(shards.rows, "row"),
+    let (boards, count) = (
+        counted(shards.rows, "board"),
         counted(shards.files.len() as u64, "shard"),
     );
     session
         .reporter
-        .note(&format!("merged {rows} from {count}"));
+        .note(&format!("merged {boards} from {count}"));
     Ok(Completion::with_trouble(shards.has_trouble).into())
 }
