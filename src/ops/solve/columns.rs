@@ -89,8 +89,9 @@ columns! {
         |row| row.path().map(|path| path.chunk_by(Move::eq).count());
     /// The Cantor rank: the board's place in dictionary order. Up to 34 cells
     on_request rank: u128 = |row| row.valid_board().and_then(cantor_rank);
-    /// With the blank skipped, the sum of i! times the count of larger tiles before tile i; plus
-    /// (cells - 1)! times the cells after the blank. Up to 34 cells
+    /// A rank by inversions. Number the tiles in reading order from i = 0, skipping the blank. Each
+    /// adds i! for every larger tile before it, and each cell after the blank adds (cells - 1)!. Up
+    /// to 34 cells
     on_request inversion_rank: u128 = |row| row.valid_board().and_then(inversion_rank);
     /// Every first move of a shortest path. Beyond 12 cells it is filled only for `optimal` rows
     on_request best_moves: Alternatives =
