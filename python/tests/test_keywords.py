@@ -12,7 +12,17 @@ import pytest
 import tilesolve as ts
 
 ROOT = Path(__file__).parents[2]
-COMMAND_LINE_ONLY = {"board", "moves", "output", "format", "resume", "unordered", "quiet", "help"}
+COMMAND_LINE_ONLY = {
+    "scramble",
+    "board",
+    "moves",
+    "output",
+    "format",
+    "resume",
+    "unordered",
+    "quiet",
+    "help",
+}
 
 
 @pytest.mark.parametrize(

@@ -397,7 +397,7 @@ def test_goals_that_many_boards_meet_and_every_shortest_path():
     twins = np.array([[[1, 1, 1], [2, 2, 2], [0, 3, 3]]])
     assert ts.solve_many(twins, goal=[[1, 1, 1], [2, 2, 2], [3, 3, 0]])["moves"][0] == "rr"
     assert ts.solve("0 1 2/4 5 3/7 8 6", goal=[1, 2, 3, *"??????"]).moves == "rrd"
-    assert ts.verify("2 1 3/4 5 6/7 8 0", "lr", goal="rows").excess == 2
+    assert ts.verify(["2 1 3/4 5 6/7 8 0"], ["lr"], goal="rows")["excess"][0] == 2
     boards = {"id": [7, 8], "board": ["8 6 7/2 5 4/3 0 1", "1 2 3/4 5 6/7 8 0"]}
     table = ts.solve_many(boards, solutions="all")
     assert table["solution"].tolist() == [*range(1, 41), 1]
