@@ -6,7 +6,7 @@ use super::{TieBreak, Watch, Weight, checkpoint::Checkpoints};
 use crate::{board::Cost, heuristic::Heuristic};
 
 /// The checked options that algorithms read.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Parameters {
     pub heuristic: Option<Heuristic>,
     pub cost: Cost,

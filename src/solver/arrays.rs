@@ -15,7 +15,7 @@ impl Solver {
         values: &mut [i64],
         Workspace { setup, tiles, .. }: &mut Workspace,
     ) -> Result<(), Error> {
-        let setup = self.setups.for_shape(&self.plan, (shape, goal), setup)?;
+        let setup = self.setups.for_shape(&self.options, (shape, goal), setup)?;
         let mut no_path = Vec::new();
         let mut task = self.task(setup, &[], &mut no_path);
         let evaluator = task
@@ -47,7 +47,7 @@ impl Solver {
     ) -> Result<bool, Error> {
         let setup = self
             .setups
-            .for_shape(&self.plan, (shape, &self.plan.goal), setup)?;
+            .for_shape(&self.options, (shape, &self.options.goal), setup)?;
         let Some((paths, names)) = &setup.paths else {
             return Ok(false);
         };

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
-use super::{Algorithm, Solver, TieBreak, Watch, options::Options, plan::Plan, setup::Setups};
+use super::{Algorithm, Solver, TieBreak, Watch, options::Options, setup::Setups};
 use crate::{
     board::{Cost, Goal, Move},
     cancel::CancelToken,
@@ -37,27 +37,8 @@ pub struct SolverBuilder {
 
 impl SolverBuilder {
     pub(super) fn new() -> Self {
-        let options = Options {
-            goal: Goal::Last,
-            algorithm: None,
-            heuristic: None,
-            cost: Cost::Unit,
-            tie_break: None,
-            reopens: true,
-            optimal: false,
-            weight: 1.0,
-            beam_width: None,
-            move_order: Move::ALL,
-            max_nodes: None,
-            timeout: None,
-            improve: None,
-            timed: true,
-            searches: true,
-            has_one_heuristic: false,
-            watch: None,
-        };
         Self {
-            options,
+            options: Options::default(),
             memory: None,
             reserved: 0,
             threads: None,
@@ -81,25 +62,25 @@ impl SolverBuilder {
 
     /// The default is `pdb` up to 25 cells, and `linear-conflict` beyond.
     pub fn heuristic(mut self, heuristic: Heuristic) -> Self {
-        self.options.heuristic = Some(heuristic);
+        self.options.parameters.heuristic = Some(heuristic);
         self
     }
 
     /// What a move costs. `Optimal` then means cheapest. The default is [`Cost::Unit`].
     pub fn cost(mut self, cost: Cost) -> Self {
-        self.options.cost = cost;
+        self.options.parameters.cost = cost;
         self
     }
 
     /// How a best-first search chooses among states that rank equally. Each has its own default.
     pub fn tie_break(mut self, rule: TieBreak) -> Self {
-        self.options.tie_break = Some(rule);
+        self.options.parameters.tie_break = Some(rule);
         self
     }
 
     /// Whether A* expands a board again when it finds a cheaper way to it, as it does by default.
     pub fn reopen(mut self, reopens: bool) -> Self {
-        self.options.reopens = reopens;
+        self.options.parameters.reopens = reopens;
         self
     }
 
@@ -111,14 +92,14 @@ impl SolverBuilder {
 
     /// Lets A*, IDA* and EES return a path up to `weight` times the shortest, from 1 to 1,000.
     pub fn weight(mut self, weight: f64) -> Self {
-        self.options.weight = weight;
+        self.options.factor = weight;
         self
     }
 
     /// How many boards a beam keeps at each depth. More takes longer and finds shorter paths.
     /// The most is 10,000,000. With a heuristic the default is 1,000, and otherwise it suits the size.
     pub fn beam_width(mut self, width: usize) -> Self {
-        self.options.beam_width = Some(width);
+        self.options.parameters.beam_width = Some(width);
         self
     }
 
@@ -202,7 +183,7 @@ impl SolverBuilder {
 
     /// Has the plain searches tell how far they spread. That changes no path and no count.
     pub(crate) fn watch(mut self, watch: Watch) -> Self {
-        self.options.watch = Some(watch);
+        self.options.parameters.watch = Some(watch);
         self
     }
 
@@ -246,7 +227,7 @@ impl SolverBuilder {
     pub(crate) fn build_on(self, store: Arc<Store>) -> Result<Solver, Error> {
         Simd::allowed().map_err(Error::clone)?;
         Ok(Solver {
-            plan: Plan::check(self.options)?,
+            options: self.options.checked()?,
             setups: Setups::new(&store.budget),
             store,
         })

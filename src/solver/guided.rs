@@ -53,7 +53,8 @@ impl Solver {
         let stop = loop {
             let answered = std::mem::take(&mut running).into_iter();
             running.extend(answered.filter_map(|search| self.step(search, buffers)));
-            let vacancies = heuristic.side_by_side(self.plan.parameters.beam_width) - running.len();
+            let vacancies =
+                heuristic.side_by_side(self.options.parameters.beam_width) - running.len();
             let started = (unstarted.by_ref()).filter_map(|search| self.step(search, buffers));
             running.extend(started.take(vacancies));
             if running.is_empty() {
@@ -75,7 +76,7 @@ impl Solver {
         Running {
             search: GuidedSearch::new(
                 &mut task,
-                self.plan.algorithm.filter(|_| self.plan.searches),
+                self.options.algorithm.filter(|_| self.options.searches),
             ),
             task,
             outcome: board.outcome,
@@ -107,7 +108,7 @@ impl Solver {
         // Improving the path may need the search's memory.
         drop(it.search);
         self.improve_and_conclude(&mut it.task, result, Some(it.started), buffers, it.outcome);
-        if self.plan.timed {
+        if self.options.timed {
             it.outcome.elapsed = it.started.elapsed().saturating_sub(it.task.meter.waited());
         }
     }

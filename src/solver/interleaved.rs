@@ -32,7 +32,7 @@ impl Solver {
         } in pending
         {
             let mut task = self.task(setup, tiles, moves);
-            let started = self.plan.timed.then(Instant::now);
+            let started = self.options.timed.then(Instant::now);
             let result = self.without_tables(setup, &mut task, buffers);
             outcome.elapsed = time_since(started).saturating_sub(task.meter.waited());
             match result {
@@ -45,7 +45,7 @@ impl Solver {
         }
         let mut tasks: Vec<&mut Task<'_>> = tasks.iter_mut().collect();
 
-        let started = self.plan.timed.then(Instant::now);
+        let started = self.options.timed.then(Instant::now);
         let results = fast_idastar::search_together(&mut tasks, buffers);
         let waited = tasks.iter().map(|task| task.meter.waited()).sum();
         let searching = time_since(started).saturating_sub(waited);

@@ -19,7 +19,7 @@ impl Solver {
         wants_paths: bool,
         workspace: &mut Workspace,
     ) -> Result<Labels, String> {
-        if self.plan.parameters.cost != Cost::Unit {
+        if self.options.parameters.cost != Cost::Unit {
             return Err("best_moves and solution_count are empty under a cost".into());
         }
         let has_one_goal = problem.goal.is_one_board();
@@ -30,7 +30,7 @@ impl Solver {
             );
         }
         let attempt = |Workspace { setup, tiles, .. }: &mut Workspace| {
-            let setup = self.setups.get(&self.plan, problem, setup);
+            let setup = self.setups.get(&self.options, problem, setup);
             let setup = setup.map_err(|error| Stop::Unable(error.to_string()))?;
             setup.frame.enter(problem.board, tiles);
             let mut no_path = Vec::new();

@@ -11,7 +11,7 @@ impl Solver {
     /// Whether the board's search may be refused memory. Others are too quick to pay for a lock.
     #[inline(always)]
     fn may_run_short(&self, board: &Board) -> bool {
-        board.tiles().len() > PathTable::MAX_CELLS || self.plan.batch_heuristic().is_some()
+        board.tiles().len() > PathTable::MAX_CELLS || self.options.batch_heuristic().is_some()
     }
 
     /// Solves each problem into the outcome at the same index, reusing its buffers. A few problems

@@ -1,18 +1,19 @@
-//! From options to outcomes. The [`builder`] collects options, and they are checked once into a
-//! [`plan`]. Each shape and goal gets a [`setup`], and [`run`] solves a board in it. Boards
+//! From options to outcomes. The [`builder`] collects [`options`], which pass one [`check`]. Each
+//! shape and goal gets a [`method`] and a [`setup`], and [`run`] solves a board in it. Boards
 //! that gain from being searched side by side go to [`interleaved`] (IDA*) or [`guided`] (a batch
 //! heuristic). [`memory_retry`] solves a board again alone if others left it too little memory.
 //! [`arrays`] gives a number for each of many boards that need no search.
 
 mod arrays;
 mod builder;
+mod check;
 mod guided;
 mod interleaved;
 mod labels;
 mod memory_retry;
+mod method;
 mod options;
 mod outcome;
-mod plan;
 mod prepare;
 mod problem;
 mod proof;
@@ -28,7 +29,7 @@ pub use self::{
     outcome::{Outcome, Status},
     workspace::Workspace,
 };
-use self::{plan::Plan, setup::Setups};
+use self::{options::Options, setup::Setups};
 pub(crate) use crate::search::{
     Algorithm, Expansion, GUIDES, ShortestPaths, Takes, TieBreak, Tracer, Watch, labels::Labels,
 };
@@ -52,7 +53,7 @@ use crate::{
 /// # Ok::<(), tilesolve::Error>(())
 /// ```
 pub struct Solver {
-    plan: Plan,
+    options: Options,
     setups: Setups,
     store: Arc<Store>,
 }
@@ -71,7 +72,7 @@ impl Solver {
     /// Solves a board for the solver's goal. Fails only if the board has another shape or other tiles
     /// than that goal.
     pub fn solve(&self, board: &Board, workspace: &mut Workspace) -> Result<Outcome, Error> {
-        self.solve_to(board, &self.plan.goal, workspace)
+        self.solve_to(board, &self.options.goal, workspace)
     }
 
     /// Solves a board for a goal of its own. Goals share their tables wherever symmetry allows.
@@ -89,33 +90,33 @@ impl Solver {
     /// Whether a board of this shape takes microseconds, or as a rule no more than milliseconds.
     #[inline]
     pub(crate) fn is_quick(&self, shape: Shape) -> bool {
-        self.plan.is_quick(shape)
+        self.options.is_quick(shape)
     }
 
     /// How many searches [`Self::solve_each`] keeps under way, if a batch heuristic guides them.
     pub(crate) fn side_by_side(&self) -> Option<usize> {
         Some(
-            self.plan
+            self.options
                 .batch_heuristic()?
-                .side_by_side(self.plan.parameters.beam_width),
+                .side_by_side(self.options.parameters.beam_width),
         )
     }
 
     /// Changes the tie-break of its A* searches, for the rest of a run that began under this one.
     pub(crate) fn keep_tie_break(&mut self, rule: TieBreak) {
-        self.plan.parameters.tie_break = Some(rule);
+        self.options.parameters.tie_break = Some(rule);
     }
 
     /// Refuses a goal that its method cannot follow.
     pub(crate) fn check_goal(&self, goal: &Goal) -> Result<(), Error> {
         match goal.is_one_board() {
             true => Ok(()),
-            false => self.plan.check_for_classes(goal),
+            false => self.options.check_for_classes(goal),
         }
     }
 
     pub(crate) fn goal(&self) -> &Goal {
-        &self.plan.goal
+        &self.options.goal
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -132,7 +133,7 @@ impl Solver {
 
     /// The options that shape a row and differ from their defaults, as names and values of flags.
     pub(crate) fn settings(&self) -> Vec<(&'static str, String)> {
-        self.plan.settings()
+        self.options.settings()
     }
 }
 
@@ -145,7 +146,7 @@ impl Default for Solver {
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solver")
-            .field("plan", &self.plan)
+            .field("options", &self.options)
             .finish_non_exhaustive()
     }
 }

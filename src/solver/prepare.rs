@@ -14,11 +14,11 @@ impl Solver {
         let mut last = None;
         let setup = self
             .setups
-            .for_shape(&self.plan, (shape, &self.plan.goal), &mut last);
+            .for_shape(&self.options, (shape, &self.options.goal), &mut last);
         let setup = setup.map_err(|error| error.to_string())?;
         let mut no_path = Vec::new();
         let mut task = self.task(setup, &[], &mut no_path);
-        let fetched = match self.plan.algorithm {
+        let fetched = match self.options.algorithm {
             _ if task.puzzle.target.is_some() => task.evaluator().map(drop),
             Some(Algorithm::Lookup) if task.counts_moves() => Distances::of(&mut task).map(drop),
             Some(algorithm) if !algorithm.takes(Takes::Heuristic) => Ok(()),

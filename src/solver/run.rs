@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Outcome, Problem, Solver, Status, Workspace,
-    plan::Method,
+    method::Method,
     proof::{settle_cost, settle_length},
     setup::Setup,
 };
@@ -59,8 +59,8 @@ impl Solver {
         } = workspace;
         let setup = self
             .setups
-            .get(&self.plan, Problem { board, goal }, setup)?;
-        match self.plan.batch_heuristic() {
+            .get(&self.options, Problem { board, goal }, setup)?;
+        match self.options.batch_heuristic() {
             Some(heuristic) => {
                 let mut pending = Pending::enter(board, setup, &mut outcome);
                 self.solve_guided(heuristic, pending.as_mut_slice(), buffers);
@@ -92,7 +92,7 @@ impl Solver {
         for run in problems.chunk_by(Problem::shares_a_setup) {
             let outcomes = later_outcomes.split_off_mut(..run.len());
             let outcomes = outcomes.expect("each problem has an outcome");
-            match self.setups.get(&self.plan, run[0], last) {
+            match self.setups.get(&self.options, run[0], last) {
                 Ok(setup) if setup.is_side_by_side => {
                     for (problem, outcome) in run.iter().zip(outcomes) {
                         pending.extend(Pending::enter(problem.board, setup, outcome));
@@ -106,7 +106,7 @@ impl Solver {
             first += run.len();
         }
         if !pending.is_empty() {
-            match self.plan.batch_heuristic() {
+            match self.options.batch_heuristic() {
                 Some(heuristic) => self.solve_guided(heuristic, &mut pending, buffers),
                 None => self.solve_interleaved(&mut pending, buffers),
             }
@@ -135,7 +135,7 @@ impl Solver {
         for (index, (problem, outcome)) in problems.iter().zip(outcomes).enumerate() {
             outcome.clear();
             outcome.elapsed = Duration::ZERO;
-            let started = self.plan.timed.then(Instant::now);
+            let started = self.options.timed.then(Instant::now);
             let mut waited = Duration::ZERO;
             if let Some((paths, _)) = &setup.paths {
                 read_stored_path(paths, buffers.ranks[index], setup, outcome);
@@ -158,11 +158,11 @@ impl Solver {
     ) -> Duration {
         let mut moves = std::mem::take(&mut outcome.moves);
         let mut task = self.task(setup, tiles, &mut moves);
-        let began = self.plan.improve.map(|_| Instant::now());
+        let began = self.options.improve.map(|_| Instant::now());
         let result = self.without_tables(setup, &mut task, buffers);
         let result = result.unwrap_or_else(|| setup.method.algorithm().search(&mut task, buffers));
         // A proof and a beam share no heuristic, but their rows must be comparable.
-        if self.plan.has_one_heuristic && matches!(setup.method, Method::ShortTryThen(_)) {
+        if self.options.has_one_heuristic && matches!(setup.method, Method::ShortTryThen(_)) {
             task.note_initial_h();
         }
         self.improve_and_conclude(&mut task, result, began, buffers, outcome);
@@ -179,7 +179,7 @@ impl Solver {
         buffers: &mut Buffers,
         outcome: &mut Outcome,
     ) {
-        if let Some((time, began)) = self.plan.improve.zip(began)
+        if let Some((time, began)) = self.options.improve.zip(began)
             && result.is_ok()
             && !self.store.cancel.is_cancelled()
         {
@@ -201,7 +201,7 @@ impl Solver {
     ) -> Option<Result<(), Stop>> {
         match setup.method {
             _ if self.store.cancel.is_cancelled() => Some(Err(Stop::Cancelled)),
-            _ if !self.plan.searches => Some(task.estimate()),
+            _ if !self.options.searches => Some(task.estimate()),
             Method::ShortTryThen(_) if short_try::succeeds(task, buffers) => Some(Ok(())),
             _ => None,
         }
@@ -215,22 +215,22 @@ impl Solver {
         moves: &'a mut Vec<Move>,
     ) -> Task<'a> {
         let deadline = self
-            .plan
+            .options
             .timeout
             .and_then(|timeout| Instant::now().checked_add(timeout));
         Task {
             puzzle: &setup.tables.puzzle,
             tiles,
-            parameters: &self.plan.parameters,
+            parameters: &self.options.parameters,
             frame: &setup.frame,
             tables: &setup.tables,
             store: &self.store,
             meter: Meter::new(
-                self.plan.max_nodes.unwrap_or(u64::MAX),
+                self.options.max_nodes.unwrap_or(u64::MAX),
                 deadline,
                 &self.store,
             )
-            .under(self.plan.parameters.cost),
+            .under(self.options.parameters.cost),
             moves,
             length_in_hand: None,
             algorithm: None,
@@ -279,13 +279,13 @@ impl Solver {
             Stop::Nodes => {
                 format!(
                     "reached the limit of {} nodes",
-                    self.plan.max_nodes.unwrap_or(u64::MAX)
+                    self.options.max_nodes.unwrap_or(u64::MAX)
                 )
             }
             Stop::Time => {
                 format!(
                     "reached the time limit of {:?}",
-                    self.plan.timeout.unwrap_or_default()
+                    self.options.timeout.unwrap_or_default()
                 )
             }
             Stop::Memory => {
@@ -302,7 +302,7 @@ impl Solver {
 
     /// Lets hard boards save how far they have come, and go on from there.
     pub(crate) fn keep_checkpoints(&self, checkpoints: Option<Arc<dyn Checkpoints>>) {
-        checkpoints.map(|it| self.plan.parameters.checkpoints.set(it));
+        checkpoints.map(|it| self.options.parameters.checkpoints.set(it));
     }
 }
 

@@ -8,10 +8,7 @@ use std::{
     },
 };
 
-use super::{
-    Problem,
-    plan::{Method, Plan},
-};
+use super::{Problem, method::Method, options::Options};
 use crate::{
     board::{Board, Cost, Frame, Goal, Move, Shape, Symmetry, Target, Tile},
     error::Error,
@@ -93,7 +90,7 @@ impl Setups {
     #[inline(always)]
     pub fn get<'a>(
         &self,
-        plan: &Plan,
+        options: &Options,
         Problem { board, goal }: Problem<'_>,
         last: &'a mut Option<Arc<Setup>>,
     ) -> Result<&'a Arc<Setup>, Error> {
@@ -104,7 +101,7 @@ impl Setups {
                 && last.equal_tiles == equal_tiles(board)
         };
         if !last.as_ref().is_some_and(serves) {
-            *last = Some(Arc::new(self.make(plan, board, goal)?));
+            *last = Some(Arc::new(self.make(options, board, goal)?));
         }
         Ok(last.as_ref().expect("it has just been set"))
     }
@@ -112,7 +109,7 @@ impl Setups {
     /// The same for any board of a shape that has the goal's own tiles.
     pub fn for_shape<'a>(
         &self,
-        plan: &Plan,
+        options: &Options,
         (shape, goal): (Shape, &Goal),
         last: &'a mut Option<Arc<Setup>>,
     ) -> Result<&'a Arc<Setup>, Error> {
@@ -120,15 +117,15 @@ impl Setups {
             true => Target::new(goal, shape)?.usual_board(),
             false => Goal::Last.board(shape)?,
         };
-        self.get(plan, Problem { board, goal }, last)
+        self.get(options, Problem { board, goal }, last)
     }
 
     #[cold]
-    fn make(&self, plan: &Plan, board: &Board, goal: &Goal) -> Result<Setup, Error> {
-        let (shape, heuristic) = (board.shape(), plan.parameters.heuristic.as_ref());
+    fn make(&self, options: &Options, board: &Board, goal: &Goal) -> Result<Setup, Error> {
+        let (shape, heuristic) = (board.shape(), options.parameters.heuristic.as_ref());
         let solved = goal.board(shape).ok().filter(|_| !board.has_equal_tiles());
         let (method, frame, target) = match &solved {
-            Some(solved) => match plan.method(shape) {
+            Some(solved) => match options.method(shape) {
                 // A path table is cheaper to build for each goal than its moves are to reflect.
                 Method::StoredPath => (
                     Method::StoredPath,
@@ -139,22 +136,22 @@ impl Setups {
             },
             None => {
                 let target = Target::of(goal, board)?;
-                plan.check_for_classes(goal)?;
-                let method = plan.method_for_classes(&target, &self.budget);
+                options.check_for_classes(goal)?;
+                let method = options.method_for_classes(&target, &self.budget);
                 (method, Frame::of_classes(&target), Some(Arc::new(target)))
             }
         };
-        let is_side_by_side =
-            plan.batch_heuristic().is_some() || target.is_none() && plan.is_interleaved(shape);
-        let speaks_of_tiles =
-            plan.parameters.cost.has_prices() || heuristic.is_some_and(Heuristic::depends_on_goal);
+        let is_side_by_side = options.batch_heuristic().is_some()
+            || target.is_none() && options.is_interleaved(shape);
+        let speaks_of_tiles = options.parameters.cost.has_prices()
+            || heuristic.is_some_and(Heuristic::depends_on_goal);
         let tables = self.tables(
             &frame,
             TablesKey {
                 shape: frame.shape(),
                 home: frame.home(),
-                order: plan.move_order.map(|step| frame.inner_move(step)),
-                cost: plan.parameters.cost,
+                order: options.move_order.map(|step| frame.inner_move(step)),
+                cost: options.parameters.cost,
                 goal: solved.filter(|_| speaks_of_tiles),
                 target,
                 owner: heuristic.map(|_| self.id),
