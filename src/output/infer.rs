@@ -9,7 +9,7 @@ use std::{collections::HashMap, sync::Arc};
 use arrow_array::{
     Array, ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, cast::AsArray,
 };
-use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use serde_json::value::RawValue;
 
 use crate::input::{FieldType, GOAL_KEY, SHAPE_KEY};
@@ -174,12 +174,12 @@ fn candidates_of(field: &Field) -> u8 {
     noted.and_then(|bits| bits.parse().ok()).unwrap_or(0)
 }
 
-/// The batch with the types of the result's `schema`.
-pub(super) fn convert(batch: &RecordBatch, schema: &SchemaRef) -> Result<RecordBatch, ArrowError> {
+/// The batch's columns, with the types of the result's `schema`. A dictionary of texts stays one.
+pub(super) fn convert(batch: &RecordBatch, schema: &Schema) -> Vec<ArrayRef> {
     let converted = |(array, field): (&ArrayRef, &Arc<Field>)| -> ArrayRef {
         let texts = || array.as_string::<i32>().iter();
         match field.data_type() {
-            kind if kind == array.data_type() => Arc::clone(array),
+            kind if kind == array.data_type() || *kind == DataType::Utf8 => Arc::clone(array),
             DataType::Int64 => Arc::new(Int64Array::from_iter(texts().map(|it| it?.parse().ok()))),
             DataType::Float64 => {
                 Arc::new(Float64Array::from_iter(texts().map(|it| it?.parse().ok())))
@@ -190,8 +190,12 @@ pub(super) fn convert(batch: &RecordBatch, schema: &SchemaRef) -> Result<RecordB
             }
         }
     };
-    let arrays = batch.columns().iter().zip(schema.fields()).map(converted);
-    RecordBatch::try_new(Arc::clone(schema), arrays.collect())
+    batch
+        .columns()
+        .iter()
+        .zip(schema.fields())
+        .map(converted)
+        .collect()
 }
 
 fn inferred_type(field: &Field) -> Option<&str> {

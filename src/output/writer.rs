@@ -282,6 +282,9 @@ fn with_inferred_types(batches: Vec<RecordBatch>) -> Result<Vec<RecordBatch>> {
         inference.add(batch.schema_ref());
     }
     let schema = inference.finish();
-    let converted = batches.into_iter().map(|batch| convert(&batch, &schema));
-    Ok(converted.collect::<Result<_, _>>()?)
+    let converted = |batch| RecordBatch::try_new(schema.clone(), convert(&batch, &schema));
+    Ok(batches
+        .into_iter()
+        .map(converted)
+        .collect::<Result<_, _>>()?)
 }

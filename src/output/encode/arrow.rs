@@ -3,8 +3,9 @@
 use std::{collections::HashMap, mem, slice, sync::Arc};
 
 use arrow_array::{
-    Array, ArrayRef, BooleanArray, FixedSizeListArray, Float64Array, Int16Array, Int32Array,
-    Int64Array, ListArray, RecordBatch, StringArray, cast::AsArray, new_null_array,
+    Array, ArrayRef, BooleanArray, DictionaryArray, FixedSizeListArray, Float64Array, Int8Array,
+    Int16Array, Int32Array, Int64Array, ListArray, RecordBatch, StringArray, cast::AsArray,
+    new_null_array,
 };
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, Schema};
@@ -82,8 +83,13 @@ impl BatchBuilder {
         self.puzzle = states_puzzle.then(SharedPuzzle::default);
     }
 
-    /// Leaves the builder empty.
-    pub fn finish(&mut self, columns: &[OutputColumn]) -> Result<RecordBatch, ArrowError> {
+    /// Leaves the builder empty. A batch that `is_for_a_spool` has a dictionary for each column of
+    /// text with only one value, such as the goal. Parquet then hashes that once, and not for each row.
+    pub fn finish(
+        &mut self,
+        columns: &[OutputColumn],
+        is_for_a_spool: bool,
+    ) -> Result<RecordBatch, ArrowError> {
         if self.columns.is_empty() {
             self.start(columns);
         }
@@ -96,7 +102,7 @@ impl BatchBuilder {
                 _ if column.states_puzzle => puzzle.metadata().into(),
                 _ => Default::default(),
             };
-            let array = builder.finish()?;
+            let array = builder.finish(is_for_a_spool)?;
             let field = Field::new(&column.name, array.data_type().clone(), true);
             fields.push(field.with_metadata(metadata));
             arrays.push(array);
@@ -141,7 +147,7 @@ impl ColumnBuilder {
     }
 
     /// Leaves the builder empty, with room for as many values again.
-    fn finish(&mut self) -> Result<ArrayRef, ArrowError> {
+    fn finish(&mut self, may_use_a_dictionary: bool) -> Result<ArrayRef, ArrowError> {
         let nulls = self.nulls.finish();
         let strings = |lists: &mut Lists<u8>, nulls| {
             let (offsets, bytes) = lists.finish();
@@ -154,6 +160,15 @@ impl ColumnBuilder {
         Ok(match &mut self.values {
             Values::Integers(numbers) => Arc::new(Int64Array::new(renew(numbers).into(), nulls)),
             Values::Reals(numbers) => Arc::new(Float64Array::new(renew(numbers).into(), nulls)),
+            Values::Texts(lists) if may_use_a_dictionary && lists.are_all_equal() => {
+                let keys = Int8Array::new(vec![0; lists.offsets.len() - 1].into(), nulls);
+                let (offsets, bytes) = lists.finish();
+                let text = String::from_utf8_lossy(&bytes[..offsets[1] as usize]);
+                Arc::new(DictionaryArray::try_new(
+                    keys,
+                    Arc::new(StringArray::from(vec![&*text])),
+                )?)
+            }
             Values::Texts(lists) => Arc::new(strings(lists, nulls)?),
             Values::Untyped(lists, candidates) => {
                 *candidates = Candidates::ALL;
@@ -212,6 +227,22 @@ impl<T> Lists<T> {
     fn push(&mut self, write: impl FnOnce(&mut Vec<T>)) {
         write(&mut self.items);
         self.offsets.push(self.items.len() as i32);
+    }
+
+    /// False if there are none.
+    fn are_all_equal(&self) -> bool
+    where
+        T: PartialEq,
+    {
+        let Some(&length) = self.offsets.get(1) else {
+            return false;
+        };
+        let (items, shift) = (&self.items, length as usize);
+        let steps = self.offsets.iter().zip(&self.offsets[1..]);
+        items[shift..] == items[..items.len() - shift]
+            && steps.fold(true, |are_equal, (start, end)| {
+                are_equal & (end - start == length)
+            })
     }
 
     fn finish(&mut self) -> (OffsetBuffer<i32>, Vec<T>) {

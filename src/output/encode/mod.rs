@@ -171,13 +171,16 @@ impl Encoder {
     /// Makes the `rows` ready to be written. No more may be appended until they are cleared.
     pub fn finish(&self, rows: &mut Rows) {
         if let Encoding::Arrow { is_for_memory } = self.encoding {
-            let finished = rows.builder.finish(&self.columns).and_then(|batch| {
-                match is_for_memory {
-                    true => rows.batch = Some(batch),
-                    false => write_segment(&batch, &mut rows.bytes)?,
-                }
-                Ok(())
-            });
+            let finished = rows
+                .builder
+                .finish(&self.columns, !is_for_memory)
+                .and_then(|batch| {
+                    match is_for_memory {
+                        true => rows.batch = Some(batch),
+                        false => write_segment(&batch, &mut rows.bytes)?,
+                    }
+                    Ok(())
+                });
             if let Err(why) = finished {
                 rows.fail(format!("cannot store the rows: {why}"));
             }

@@ -3,7 +3,7 @@
 use std::{fs::File, io::Write};
 
 use anyhow::{Context, Result};
-use arrow_array::RecordBatchReader;
+use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_schema::{DataType, Schema};
 use parquet::{
     arrow::{ArrowWriter, arrow_reader::ParquetRecordBatchReaderBuilder},
@@ -29,7 +29,11 @@ pub fn pack(mut spool: Spool<'_>, plan: PackOptions, out: &mut (dyn Write + Send
     let mut writer =
         ArrowWriter::try_new(out, schema.clone(), Some(properties(&schema))).map_err(cause)?;
     while let Some(batch) = spool.next_batch()? {
-        writer.write(&convert(&batch, &schema)?).map_err(cause)?;
+        // The writer goes by its own schema, and takes a dictionary for a column of its values.
+        let columns = convert(&batch, &schema).into_iter().map(|it| ("", it));
+        writer
+            .write(&RecordBatch::try_from_iter(columns)?)
+            .map_err(cause)?;
         if writer.memory_size() > plan.memory {
             writer.flush().map_err(cause)?;
         }
