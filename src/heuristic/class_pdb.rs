@@ -12,7 +12,7 @@ use super::{ClassBound, Context, Estimator, Evaluator, Parent, Relaxation, max::
 use crate::{
     board::{Cost, Slide, Symmetry, Target, Tile},
     system::{Budget, cpu},
-    tables::{ByteTable, Class, ClassIndex, ClassPattern, Counted, NoRoom, Store},
+    tables::{ByteTable, Class, ClassIndex, ClassPattern, Counted, Store},
 };
 
 /// Enough for `rows` on 4x4, and for the first row of 5x5.
@@ -92,7 +92,7 @@ pub(super) fn prepare(target: &Arc<Target>, context: &Context<'_>) -> Result<Eva
         true => vec![all_classes(target)],
         false => groups(target, counted, &store.budget),
     };
-    let view = |group| TableView::new(target, group, counted, store).map_err(|NoRoom(why)| why);
+    let view = |group| TableView::new(target, group, counted, store);
     let tables = Evaluator::other(ClassPdb {
         views: groups.into_iter().map(view).collect::<Result<_, _>>()?,
         is_additive: counted == Counted::OwnMoves,
@@ -132,7 +132,7 @@ impl TableView {
         mut group: Vec<Tile>,
         counted: Counted,
         store: &Store,
-    ) -> Result<Self, NoRoom> {
+    ) -> Result<Self, String> {
         let (pattern, turn): (_, Symmetry) =
             pattern_of(target, &group, counted).canonical(&mut group);
         let mut places = [OTHERS; _];

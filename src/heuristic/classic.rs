@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Estimator, Parent};
 use crate::{
     board::{Slide, Symmetry, Tile},
-    tables::{ClassicTable, NoRoom, Pattern, Store},
+    tables::{ClassicTable, Pattern, Store},
 };
 
 /// The memo holds each group's value.
@@ -23,7 +23,7 @@ struct Group {
 }
 
 impl Classic {
-    pub fn new(partition: &[Pattern], store: &Store) -> Result<Self, NoRoom> {
+    pub fn new(partition: &[Pattern], store: &Store) -> Result<Self, String> {
         let group = |&pattern: &Pattern| {
             let (table, turn): (_, Symmetry) = store.classic_table(pattern)?;
             let cell = |cell: usize| turn.cell(pattern.shape, cell % pattern.shape.cells()) as u8;
@@ -32,7 +32,7 @@ impl Classic {
         };
         let holder = |tile| partition.iter().position(|it| it.contains(tile));
         Ok(Self {
-            groups: partition.iter().map(group).collect::<Result<_, _>>()?,
+            groups: partition.iter().map(group).collect::<Result<_, String>>()?,
             group_of: std::array::from_fn(|tile| holder(tile).unwrap_or(0)),
         })
     }

@@ -9,7 +9,7 @@ use super::{Context, Estimator, Parent, pdb::mirror_of};
 use crate::{
     board::{Cost, Move, Slide, Symmetry, Tile},
     system::cpu,
-    tables::{ByteTable, CostEntry, CostPattern, NoRoom, Partition, Pattern},
+    tables::{ByteTable, CostEntry, CostPattern, Partition, Pattern},
 };
 
 const MOST_TABLES: usize = 7;
@@ -104,10 +104,7 @@ impl CostPdb {
             }
         }
         self.readings.push(Reading {
-            table: context
-                .store
-                .cost_table(pattern)
-                .map_err(|NoRoom(why)| why)?,
+            table: context.store.cost_table(pattern)?,
             ticks,
             swaps_axes: !turn.step(Move::Up).is_vertical(),
         });

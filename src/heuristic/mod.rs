@@ -47,7 +47,7 @@ use self::{
 use crate::{
     board::{Board, Cost, Shape},
     error::Error,
-    tables::{CostPattern, NoRoom, Pattern, Preset},
+    tables::{CostPattern, Pattern, Preset},
 };
 
 type Constructor = fn(&Context<'_>) -> Result<Evaluator, String>;
@@ -314,16 +314,14 @@ impl Heuristic {
                 let (partitions, substitute) = groups.choose(context)?;
                 name = substitute.unwrap_or(name);
                 if is_unit {
-                    Evaluator::Pdb(
-                        Pdb::mirrored(puzzle, &partitions, store).map_err(|NoRoom(why)| why)?,
-                    )
+                    Evaluator::Pdb(Pdb::mirrored(puzzle, &partitions, store)?)
                 } else {
                     Evaluator::CostPdb(CostPdb::new(context, &partitions)?)
                 }
             }
             (Kind::Classic(groups), _) => {
                 let classic = Classic::new(&groups.classic(context)?, store);
-                Evaluator::other(classic.map_err(|NoRoom(why)| why)?)
+                Evaluator::other(classic?)
             }
             (Kind::Max(parts), _) => {
                 let evaluators = parts

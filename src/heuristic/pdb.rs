@@ -6,7 +6,7 @@ use super::{Estimator, Parent};
 use crate::{
     board::{Puzzle, Shape, Slide, Symmetry, Tile, cell_of},
     system::{AlignedVec, aligned, cpu},
-    tables::{NoRoom, Partition, Pattern, PatternState, PatternTable, Store},
+    tables::{Partition, Pattern, PatternState, PatternTable, Store},
 };
 
 #[derive(Clone)]
@@ -47,7 +47,7 @@ pub(super) fn mirror_of(puzzle: &Puzzle) -> Option<Symmetry> {
 
 impl Group {
     /// One for each of `patterns`.
-    pub fn all(patterns: &[Pattern], store: &Store) -> Result<Vec<Self>, NoRoom> {
+    pub fn all(patterns: &[Pattern], store: &Store) -> Result<Vec<Self>, String> {
         let group = |(table, turn): (Arc<PatternTable>, Symmetry)| {
             let shape: Shape = table.pattern.shape;
             let (mut rename, mut original) = ([0; 32], [0; 32]);
@@ -91,7 +91,7 @@ impl Pdb {
         puzzle: &Puzzle,
         partitions: &[Partition],
         store: &Store,
-    ) -> Result<Self, NoRoom> {
+    ) -> Result<Self, String> {
         let mirror = mirror_of(puzzle);
         let mut views = Vec::new();
         for partition in partitions {
@@ -104,7 +104,7 @@ impl Pdb {
     }
 
     /// A view for each partition. They are for one home, and each must hold every tile.
-    pub fn new(partitions: &[Partition], store: &Store) -> Result<Self, NoRoom> {
+    pub fn new(partitions: &[Partition], store: &Store) -> Result<Self, String> {
         let mut first = 0;
         let view = |partition: &Partition| {
             let groups = first..first + partition.len();

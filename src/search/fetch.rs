@@ -7,7 +7,7 @@ use crate::{
     board::Move,
     heuristic::{Context, Evaluator, evaluate},
     system::lock,
-    tables::{Automaton, CheapestCosts, NoRoom, Pattern, PatternTable},
+    tables::{Automaton, CheapestCosts, Pattern, PatternTable},
 };
 
 impl<'a> Task<'a> {
@@ -79,9 +79,7 @@ impl<'a> Task<'a> {
         }
         let Self { store, tables, .. } = *self;
         let load = || {
-            let automaton = store
-                .automaton(tables.puzzle.shape)
-                .map_err(|NoRoom(why)| why)?;
+            let automaton = store.automaton(tables.puzzle.shape)?;
             tables.count_in(Automaton::bytes(automaton.states() as usize));
             Ok(automaton)
         };
@@ -107,12 +105,7 @@ impl<'a> Task<'a> {
     pub(super) fn complete_table(&mut self) -> Result<&'a PatternTable, Stop> {
         let store = self.store;
         let complete = [Pattern::complete(self.puzzle.shape, self.puzzle.home)];
-        let load = || {
-            Ok(store
-                .patterns(&complete)
-                .map_err(|NoRoom(why)| why)?
-                .remove(0))
-        };
+        let load = || Ok(store.patterns(&complete)?.remove(0));
         Ok(self.try_to_fetch(&self.tables.distances, load)?)
     }
 

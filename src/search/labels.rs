@@ -23,7 +23,6 @@ use super::{
 };
 use crate::{
     board::{Move, Tile},
-    heuristic::Estimator,
     system::Lease,
 };
 
@@ -66,13 +65,9 @@ pub(crate) fn search(
     is_breadth_first: bool,
     wants_paths: bool,
 ) -> Result<Labels, Stop> {
-    let (plain, _) = task.tables.plain_estimator();
-    let (estimator, kernel): (&dyn Estimator, _) = if uses_tables {
-        (task.evaluator()?.as_dyn(), task.kernel()?)
-    } else if task.puzzle.target.is_some() {
-        (&*plain, None)
-    } else {
-        (&task.tables.linear_conflict, None)
+    let (estimator, kernel) = match uses_tables {
+        true => (task.evaluator()?.as_dyn(), task.kernel()?),
+        false => (task.tables.plain_estimator().0, None),
     };
     let cursor = Cursor::new(task, estimator, task.tiles);
     let mut layer = vec![Candidate::at(&cursor)];

@@ -2,14 +2,10 @@
 //! large one a proof.
 
 use super::{Algorithm, Buffers, Task, algorithms::idastar, kernels};
-use crate::heuristic::evaluate;
 
 /// Returns whether it found a path. If not, its nodes and the bound that it proved are kept.
 pub(crate) fn succeeds(task: &mut Task<'_>, buffers: &mut Buffers) -> bool {
-    let estimate = match task.puzzle.target {
-        Some(_) => task.tables.plain_bound(task.tiles) as u32,
-        None => evaluate(&task.tables.linear_conflict, task.tiles),
-    };
+    let estimate = task.tables.least_moves(task.tiles);
     let mut nodes = nodes_worth_spending(task.puzzle.cells(), estimate, task.meter.nodes_left());
     if task.puzzle.target.is_some() {
         // Its heuristic is far weaker, and a table then answers in microseconds.
@@ -38,7 +34,7 @@ fn prove(task: &mut Task<'_>, buffers: &mut Buffers) -> Option<&'static str> {
     }
     let (estimator, name) = task.tables.plain_estimator();
     // A search that is cut short may leave a path without a proof.
-    let is_proven = idastar::plain(task, &*estimator).is_ok() && task.meter.nodes_left() > 0;
+    let is_proven = idastar::plain(task, estimator).is_ok() && task.meter.nodes_left() > 0;
     if !is_proven {
         task.moves.clear();
     }

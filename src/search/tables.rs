@@ -19,6 +19,9 @@ pub(crate) struct PuzzleTables {
     pub metric: Metric,
     /// Needs no tables: for the short try, and for the lower bound of a path without proof.
     pub(super) linear_conflict: LinearConflict,
+    /// They take its place if many boards meet the goal, or else if moves have costs.
+    class_bound: Option<ClassBound>,
+    priced: Option<Priced>,
     /// With its name.
     pub(super) evaluator: Fallible<(Evaluator, String)>,
     pub(super) without_reversals: OnceLock<Automaton>,
@@ -47,8 +50,13 @@ impl PuzzleTables {
         let mut puzzle = Puzzle::new(shape, frame.home(), order);
         puzzle.target = target;
         let puzzle = Arc::new(puzzle);
+        let metric = Metric::new(cost, frame);
+        let class_bound = |target| ClassBound::new(Relaxation::Manhattan, target, cost);
+        let is_priced = puzzle.target.is_none() && cost != Cost::Unit;
         Self {
             linear_conflict: LinearConflict::new(&puzzle),
+            class_bound: puzzle.target.as_ref().map(class_bound),
+            priced: is_priced.then(|| Priced::new(Relaxation::LinearConflict, &puzzle, &metric)),
             puzzle,
             evaluator: OnceLock::new(),
             without_reversals: OnceLock::new(),
@@ -57,7 +65,7 @@ impl PuzzleTables {
             paths: OnceLock::new(),
             distances: OnceLock::new(),
             cheapest_costs: OnceLock::new(),
-            metric: Metric::new(cost, frame),
+            metric,
             making: Mutex::default(),
             memory: Mutex::new(memory),
         }
@@ -87,30 +95,27 @@ impl PuzzleTables {
     }
 
     /// The best heuristic that needs no tables and follows the metric, with its name.
-    pub(super) fn plain_estimator(&self) -> (Box<dyn Estimator>, &'static str) {
-        match &self.puzzle.target {
-            Some(target) => (
-                Box::new(ClassBound::new(
-                    Relaxation::Manhattan,
-                    target,
-                    self.metric.cost,
-                )),
-                "manhattan",
-            ),
-            None => (Box::new(self.priced_conflict()), "linear-conflict"),
+    pub(super) fn plain_estimator(&self) -> (&dyn Estimator, &'static str) {
+        match (&self.class_bound, &self.priced) {
+            (Some(class_bound), _) => (class_bound, "manhattan"),
+            (_, Some(priced)) => (priced, "linear-conflict"),
+            _ => (&self.linear_conflict, "linear-conflict"),
         }
-    }
-
-    fn priced_conflict(&self) -> Priced {
-        Priced::new(Relaxation::LinearConflict, &self.puzzle, &self.metric)
     }
 
     /// That heuristic's value, in ticks.
     pub fn plain_bound(&self, tiles: &[Tile]) -> u64 {
-        match (&self.puzzle.target, self.metric.cost) {
-            (Some(_), _) => evaluate(&*self.plain_estimator().0, tiles).into(),
-            (None, Cost::Unit) => evaluate(&self.linear_conflict, tiles).into(),
-            (None, _) => self.priced_conflict().bound(|cell| tiles[cell]),
+        match &self.priced {
+            Some(priced) => priced.bound(|cell| tiles[cell]),
+            None => self.least_moves(tiles).into(),
+        }
+    }
+
+    /// A lower bound on the number of moves, whatever their prices.
+    pub(super) fn least_moves(&self, tiles: &[Tile]) -> u32 {
+        match &self.class_bound {
+            Some(class_bound) => evaluate(class_bound, tiles),
+            None => evaluate(&self.linear_conflict, tiles),
         }
     }
 

@@ -4,7 +4,7 @@ use super::Solver;
 use crate::{
     board::Shape,
     search::{Algorithm, Takes, lookup::Distances},
-    tables::{NoRoom, Pool, TableSet},
+    tables::{Pool, TableSet},
 };
 
 impl Solver {
@@ -32,7 +32,7 @@ impl Solver {
         let pool = Pool::for_shape(shape).filter(|_| is_for_any && task.has_default_tables());
         // One at a time, so that they need not all fit in memory.
         for table in pool.into_iter().flat_map(|pool| pool.tables(TableSet::MAX)) {
-            self.store.serving(&[table]).map_err(|NoRoom(why)| why)?;
+            self.store.serving(&[table])?;
         }
         Ok(())
     }

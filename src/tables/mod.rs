@@ -36,5 +36,5 @@ pub(crate) use self::{
     paths::{Names, PathTable},
     pattern::{Pattern, PatternState, PatternTable},
     pool::{Pool, TableSet},
-    store::{NoRoom, Store},
+    store::Store,
 };

@@ -34,7 +34,7 @@ use crate::{
     system::{Budget, Cores, Lease, LockedFile, SharedWords, Words, format_bytes, lock},
 };
 
-/// The tables and the machine that one or more solvers share.
+/// The tables and the machine that one or more solvers share. Its errors say why a table cannot be had.
 #[repr(align(64))]
 pub(crate) struct Store {
     pub cache: Cache,
@@ -59,10 +59,6 @@ struct Loaded {
     byte_tables: HashMap<String, Weak<ByteTable>>,
     classic_tables: HashMap<Pattern, Weak<ClassicTable>>,
 }
-
-/// Why a table cannot be had.
-#[derive(Clone, Debug)]
-pub(crate) struct NoRoom(pub String);
 
 impl Store {
     pub fn new(
@@ -122,14 +118,14 @@ impl Store {
     pub fn serving(
         &self,
         patterns: &[Pattern],
-    ) -> Result<Vec<(Arc<PatternTable>, Symmetry)>, NoRoom> {
+    ) -> Result<Vec<(Arc<PatternTable>, Symmetry)>, String> {
         let stand_in = |&pattern: &Pattern| self.stand_ins.get(pattern, &self.cache);
         let (stand_ins, turns): (Vec<_>, Vec<_>) = patterns.iter().map(stand_in).unzip();
         Ok(self.patterns(&stand_ins)?.into_iter().zip(turns).collect())
     }
 
     /// The tables of `patterns` themselves, in that order. If they cannot all fit, no work starts.
-    pub fn patterns(&self, patterns: &[Pattern]) -> Result<Vec<Arc<PatternTable>>, NoRoom> {
+    pub fn patterns(&self, patterns: &[Pattern]) -> Result<Vec<Arc<PatternTable>>, String> {
         let mut loaded = lock(&self.loaded);
         loaded.patterns.retain(|_, table| table.strong_count() > 0);
         let in_memory = |&one: &Pattern| Some((one, loaded.patterns.get(&one)?.upgrade()?));
@@ -154,13 +150,13 @@ impl Store {
     }
 
     /// The automaton that prunes duplicate paths on a shape of up to 25 cells.
-    pub fn automaton(&self, shape: Shape) -> Result<Arc<Automaton>, NoRoom> {
+    pub fn automaton(&self, shape: Shape) -> Result<Arc<Automaton>, String> {
         let mut loaded = lock(&self.loaded);
         if let Some(automaton) = loaded.automata.get(&shape).and_then(Weak::upgrade) {
             return Ok(automaton);
         }
         let name = Automaton::name(shape);
-        let cut_short = |error: io::Error| NoRoom(error.to_string());
+        let cut_short = |error: io::Error| error.to_string();
         let report = |done| {
             self.observer.building(&name, done);
             self.cancel.check()
@@ -190,7 +186,7 @@ impl Store {
     }
 
     /// A table for a cost other than 1.
-    pub fn cost_table(&self, pattern: &CostPattern) -> Result<Arc<ByteTable>, NoRoom> {
+    pub fn cost_table(&self, pattern: &CostPattern) -> Result<Arc<ByteTable>, String> {
         let sizes = [pattern.bytes(), pattern.scratch_bytes()];
         self.byte_table(pattern.name(), pattern.pattern.shape, sizes, |progress| {
             pattern.build(&self.cancel, progress)
@@ -198,7 +194,7 @@ impl Store {
     }
 
     /// A table for a goal that many boards meet.
-    pub fn class_table(&self, pattern: &ClassPattern) -> Result<Arc<ByteTable>, NoRoom> {
+    pub fn class_table(&self, pattern: &ClassPattern) -> Result<Arc<ByteTable>, String> {
         let sizes = [
             pattern.states().next_multiple_of(8),
             pattern.scratch_bytes(),
@@ -215,7 +211,7 @@ impl Store {
         shape: Shape,
         [bytes, scratch]: [u64; 2],
         build: impl Fn(&dyn Fn(f64)) -> io::Result<Words>,
-    ) -> Result<Arc<ByteTable>, NoRoom> {
+    ) -> Result<Arc<ByteTable>, String> {
         let mut loaded = lock(&self.loaded);
         loaded.byte_tables.retain(|_, it| it.strong_count() > 0);
         if let Some(table) = loaded.byte_tables.get(&name).and_then(Weak::upgrade) {
@@ -227,7 +223,7 @@ impl Store {
             let mut memory = self.budget.lease();
             self.reserve(&mut memory, scratch)?;
             let built = build(progress).and_then(SharedWords::try_from);
-            built.map_err(|error| NoRoom(format!("no memory for the table {name}: {error}")))
+            built.map_err(|error| format!("no memory for the table {name}: {error}"))
         };
         let entries = if shape.cells() <= 9 || bytes <= WORTH_CACHING {
             build(&|_| {})?
@@ -248,7 +244,7 @@ impl Store {
     }
 
     /// Korf and Felner's table for `wanted`, and the reflection under which it serves.
-    pub fn classic_table(&self, wanted: Pattern) -> Result<(Arc<ClassicTable>, Symmetry), NoRoom> {
+    pub fn classic_table(&self, wanted: Pattern) -> Result<(Arc<ClassicTable>, Symmetry), String> {
         let pattern = wanted.canonical();
         let turn = wanted.turn_into(pattern).expect("it is one of its images");
         let mut loaded = lock(&self.loaded);
@@ -269,7 +265,7 @@ impl Store {
                 true => self.build_in_parallel(pattern, &name, report),
                 false => build::build(pattern, false, &self.cancel, report),
             });
-            built.map_err(|error| NoRoom(format!("no memory for the table {name}: {error}")))
+            built.map_err(|error| format!("no memory for the table {name}: {error}"))
         };
         let entries = match is_large {
             false => build()?,
@@ -289,14 +285,14 @@ impl Store {
         Ok((table, turn))
     }
 
-    fn pattern(&self, pattern: Pattern, blocks: Arc<Blocks>) -> Result<PatternTable, NoRoom> {
+    fn pattern(&self, pattern: Pattern, blocks: Arc<Blocks>) -> Result<PatternTable, String> {
         let name = pattern.name();
         let size = table_size(pattern);
         let mut memory = self.budget.lease();
         // A small board's table has each entry as a byte too.
         let copies = if pattern.shape.cells() <= 9 { 9 } else { 1 };
         self.reserve(&mut memory, copies * size)?;
-        let out_of_memory = |error| NoRoom(format!("no memory for the table {name}: {error}"));
+        let out_of_memory = |error| format!("no memory for the table {name}: {error}");
         let transposed = |built: &[u64]| {
             transpose::bits(pattern, &blocks, built, &self.cancel).and_then(SharedWords::try_from)
         };
@@ -319,8 +315,7 @@ impl Store {
                 let words = blocks.count() * pattern.words_per_block();
                 let original = self.cache.load(&name, Version::First, Some(words))?;
                 let mut memory = self.budget.lease();
-                self.reserve(&mut memory, size)
-                    .map_err(|NoRoom(why)| io::Error::other(why))?;
+                self.reserve(&mut memory, size).map_err(io::Error::other)?;
                 transposed(&original)
             };
             let build = || {
@@ -364,9 +359,9 @@ impl Store {
         name: &str,
         load: impl Fn() -> io::Result<T>,
         migrate: impl FnOnce() -> io::Result<T>,
-        build: impl FnOnce() -> Result<T, NoRoom>,
+        build: impl FnOnce() -> Result<T, String>,
         save: impl FnOnce(&T) -> io::Result<()>,
-    ) -> Result<T, NoRoom> {
+    ) -> Result<T, String> {
         if let Ok(table) = load() {
             return Ok(table);
         }
@@ -405,14 +400,14 @@ impl Store {
         }
     }
 
-    fn reserve(&self, lease: &mut Lease, bytes: u64) -> Result<(), NoRoom> {
+    fn reserve(&self, lease: &mut Lease, bytes: u64) -> Result<(), String> {
         if lease.resize_unless_small(bytes) {
             return Ok(());
         }
         let (needed, limit) = (format_bytes(bytes), format_bytes(self.budget.limit()));
-        Err(NoRoom(format!(
+        Err(format!(
             "the tables need {needed} more, past the memory limit of {limit}; see --memory"
-        )))
+        ))
     }
 }
 

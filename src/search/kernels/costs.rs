@@ -1,4 +1,4 @@
-//! [`idastar_cr`](crate::search::idastar_cr) over cost tables, on hundreds of boards at a time so
+//! [IDA*](crate::search::algorithms::idastar) over cost tables, on hundreds of boards at a time so
 //! that their waits for memory overlap. It finds a path of the same cost.
 //!
 //! The recursion goes down a batch of boards where the textbook goes down one. The children of a

@@ -11,7 +11,6 @@ use self::line::Line;
 pub(crate) use self::partial::PartialSolution;
 use crate::{
     board::Move,
-    heuristic::evaluate,
     search::{Spec, Stop, Takes, Task},
     system::Lease,
 };
@@ -39,11 +38,7 @@ pub(in crate::search) fn room_for_the_path(task: &Task<'_>) -> Result<Lease, Sto
     const MOVES_PER_BOUND: u64 = 4;
     /// The best path so far, the start that the next shares with it, and that next one.
     const COPIES: u64 = 3;
-    let bound = match task.puzzle.target {
-        Some(_) => task.tables.plain_bound(task.tiles),
-        None => evaluate(&task.tables.linear_conflict, task.tiles).into(),
-    };
-    let bytes = COPIES * MOVES_PER_BOUND * bound;
+    let bytes = COPIES * MOVES_PER_BOUND * u64::from(task.tables.least_moves(task.tiles));
     let mut memory = task.store.budget.lease();
     let is_granted = memory.resize_unless_small(bytes);
     is_granted.then_some(memory).ok_or(Stop::Memory)

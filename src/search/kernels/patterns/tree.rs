@@ -11,7 +11,7 @@ use crate::{
     board::{Move, Tile, cells_of, reverse_path},
     heuristic::Estimator,
     search::{Stop, Task},
-    tables::{NoRoom, Store},
+    tables::Store,
 };
 
 /// A board, as seen from one of its ends.
@@ -73,7 +73,7 @@ impl Tree {
 /// Fetches tables that the board can do without, off its clock. `None` if they can never fit.
 pub(super) fn load<T>(
     task: &mut Task<'_>,
-    fetch: impl FnOnce(&Store) -> Result<T, NoRoom>,
+    fetch: impl FnOnce(&Store) -> Result<T, String>,
 ) -> Result<Option<T>, Stop> {
     let store = task.store;
     let watched = || store.budget.retry.watch(|| fetch(store));
