@@ -35,7 +35,7 @@ pub trait Layout: Send {
 
 pub struct ResultWriter {
     format: Format,
-    target: Target,
+    destination: Destination,
     buffer: Vec<u8>,
     /// After a failed write the output may end in a torn row, and nothing may follow that. Every
     /// later write fails with the same cause, since any thread may be the first to report it.
@@ -44,7 +44,7 @@ pub struct ResultWriter {
     pub layout: Option<Box<dyn Layout>>,
 }
 
-enum Target {
+enum Destination {
     File(PartFile),
     /// With a temporary file as the spool, if the format is packed.
     Stream(Stream, Option<File>),
@@ -54,10 +54,10 @@ enum Target {
 }
 
 impl ResultWriter {
-    fn new(format: Format, target: Target) -> Self {
+    fn new(format: Format, destination: Destination) -> Self {
         Self {
             format,
-            target,
+            destination,
             buffer: Vec::new(),
             failure: None,
             layout: None,
@@ -69,7 +69,7 @@ impl ResultWriter {
     }
 
     pub fn to_file(file: PartFile, format: Format) -> Self {
-        Self::new(format, Target::File(file))
+        Self::new(format, Destination::File(file))
     }
 
     pub fn to_stream(stream: Stream, format: Format) -> Result<Self> {
@@ -79,16 +79,16 @@ impl ResultWriter {
         );
         let spool = format.is_packed().then(tempfile::tempfile).transpose();
         let spool = spool.context("cannot make a temporary file")?;
-        Ok(Self::new(format, Target::Stream(stream, spool)))
+        Ok(Self::new(format, Destination::Stream(stream, spool)))
     }
 
     pub fn to_memory() -> Self {
-        Self::new(Format::Parquet, Target::Memory(Vec::new(), 0, None))
+        Self::new(Format::Parquet, Destination::Memory(Vec::new(), 0, None))
     }
 
     /// For a job that makes no rows.
     pub fn to_nowhere() -> Self {
-        Self::new(Format::Lines, Target::Nowhere)
+        Self::new(Format::Lines, Destination::Nowhere)
     }
 
     /// Keeps packing within its share of this memory `limit`.
@@ -103,20 +103,20 @@ impl ResultWriter {
     }
 
     pub fn is_terminal(&self) -> bool {
-        matches!(&self.target, Target::Stream(stream, _) if stream.is_terminal())
+        matches!(&self.destination, Destination::Stream(stream, _) if stream.is_terminal())
     }
 
     pub fn is_a_file(&self) -> bool {
-        matches!(self.target, Target::File(_))
+        matches!(self.destination, Destination::File(_))
     }
 
     pub fn is_in_memory(&self) -> bool {
-        matches!(self.target, Target::Memory(..))
+        matches!(self.destination, Destination::Memory(..))
     }
 
     pub fn part_file(&mut self) -> Option<&mut PartFile> {
-        match &mut self.target {
-            Target::File(file) => Some(file),
+        match &mut self.destination {
+            Destination::File(file) => Some(file),
             _ => None,
         }
     }
@@ -125,8 +125,8 @@ impl ResultWriter {
     pub fn encoder(&mut self, columns: Vec<OutputColumn>) -> Encoder {
         let is_open = |it: &OutputColumn| it.states_puzzle || it.kind == ColumnType::Untyped;
         self.plan.needs_inference = columns.iter().any(is_open);
-        match self.target {
-            Target::Memory(..) => Encoder::for_memory(columns),
+        match self.destination {
+            Destination::Memory(..) => Encoder::for_memory(columns),
             _ => Encoder::new(columns, self.format, self.is_terminal()),
         }
     }
@@ -141,7 +141,7 @@ impl ResultWriter {
     /// Takes finished rows into the buffer, and leaves `rows` empty.
     pub fn push(&mut self, rows: &mut Rows) -> Result<()> {
         rows.failure.take().map_or(Ok(()), Err)?;
-        if let Target::Memory(batches, bytes, _) = &mut self.target {
+        if let Destination::Memory(batches, bytes, _) = &mut self.destination {
             *bytes += rows.bytes() as u64;
             batches.extend(rows.batch.take());
             let bytes = *bytes;
@@ -166,7 +166,7 @@ impl ResultWriter {
     pub fn check_room_for(&mut self, bytes: u64) -> Result<()> {
         /// Any machine has this much, so a smaller result need not ask.
         const ALWAYS_THERE: u64 = 16 << 20;
-        if let Target::Memory(_, _, limit) = &mut self.target
+        if let Destination::Memory(_, _, limit) = &mut self.destination
             && bytes > ALWAYS_THERE
         {
             let limit = *limit.get_or_insert_with(|| memory_limit(None));
@@ -207,13 +207,13 @@ impl ResultWriter {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let written = match &mut self.target {
-            Target::File(file) => file.write(&self.buffer),
-            Target::Stream(stream, None) => stream.write_all(&self.buffer),
-            Target::Stream(_, Some(spool)) => {
+        let written = match &mut self.destination {
+            Destination::File(file) => file.write(&self.buffer),
+            Destination::Stream(stream, None) => stream.write_all(&self.buffer),
+            Destination::Stream(_, Some(spool)) => {
                 writing(Path::new("a temporary file"), spool.write_all(&self.buffer))
             }
-            Target::Memory(..) | Target::Nowhere => Ok(()),
+            Destination::Memory(..) | Destination::Nowhere => Ok(()),
         };
         written.inspect_err(|why| self.failure = Some(copy(why)))?;
         self.buffer.clear();
@@ -223,10 +223,10 @@ impl ResultWriter {
 
     /// Fails if nothing more can be written, be there anything to write or not.
     pub fn check_is_open(&self) -> Result<()> {
-        match &self.target {
-            Target::File(file) => Ok(file.check_is_ours()?),
-            Target::Stream(stream, _) => Ok(stream.check_is_open()?),
-            Target::Memory(..) | Target::Nowhere => Ok(()),
+        match &self.destination {
+            Destination::File(file) => Ok(file.check_is_ours()?),
+            Destination::Stream(stream, _) => Ok(stream.check_is_open()?),
+            Destination::Memory(..) | Destination::Nowhere => Ok(()),
         }
     }
 
@@ -250,10 +250,10 @@ impl ResultWriter {
         let pack = |spool: &File, out: &mut (dyn Write + Send)| {
             Spool::new(spool, cancel).pack(format, plan, out)
         };
-        match &mut self.target {
-            Target::File(file) if format.is_packed() => file.pack(pack),
-            Target::File(file) => file.sync(),
-            Target::Stream(stream, Some(spool)) => {
+        match &mut self.destination {
+            Destination::File(file) if format.is_packed() => file.pack(pack),
+            Destination::File(file) => file.sync(),
+            Destination::Stream(stream, Some(spool)) => {
                 let mut out = BufWriter::with_capacity(WORTH_WRITING, stream);
                 pack(spool, &mut out)?;
                 Ok(out.flush()?)
@@ -263,14 +263,14 @@ impl ResultWriter {
     }
 
     fn publish(self) -> Result<Vec<RecordBatch>> {
-        match self.target {
-            Target::File(file) => file.publish()?,
-            Target::Stream(stream, _) => stream.finish()?,
-            Target::Memory(batches, ..) if self.plan.needs_inference => {
+        match self.destination {
+            Destination::File(file) => file.publish()?,
+            Destination::Stream(stream, _) => stream.finish()?,
+            Destination::Memory(batches, ..) if self.plan.needs_inference => {
                 return with_inferred_types(batches);
             }
-            Target::Memory(batches, ..) => return Ok(batches),
-            Target::Nowhere => {}
+            Destination::Memory(batches, ..) => return Ok(batches),
+            Destination::Nowhere => {}
         }
         Ok(Vec::new())
     }
