@@ -5,7 +5,7 @@
 //! tile counts its way to the nearest cell that wants it, and the usual one does only what is left.
 
 use super::{
-    ends::GUIDES,
+    choose::GUIDES,
     formulas::Formulas,
     guide::{Guide, Offset},
     reduce,
@@ -66,7 +66,7 @@ fn search_classes(task: &mut Task<'_>, target: &Target) -> Result<(), Stop> {
         rest.with_one_goal(reduce::search)
     });
     task.moves.splice(..0, found.moves);
-    found.is_goal.and(result)
+    found.ending.and(result)
 }
 
 /// The formulas, on a board where each tile is named after the first cell that wants its class.

@@ -1,31 +1,14 @@
 //! A beam under its own guide, from the start or from both ends.
 
 use super::{
-    formulas::Formulas,
-    guide::Guide,
-    learned::Learned,
-    search::{self, BeamResult, Effort},
+    choose::guide_for,
+    search::{self, BeamResult, Effort, Ending},
 };
 use crate::{
     board::{Move, Puzzle, Tile, cells_of},
     search::Meter,
     tables::Store,
 };
-
-/// What rows call the beam's own guides, in place of a heuristic.
-pub(crate) const GUIDES: [&str; 2] = ["learned", "formula"];
-
-pub(super) fn guide_name(puzzle: &Puzzle) -> &'static str {
-    GUIDES[usize::from(!Learned::serves(puzzle.shape))]
-}
-
-/// The learned guide if there is one, and else one of two sets of formulas.
-pub(super) fn guide_for(puzzle: &Puzzle, variant: usize) -> Box<dyn Guide + '_> {
-    match Learned::for_puzzle(puzzle) {
-        Some(learned) => Box::new(learned),
-        None => Box::new(Formulas::new(puzzle, variant)),
-    }
-}
 
 /// `puzzle` must try its moves in the order of [`Move::ALL`].
 pub(super) fn forwards(
@@ -53,24 +36,24 @@ pub(crate) fn from_both_ends(
     store: &Store,
 ) -> BeamResult {
     let forwards = forwards(puzzle, tiles, width, meter, store);
-    if forwards.is_goal.is_err() {
+    if forwards.ending.is_err() {
         return forwards;
     }
     let (mirror, mirrored) = other_end(puzzle, tiles);
     let effort = Effort {
         guide: &*guide_for(&mirror, 1),
         width,
-        most_moves: if forwards.is_goal == Ok(true) {
+        most_moves: if forwards.ending == Ok(Ending::Goal) {
             forwards.moves.len().saturating_sub(2)
         } else {
             usize::MAX
         },
     };
     let backwards = search::search(&mirror, &mirrored, &effort, meter, store);
-    match backwards.is_goal {
-        Ok(true) => backwards.reversed(),
-        Err(_) if forwards.is_goal == Ok(false) => BeamResult {
-            is_goal: backwards.is_goal,
+    match backwards.ending {
+        Ok(Ending::Goal) => backwards.reversed(),
+        Err(_) if forwards.ending == Ok(Ending::Stalled) => BeamResult {
+            ending: backwards.ending,
             ..forwards
         },
         _ => forwards,

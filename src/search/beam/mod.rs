@@ -4,6 +4,7 @@
 //! and it proves only what linear conflict does. [`reduce`] then takes a board of any size through
 //! [`sweep`], construction and the beam's [`mod@search`], whose inner loop is [`expand`].
 
+mod choose;
 mod classes;
 mod cut;
 mod ends;
@@ -29,10 +30,7 @@ mod trail;
 
 #[cfg(feature = "train")]
 pub use self::learned::training::train_beam_guide;
-pub(crate) use self::{
-    ends::{GUIDES, from_both_ends},
-    improve::improve,
-};
+pub(crate) use self::{choose::GUIDES, ends::from_both_ends, improve::improve, search::Ending};
 use super::{Buffers, Spec, Stop, Takes, Task, algorithms::construct};
 
 pub(super) const SPEC: Spec = Spec {
@@ -48,7 +46,7 @@ fn search(task: &mut Task<'_>, _: &mut Buffers) -> Result<(), Stop> {
     if let Some(width) = parameters.beam_width.filter(|_| is_plain) {
         return plain::search(task, width);
     }
-    task.heuristic = ends::guide_name(task.puzzle);
+    task.heuristic = choose::guide_name(task.puzzle);
     task.prove_plain_bound();
     let _memory = construct::room_for_the_path(task)?;
     let _busy = task.store.cores.occupy();

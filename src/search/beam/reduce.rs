@@ -4,9 +4,10 @@
 //! stalls, construction takes the best board that it met and shrinks that further.
 
 use super::{
+    choose::{GUIDES, guide_name},
     ends,
     learned::Learned,
-    search::{MAX_CELLS, expected_depth},
+    search::{Ending, MAX_CELLS, expected_depth},
     sweep,
 };
 use crate::{
@@ -158,15 +159,15 @@ fn descend(
             _ => ends::forwards,
         };
         // The first core may have another guide than the whole board would.
-        if task.meter.counts.iterations == 0 && ends::GUIDES.contains(&task.heuristic) {
-            task.heuristic = ends::guide_name(&core);
+        if task.meter.counts.iterations == 0 && GUIDES.contains(&task.heuristic) {
+            task.heuristic = guide_name(&core);
         }
         task.meter.begin_iteration();
         let width = size.width(core.shape, whole).div_ceil(narrowing);
         let reach = search(&core, &tiles, width, &mut task.meter, task.store);
         reach.moves.into_iter().for_each(|step| partial.step(step));
-        match reach.is_goal {
-            Ok(false) if core.cells() > 4 => partial.reduce_to(core.cells() / 2),
+        match reach.ending {
+            Ok(Ending::Stalled) if core.cells() > 4 => partial.reduce_to(core.cells() / 2),
             end => return end.map(drop),
         }
         // What a stalled beam leaves is mostly a few stray tiles, which need little width.

@@ -16,8 +16,8 @@ use rand_chacha::{
 };
 
 use super::{
-    ends::guide_for,
-    search::{self, Effort, MAX_CELLS},
+    choose::guide_for,
+    search::{self, Effort, Ending, MAX_CELLS},
 };
 use crate::{
     board::{Move, Puzzle, Shape, Tile, cells_of},
@@ -106,7 +106,7 @@ impl<'a> Stretches<'a> {
         if is_backwards {
             found = found.reversed();
         }
-        Ok(found.is_goal?.then_some(Shortcut {
+        Ok((found.ending? == Ending::Goal).then_some(Shortcut {
             stretch,
             moves: found.moves,
         }))

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 
 use super::{
-    ends::{guide_for, other_end},
+    choose::guide_for,
+    ends::other_end,
     guide::{AROUND, Guide},
     layer::{Layer, NO_CHILD},
     network::{HIDDEN, SCALE},
@@ -81,6 +82,6 @@ proptest! {
         let found = search::watched(&puzzle, &start, &effort, &mut meter, &store, check);
         let mut end = start;
         puzzle.play(&mut end, &found.moves);
-        prop_assert_eq!(found.is_goal, Ok(puzzle.is_goal(&end)));
+        prop_assert_eq!(found.ending.unwrap() == search::Ending::Goal, puzzle.is_goal(&end));
     }
 }

@@ -11,7 +11,10 @@
 
 use crate::{
     board::{Move, Puzzle},
-    search::{Stop, Task, beam},
+    search::{
+        Stop, Task,
+        beam::{self, Ending},
+    },
 };
 
 /// A beam expands this many times fewer boards than the iteration is predicted to.
@@ -36,9 +39,9 @@ pub(super) fn search(task: &mut Task<'_>, predicted: u64) -> Result<Option<Vec<M
         &mut task.meter,
         task.store,
     );
-    match beam.is_goal {
-        Ok(true) => Ok(Some(beam.moves)),
-        Ok(false) | Err(Stop::Memory) => Ok(None),
+    match beam.ending {
+        Ok(Ending::Goal) => Ok(Some(beam.moves)),
+        Ok(Ending::Stalled) | Err(Stop::Memory) => Ok(None),
         Err(stop) => Err(stop),
     }
 }

@@ -101,7 +101,7 @@ impl Trainer {
             &self.store,
             draw_rivals,
         );
-        let moves = found.is_goal.unwrap().then_some(found.moves)?;
+        let moves = (found.ending.unwrap() == search::Ending::Goal).then_some(found.moves)?;
         Some(Lesson {
             puzzle,
             tiles,

@@ -51,7 +51,12 @@ fn the_stored_guides_beat_the_formulas_wherever_the_blank_belongs() {
                 let mut meter = Meter::new(u64::MAX, None, &store);
                 let found = search::search(&puzzle, &tiles, &effort, &mut meter, &store);
                 // A beam that gets lost must not pass for a short one.
-                found.moves.len() * if found.is_goal == Ok(true) { 1 } else { 2 }
+                found.moves.len()
+                    * if found.ending == Ok(search::Ending::Goal) {
+                        1
+                    } else {
+                        2
+                    }
             };
             learned += length(&Learned::for_puzzle(&puzzle).unwrap());
             by_formulas += length(&Formulas::new(&puzzle, 0));
