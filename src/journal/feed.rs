@@ -2,7 +2,7 @@
 //!
 //! They are numbered by their *place* in the shard's output, from 0.
 
-use std::{collections::VecDeque, mem, ops::Range, sync::Arc, task::Poll, time::Duration};
+use std::{collections::VecDeque, mem, ops::Range, sync::Arc, time::Duration};
 
 use anyhow::Result;
 
@@ -30,19 +30,13 @@ impl Block for Chunk {
 /// The input before the run starts, when its first records can still be looked at.
 pub struct RecordFeed {
     pub reader: Reader,
-    remaining: Remaining,
-    pub(super) journal: Option<Arc<Journal>>,
-    /// Whether an input is a pipe, and so cannot be summed beforehand. The journal then gets a sum
-    /// of the records before any of them is solved, by which `--resume` knows the same input again.
-    pub(super) sums_records: bool,
+    pub(super) remaining: Remaining,
 }
 
 /// The input while the engine draws on it.
 pub struct StartedFeed {
     supply: ChunkSupply,
     remaining: Remaining,
-    journal: Option<Arc<Journal>>,
-    sums_records: bool,
     cancel: CancelToken,
     records_left: Option<usize>,
     has_a_gap: bool,
@@ -52,28 +46,28 @@ pub struct StartedFeed {
 }
 
 /// Picks this run's records out of each chunk.
-struct Remaining {
+#[derive(Default)]
+pub(super) struct Remaining {
     shard: Shard,
     /// The places that an earlier run wrote, in rising order.
     done: VecDeque<Range<u64>>,
-    read: InputSum,
+    pub read: InputSum,
     ready: VecDeque<Work<Chunk>>,
+    pub journal: Option<Arc<Journal>>,
+    /// Whether an input is a pipe, and so cannot be summed beforehand. The journal then gets a sum
+    /// of the records before any of them is solved, by which `--resume` knows the same input again.
+    pub sums_records: bool,
 }
 
 impl RecordFeed {
-    pub fn new(reader: Reader, shard: Shard) -> Self {
-        let remaining = Remaining {
-            shard,
-            done: VecDeque::new(),
-            read: InputSum::default(),
-            ready: VecDeque::new(),
-        };
-        Self {
-            reader,
-            remaining,
-            journal: None,
-            sums_records: false,
-        }
+    pub fn new(reader: Reader) -> Self {
+        let remaining = Remaining::default();
+        Self { reader, remaining }
+    }
+
+    /// Leaves out the records of other shards.
+    pub fn keep_to(&mut self, shard: Shard) {
+        self.remaining.shard = shard;
     }
 
     /// Leaves out places that an earlier run finished.
@@ -99,10 +93,6 @@ impl RecordFeed {
         reached == earlier && !(was_the_end && has_more())
     }
 
-    pub(super) fn input_sum(&self) -> InputSum {
-        self.remaining.read
-    }
-
     pub fn start(self, cancel: &CancelToken) -> Result<StartedFeed> {
         let unread = self.reader.records_left();
         let has_a_stream = self.reader.expected_rows().is_none();
@@ -110,8 +100,6 @@ impl RecordFeed {
             records_left: unread.filter(|_| self.remaining.ready.is_empty()),
             supply: ChunkSupply::new(self.reader, has_a_stream && unread.is_none())?,
             remaining: self.remaining,
-            journal: self.journal,
-            sums_records: self.sums_records,
             has_a_gap: false,
             input_ends: Vec::new(),
             cancel: cancel.clone(),
@@ -126,47 +114,43 @@ impl StartedFeed {
         self.remaining.rows()
     }
 
-    pub fn into_findings(self) -> Findings {
+    pub fn into_findings(self) -> Result<Findings> {
         self.supply.into_findings()
     }
 
     fn read(&mut self, patience: Duration) -> Result<()> {
-        match self.supply.next(patience)? {
-            Poll::Pending => {}
-            // What stops this run may also have ended the writer of its pipe, in mid-record.
-            Poll::Ready(_) if self.cancel.is_cancelled() => {}
-            Poll::Ready(None) => {
-                self.has_ended = true;
-                if self.supply.has_failed() {
-                    self.note_the_gap()?;
-                }
-            }
-            Poll::Ready(Some((chunk, follows_a_failure))) => {
-                if follows_a_failure {
-                    self.note_the_gap()?;
-                }
-                if let Some(journal) = self.journal.as_ref().filter(|_| self.sums_records) {
-                    self.remaining.read = sum(self.remaining.read, &chunk, &chunk.records);
-                    journal.append(&Note::Read(self.remaining.read))?;
-                }
-                let origin = Arc::clone(&chunk.origin);
-                self.remaining.admit(chunk);
-                let end = self.rows();
-                match self.input_ends.last_mut() {
-                    Some(last) if last.0 == origin.name => last.1 = end,
-                    _ => self.input_ends.push((origin.name.clone(), end)),
-                }
-            }
+        // What stops this run may also have ended the writer of its pipe, in mid-record.
+        let delivery = self.supply.next(patience)?;
+        let Some(delivery) = delivery.filter(|_| !self.cancel.is_cancelled()) else {
+            return Ok(());
+        };
+        if delivery.follows_a_failure {
+            self.note_the_gap()?;
+        }
+        let Some(chunk) = delivery.chunk else {
+            self.has_ended = true;
+            return Ok(());
+        };
+        let remaining = &mut self.remaining;
+        if let (Some(journal), true) = (&remaining.journal, remaining.sums_records) {
+            remaining.read = sum(remaining.read, &chunk, &chunk.records);
+            journal.append(&[Note::Read(remaining.read)])?;
+        }
+        let origin = Arc::clone(&chunk.origin);
+        remaining.admit(chunk);
+        match self.input_ends.last_mut() {
+            Some((name, end)) if *name == origin.name => *end = remaining.rows(),
+            _ => self.input_ends.push((origin.name.clone(), self.rows())),
         }
         Ok(())
     }
 
     /// Notes where the first input failed.
     fn note_the_gap(&mut self) -> Result<()> {
-        match &self.journal {
+        match &self.remaining.journal {
             Some(journal) if !mem::replace(&mut self.has_a_gap, true) => {
                 let ends = Note::InputEnds(mem::take(&mut self.input_ends));
-                journal.append_all(&[ends, Note::Gap(self.rows())])
+                journal.append(&[ends, Note::Gap(self.rows())])
             }
             _ => Ok(()),
         }

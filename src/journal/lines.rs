@@ -2,15 +2,22 @@
 
 use std::{
     collections::HashMap,
-    fs::File,
-    io::{self, Read, Seek, SeekFrom},
+    io::{self, Read},
 };
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
-
 use serde_json::value::RawValue;
 
 use crate::output::Format;
+
+/// A JSON array has an object to a line, between these two lines.
+pub const ARRAY_START: &[u8] = b"[\n";
+pub const ARRAY_END: &[u8] = b"]\n";
+
+/// The object on a line of JSON, without the line end and the comma that an array puts after it.
+pub fn json_object(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b",\n").unwrap_or(line.trim_ascii_end())
+}
 
 /// Finds where the rows of one format end.
 pub struct RowEnds {
@@ -80,7 +87,8 @@ impl CellReader {
     /// The number in the row's cell.
     pub fn number(&mut self, row: &[u8]) -> Option<u64> {
         let Some(csv) = &mut self.ends.csv else {
-            let members: HashMap<String, &RawValue> = serde_json::from_slice(row).ok()?;
+            let members: HashMap<String, &RawValue> =
+                serde_json::from_slice(json_object(row)).ok()?;
             return members.get(&self.name)?.get().parse().ok();
         };
         csv.reset();
@@ -95,49 +103,39 @@ impl CellReader {
     }
 }
 
-/// Where a [`RowReader`] gets its bytes.
-pub trait Blocks {
-    /// Appends up to `count` bytes from `offset` on, and returns how many there were.
-    fn append(&mut self, offset: u64, count: usize, to: &mut Vec<u8>) -> io::Result<usize>;
-}
-
-impl Blocks for &File {
-    fn append(&mut self, offset: u64, count: usize, to: &mut Vec<u8>) -> io::Result<usize> {
-        self.seek(SeekFrom::Start(offset))?;
-        self.take(count as u64).read_to_end(to)
-    }
-}
-
-pub struct RowReader<B> {
-    pub blocks: B,
+pub struct RowReader<R> {
+    pub source: R,
     ends: RowEnds,
+    /// So many bytes are read at once.
     block: usize,
     buffer: Vec<u8>,
     at: usize,
-    /// Where in the file the last row that was handed out ends.
-    offset: u64,
 }
 
-impl<B: Blocks> RowReader<B> {
-    pub fn new(blocks: B, format: Format, block: usize) -> Self {
+impl<R: Read> RowReader<R> {
+    pub fn new(source: R, format: Format, block: usize) -> Self {
         Self {
-            blocks,
+            source,
             ends: RowEnds::new(format),
             block,
             buffer: Vec::new(),
             at: 0,
-            offset: 0,
         }
     }
 
     /// The next row, which may be the header. A torn one counts as the end.
     #[inline]
     pub fn next(&mut self) -> io::Result<Option<&[u8]>> {
+        self.next_if(|_| true)
+    }
+
+    /// The next row if `is_wanted` holds for it. Otherwise it stays the next.
+    #[inline]
+    pub fn next_if(&mut self, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Option<&[u8]>> {
         loop {
             if let Some(length) = self.ends.first(&self.buffer[self.at..]) {
-                self.at += length;
-                self.offset += length as u64;
-                return Ok(Some(&self.buffer[self.at - length..self.at]));
+                let row = Some(&self.buffer[self.at..][..length]).filter(|row| is_wanted(row));
+                return Ok(row.inspect(|_| self.at += length));
             }
             if self.refill()? == 0 {
                 return Ok(None);
@@ -145,26 +143,15 @@ impl<B: Blocks> RowReader<B> {
         }
     }
 
-    /// The next row if `is_wanted` holds for it. Otherwise it stays the next.
-    pub fn next_if(&mut self, is_wanted: impl FnOnce(&[u8]) -> bool) -> io::Result<Option<&[u8]>> {
-        let Some(row) = self.next()? else {
-            return Ok(None);
-        };
-        let length = row.len();
-        if is_wanted(row) {
-            return Ok(Some(&self.buffer[self.at - length..self.at]));
-        }
-        self.at -= length;
-        self.offset -= length as u64;
-        Ok(None)
-    }
-
     fn refill(&mut self) -> io::Result<usize> {
         self.buffer.drain(..std::mem::take(&mut self.at));
-        let wanted = self.block.max(self.buffer.len());
-        let offset = self.offset + self.buffer.len() as u64;
+        let kept = self.buffer.len();
+        let wanted = self.block.max(kept);
         self.buffer.reserve_exact(wanted);
-        self.blocks.append(offset, wanted, &mut self.buffer)
+        self.buffer.resize(kept + wanted, 0);
+        let count = self.source.read(&mut self.buffer[kept..])?;
+        self.buffer.truncate(kept + count);
+        Ok(count)
     }
 }
 

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 
 /// The start of a file, up to the end of a row. The header counts as bytes, but not as a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "(u64, u64, u32)", into = "(u64, u64, u32)")]
+// It is stored as an array, which serde reads into the fields in their order.
+#[serde(into = "(u64, u64, u32)")]
 pub struct Mark {
     pub rows: u64,
     pub bytes: u64,
@@ -58,12 +59,6 @@ impl Mark {
             bytes: self.bytes + text.len() as u64,
             crc: crc.finalize(),
         }
-    }
-}
-
-impl From<(u64, u64, u32)> for Mark {
-    fn from((rows, bytes, crc): (u64, u64, u32)) -> Self {
-        Self { rows, bytes, crc }
     }
 }
 

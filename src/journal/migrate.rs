@@ -1,9 +1,9 @@
 //! Continues the runs of earlier releases.
 //!
-//! Under record formats 1 and 2, their rows stand in `FILE` itself, and [`resume`](super::resume) moves them to `FILE.part`. What
-//! else differs is here.
+//! Under record formats 1 and 2, their rows stand in `FILE` itself, and [`resume`](super::resume)
+//! moves them to `FILE.part`. What else differs is here.
 
-use std::{collections::BTreeMap, fs::File, io};
+use std::{fs::File, io, mem};
 
 use anyhow::{Context, Result};
 
@@ -31,15 +31,10 @@ impl Identity {
     /// Whether any A* of this run takes the newest of equal boards, as it then did by default. The
     /// run keeps that rule to its end.
     pub fn began_under_lifo(&self) -> bool {
-        let is_given = |name: &str| self.settings.contains_key(name);
-        let may_be_astar = self
-            .settings
-            .get("algorithm")
-            .is_none_or(|it| it == "astar");
-        let has_another_rule = ["tie-break", "cost", "weight", Self::METHODS]
-            .into_iter()
-            .any(is_given);
-        !self.has_exact_searches && may_be_astar && !has_another_rule
+        let get = |name: &str| self.settings.get(name);
+        let may_be_astar = get("algorithm").is_none_or(|it| it == "astar");
+        let other_rules = ["tie-break", "cost", "weight", Self::METHODS].map(get);
+        !self.has_exact_searches && may_be_astar && other_rules.iter().all(Option::is_none)
     }
 
     /// How the searches that this run names differ from those that the same options name today.
@@ -112,30 +107,25 @@ pub(super) fn split_held_rows(
     record: &mut RunRecord,
     convert: impl Fn(&[u8]) -> Result<Vec<u8>>,
 ) -> Result<()> {
-    let Identity {
-        settings, format, ..
-    } = &record.identity;
-    let mut by_place = BTreeMap::new();
-    let methods = settings
-        .get(Identity::METHODS)
-        .and_then(|it| it.parse().ok());
-    let mut ends = RowEnds::new(*format);
-    let mut length_of_a_place = |text: &[u8]| {
-        (0..methods.unwrap_or(1)).try_fold(0, |end, _| Some(end + ends.first(&text[end..])?))
-    };
-    for held in record
-        .held
-        .values()
-        .filter(|_| !settings.contains_key("each-state"))
-    {
+    let (settings, format) = (&record.identity.settings, record.identity.format);
+    let held = mem::take(&mut record.held);
+    if settings.contains_key("each-state") {
+        return Ok(());
+    }
+    let methods = settings.get(Identity::METHODS);
+    let methods = methods.and_then(|it| it.parse().ok()).unwrap_or(1);
+    let mut ends = RowEnds::new(format);
+    let mut length_of_a_place =
+        |text: &[u8]| (0..methods).try_fold(0, |end, _| Some(end + ends.first(&text[end..])?));
+    for held in held.values() {
         let (mut rest, mut place) = (held.text.as_bytes(), held.first);
         while let Some(length @ 1..) = length_of_a_place(rest) {
             let rows = convert(&rest[..length])?;
-            by_place.insert(place, Held::new(&(place..place + 1), &rows, *format));
+            let one = Held::new(&(place..place + 1), &rows, format);
+            record.held.insert(place, one);
             (rest, place) = (&rest[length..], place + 1);
         }
     }
-    record.held = by_place;
     Ok(())
 }
 
@@ -183,10 +173,7 @@ impl SpoolCell {
             (ColumnType::Integer, _) => Self::Integer(cell.parse().ok()?),
             (ColumnType::Real, _) => Self::Real(cell.parse().ok()?),
             (ColumnType::Tiles(_), _) => {
-                let tiles = cell
-                    .get(1..)?
-                    .split(' ')
-                    .map(|tile| tile.parse::<u16>().ok());
+                let tiles = cell.get(1..)?.split(' ').map(|tile| tile.parse().ok());
                 Self::Tiles(tiles.collect::<Option<_>>()?)
             }
             (_, Some(text)) => Self::Text(unescaped(text), FieldType::String),

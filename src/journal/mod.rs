@@ -19,16 +19,14 @@ mod sink;
 mod supply;
 
 pub use self::shard::Shard;
-#[cfg(feature = "parquet")]
-pub(crate) use self::shards::ShardFile;
 pub(crate) use self::{
     feed::RecordFeed,
     fingerprint::Fingerprint,
-    lines::{Blocks, CellReader, RowReader},
+    lines::{ARRAY_END, ARRAY_START, CellReader, RowReader, json_object},
     marks::Mark,
     record::{Identity, NotARecord, RunRecord},
     resume::{RunStart, cannot_resume},
     run::Run,
-    shards::Shards,
+    shards::{ShardFile, Shards},
     sink::RowSink,
 };

@@ -7,7 +7,7 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, BufRead, BufReader, Write},
+    io::{self, BufRead, BufReader, ErrorKind::*, Write},
     ops::Range,
     path::{Path, PathBuf},
     sync::Mutex,
@@ -159,12 +159,7 @@ pub(super) struct Journal {
 
 impl Note {
     pub fn wrote(places: &[Range<u64>]) -> Self {
-        Self::Wrote(
-            places
-                .iter()
-                .map(|places| [places.start, places.end])
-                .collect(),
-        )
+        Self::Wrote(places.iter().map(|it| [it.start, it.end]).collect())
     }
 }
 
@@ -275,7 +270,7 @@ impl RunRecord {
     pub fn owner_of(path: &Path) -> Option<PathBuf> {
         let owner = path.with_extension("");
         let is_named_so = matches!(path.extension()?.to_str()?, "run" | "part");
-        (is_named_so && matches!(Self::load(&owner, u64::MAX), Ok(Some(_)))).then_some(owner)
+        (is_named_so && Self::readable(&owner).is_some()).then_some(owner)
     }
 
     pub(super) fn new(identity: Identity) -> Self {
@@ -295,24 +290,26 @@ impl RunRecord {
         }
     }
 
-    /// The record beside `output`, if there is one, leaving out the rows held for places before `held_from`.
-    pub fn load(output: &Path, held_from: u64) -> Result<Option<Self>> {
+    /// The record beside `output`, if there is one, without its held rows.
+    pub fn load(output: &Path) -> Result<Option<Self>> {
+        Self::load_with_held_rows(output, u64::MAX)
+    }
+
+    /// The same, where a record that cannot be read counts as none.
+    pub fn readable(output: &Path) -> Option<Self> {
+        Self::load(output).ok().flatten()
+    }
+
+    /// Leaves out the rows held for places before `held_from`.
+    pub(super) fn load_with_held_rows(output: &Path, held_from: u64) -> Result<Option<Self>> {
         let path = Self::path_for(output);
-        match File::open(&path) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename
-                ) =>
-            {
-                Ok(None)
-            }
-            opened => (opened
-                .map_err(Into::into)
-                .and_then(|file| Self::parse(BufReader::new(file), held_from)))
-            .map(Some)
-            .with_context(|| format!("cannot read the run record {}", path.display())),
-        }
+        let unreadable = || format!("cannot read the run record {}", path.display());
+        let file = match File::open(&path) {
+            Err(error) if matches!(error.kind(), NotFound | InvalidFilename) => return Ok(None),
+            opened => opened.with_context(unreadable)?,
+        };
+        let record = Self::parse(BufReader::new(file), held_from);
+        record.map(Some).with_context(unreadable)
     }
 
     fn parse(mut text: impl BufRead, held_from: u64) -> Result<Self> {
@@ -370,12 +367,8 @@ impl RunRecord {
         notes.extend(self.held.values().cloned().map(Note::Held));
         let searches = self.searches.iter().filter(|_| self.end.is_none());
         notes.extend(searches.map(|(&board, saved)| Note::Search(board, saved.clone())));
-        notes.extend(
-            self.has_trouble
-                .then_some(Note::Trouble)
-                .into_iter()
-                .chain(self.end.map(Note::Finished)),
-        );
+        notes.extend(self.has_trouble.then_some(Note::Trouble));
+        notes.extend(self.end.map(Note::Finished));
         let text = lines([&Head {
             tilesolve_run: VERSION,
             rest: &self.identity,
@@ -407,11 +400,7 @@ impl RunRecord {
 }
 
 impl Journal {
-    pub fn append(&self, note: &Note) -> Result<()> {
-        self.append_all(std::slice::from_ref(note))
-    }
-
-    pub fn append_all(&self, notes: &[Note]) -> Result<()> {
+    pub fn append(&self, notes: &[Note]) -> Result<()> {
         self.with_file(|file| file.write_all(lines(notes).as_bytes()))
     }
 

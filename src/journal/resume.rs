@@ -195,7 +195,7 @@ impl Run<'_> {
         sound: Mark,
         unchanged_places: Option<u64>,
     ) -> Result<(RunRecord, Mark)> {
-        let record = RunRecord::load(self.path, sound.rows)?;
+        let record = RunRecord::load_with_held_rows(self.path, sound.rows)?;
         let mut record = record.context("the run record is gone")?;
         let gap = unchanged_places.or(record.gap.take()).unwrap_or(u64::MAX);
         let before_the_gap = |places: &&Range<u64>| places.end <= gap;
@@ -239,7 +239,7 @@ impl Run<'_> {
                 feed.agrees_with(record.read, record.end.is_some()),
                 cannot_resume(self.path, "it was run on other input")
             );
-            record.read = feed.input_sum();
+            record.read = feed.remaining.read;
         }
         Ok(())
     }
@@ -254,8 +254,8 @@ impl Run<'_> {
     ) -> Result<RunStart> {
         let journal = Arc::new(record.save(self.path)?);
         part_file(&mut out).truncate(kept.bytes, true)?;
-        feed.journal = Some(Arc::clone(&journal));
-        feed.sums_records = self.identity.has_a_stream();
+        feed.remaining.journal = Some(Arc::clone(&journal));
+        feed.remaining.sums_records = self.identity.has_a_stream();
         let mut held = Vec::new();
         for earlier in record.held.values() {
             let mut rows = Rows::default();

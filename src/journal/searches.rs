@@ -20,7 +20,7 @@ impl Checkpoints for Searches {
     fn save(&self, board: u64, checkpoint: &Checkpoint) {
         if let Some(journal) = self.journal.upgrade() {
             // The journal remembers a failure, and the sink reports it.
-            let _ = journal.append(&Note::Search(board, checkpoint.clone()));
+            let _ = journal.append(&[Note::Search(board, checkpoint.clone())]);
         }
     }
 }

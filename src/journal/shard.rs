@@ -11,9 +11,14 @@ pub struct Shard {
     pub(crate) count: u64,
 }
 
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { index: 0, count: 1 };
+/// The whole run.
+impl Default for Shard {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
+}
 
+impl Shard {
     /// The `row` of the input that has this place in the shard's output.
     pub(super) fn row_at(self, place: u64) -> Option<u64> {
         place.checked_mul(self.count)?.checked_add(self.index + 1)
@@ -29,13 +34,11 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text
-            .split_once('/')
-            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-        let shard = parts
-            .map(|(index, count)| Self { index, count })
-            .filter(|shard| shard.index < shard.count);
-        shard.ok_or("write I/N, with I from 0 to N - 1, such as 0/4")
+        let (index, count) = text.split_once('/').unwrap_or_default();
+        match (index.parse(), count.parse()) {
+            (Ok(index), Ok(count)) if index < count => Ok(Self { index, count }),
+            _ => Err("write I/N, with I from 0 to N - 1, such as 0/4"),
+        }
     }
 }
 

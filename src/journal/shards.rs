@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Identity, Mark, RunRecord, Shard};
+use super::{Identity, RunRecord, Shard};
 use crate::input::Source;
 
 /// The shards of one run, checked against each other.
@@ -33,12 +33,8 @@ impl ShardFile {
         format!("{} has changed since its run", self.path.display())
     }
 
-    /// Reads the whole file, and fails unless it has its record's sum.
-    pub fn check_sum(&self) -> Result<()> {
-        let found = Mark::of_file(&self.path, 0);
-        let found = found.with_context(|| format!("cannot read {}", self.path.display()))?;
-        ensure!(self.crc == Some(found.crc), self.changed());
-        Ok(())
+    pub fn unreadable(&self) -> String {
+        format!("cannot read {}", self.path.display())
     }
 }
 
@@ -66,7 +62,7 @@ impl Shards {
         let mut has_trouble = false;
         for path in outputs_among(sources)? {
             let name = path.display();
-            let record = RunRecord::load(&path, u64::MAX)?;
+            let record = RunRecord::load(&path)?;
             let record = record.with_context(|| {
                 format!("{name} is not a shard: there is no run record {name}.run beside it")
             })?;
@@ -107,28 +103,20 @@ impl Shards {
         }
         let (first, _) = first.context("there are no shards to merge")?;
         let count = first.identity.shard.count;
-        let missing = (0..count)
-            .filter(|index| !found.contains_key(index))
-            .map(|index| format!("shard {index}/{count}"));
-        let faults = [
-            ("missing", missing.take(100).collect()),
-            ("unfinished", unfinished),
-        ];
-        let faults = faults
-            .iter()
-            .filter(|(_, shards)| !shards.is_empty())
-            .map(|(fault, shards)| format!("{fault}: {}", shards.join(", ")));
-        let faults = faults.collect::<Vec<_>>().join("; ");
+        let missing = (0..count).filter(|index| !found.contains_key(index));
+        let missing = missing.map(|index| format!("shard {index}/{count}"));
+        let listed = |fault, shards: Vec<String>| match shards.is_empty() {
+            true => String::new(),
+            false => format!("{fault}: {}; ", shards.join(", ")),
+        };
+        let faults =
+            listed("missing", missing.take(100).collect()) + &listed("unfinished", unfinished);
         let is_to_do = |index: &u64| found.get(index).is_none_or(|file| file.rows.is_none());
-        let to_do: Vec<String> = (0..count)
-            .filter(is_to_do)
-            .take(10_000)
-            .map(|index| index.to_string())
-            .collect();
+        let to_do = (0..count).filter(is_to_do).take(10_000);
         ensure!(
             faults.is_empty(),
-            "cannot merge; {faults}; run these shard numbers again with --resume: {}",
-            to_do.join(",")
+            "cannot merge; {faults}run these shard numbers again with --resume: {}",
+            Vec::from_iter(to_do.map(|index| index.to_string())).join(",")
         );
 
         let shares = found.values().filter_map(|file| file.rows);
@@ -165,12 +153,8 @@ fn outputs_among(sources: &[Source]) -> Result<Vec<PathBuf>> {
             .is_some_and(|it| it == "run" || it == "part");
         (is_beside_it && RunRecord::path_for(&output).exists()).then_some(output)
     };
-    let mut outputs = Vec::from_iter(
-        files
-            .iter()
-            .filter(|it| output_of(it).is_none())
-            .map(PathBuf::from),
-    );
+    let named = files.iter().filter(|it| output_of(it).is_none());
+    let mut outputs = Vec::from_iter(named.map(PathBuf::from));
     let mut known = BTreeSet::from_iter(outputs.clone());
     let others = files.iter().filter_map(|file| output_of(file));
     outputs.extend(others.filter(|output| known.insert(output.clone())));

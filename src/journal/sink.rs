@@ -21,7 +21,7 @@ use super::{
 use crate::{
     batch::{Piece, Sink, Waiting},
     cancel::CancelToken,
-    output::{Encoder, ResultWriter, Rows, paths::part_of, sync, writing},
+    output::{ResultWriter, Rows, paths::part_of, sync, writing},
     search::checkpoint::Checkpoints,
 };
 
@@ -30,11 +30,12 @@ const HOLD_AFTER: Duration = Duration::from_millis(500);
 const SYNC_EVERY: Duration = Duration::from_secs(10);
 
 pub struct RowSink {
-    out: ResultWriter,
+    pub out: ResultWriter,
     is_ordered: bool,
     /// The places that are written or in the buffer, those of an earlier run included.
-    rows: u64,
-    has_trouble: bool,
+    pub rows: u64,
+    /// Whether any row is `invalid`, `limit` or `wrong`.
+    pub has_trouble: bool,
     /// For the solvers of a run with a record.
     pub checkpoints: Option<Arc<dyn Checkpoints>>,
     recorder: Option<Recorder>,
@@ -59,19 +60,16 @@ struct Recorder {
 }
 
 impl RowSink {
-    /// For an output that cannot be resumed. It gets the `encoder`'s header, if there is one.
-    pub fn new(mut out: ResultWriter, encoder: Option<&Encoder>, is_ordered: bool) -> Result<Self> {
-        if let Some(encoder) = encoder {
-            out.push(&mut encoder.header())?;
-        }
-        Ok(Self {
+    /// For an output that cannot be resumed, and has its header.
+    pub fn new(out: ResultWriter, is_ordered: bool) -> Self {
+        Self {
             out,
             is_ordered,
             rows: 0,
             has_trouble: false,
             checkpoints: None,
             recorder: None,
-        })
+        }
     }
 
     /// Goes on after the rows that an earlier run `kept`.
@@ -93,7 +91,7 @@ impl RowSink {
             last_sync: Instant::now(),
             syncing: None,
         };
-        let mut sink = Self::new(out, None, run.is_ordered)?;
+        let mut sink = Self::new(out, run.is_ordered);
         let mut header = run.encoder.header();
         if kept.bytes == 0 && !header.bytes.is_empty() {
             recorder.mark(&header.bytes, 0);
@@ -104,19 +102,6 @@ impl RowSink {
         sink.recorder = Some(recorder);
         sink.flush()?;
         Ok(sink)
-    }
-
-    pub fn rows(&self) -> u64 {
-        self.rows
-    }
-
-    /// Whether any row is `invalid`, `limit` or `wrong`.
-    pub fn has_trouble(&self) -> bool {
-        self.has_trouble
-    }
-
-    pub fn output(&self) -> &ResultWriter {
-        &self.out
     }
 
     /// Completes the output, and marks its run as finished or removes its record. Returns the
@@ -130,18 +115,13 @@ impl RowSink {
         let is_packed = self.out.format().is_packed();
         self.out.finish(cancel)?;
 
-        let Recorder {
-            journal,
-            output,
-            mut end,
-            ..
-        } = recorder;
+        let (output, mut end) = (recorder.output, recorder.end);
         // Windows renames nothing over a file that is open.
-        drop(journal);
+        drop(recorder.journal);
         if !recorder.keeps_record {
             fs::remove_file(RunRecord::path_for(&output))
                 .context("cannot remove the run record")?;
-        } else if let Some(mut record) = RunRecord::load(&output, u64::MAX)? {
+        } else if let Some(mut record) = RunRecord::load(&output)? {
             if is_packed {
                 end = writing(&output, Mark::of_file(&output, end.rows))?;
                 record.marks = Marks::default();
@@ -157,7 +137,7 @@ impl RowSink {
     fn note_trouble(&mut self, rows: &Rows) -> Result<()> {
         let is_the_first = rows.has_trouble && !mem::replace(&mut self.has_trouble, true);
         match &self.recorder {
-            Some(recorder) if is_the_first => recorder.journal.append(&Note::Trouble),
+            Some(recorder) if is_the_first => recorder.journal.append(&[Note::Trouble]),
             _ => Ok(()),
         }
     }
@@ -172,15 +152,12 @@ impl RowSink {
         recorder.unsaved.retain(|first, since| {
             let is_due = since.elapsed() >= age;
             if is_due && let Some(Piece { places, rows }) = waiting.get(first) {
-                notes.push(Note::Held(Held::new(
-                    places,
-                    &rows.bytes,
-                    self.out.format(),
-                )));
+                let held = Held::new(places, &rows.bytes, self.out.format());
+                notes.push(Note::Held(held));
             }
             !is_due
         });
-        recorder.journal.append_all(&notes)
+        recorder.journal.append(&notes)
     }
 }
 
@@ -242,10 +219,8 @@ impl Sink for RowSink {
 
     fn note_waiting(&mut self, piece: &Piece<Rows>) -> Result<()> {
         self.note_trouble(&piece.rows)?;
-        if let Some(recorder) = self
-            .recorder
-            .as_mut()
-            .filter(|_| piece.rows.failure.is_none())
+        if let Some(recorder) = &mut self.recorder
+            && piece.rows.failure.is_none()
         {
             recorder.unsaved.insert(piece.places.start, Instant::now());
         }
@@ -254,16 +229,14 @@ impl Sink for RowSink {
 
     /// The record gets its notes before the file gets the rows that they speak of.
     fn flush(&mut self) -> Result<()> {
-        if let Some(recorder) = self
-            .recorder
-            .as_mut()
-            .filter(|it| !it.buffered_marks.is_empty())
+        if let Some(recorder) = &mut self.recorder
+            && !recorder.buffered_marks.is_empty()
         {
             self.out.check_is_open()?;
             let places = mem::take(&mut recorder.buffered_places);
             let mut notes = Vec::from_iter((!places.is_empty()).then(|| Note::wrote(&places)));
             notes.push(Note::Marks(recorder.buffered_marks.clone()));
-            recorder.journal.append_all(&notes)?;
+            recorder.journal.append(&notes)?;
             recorder.buffered_marks.clear();
         }
         self.out.flush()
@@ -289,7 +262,7 @@ mod tests {
     use super::*;
     use crate::{
         journal::{Identity, Shard},
-        output::{Format, PartFile},
+        output::{Encoder, Format, PartFile},
     };
 
     #[test]
@@ -304,7 +277,7 @@ mod tests {
                 format,
                 columns: Vec::new(),
                 inputs: Vec::new(),
-                shard: Shard::WHOLE,
+                shard: Shard::default(),
                 is_migrated: false,
                 has_exact_searches: true,
             },
@@ -321,7 +294,10 @@ mod tests {
         let piece = Piece { places: 1..2, rows };
         sink.note_waiting(&piece).unwrap();
         sink.salvage(&Waiting::from([(1, piece)]));
-        let held = RunRecord::load(path, 0).unwrap().unwrap().held;
+        let held = RunRecord::load_with_held_rows(path, 0)
+            .unwrap()
+            .unwrap()
+            .held;
         assert_eq!(held, BTreeMap::from([(1, expected)]));
     }
 }

@@ -2,29 +2,36 @@
 
 use std::{
     sync::mpsc::{self, Receiver, RecvTimeoutError},
-    task::Poll,
     thread::{self, JoinHandle},
     time::Duration,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
 use crate::input::{Chunk, Findings, Reader};
+
+const THREAD_FAILED: &str = "a thread failed; this is a bug in tilesolve";
 
 pub(super) enum ChunkSupply {
     /// Regular files, which always have more to give.
     Direct(Box<Reader>),
     /// Nothing portable interrupts a read from a silent pipe, so a thread of its own does the
     /// waiting. If the run ends early, that thread ends when the pipe next speaks or closes.
-    Relayed {
-        chunks: Receiver<(Chunk, bool)>,
-        reading: Option<JoinHandle<Findings>>,
-        findings: Findings,
-    },
+    Relayed(Receiver<Delivery>, JoinHandle<Findings>),
 }
 
-fn read(reader: &mut Reader) -> Option<(Chunk, bool)> {
-    Some((reader.next_chunk()?, reader.findings.failures > 0))
+pub(super) struct Delivery {
+    /// `None` at the end.
+    pub chunk: Option<Chunk>,
+    /// Whether an input before it has failed.
+    pub follows_a_failure: bool,
+}
+
+fn read(reader: &mut Reader) -> Delivery {
+    Delivery {
+        chunk: reader.next_chunk(),
+        follows_a_failure: reader.findings.failures > 0,
+    }
 }
 
 impl ChunkSupply {
@@ -32,39 +39,28 @@ impl ChunkSupply {
         if !may_block {
             return Ok(Self::Direct(Box::new(reader)));
         }
-        let (sender, chunks) = mpsc::sync_channel(1);
+        let (sender, receiver) = mpsc::sync_channel(1);
         let relay = move || {
-            while let Some(chunk) = read(&mut reader)
-                && sender.send(chunk).is_ok()
-            {}
-            reader.findings
+            loop {
+                let delivery = read(&mut reader);
+                let is_the_end = delivery.chunk.is_none();
+                if sender.send(delivery).is_err() || is_the_end {
+                    return reader.findings;
+                }
+            }
         };
         let reading = thread::Builder::new().spawn(relay);
-        Ok(Self::Relayed {
-            chunks,
-            reading: Some(reading.context("cannot start a thread")?),
-            findings: Findings::default(),
-        })
+        let reading = reading.context("cannot start a thread")?;
+        Ok(Self::Relayed(receiver, reading))
     }
 
-    /// The next chunk, and whether an input before it failed.
-    pub fn next(&mut self, patience: Duration) -> Result<Poll<Option<(Chunk, bool)>>> {
+    /// `None` if nothing comes within `patience`. It must not be called after the end.
+    pub fn next(&mut self, patience: Duration) -> Result<Option<Delivery>> {
         match self {
-            Self::Direct(reader) => Ok(Poll::Ready(read(reader))),
-            Self::Relayed {
-                chunks,
-                reading,
-                findings,
-            } => match chunks.recv_timeout(patience) {
-                Ok(chunk) => Ok(Poll::Ready(Some(chunk))),
-                Err(RecvTimeoutError::Timeout) => Ok(Poll::Pending),
-                Err(RecvTimeoutError::Disconnected) => {
-                    if let Some(reading) = reading.take() {
-                        let bug = |_| anyhow!("a thread failed; this is a bug in tilesolve");
-                        *findings = reading.join().map_err(bug)?;
-                    }
-                    Ok(Poll::Ready(None))
-                }
+            Self::Direct(reader) => Ok(Some(read(reader))),
+            Self::Relayed(receiver, _) => match receiver.recv_timeout(patience) {
+                Err(RecvTimeoutError::Disconnected) => bail!(THREAD_FAILED),
+                received => Ok(received.ok()),
             },
         }
     }
@@ -73,23 +69,15 @@ impl ChunkSupply {
     pub fn expected_rows(&self) -> Option<u64> {
         match self {
             Self::Direct(reader) => reader.expected_rows(),
-            Self::Relayed { .. } => None,
+            Self::Relayed(..) => None,
         }
     }
 
-    /// Whether an input has failed. It is sure once [`Self::next`] has reported the end.
-    pub fn has_failed(&self) -> bool {
+    /// For after the end.
+    pub fn into_findings(self) -> Result<Findings> {
         match self {
-            Self::Direct(reader) => reader.findings.failures > 0,
-            Self::Relayed { findings, .. } => findings.failures > 0,
-        }
-    }
-
-    /// Complete once [`Self::next`] has reported the end.
-    pub fn into_findings(self) -> Findings {
-        match self {
-            Self::Direct(reader) => reader.findings,
-            Self::Relayed { findings, .. } => findings,
+            Self::Direct(reader) => Ok(reader.findings),
+            Self::Relayed(_, reading) => reading.join().map_err(|_| anyhow!(THREAD_FAILED)),
         }
     }
 }

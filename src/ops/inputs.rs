@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use arrow_array::RecordBatch;
 use same_file::Handle;
 
@@ -14,7 +14,7 @@ use crate::{
     board::Goal,
     cancel::CancelToken,
     error::Error,
-    input::{Listener, ParsedRecord, Parser, ReadOptions, Reader, Source, input_formats},
+    input::{Listener, ReadOptions, Reader, Source, input_formats},
     journal::RunRecord,
     output::paths::part_of,
     reporter::Reporter,
@@ -40,29 +40,19 @@ impl Input {
     }
 
     fn check(&self) -> Result<()> {
-        let ReadOptions {
-            pairs,
-            goal_column,
-            pattern,
-            format,
-            delimiter,
-            ..
-        } = &self.options;
-        check_apart(
-            ("--pairs", *pairs),
-            &[("--goal-column", goal_column.is_some())],
-        )?;
+        let options = &self.options;
+        let goal_column = ("--goal-column", options.goal_column.is_some());
+        check_apart(("--pairs", options.pairs), &[goal_column])?;
         let syntax = [
-            ("--input-format", format.is_some()),
-            ("--delimiter", delimiter.is_some()),
+            ("--input-format", options.format.is_some()),
+            ("--delimiter", options.delimiter.is_some()),
         ];
-        check_apart(("--pattern", pattern.is_some()), &syntax)?;
-        match format
-            .as_deref()
-            .filter(|name| !input_formats().contains(name))
-        {
-            Some(name) => Err(Error::unknown("input format", name, input_formats()).into()),
-            None => Ok(()),
+        check_apart(("--pattern", options.pattern.is_some()), &syntax)?;
+        match options.format.as_deref() {
+            Some(name) if !input_formats().contains(&name) => {
+                bail!(Error::unknown("input format", name, input_formats()))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -79,15 +69,10 @@ impl Input {
     /// A run must find the same inputs when it is resumed.
     pub(super) fn sources_beside(&self, output: Option<&Path>) -> Result<Vec<Source>> {
         let mut sources = self.sources()?;
-        let has_a_record =
-            |output: &&Path| matches!(RunRecord::load(output, u64::MAX), Ok(Some(_)));
-        if let Some(output) = output.filter(has_a_record) {
+        if let Some(output) = output.filter(|it| RunRecord::readable(it).is_some()) {
             let own = [output.into(), part_of(output), RunRecord::path_for(output)];
-            let own = Vec::from_iter(
-                own.iter()
-                    .filter(|it| it.is_file())
-                    .flat_map(Handle::from_path),
-            );
+            let own = own.iter().filter(|it| it.is_file());
+            let own = Vec::from_iter(own.flat_map(Handle::from_path));
             let is_named = |source: &Source| {
                 let mut names = self.paths.iter().map(|path| path.display().to_string());
                 matches!(source, Source::Stdin) || names.any(|name| name == source.name())
@@ -122,21 +107,4 @@ impl Listener for SessionListener {
     fn is_cancelled(&self) -> bool {
         self.1.is_cancelled()
     }
-}
-
-/// Parses every record on this thread, for the work that needs no batch engine.
-pub(crate) fn for_each_record(
-    reader: &mut Reader,
-    session: &Session,
-    mut each: impl FnMut(&ParsedRecord<'_>) -> Result<()>,
-) -> Result<()> {
-    let mut parser = Parser::default();
-    while let Some(chunk) = reader.next_chunk() {
-        session.cancel.check()?;
-        for record in &chunk.records {
-            chunk.parse(record, &mut parser);
-            each(&chunk.parsed(record, &parser))?;
-        }
-    }
-    Ok(())
 }

@@ -36,6 +36,7 @@ use anyhow::Result;
 use arrow_array::RecordBatch;
 pub use {arrow_array, arrow_schema};
 
+pub(crate) use self::outputs::{Outputs, width_of};
 pub use self::{
     arrays::BoardArray,
     compare::{CompareOptions, MethodLists, ReportOptions, compare},
@@ -50,7 +51,6 @@ pub use self::{
     solve::{SolveOptions, solve},
     verify::{Extract, VerifyOptions, verify},
 };
-pub(crate) use self::{inputs::for_each_record, outputs::Outputs};
 use crate::output::ResultWriter;
 pub use crate::{
     input::ReadOptions,

@@ -154,8 +154,3 @@ pub(super) fn columns_help<C: Column>() -> String {
         "The columns to write. Start with + to keep the defaults too. Choose from the input's columns and {names}"
     )
 }
-
-/// Whether `--columns` replaces the default columns, and does not just add to them.
-pub(super) fn are_exact(columns: &[String]) -> bool {
-    (columns.first()).is_some_and(|first| !first.trim().starts_with('+'))
-}

@@ -20,6 +20,7 @@ use crate::{
         paths::{followed, is_own_file, is_same_file, part_of},
         stdout_as_a_file,
     },
+    report::terminal_width,
 };
 
 /// Where an operation's result goes, and in which format.
@@ -135,7 +136,7 @@ impl<'a> Outputs<'a> {
                 let mut file = self.lock(path)?;
                 if let Some(record) = self.earlier_record(path, "--force to overwrite it")? {
                     // An unfinished run's rows go now, and a finished one's when they are replaced.
-                    match is_unfinished(path) {
+                    match RunRecord::readable(path).is_none_or(|it| it.end.is_none()) {
                         true => _ = fs::remove_file(record),
                         false => file.outdated = Some(record),
                     }
@@ -168,7 +169,7 @@ impl<'a> Outputs<'a> {
         let file = self.lock(path)?;
         if !resume && !self.force {
             // This fails on somebody's own file that has the record's name.
-            RunRecord::load(path, u64::MAX)?;
+            RunRecord::load(path)?;
             self.earlier_record(path, "--resume to continue it, or --force to start again")?;
         }
         Ok(file)
@@ -205,7 +206,7 @@ impl<'a> Outputs<'a> {
     /// The path of the file's run record, if it has one. Fails with this `advice` if the run is
     /// unfinished, unless there is `force`.
     fn earlier_record(&self, path: &Path, advice: &str) -> Result<Option<PathBuf>> {
-        let has_a_record = match RunRecord::load(path, u64::MAX) {
+        let has_a_record = match RunRecord::load(path) {
             Err(error) if error.is::<NotARecord>() => false,
             Err(_) if self.force => true,
             Ok(Some(record)) if !self.force && record.has_unfinished_work(path) => {
@@ -242,9 +243,12 @@ impl<'a> Outputs<'a> {
     }
 }
 
-fn is_unfinished(output: &Path) -> bool {
-    let record = RunRecord::load(output, u64::MAX).ok().flatten();
-    record.is_none_or(|record| record.end.is_none())
+/// How long a line for people may be: the terminal's width, or `otherwise` if there is none.
+pub(crate) fn width_of(out: &ResultWriter, otherwise: usize) -> usize {
+    match out.is_terminal() {
+        true => terminal_width(),
+        false => otherwise,
+    }
 }
 
 /// Opening anything else might block.

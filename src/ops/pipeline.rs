@@ -13,17 +13,17 @@ use arrow_array::RecordBatch;
 use super::{
     Completion, Input, MachineOptions, Output, Outputs, Session, Shard,
     job::{ParsingJob, RecordJob},
+    width_of,
 };
 use crate::{
     batch::{self, Capacity},
     board::{Cost, Goal, Shape},
-    error::Error,
-    input::{Findings, InputColumn, InputColumns, Parser, Source},
+    input::{Findings, InputColumns, Parser, Source},
     journal::{
         Fingerprint, Identity, RecordFeed, RowSink, Run, RunRecord, RunStart, cannot_resume,
     },
     output::{Column, Encoder, Format, ResultWriter, RowWriter, Selection},
-    report::{PAGE_WIDTH, RowTable, terminal_width},
+    report::{PAGE_WIDTH, RowTable},
     system::CacheAligned,
     tables::PathTable,
 };
@@ -31,7 +31,6 @@ use crate::{
 pub struct Pipeline<'a> {
     session: &'a Session,
     feed: RecordFeed,
-    shard: Shard,
     /// It discards the rows, unless an output is opened for them.
     sink: RowSink,
     encoder: Option<Encoder>,
@@ -45,26 +44,33 @@ pub struct Pipeline<'a> {
 }
 
 /// What decides the rows of a result, and how they are kept.
-pub struct RowSettings<'a> {
+pub struct RowSettings<'a, C> {
     pub output: &'a Output,
     pub format: Format,
+    /// Our default columns, before and after the input's.
+    pub first: Vec<C>,
+    pub last: Vec<C>,
+    /// The value of `--columns`.
+    pub asked: &'a [String],
     pub cost: Cost,
+    pub shard: Shard,
     pub is_ordered: bool,
-    /// Whether the user has named the columns, so that a table may leave none out.
-    pub has_chosen_columns: bool,
     /// Set if a file of these rows has a run record.
     pub record: Option<RecordSettings>,
 }
 
-impl<'a> RowSettings<'a> {
-    /// For rows in the input's order, with no run record.
-    pub fn new(output: &'a Output, format: Format) -> Self {
+impl<'a, C> RowSettings<'a, C> {
+    /// For all the rows in the input's order, with no run record.
+    pub fn new(output: &'a Output, format: Format, first: Vec<C>) -> Self {
         Self {
             output,
             format,
+            first,
+            last: Vec::new(),
+            asked: &[],
             cost: Cost::Unit,
+            shard: Shard::default(),
             is_ordered: true,
-            has_chosen_columns: false,
             record: None,
         }
     }
@@ -72,7 +78,7 @@ impl<'a> RowSettings<'a> {
 
 pub struct RecordSettings {
     /// The options that shape the rows and differ from their defaults, as names and values of flags.
-    pub options: BTreeMap<String, String>,
+    pub options: Vec<(&'static str, String)>,
     pub resume: bool,
     /// Whether the record stays after a normal end.
     pub is_kept: bool,
@@ -97,8 +103,8 @@ impl<'a> Pipeline<'a> {
     /// reported. `rows` is the output of a run that may be resumed.
     pub fn open(
         input: &Input,
-        shard: Shard,
-        (rows, force): (Option<&Output>, bool),
+        rows: Option<&Output>,
+        force: bool,
         machine: &MachineOptions,
         session: &'a Session,
     ) -> Result<Option<Self>> {
@@ -114,15 +120,14 @@ impl<'a> Pipeline<'a> {
         session.cancel.check()?;
         Ok(Some(Self {
             session,
-            shard,
-            sink: RowSink::new(ResultWriter::to_nowhere(), None, true)?,
+            sink: RowSink::new(ResultWriter::to_nowhere(), true),
             encoder: None,
             goal: input.goal(),
             earlier_completion: None,
             outputs,
             columns,
             shape: reader.first_shape().unwrap_or(Shape::EIGHT_PUZZLE),
-            feed: RecordFeed::new(reader, shard),
+            feed: RecordFeed::new(reader),
         }))
     }
 
@@ -142,12 +147,11 @@ impl<'a> Pipeline<'a> {
     fn is_over_at_once(&mut self, job: &impl RecordJob) -> bool {
         const MOST_RECORDS: usize = 16;
         let reader = &mut self.feed.reader;
-        let count = reader
-            .records_left()
-            .filter(|&it| it <= MOST_RECORDS && self.sink.output().is_in_memory());
-        let Some(chunk) =
-            count.and_then(|count| reader.peek().filter(|it| it.records.len() == count))
-        else {
+        let count = reader.records_left().filter(|&it| it <= MOST_RECORDS);
+        if count.is_none() || !self.sink.out.is_in_memory() {
+            return false;
+        }
+        let Some(chunk) = reader.peek().filter(|it| Some(it.records.len()) == count) else {
             return false;
         };
         let mut parser = Parser::default();
@@ -161,42 +165,35 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Opens the output of the rows, and starts or resumes its run.
-    ///
-    /// `select` chooses the columns. It is given the input's, and a test of whether one of our names
-    /// means the input's column, as it may in a run that an earlier release began.
-    pub fn open_rows<C: Column>(
-        &mut self,
-        settings: RowSettings<'_>,
-        select: impl FnOnce(&[InputColumn], &dyn Fn(&str) -> bool) -> Result<Selection<C>, Error>,
-    ) -> Result<RowWriter<C>> {
-        let (output, cost) = (settings.output, settings.cost);
+    pub fn open_rows<C: Column>(&mut self, settings: RowSettings<'_, C>) -> Result<RowWriter<C>> {
+        let (output, cost, asked) = (settings.output, settings.cost, settings.asked);
+        let (first, last) = (&settings.first, &settings.last);
+        self.feed.keep_to(settings.shard);
         let is_a_table = settings.format == Format::Table;
         ensure!(
             !is_a_table || output.file().is_none(),
             "--format table is only for standard output; for a file, choose another format"
         );
         let Some((path, record)) = output.file().zip(settings.record) else {
-            let selection = select(&self.columns.0, &|_| false)?;
+            let selection = Selection::new(first, &self.columns.0, last, asked, |_| false)?;
             let mut out = self.outputs.open_for_rows(output, settings.format)?;
             if is_a_table {
-                let width = if out.is_terminal() {
-                    terminal_width()
-                } else {
-                    PAGE_WIDTH
-                };
-                out.layout = Some(Box::new(RowTable::new(width, settings.has_chosen_columns)));
+                // If the user has named all the columns, the table may leave none out.
+                let are_named = asked.first().is_some_and(|it| !it.trim().starts_with('+'));
+                let table = RowTable::new(width_of(&out, PAGE_WIDTH), are_named);
+                out.layout = Some(Box::new(table));
             }
             let writer = self.writer(selection, cost, &mut out);
-            self.sink = RowSink::new(out, Some(&writer.encoder), settings.is_ordered)?;
+            out.push(&mut writer.encoder.header())?;
+            self.sink = RowSink::new(out, settings.is_ordered);
             return Ok(writer);
         };
 
         let file = self.outputs.lock_for_a_run(path, record.resume)?;
-        let earlier = record
-            .resume
-            .then(|| RunRecord::load(path, u64::MAX))
-            .transpose()?
-            .flatten();
+        let earlier = match record.resume {
+            true => RunRecord::load(path)?,
+            false => None,
+        };
         if record.resume && earlier.is_none() {
             let is_empty = file.length()? == 0 && path.metadata().map_or(true, |it| it.len() == 0);
             ensure!(is_empty, cannot_resume(path, "it has no run record"));
@@ -204,18 +201,17 @@ impl<'a> Pipeline<'a> {
         let begun_as = earlier.as_ref().map(|earlier| &earlier.identity);
         let mut inputs = self.columns.0.clone();
         begun_as.inspect(|it| it.restrict(&mut inputs));
-        let mut selection = select(&inputs, &|name| {
-            begun_as.is_some_and(|it| it.means_the_inputs(name))
-        })?;
+        let means_the_inputs = |name: &str| begun_as.is_some_and(|it| it.means_the_inputs(name));
+        let mut selection = Selection::new(first, &inputs, last, asked, means_the_inputs)?;
         let is_migrated = begun_as.is_some_and(|it| it.is_migrated);
         if is_migrated {
             selection.keep_to_format_2();
         }
         // The extension that once meant JSON lines now means an array.
-        let begun_in = begun_as
-            .map(|it| it.format)
-            .filter(|_| output.format.is_none());
-        let format = begun_in.unwrap_or(settings.format);
+        let format = match begun_as {
+            Some(begun_as) if output.format.is_none() => begun_as.format,
+            _ => settings.format,
+        };
 
         let part = file.part().to_owned();
         let mut out = self.outputs.writer_for(file, format);
@@ -224,11 +220,11 @@ impl<'a> Pipeline<'a> {
         let run = Run {
             path,
             identity: Identity {
-                settings: record.options,
+                settings: owned(record.options),
                 format,
                 columns: writer.encoder.names(),
                 inputs: self.outputs.inputs.iter().map(fingerprint).collect(),
-                shard: self.shard,
+                shard: settings.shard,
                 is_migrated,
                 has_exact_searches: true,
             },
@@ -278,20 +274,20 @@ impl<'a> Pipeline<'a> {
         let started = Instant::now();
         let job = CacheAligned(ParsingJob::new(job, self.goal, self.encoder));
         let mut feed = self.feed.start(cancel)?;
-        let kept = sink.rows();
+        let kept = sink.rows;
         let watch = |done, expected| reporter.progress(kept + done, expected);
         let ending = batch::run(&*job, &mut feed, &mut sink, capacity, cancel, watch);
         let workers =
             ending.map_err(|_| anyhow!("a thread failed; this is a bug in tilesolve"))??;
-        let (rows, expected) = (sink.rows(), feed.rows());
+        let (rows, expected) = (sink.rows, feed.rows());
         reporter.progress(rows, Some(rows));
-        let findings = feed.into_findings();
+        let findings = feed.into_findings()?;
         let completion = match findings.failures {
-            0 => Completion::with_trouble(sink.has_trouble()),
+            0 => Completion::with_trouble(sink.has_trouble),
             _ => Completion::Failed,
         };
         let mut batches = Vec::new();
-        if completion.leaves_untouched(sink.output()) {
+        if completion.leaves_untouched(&sink.out) {
             batch::Sink::flush(&mut sink)?;
         } else {
             ensure!(
@@ -313,10 +309,8 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-/// The names and values of options, as a run record keeps them.
-pub fn named_options(
-    options: impl IntoIterator<Item = (&'static str, String)>,
-) -> BTreeMap<String, String> {
+/// Of two options with one name, the later counts.
+fn owned(options: Vec<(&str, String)>) -> BTreeMap<String, String> {
     let owned = |(name, value): (&str, String)| (name.to_owned(), value);
     options.into_iter().map(owned).collect()
 }

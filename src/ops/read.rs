@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::{
-    Completion, Finished, Format, Input, MachineOptions, Output, Session, Shard,
+    Completion, Finished, Format, Input, MachineOptions, Output, Session,
     job::{RecordJob, Solved},
     pipeline::{Pipeline, RowSettings},
 };
 use crate::{
     board::{Board, Goal},
     input::{Projection, advice},
-    output::{Column, RowWriter, Rows, Selection, columns},
+    output::{Column, RowWriter, Rows, columns},
     report::summarise_inputs,
 };
 
@@ -33,19 +33,13 @@ columns! {
 
 /// Writes a row for each record: `board`, `goal`, `error` and the input's own columns.
 pub fn read(input: Input, output: &Output, session: &Session) -> Result<Finished> {
-    let settings = RowSettings::new(output, output.format(Format::OF_ROWS)?);
+    let format = output.format(Format::OF_ROWS)?;
     let limits = MachineOptions::default();
-    let Some(mut pipeline) =
-        Pipeline::open(&input, Shard::WHOLE, (None, output.force), &limits, session)?
-    else {
+    let Some(mut pipeline) = Pipeline::open(&input, None, output.force, &limits, session)? else {
         return Ok(Completion::Failed.into());
     };
-    let own = ReadColumn::defaults();
-    let writer = pipeline.open_rows(settings, |inputs, _| {
-        Ok(Selection::around(&own, inputs, &[]))
-    })?;
     let job = ReadJob {
-        writer,
+        writer: pipeline.open_rows(RowSettings::new(output, format, ReadColumn::defaults()))?,
         goal: input.options.goal,
     };
     let done = pipeline.run(job, session.machine(&limits, 1)?.capacity)?;

@@ -59,7 +59,7 @@ impl CompareOptions {
         let name = path.display();
         let unreadable = || format!("cannot compare from {name}");
         let file = File::open(&path).with_context(unreadable)?;
-        let rows = SavedRows::new(&file).with_context(unreadable)?;
+        let rows = SavedRows::new(file).with_context(unreadable)?;
         let (columns, empty) =
             self.prepare(Vec::new(), rows.cost(), rows.is_sweep(), |it| rows.find(it))?;
         let collector = Collector::new(empty, &store.budget);
@@ -95,7 +95,7 @@ fn rows_of(given: &Path) -> (PathBuf, bool) {
     let path = part.unwrap_or(given.into());
     let is_unfinished_in_place =
         |record: RunRecord| record.end.is_none() && record.rows_file(given) == given;
-    let record = RunRecord::load(given, u64::MAX).ok().flatten();
+    let record = RunRecord::readable(given);
     let is_unfinished = path.extension().is_some_and(|it| it == "part")
         || record.is_some_and(is_unfinished_in_place);
     (path, is_unfinished)

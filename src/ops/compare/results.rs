@@ -8,9 +8,9 @@ use clap::Args;
 use crate::{
     analysis::Comparison,
     input::InputColumns,
-    ops::{Completion, Finished, Format, Output, Outputs, Session},
+    ops::{Completion, Finished, Format, Output, Outputs, Session, width_of},
     output::ResultWriter,
-    report::{PAGE_WIDTH, PlotKind, TableLayout, caveats, page, rename, terminal_width},
+    report::{PAGE_WIDTH, PlotKind, TableLayout, caveats, page, rename},
 };
 
 /// What a comparison shows.
@@ -148,10 +148,7 @@ impl Results<'_> {
         let written = Vec::from_iter(texts.into_iter().map(write));
 
         let is_for_people = self.table.format().is_for_people();
-        let width = match self.table.is_terminal() {
-            true => terminal_width(),
-            false => PAGE_WIDTH,
-        };
+        let width = width_of(&self.table, PAGE_WIDTH);
         let mut table = layout.table(comparison, is_for_people);
         table.keep_as_text(inputs.0.iter().filter_map(|it| it.field.as_deref()));
         table.notes.retain(|_| has_footer);

@@ -23,8 +23,8 @@ use crate::{
     tables::Store,
 };
 
-pub struct SavedRows<'a> {
-    file: SavedFile<'a>,
+pub struct SavedRows {
+    file: SavedFile,
     at: OwnColumns,
     /// The first row of the next record.
     next: Option<SavedRow>,
@@ -73,8 +73,8 @@ struct Supplier<'a> {
     records: usize,
 }
 
-impl<'a> SavedRows<'a> {
-    pub fn new(file: &'a File) -> Result<Self> {
+impl SavedRows {
+    pub fn new(file: File) -> Result<Self> {
         let mut file = SavedFile::new(file)?;
         let mut first = SavedRow::default();
         let next = file.next(&mut first)?.then_some(first);
@@ -260,7 +260,7 @@ impl<'a> SavedRows<'a> {
 }
 
 impl OwnColumns {
-    fn find(file: &SavedFile<'_>, first: Option<&SavedRow>) -> Result<Self> {
+    fn find(file: &SavedFile, first: Option<&SavedRow>) -> Result<Self> {
         let complete = || {
             let method = file.column("method")?;
             // Unless a row names a method there, these are columns of the input.

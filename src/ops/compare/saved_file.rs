@@ -12,18 +12,14 @@ use serde_json::{Map, Value};
 
 use crate::{
     error::excerpt,
-    journal::RowReader,
+    journal::{ARRAY_END, ARRAY_START, RowReader, json_object},
     output::{Format, unguarded},
 };
 
-/// A JSON array has an object to a line, between these two lines.
-const ARRAY_START: &[u8] = b"[\n";
-const ARRAY_END: &[u8] = b"]\n";
-
 const BLOCK: usize = 64 << 10;
 
-pub(super) struct SavedFile<'a> {
-    rows: RowReader<&'a File>,
+pub(super) struct SavedFile {
+    rows: RowReader<BufReader<File>>,
     /// `None` for JSON lines.
     csv: Option<csv_core::Reader>,
     pub names: Vec<String>,
@@ -40,13 +36,13 @@ pub(super) struct SavedRow {
     ends: Vec<usize>,
 }
 
-impl<'a> SavedFile<'a> {
+impl SavedFile {
     /// The first line shows the format, whatever the file is called.
-    pub fn new(file: &'a File) -> Result<Self> {
+    pub fn new(file: File) -> Result<Self> {
         let metadata = file.metadata()?;
         ensure!(metadata.is_file(), "it is not a regular file");
-        let mut start = BufReader::with_capacity(BLOCK, file);
-        let start = start.fill_buf()?;
+        let mut file = BufReader::with_capacity(BLOCK, file);
+        let start = file.fill_buf()?;
         let start = start.strip_prefix(ARRAY_START).unwrap_or(start);
         let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or(start);
         ensure!(
@@ -72,11 +68,13 @@ impl<'a> SavedFile<'a> {
             let name = |column| String::from_utf8_lossy(header.cell(Some(column))).into();
             this.names = (0..header.ends.len()).map(name).collect();
         } else {
-            let mut start = RowReader::new(file, format, BLOCK);
-            start.next_if(|line| line == ARRAY_START)?;
-            if let Some(first) = start.next()? {
-                this.names = members(first)?.keys().cloned().collect();
-            }
+            this.skip_a_bracket()?;
+            let mut first = Ok(Map::new());
+            this.rows.next_if(|row| {
+                first = members(row);
+                false
+            })?;
+            this.names = first?.keys().cloned().collect();
         }
         Ok(this)
     }
@@ -85,14 +83,19 @@ impl<'a> SavedFile<'a> {
         self.names.iter().position(|own| own == name)
     }
 
-    /// Returns false at the end. A torn last row is not read.
-    pub fn next(&mut self, row: &mut SavedRow) -> Result<bool> {
+    fn skip_a_bracket(&mut self) -> Result<()> {
         let is_a_bracket =
             |line: &[u8]| self.csv.is_none() && [ARRAY_START, ARRAY_END].contains(&line);
         if let Some(bracket) = self.rows.next_if(is_a_bracket)? {
             self.bytes_left -= bracket.len() as u64;
             self.line += 1;
         }
+        Ok(())
+    }
+
+    /// Returns false at the end. A torn last row is not read.
+    pub fn next(&mut self, row: &mut SavedRow) -> Result<bool> {
+        self.skip_a_bracket()?;
         let Some(text) = self.rows.next()? else {
             return Ok(false);
         };
@@ -114,8 +117,7 @@ impl<'a> SavedFile<'a> {
 }
 
 fn members(text: &[u8]) -> Result<Map<String, Value>> {
-    let object = text.strip_suffix(b",\n").unwrap_or(text);
-    serde_json::from_slice(object).or(Err(anyhow!("it is not a JSON object")))
+    serde_json::from_slice(json_object(text)).or(Err(anyhow!("it is not a JSON object")))
 }
 
 impl SavedRow {

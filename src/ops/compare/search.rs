@@ -12,11 +12,10 @@ use crate::{
     analysis::{Method, OutcomeTally},
     journal::Identity,
     ops::{
-        Completion, Finished, Format, Input, Output, Session, Shard,
-        pipeline::{Pipeline, RecordSettings, RowSettings, named_options},
+        Completion, Finished, Format, Input, Output, Session,
+        pipeline::{Pipeline, RecordSettings, RowSettings},
         session::Machine,
     },
-    output::Selection,
     report::{
         figures::{counted, duration},
         point_to_trouble, summarise_inputs,
@@ -35,13 +34,11 @@ impl CompareOptions {
         session: &Session,
     ) -> Result<Finished> {
         let rows = self.rows.as_deref().map(Output::at);
-        let rows_format = rows
-            .as_ref()
-            .map(|it| it.format(SAVED_FORMATS))
-            .transpose()?;
+        let rows_format = rows.as_ref().map(|it| it.format(SAVED_FORMATS));
+        let rows_format = rows_format.transpose()?;
         let resumed = rows.as_ref().filter(|_| self.resume);
-        let (run, limits) = ((resumed, output.force), &self.limits.machine);
-        let Some(mut pipeline) = Pipeline::open(input, Shard::WHOLE, run, limits, session)? else {
+        let (force, limits) = (output.force, &self.limits.machine);
+        let Some(mut pipeline) = Pipeline::open(input, resumed, force, limits, session)? else {
             return Ok(Completion::Failed.into());
         };
         ensure!(
@@ -54,7 +51,9 @@ impl CompareOptions {
         let input_columns = pipeline.columns.clone();
 
         if let Some((output, format)) = rows.as_ref().zip(rows_format) {
+            let (first, last) = saved_columns(&self.methods);
             let settings = RowSettings {
+                last,
                 cost: job.cost,
                 record: self.resume.then(|| RecordSettings {
                     options: self.identity(&job, input),
@@ -62,13 +61,9 @@ impl CompareOptions {
                     is_kept: true,
                     threads: capacity.threads,
                 }),
-                ..RowSettings::new(output, format)
+                ..RowSettings::new(output, format, first)
             };
-            let (first, last) = saved_columns(&self.methods);
-            let writer = pipeline.open_rows(settings, |inputs, _| {
-                Ok(Selection::around(&first, inputs, &last))
-            })?;
-            job.writer = Some(writer);
+            job.writer = Some(pipeline.open_rows(settings)?);
         }
         let mut done = None;
         if pipeline.earlier_completion.is_none() {
@@ -155,7 +150,7 @@ impl CompareOptions {
     }
 
     /// All that shapes the rows. Run records store these names and spellings.
-    fn identity(&self, job: &CompareJob, input: &Input) -> BTreeMap<String, String> {
+    fn identity(&self, job: &CompareJob, input: &Input) -> Vec<(&'static str, String)> {
         // No `..` here: a new option must not compile until it has been thought about.
         let Self {
             optimal,
@@ -170,17 +165,17 @@ impl CompareOptions {
             resume: _,
             from: _,
         } = self;
-        let mut values = BTreeMap::<String, Vec<String>>::new();
+        let mut values = BTreeMap::<_, Vec<String>>::new();
         for (name, value) in job.solvers.iter().flat_map(Solver::settings) {
-            values.entry(name.into()).or_default().push(value);
+            values.entry(name).or_default().push(value);
         }
-        let listed = |(name, mut values): (String, Vec<String>)| {
+        let listed = |(name, mut values): (_, Vec<String>)| {
             if values.iter().all(|value| *value == values[0]) {
                 values.truncate(1);
             }
             (name, values.join(","))
         };
-        let mut settings: BTreeMap<_, _> = values.into_iter().map(listed).collect();
+        let mut settings = Vec::from_iter(values.into_iter().map(listed));
         let weights = job.methods.iter().filter_map(|it| it.weight);
         let weights = Vec::from_iter(weights.map(|weight| weight.to_string()));
         let own = [
@@ -191,8 +186,8 @@ impl CompareOptions {
             job.columns.known.clone().map(|known| ("known", known)),
             optimal.then(|| ("optimal", String::new())),
         ];
-        settings.extend(named_options(input.options.settings()));
-        settings.extend(named_options(own.into_iter().flatten()));
+        settings.extend(input.options.settings());
+        settings.extend(own.into_iter().flatten());
         settings
     }
 }

@@ -9,8 +9,8 @@ use clap::Args;
 use crate::{
     board::Shape,
     generate::Sieve,
-    input::{Source, advice},
-    ops::{Input, MachineOptions, ReadOptions, Session, for_each_record},
+    input::{Parser, Source, advice},
+    ops::{Input, MachineOptions, Session},
     report::figures::counted,
 };
 
@@ -42,30 +42,29 @@ impl Exclusions {
         if self.is_empty() {
             return Ok(Vec::new());
         }
-        let input = Input {
-            options: ReadOptions {
-                size: Some(shape).filter(|shape| shape.rows() != shape.cols()),
-                ..ReadOptions::default()
-            },
-            ..Input::default()
-        };
+        let mut input = Input::default();
+        input.options.size = Some(shape).filter(|shape| shape.rows() != shape.cols());
         let mut sources = Vec::from_iter(self.tables.iter().cloned().map(Source::Table));
         if !self.paths.is_empty() {
             sources.extend(Source::list(&self.paths, &[]).context("--exclude")?);
         }
         let mut reader = input.reader(&sources, session.memory(machine), session);
-        let (mut faults, mut first_fault) = (0, None);
-        for_each_record(&mut reader, session, |parsed| {
-            let Some(fault) = &parsed.item.fault else {
-                return Ok(sieve.bar(&parsed.item.board)?);
-            };
-            faults += 1;
-            let first =
-                first_fault.get_or_insert_with(|| format!("{}: {}", parsed.place(), advice(fault)));
-            // A file may have notes between its boards, but an array has none.
-            ensure!(!self.paths.is_empty(), "--exclude: {first}");
-            Ok(())
-        })?;
+        let (mut parser, mut faults, mut first_fault) = (Parser::default(), 0, None);
+        while let Some(chunk) = reader.next_chunk() {
+            session.cancel.check()?;
+            for record in &chunk.records {
+                let item = chunk.parse(record, &mut parser);
+                let Some(why) = item.fault.as_ref().map(advice) else {
+                    sieve.bar(&item.board)?;
+                    continue;
+                };
+                faults += 1;
+                let place = chunk.parsed(record, &parser).place();
+                let first = first_fault.get_or_insert(format!("{place}: {why}"));
+                // A file may have notes between its boards, but an array has none.
+                ensure!(!self.paths.is_empty(), "--exclude: {first}");
+            }
+        }
         ensure!(
             reader.findings.failures == 0,
             "--exclude cannot be read to its end"

@@ -4,7 +4,7 @@
 use std::{
     fs::File,
     io::{BufWriter, Seek, SeekFrom, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +13,7 @@ use arrow_array::{Array, RecordBatch, RecordBatchReader, cast::AsArray, types::I
 use crate::{
     cancel::CancelToken,
     input::Value,
-    journal::{ShardFile, Shards},
+    journal::{Mark, Shards},
     output::{
         Cells, ColumnType, OutputColumn, ResultWriter, Row, Rows, Spool, is_inferred,
         keep_shared_puzzle, original_text, read_parquet, write_segment,
@@ -42,14 +42,11 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
     let batch_rows = (ROWS_IN_MEMORY / shards.files.len()).clamp(32, 1024);
     let mut readers = Vec::new();
     for (index, file) in shards.files.iter().enumerate() {
-        file.check_sum()?;
-        let reader = ShardReader::new(
-            file,
-            scratch.path().join(index.to_string()),
-            batch_rows,
-            cancel,
-        );
-        readers.push(reader.with_context(|| format!("cannot read {}", file.path.display()))?);
+        let whole = Mark::of_file(&file.path, 0).with_context(|| file.unreadable())?;
+        ensure!(file.crc == Some(whole.crc), file.changed());
+        let spool = scratch.path().join(index.to_string());
+        let reader = ShardReader::new(&file.path, spool, batch_rows, cancel);
+        readers.push(reader.with_context(|| file.unreadable())?);
     }
     let width = readers[0].batch.schema_ref().fields().len();
     let columns = (0..width).map(|index| common_column(&readers, index));
@@ -77,17 +74,16 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
 }
 
 fn common_column(readers: &[ShardReader], index: usize) -> OutputColumn {
-    let fields = || {
-        readers
-            .iter()
-            .map(|reader| reader.batch.schema_ref().field(index))
-    };
     let mut common = readers[0].batch.schema_ref().field(index).clone();
-    let has_a_type = fields().all(|it| !is_inferred(it) && it.data_type() == common.data_type());
-    // A shard with no rows says nothing of the boards.
-    let with_rows = readers.iter().filter(|reader| reader.batch.num_rows() > 0);
-    with_rows
-        .for_each(|reader| keep_shared_puzzle(&mut common, reader.batch.schema_ref().field(index)));
+    let mut has_a_type = true;
+    for ShardReader { batch, .. } in readers {
+        let field = batch.schema_ref().field(index);
+        has_a_type &= !is_inferred(field) && field.data_type() == common.data_type();
+        // A shard with no rows says nothing of the boards.
+        if batch.num_rows() > 0 {
+            keep_shared_puzzle(&mut common, field);
+        }
+    }
     let name = common.name().clone();
     match has_a_type {
         true => OutputColumn::new(name, ColumnType::Arrow(common.into())),
@@ -96,13 +92,8 @@ fn common_column(readers: &[ShardReader], index: usize) -> OutputColumn {
 }
 
 impl ShardReader {
-    fn new(
-        file: &ShardFile,
-        spool: PathBuf,
-        batch_rows: usize,
-        cancel: &CancelToken,
-    ) -> Result<Self> {
-        let batches = read_parquet(File::open(&file.path)?, batch_rows)?;
+    fn new(path: &Path, spool: PathBuf, batch_rows: usize, cancel: &CancelToken) -> Result<Self> {
+        let batches = read_parquet(File::open(path)?, batch_rows)?;
         let schema = batches.schema();
         let mut out = BufWriter::new(File::create(&spool)?);
         for batch in batches {
@@ -145,13 +136,8 @@ impl ShardReader {
 impl Row for ShardRow<'_> {
     fn write(&self, cells: &mut impl Cells) {
         let ShardReader { batch, row, .. } = self.shard;
-        let schema = batch.schema_ref();
-        for ((column, array), field) in self
-            .columns
-            .iter()
-            .zip(batch.columns())
-            .zip(schema.fields())
-        {
+        let typed = batch.columns().iter().zip(batch.schema_ref().fields());
+        for (column, (array, field)) in self.columns.iter().zip(typed) {
             if column.kind != ColumnType::Untyped {
                 cells.input(Some(Value::Arrow(array, *row)));
             } else if let Some((text, kind)) = original_text(field, array, *row) {

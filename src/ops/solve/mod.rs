@@ -5,7 +5,6 @@ mod job;
 mod trace;
 
 use std::{
-    collections::BTreeMap,
     path::PathBuf,
     sync::{Arc, Once},
 };
@@ -21,14 +20,13 @@ use self::{job::SolveJob, trace::TraceFile};
 use super::{
     Completion, Finished, Format, Input, LimitOptions, MethodOptions, Output, Session, Shard,
     Target, names,
-    options::{are_exact, check_apart, check_range, columns_help},
+    options::{check_apart, check_range, columns_help},
     parse,
-    pipeline::{Done, Pipeline, RecordSettings, RowSettings, named_options},
+    pipeline::{Done, Pipeline, RecordSettings, RowSettings},
 };
 use crate::{
     analysis::{Method, OutcomeTally},
     board::{Cost, Notation},
-    input::InputColumn,
     journal::RunRecord,
     output::{Column, Selection},
     report::{figures::counted, summarise_inputs, summarise_outcomes},
@@ -86,10 +84,8 @@ pub fn solve(
     let builder = options.builder()?.goal(input.goal());
     let mut solver = builder.clone().build_on(Arc::clone(&machine.store))?;
 
-    let shard = options.shard.unwrap_or(Shard::WHOLE);
     let limits = &options.limits.machine;
-    let Some(mut pipeline) =
-        Pipeline::open(&input, shard, (Some(output), output.force), limits, session)?
+    let Some(mut pipeline) = Pipeline::open(&input, Some(output), output.force, limits, session)?
     else {
         return Ok(Completion::Failed.into());
     };
@@ -104,9 +100,12 @@ pub fn solve(
     let settings = RowSettings {
         output,
         format,
+        first: options.default_columns(),
+        last: Vec::from_iter(options.method.cost.map(|_| SolveColumn::path_cost)),
+        asked: &options.columns,
         cost: options.method.cost.unwrap_or_default(),
+        shard: options.shard.unwrap_or_default(),
         is_ordered: !options.unordered,
-        has_chosen_columns: are_exact(&options.columns),
         record: output.file().map(|_| RecordSettings {
             options: options.identity(&solver, &input),
             resume: options.resume,
@@ -114,25 +113,14 @@ pub fn solve(
             threads: solver.threads(),
         }),
     };
-    let select = |inputs: &[InputColumn], means_the_inputs: &dyn Fn(&str) -> bool| {
-        let first = options.default_columns();
-        let last = options.method.cost.map(|_| SolveColumn::path_cost);
-        Selection::new(
-            &first,
-            inputs,
-            last.as_slice(),
-            &options.columns,
-            means_the_inputs,
-        )
-    };
-    let writer = pipeline.open_rows(settings, select)?;
+    let writer = pipeline.open_rows(settings)?;
     if let Some((completion, path)) = pipeline.earlier_completion.zip(output.path()) {
         (session.reporter).note(&format!("{} is already finished", path.display()));
         return Ok(completion.into());
     }
 
     if let Some(path) = output.path().filter(|_| options.resume)
-        && RunRecord::load(path, u64::MAX)?.is_some_and(|it| it.identity.began_under_lifo())
+        && RunRecord::load(path)?.is_some_and(|it| it.identity.began_under_lifo())
     {
         solver.keep_tie_break(TieBreak::Lifo);
     }
@@ -163,18 +151,11 @@ pub fn solve(
 
 impl SolveOptions {
     fn check(&self, output: &Output) -> Result<()> {
-        let (cost, solutions) = (
-            ("--cost", self.method.cost.is_some()),
-            ("--solutions", self.solutions.is_some()),
-        );
+        let cost = ("--cost", self.method.cost.is_some());
+        let other_cost = ("--cost", self.method.cost.unwrap_or_default() != Cost::Unit);
+        let solutions = ("--solutions", self.solutions.is_some());
         check_apart(("--each-state", self.each_state), &[cost, solutions])?;
-        check_apart(
-            solutions,
-            &[(
-                "--cost",
-                self.method.cost.is_some_and(|it| it != Cost::Unit),
-            )],
-        )?;
+        check_apart(solutions, &[other_cost])?;
         check_range("--solutions", self.solutions, 1..=u64::MAX)?;
         let others = [("--trace", self.trace.is_some()), ("--force", output.force)];
         check_apart(("--resume", self.resume), &others)?;
@@ -188,26 +169,21 @@ impl SolveOptions {
             !(traces_to_stdout && output.target == Target::Stdout),
             "--trace - takes standard output, so the rows need -o"
         );
-        let has_steps = self.asks_for(SolveColumn::step);
+        let can_merge_by = |column| self.shard.is_none() || self.asks_for(column);
         ensure!(
-            !self.each_state || self.shard.is_none() || has_steps,
+            !self.each_state || can_merge_by(SolveColumn::step),
             "--each-state with --shard needs the column step, by which merge tells the paths apart"
         );
         ensure!(
-            self.solutions.is_none()
-                || self.shard.is_none()
-                || self.asks_for(SolveColumn::solution),
+            self.solutions.is_none() || can_merge_by(SolveColumn::solution),
             "--solutions with --shard needs the column solution, by which merge tells the boards apart"
         );
         Ok(())
     }
 
     fn asks_for(&self, column: SolveColumn) -> bool {
-        Selection::asks_for(
-            &self.columns,
-            column,
-            self.default_columns().contains(&column),
-        )
+        let is_a_default = self.default_columns().contains(&column);
+        Selection::asks_for(&self.columns, column, is_a_default)
     }
 
     /// Those that come before the input's own.
@@ -220,15 +196,12 @@ impl SolveOptions {
 
     /// A solver reads the clock and watches its searches only for the columns that need it.
     fn builder(&self) -> Result<SolverBuilder> {
-        let mut builder = self
-            .limits
-            .builder()
-            .timed(self.asks_for(SolveColumn::time_ns))
-            .one_heuristic(
-                self.asks_for(SolveColumn::initial_h)
-                    || self.asks_for(SolveColumn::iteration_nodes),
-            );
-        if self.asks_for(SolveColumn::max_frontier) || self.asks_for(SolveColumn::max_depth) {
+        use SolveColumn::{initial_h, iteration_nodes, max_depth, max_frontier, time_ns};
+        let mut builder = (self.method.apply(self.limits.builder()))
+            .optimal(self.method.optimal || self.solutions.is_some())
+            .timed(self.asks_for(time_ns))
+            .one_heuristic(self.asks_for(initial_h) || self.asks_for(iteration_nodes));
+        if self.asks_for(max_frontier) || self.asks_for(max_depth) {
             builder = builder.watch(Watch::default());
         }
         if self.trace.is_some() {
@@ -240,16 +213,11 @@ impl SolveOptions {
             );
             builder = builder.algorithm(algorithm);
         }
-        let builder = self.method.apply(builder);
-        Ok(if self.solutions.is_some() {
-            builder.optimal(true)
-        } else {
-            builder
-        })
+        Ok(builder)
     }
 
     /// What makes two runs the same run. Run records store these names and spellings.
-    fn identity(&self, solver: &Solver, input: &Input) -> BTreeMap<String, String> {
+    fn identity(&self, solver: &Solver, input: &Input) -> Vec<(&'static str, String)> {
         // No `..` here: a new option must not compile until it has been thought about.
         let Self {
             notation,
@@ -266,23 +234,15 @@ impl SolveOptions {
             trace: _,
             resume: _,
         } = self;
-        let own = [
-            (*notation != Notation::Blank).then(|| ("notation", notation.to_string())),
-            each_state.then(|| ("each-state", String::new())),
-            solutions.map(|most| {
-                (
-                    "solutions",
-                    if most == u64::MAX {
-                        "all".into()
-                    } else {
-                        most.to_string()
-                    },
-                )
-            }),
-            unordered.then(|| ("unordered", String::new())),
-        ];
-        let shared = [solver.settings(), input.options.settings()].concat();
-        named_options(shared.into_iter().chain(own.into_iter().flatten()))
+        let mut settings = [solver.settings(), input.options.settings()].concat();
+        settings.extend((*notation != Notation::Blank).then(|| ("notation", notation.to_string())));
+        settings.extend(each_state.then(|| ("each-state", String::new())));
+        settings.extend(solutions.map(|most| match most {
+            u64::MAX => ("solutions", "all".into()),
+            _ => ("solutions", most.to_string()),
+        }));
+        settings.extend(unordered.then(|| ("unordered", String::new())));
+        settings
     }
 
     fn summarise(&self, done: &Done<job::SolveWorker>, reporter: &dyn Reporter) {

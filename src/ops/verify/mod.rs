@@ -18,16 +18,17 @@ use self::{
     key::{Join, Submissions},
 };
 use super::{
-    Completion, Finished, Format, Input, LimitOptions, Output, ReadOptions, Session, Shard, names,
+    Completion, Finished, Format, Input, LimitOptions, Output, ReadOptions, Session, names,
     options::{check_apart, columns_help},
     pipeline::{Pipeline, RowSettings},
+    width_of,
 };
 use crate::{
     analysis::{Extras, GradeTally, Grader},
     board::{Cost, Notation},
     input::InputColumns,
     output::{Column, Encoder, RowWriter, Selection},
-    report::{leaderboard, summarise_grades, summarise_inputs, terminal_width},
+    report::{leaderboard, summarise_grades, summarise_inputs},
     solver::SolverBuilder,
 };
 
@@ -105,9 +106,7 @@ pub fn verify(
 
     let limits = &options.limits.machine;
     let (input, answer_input) = options.inputs(input);
-    let Some(mut pipeline) =
-        Pipeline::open(&input, Shard::WHOLE, (None, output.force), limits, session)?
-    else {
+    let Some(mut pipeline) = Pipeline::open(&input, None, output.force, limits, session)? else {
         return Ok(Completion::Failed.into());
     };
     let known = options
@@ -158,13 +157,10 @@ pub fn verify(
         table_out = Some(pipeline.outputs.open(output, format)?);
         by.writer(encoder)
     } else {
-        let settings = RowSettings {
+        pipeline.open_rows(RowSettings {
+            asked: &options.columns,
             cost,
-            has_chosen_columns: super::options::are_exact(&options.columns),
-            ..RowSettings::new(output, format)
-        };
-        pipeline.open_rows(settings, |inputs, _| {
-            Selection::new(&defaults, inputs, &[], &options.columns, |_| false)
+            ..RowSettings::new(output, format, defaults)
         })?
     };
     let by = writer.encoder.columns().to_vec();
@@ -183,8 +179,8 @@ pub fn verify(
     if let Some(mut out) = table_out {
         let groups = done.workers.iter_mut().filter_map(|it| it.groups.take());
         let table = leaderboard(&by, Groups::combine(groups)?);
-        let width = out.is_terminal().then(terminal_width);
-        table.write(&mut out, width.unwrap_or(usize::MAX))?;
+        let width = width_of(&out, usize::MAX);
+        table.write(&mut out, width)?;
         let unwritten = table.notes.iter().filter(|_| !out.format().is_for_people());
         unwritten.for_each(|note| reporter.note(note));
         done.batches = done.completion.finish(out, session)?;
