@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Collector, MethodLists, TrueDistance, UsedColumns};
+use super::{Collector, UsedColumns, true_distance::TrueDistance};
 use crate::{
     analysis::{BoardResults, Method, OutcomeTally, Trial, Trials},
     board::{Cost, Notation},
@@ -11,7 +11,7 @@ use crate::{
         job::{RecordJob, Solved, note_trouble, text_or_empty},
         solve::{SolveColumn, SolveRow, count},
     },
-    output::{Column, RowWriter, Rows},
+    output::{RowWriter, Rows},
     solver::{Solver, Status, Workspace},
 };
 
@@ -39,56 +39,15 @@ pub struct CompareWorker {
     pub tally: OutcomeTally,
 }
 
-/// Our columns in the saved rows, before and after the input's. They hold all that `--from` needs.
-pub fn saved_columns(methods: &MethodLists) -> (Vec<SolveColumn>, Vec<SolveColumn>) {
-    use SolveColumn as C;
-    let first = match methods.no_search {
-        false => C::defaults(),
-        true => vec![
-            C::row,
-            C::board,
-            C::heuristic,
-            C::goal,
-            C::source,
-            C::line,
-            C::error,
-        ],
-    };
-    let mut last = Vec::new();
-    if methods.is_sweep() {
-        last.extend([C::weight, C::beam_width]);
-    }
-    if methods.cost.is_some() && !methods.no_search {
-        last.push(C::path_cost);
-    }
-    last.extend([
-        C::method,
-        C::initial_h,
-        distance_column(methods.cost.unwrap_or_default()),
-    ]);
-    (first, last)
-}
-
-/// Where saved rows have the true distance.
-pub(super) fn distance_column(cost: Cost) -> SolveColumn {
-    match cost {
-        Cost::Unit => SolveColumn::optimal_length,
-        _ => SolveColumn::optimal_cost,
-    }
-}
-
 impl RecordJob for CompareJob {
     type Worker = CompareWorker;
 
     fn worker(&self) -> CompareWorker {
+        let saved_columns = self.writer.as_ref().map(RowWriter::projection);
         CompareWorker {
             for_true_distances: Workspace::new(),
             used_columns: Projection::new(self.columns.names()),
-            saved_columns: self
-                .writer
-                .as_ref()
-                .map(RowWriter::projection)
-                .unwrap_or_default(),
+            saved_columns: saved_columns.unwrap_or_default(),
             results: Vec::new(),
             tally: OutcomeTally::default(),
         }

@@ -119,7 +119,7 @@ impl MethodLists {
         !self.weight.is_empty() || !self.beam_width.is_empty()
     }
 
-    fn cost(&self) -> Cost {
+    pub(super) fn cost(&self) -> Cost {
         self.cost.unwrap_or_default()
     }
 
@@ -140,43 +140,53 @@ impl MethodLists {
             let scoring = vec![Solver::builder().cost(cost).without_search()];
             return with_each(scoring, &heuristics, SolverBuilder::heuristic);
         }
-        let (algorithms, heuristics) = self.or_defaults(shape, goal, heuristics)?;
+        let algorithms = match &self.algorithms[..] {
+            [] if heuristics.is_empty() => {
+                let (algorithms, names) = useful_set(shape, cost);
+                if !names.is_empty() {
+                    heuristics = those_for(goal, names)?;
+                }
+                algorithms
+            }
+            // A function as the heuristic guides only A*, and the others are compared in the same search.
+            [] if shape.cells() <= 9 || heuristics.iter().any(Heuristic::is_batched) => {
+                &[Algorithm::AStar]
+            }
+            [] => &[Algorithm::IdaStar],
+            given => given,
+        };
+        let any_takes = |option| algorithms.iter().any(|one| one.takes(option));
         ensure!(
-            self.weight.iter().all(|&weight| weight == 1.0)
-                || algorithms.iter().any(|one| one.takes(Takes::Weight)),
+            heuristics.is_empty() || any_takes(Takes::Heuristic),
+            "none of these algorithms takes a heuristic"
+        );
+        ensure!(
+            self.weight.iter().all(|&weight| weight == 1.0) || any_takes(Takes::Weight),
             "only {} take a weight",
             Algorithm::taking(Takes::Weight)
         );
         ensure!(
-            self.tie_break.is_empty() || algorithms.iter().any(|one| one.takes(Takes::TieBreak)),
+            self.tie_break.is_empty() || any_takes(Takes::TieBreak),
             "only {} take a tie-break",
             Algorithm::taking(Takes::TieBreak)
         );
         ensure!(
-            !self.no_reopen || algorithms.iter().any(|one| one.takes(Takes::NoReopen)),
+            !self.no_reopen || any_takes(Takes::NoReopen),
             "--no-reopen is only for {}",
             Algorithm::taking(Takes::NoReopen)
         );
         let common = (limits.cost(cost)).maybe(SolverBuilder::move_order, self.move_order);
-        let usual = [Heuristic::default_for(shape.cells(), cost)];
+        let usual = vec![Heuristic::default_for(shape.cells(), cost)];
         let mut methods = Vec::new();
         for &algorithm in algorithms {
-            let mut own = vec![
-                common
-                    .clone()
-                    .algorithm(algorithm)
-                    .reopen(!(self.no_reopen && algorithm.takes(Takes::NoReopen))),
-            ];
+            let reopens = !(self.no_reopen && algorithm.takes(Takes::NoReopen));
+            let mut own = vec![common.clone().algorithm(algorithm).reopen(reopens)];
             if algorithm.takes(Takes::Heuristic) {
                 // A search from both ends has a default of its own, and a beam has its own guide.
                 let takes_the_usual = heuristics.is_empty()
                     && !algorithm.takes(Takes::BackwardHeuristic)
                     && algorithm != Algorithm::Beam;
-                let heuristics = if takes_the_usual {
-                    &usual[..]
-                } else {
-                    &heuristics
-                };
+                let heuristics = if takes_the_usual { &usual } else { &heuristics };
                 own = with_each(own, heuristics, SolverBuilder::heuristic)?;
             }
             if algorithm.takes(Takes::Weight) {
@@ -193,35 +203,6 @@ impl MethodLists {
         }
         Ok(methods)
     }
-
-    fn or_defaults(
-        &self,
-        shape: Shape,
-        goal: &Goal,
-        heuristics: Vec<Heuristic>,
-    ) -> Result<(&[Algorithm], Vec<Heuristic>)> {
-        // A function as the heuristic guides only A*, and the others are compared in the same search.
-        let has_a_function = heuristics.iter().any(Heuristic::is_batched);
-        Ok(match (&self.algorithms[..], heuristics.is_empty()) {
-            ([], true) => {
-                let (algorithms, heuristics) = useful_set(shape, self.cost());
-                let named = (!heuristics.is_empty()).then(|| those_for(goal, heuristics));
-                (algorithms, named.transpose()?.unwrap_or_default())
-            }
-            ([], false) if shape.cells() <= 9 || has_a_function => {
-                (&[Algorithm::AStar], heuristics)
-            }
-            ([], false) => (&[Algorithm::IdaStar], heuristics),
-            (algorithms, true) => (algorithms, heuristics),
-            (algorithms, false) => {
-                ensure!(
-                    algorithms.iter().any(|one| one.takes(Takes::Heuristic)),
-                    "none of these algorithms takes a heuristic"
-                );
-                (algorithms, heuristics)
-            }
-        })
-    }
 }
 
 /// Each builder once for each value, or as it is if there are none.
@@ -234,12 +215,11 @@ fn with_each<T: Clone>(
         return Ok(builders);
     }
     check_count(builders.len() * values.len())?;
-    let vary = |builder: SolverBuilder| {
-        values
-            .iter()
-            .map(move |it| set(builder.clone(), it.clone()))
-    };
-    Ok(builders.into_iter().flat_map(vary).collect())
+    let mut varied = Vec::new();
+    for builder in builders {
+        varied.extend(values.iter().map(|it| set(builder.clone(), it.clone())));
+    }
+    Ok(varied)
 }
 
 fn check_count(methods: usize) -> Result<()> {

@@ -9,9 +9,11 @@ mod collector;
 mod inputs;
 mod job;
 mod methods;
+mod migrate;
 mod redraw;
 mod results;
 mod saved;
+mod saved_columns;
 mod saved_file;
 mod search;
 mod true_distance;
@@ -21,7 +23,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use self::{collector::Collector, inputs::UsedColumns, true_distance::TrueDistance};
+use self::{collector::Collector, inputs::UsedColumns};
 pub use self::{methods::MethodLists, results::ReportOptions};
 use super::{Finished, Input, LimitOptions, Output, Session, options::check_apart};
 use crate::{
@@ -128,16 +130,15 @@ impl CompareOptions {
         };
         let means_depth =
             |name: &str| name == "depth" || name == "optimal_length" && cost == Cost::Unit;
+        let is_a_label = |name: &str| {
+            let mut labels = STATISTICS.iter().filter(|it| it.role == Role::Label);
+            labels.any(|it| it.name.eq_ignore_ascii_case(name))
+        };
         for given in &self.report.by {
             match find(given) {
-                Err(_) if means_depth(given) => {
-                    grouping.by_depth = true;
-                }
+                Err(_) if means_depth(given) => grouping.by_depth = true,
                 // Each method has lines of its own already.
-                Err(_)
-                    if STATISTICS.iter().any(|it| {
-                        it.role == Role::Label && it.name.eq_ignore_ascii_case(given)
-                    }) => {}
+                Err(_) if is_a_label(given) => {}
                 found => {
                     let found = found.context("--by")?;
                     grouping.columns.push(title(&found, given));

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Collector, CompareOptions, TrueDistance, saved::SavedRows};
+use super::{Collector, CompareOptions, saved::SavedRows};
 use crate::{
     analysis::{Comparison, FirstTrouble},
     input::{InputColumns, Source},
@@ -37,12 +37,8 @@ impl CompareOptions {
         let store = session.machine(&self.limits.machine, 1)?.store;
         let (mut comparison, has_trouble) = self.read_rows(path, &store, session)?;
         let completion = Completion::with_trouble(has_trouble);
-        let finished = results.write(
-            &mut comparison,
-            &InputColumns::default(),
-            completion,
-            session,
-        )?;
+        let inputs = InputColumns::default();
+        let finished = results.write(&mut comparison, &inputs, completion, session)?;
         let boards = counted(comparison.coverage.boards, "board");
         (session.reporter).note(&format!("compared on {boards} from {}", path.display()));
         Ok(finished)
@@ -63,8 +59,7 @@ impl CompareOptions {
         let (columns, empty) =
             self.prepare(Vec::new(), rows.cost(), rows.is_sweep(), |it| rows.find(it))?;
         let collector = Collector::new(empty, &store.budget);
-        let true_distance =
-            TrueDistance::new(self.limits.builder(), rows.cost(), self.optimal, store)?;
+        let true_distance = self.true_distance(rows.cost(), store)?;
         let mut trouble = FirstTrouble::default();
         let on_fault = |line, why| trouble.note(line, || format!("{name}, line {line}: {why}"));
         let is_torn = rows.collect(&columns, &true_distance, store, &collector, on_fault);

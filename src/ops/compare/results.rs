@@ -1,6 +1,6 @@
 //! The table, the plots and the page of a comparison: their options and their outputs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
@@ -64,12 +64,9 @@ impl ReportOptions {
             plots == kinds || (plots, kinds) == (1, 0),
             "give one --plot-kind for each --plot, in the same order"
         );
+        let needs_no_search = |kind: &_| matches!(kind, PlotKind::Accuracy | PlotKind::Values);
         ensure!(
-            !no_search
-                || self
-                    .plot_kind
-                    .iter()
-                    .all(|it| matches!(it, PlotKind::Accuracy | PlotKind::Values)),
+            !no_search || self.plot_kind.iter().all(needs_no_search),
             "with --no-search, the only --plot-kind is accuracy or values"
         );
         output.format(Format::OF_FIGURES)?;
@@ -96,19 +93,18 @@ impl ReportOptions {
 
     /// Opens every output, before the long work.
     pub(super) fn open(&self, table: &Output, outputs: &mut Outputs<'_>) -> Result<Results<'_>> {
-        let mut open =
-            |output: &Output, allows: &[Format]| outputs.open(output, output.format(allows)?);
-        let mut open_at = |path: &Path, format| open(&Output::at(path), &[format]);
+        let mut open_at = |path: &PathBuf, format| {
+            let output = Output::at(path);
+            outputs.open(&output, output.format(&[format])?)
+        };
         let plots = self.plot.iter().map(|path| open_at(path, Format::Svg));
+        let plots = plots.collect::<Result<_>>()?;
+        let page = self.report.as_ref().map(|path| open_at(path, Format::Html));
         Ok(Results {
             options: self,
-            plots: plots.collect::<Result<_>>()?,
-            page: (self
-                .report
-                .as_deref()
-                .map(|path| open_at(path, Format::Html)))
-            .transpose()?,
-            table: open(table, Format::OF_FIGURES)?,
+            plots,
+            page: page.transpose()?,
+            table: outputs.open(table, table.format(Format::OF_FIGURES)?)?,
         })
     }
 }
@@ -136,10 +132,9 @@ impl Results<'_> {
             texts.push((out, picture));
         }
         let command = self.options.command.as_deref();
-        texts.extend(
-            self.page
-                .map(|out| (out, page(comparison, &layout, command))),
-        );
+        if let Some(out) = self.page {
+            texts.push((out, page(comparison, &layout, command)));
+        }
         // One output that fails does not cost the others.
         let write = |(mut out, text): (ResultWriter, String)| {
             out.write(text)?;

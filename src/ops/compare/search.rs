@@ -4,10 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{Result, ensure};
 
-use super::{
-    Collector, CompareOptions, TrueDistance,
-    job::{CompareJob, saved_columns},
-};
+use super::{Collector, CompareOptions, job::CompareJob, saved_columns::columns_to_save};
 use crate::{
     analysis::{Method, OutcomeTally},
     journal::Identity,
@@ -51,7 +48,7 @@ impl CompareOptions {
         let input_columns = pipeline.columns.clone();
 
         if let Some((output, format)) = rows.as_ref().zip(rows_format) {
-            let (first, last) = saved_columns(&self.methods);
+            let (first, last) = columns_to_save(&self.methods);
             let settings = RowSettings {
                 last,
                 cost: job.cost,
@@ -75,9 +72,8 @@ impl CompareOptions {
         let reporter = &*session.reporter;
         let mut comparison = collector.take();
         let searched = comparison.records();
-        let mut completion = done
-            .as_ref()
-            .map_or(Completion::Answered, |it| it.completion);
+        let completion = done.as_ref().map(|it| it.completion);
+        let mut completion = completion.unwrap_or(Completion::Answered);
         let is_whole = done.as_ref().is_some_and(|it| it.rows == searched);
         if let Some(path) = resumed.and_then(Output::path).filter(|_| !is_whole) {
             let has_trouble;
@@ -102,45 +98,34 @@ impl CompareOptions {
 
     /// The first board decides the default methods.
     fn job(&self, pipeline: &Pipeline<'_>, session: &Session) -> Result<(CompareJob, Machine)> {
-        let builders =
-            self.methods
-                .builders(pipeline.shape, &pipeline.goal, self.limits.builder())?;
+        let (shape, goal, cost) = (pipeline.shape, &pipeline.goal, self.methods.cost());
+        let builders = self.methods.builders(shape, goal, self.limits.builder())?;
         let machine = session.machine(&self.limits.machine, builders.len())?;
         let build = |builder: SolverBuilder| builder.build_on(Arc::clone(&machine.store));
         let solvers: Vec<_> = builders.into_iter().map(build).collect::<Result<_, _>>()?;
-        solvers
-            .iter()
-            .try_for_each(|it| it.check_goal(&pipeline.goal))?;
+        solvers.iter().try_for_each(|it| it.check_goal(goal))?;
         let methods = Vec::from_iter(solvers.iter().map(Method::of));
         let find = |given: &str| pipeline.columns.find(given);
-        let cost = self.methods.cost.unwrap_or_default();
         let (columns, empty) =
             self.prepare(methods.clone(), cost, self.methods.is_sweep(), find)?;
         // A name that fits no method is refused before the long work.
         let (_, mut named) = self.prepare(methods.clone(), cost, false, find)?;
-        for series in named
-            .series
-            .iter_mut()
-            .filter(|it| it.method.takes(Takes::BeamWidth))
-        {
-            // Which guide a beam gets is known only later.
-            series.method.guides = GUIDES.map(|guide| {
-                self.report
-                    .rename
-                    .iter()
-                    .any(|it| it.split('=').next().is_some_and(|old| old.contains(guide)))
-            });
+        // Which guide a beam gets is known only later.
+        let olds = self
+            .report
+            .rename
+            .iter()
+            .flat_map(|it| it.split('=').next());
+        let guides = GUIDES.map(|guide| olds.clone().any(|old| old.contains(guide)));
+        let all = named.series.iter_mut().map(|it| &mut it.method);
+        for beam in all.filter(|it| it.takes(Takes::BeamWidth)) {
+            beam.guides = guides;
         }
         self.report.rename(&mut named)?;
         let job = CompareJob {
             solvers,
             methods,
-            true_distance: TrueDistance::new(
-                self.limits.builder(),
-                cost,
-                self.optimal,
-                &machine.store,
-            )?,
+            true_distance: self.true_distance(cost, &machine.store)?,
             cost,
             columns,
             writer: None,

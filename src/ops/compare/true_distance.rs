@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::CompareOptions;
 use crate::{
     analysis::most_cells_to_prove,
     board::Cost,
@@ -17,26 +18,28 @@ pub struct TrueDistance {
     huge: Option<Solver>,
 }
 
-impl TrueDistance {
-    /// The methods' `limits` hold for it only beyond 16 cells, where a proof may take for ever.
+impl CompareOptions {
+    /// The methods' limits hold for it only beyond 16 cells, where a proof may take for ever.
     /// Below, they would leave just the hard boards without a true distance.
-    pub fn new(
-        limits: SolverBuilder,
+    pub(super) fn true_distance(
+        &self,
         cost: Cost,
-        any_size: bool,
         store: &Arc<Store>,
-    ) -> Result<Self, Error> {
+    ) -> Result<TrueDistance, Error> {
         let build = |builder: SolverBuilder| {
             let proving = builder.cost(cost).optimal(true).timed(false);
             proving.build_on(Arc::clone(store))
         };
-        Ok(Self {
+        let huge = || build(self.limits.builder());
+        Ok(TrueDistance {
             small: build(Solver::builder().algorithm(Algorithm::Lookup))?,
             large: build(Solver::builder())?,
-            huge: any_size.then(|| build(limits)).transpose()?,
+            huge: self.optimal.then(huge).transpose()?,
         })
     }
+}
 
+impl TrueDistance {
     pub(super) fn distance(
         &self,
         Problem { board, goal }: Problem<'_>,
