@@ -25,15 +25,17 @@ use crate::{
     system::Budget,
 };
 
-pub struct VerifyJob {
+const NO_ANSWER: &str = "this input has no answer to the board";
+
+pub struct VerifyJob<'a> {
     pub grader: Grader,
     pub answers: Answers,
     /// Set if the records are a key's, and the answers stand elsewhere.
-    pub submissions: Option<Arc<Submissions>>,
+    pub submissions: Option<&'a Submissions>,
     pub each_state: bool,
     pub writer: RowWriter<VerifyColumn>,
     /// Set if a row is not written, but names the group that its answer counts in.
-    pub budget_for_groups: Option<Arc<Budget>>,
+    pub budget_for_groups: Option<&'a Arc<Budget>>,
 }
 
 /// Where the parts of a [`Claim`] are.
@@ -124,28 +126,24 @@ fn cells<'a, const N: usize>(
     std::array::from_fn(|index| cells.get(index).map(text_or_empty))
 }
 
-impl RecordJob for VerifyJob {
+impl RecordJob for VerifyJob<'_> {
     type Worker = VerifyWorker;
 
     fn worker(&self) -> VerifyWorker {
         let name = |name: &Option<String>| name.clone().unwrap_or_default();
-        let answers = [
-            &self.answers.moves,
-            &self.answers.length,
-            &self.answers.status,
-        ]
-        .map(name);
+        let given = &self.answers;
+        let answers = [&given.moves, &given.length, &given.status].map(name);
+        let id = self.submissions.map(|it| it.join.projection());
         VerifyWorker {
             state: GraderState::default(),
             projection: self.writer.projection(),
-            known: Projection::new(vec![name(&self.answers.known)]),
-            id: (self.submissions.as_ref())
-                .map_or_else(Projection::default, |it| it.join.projection()),
+            known: Projection::new(vec![name(&given.known)]),
+            id: id.unwrap_or_default(),
             // A key may have paths of its own, which are nobody's answers.
             of_the_key: self.writer.projection().without(&answers),
             answers: Projection::new(answers.into()),
             tally: GradeTally::default(),
-            groups: self.budget_for_groups.as_ref().map(Groups::new),
+            groups: self.budget_for_groups.map(Groups::new),
         }
     }
 
@@ -161,7 +159,7 @@ impl RecordJob for VerifyJob {
     }
 
     fn write(&self, worker: &mut VerifyWorker, solved: Solved<'_>, rows: &mut Rows) -> bool {
-        let Some(submissions) = &self.submissions else {
+        let Some(submissions) = self.submissions else {
             let answer = Answer {
                 source: &solved.parsed.origin.name,
                 line: Some(solved.parsed.record.line),
@@ -185,35 +183,23 @@ impl RecordJob for VerifyJob {
                     cells::<2>(&mut worker.answers, &parsed).map(|it| it.map(Cow::into_owned));
                 (said, parsed.record.line)
             };
-            let differing = own
-                .windows(2)
-                .map(|it| (said(&it[0]), said(&it[1])))
-                .find(|(a, b)| a.0 != b.0);
+            let mut pairs = own.windows(2).map(|it| (said(&it[0]), said(&it[1])));
+            let differing = pairs.find(|(a, b)| a.0 != b.0);
             let of_the_group = submissions.firsts[input].filter(|_| worker.groups.is_some());
             let parsed = (own.first().copied().or(of_the_group))
                 .map(|it| submissions.parse(it, &mut parser));
-            let unread = match (parsed.as_ref().filter(|_| !own.is_empty()), differing) {
-                (None, _) => Some((
-                    Verdict::Missing,
-                    "this input has no answer to the board".into(),
-                )),
+            let first = parsed.as_ref().filter(|_| !own.is_empty());
+            let unread = match (first.map(|it| &it.item.fault), differing) {
+                (None, _) => Some((Verdict::Missing, NO_ANSWER.into())),
                 (_, Some(((_, a), (_, b)))) => Some((
                     Verdict::Unclear,
                     format!("lines {a} and {b} have different answers to the board"),
                 )),
-                (Some(parsed), None) => parsed
-                    .item
-                    .fault
-                    .as_ref()
-                    .map(|it| (Verdict::Invalid, it.to_string())),
+                (Some(fault), None) => fault.as_ref().map(|it| (Verdict::Invalid, it.to_string())),
             };
-            let line = parsed
-                .as_ref()
-                .filter(|_| !own.is_empty())
-                .map(|it| it.record.line);
             let answer = Answer {
                 source,
-                line,
+                line: first.map(|it| it.record.line),
                 parsed: parsed.as_ref(),
                 unread,
             };
@@ -227,7 +213,7 @@ impl RecordJob for VerifyJob {
     }
 }
 
-impl VerifyJob {
+impl VerifyJob<'_> {
     fn write_answer(
         &self,
         worker: &mut VerifyWorker,
@@ -235,24 +221,15 @@ impl VerifyJob {
         answer: Answer<'_>,
         rows: &mut Rows,
     ) -> bool {
-        let Answer {
-            source,
-            line,
-            parsed,
-            unread,
-        } = answer;
-        let problem = solved.problem;
-        let said = parsed
-            .filter(|_| unread.is_none())
-            .map(|it| cells(&mut worker.answers, it));
+        let (problem, source, line) = (solved.problem, answer.source, answer.line);
+        let readable = answer.parsed.filter(|_| answer.unread.is_none());
+        let said = readable.map(|it| cells(&mut worker.answers, it));
         let [moves, length, status] = &said.unwrap_or_default();
         let [known] = &cells(&mut worker.known, solved.parsed);
         let [moves, length, status, known] =
             [moves, length, status, known].map(|it| it.as_deref().map(<[u8]>::trim_ascii));
-        let (moves, notation) = (
-            self.answers.given.as_deref().map(str::as_bytes).or(moves),
-            self.answers.notation,
-        );
+        let moves = self.answers.given.as_deref().map(str::as_bytes).or(moves);
+        let notation = self.answers.notation;
         let found = (self.answers.extract.as_ref().zip(moves))
             .map(|(extract, reply)| extract.answer_in(reply, notation));
         let extracted = found.as_ref().and_then(|it| it.as_ref().ok());
@@ -260,19 +237,17 @@ impl VerifyJob {
         let claim = Claim {
             moves: extracted.map(|it| it.text.as_bytes()).or(moves),
             notation,
-            unread: unread.as_ref().or(not_found),
+            unread: answer.unread.as_ref().or(not_found),
             length,
             status,
             known,
         };
-        let solved_at = |index| Some(index).filter(|_| self.answers.known.is_none());
-        let grade = (solved.index)
-            .map_err(Error::clone)
-            .and_then(|index| {
-                self.grader
-                    .grade(problem, solved_at(index), claim, &mut worker.state)
-            })
-            .unwrap_or_else(|fault| Grade::invalid(advice(&fault)));
+        let (grader, state) = (&self.grader, &mut worker.state);
+        let grade = solved.index.map_err(Error::clone).and_then(|index| {
+            let solved_at = Some(index).filter(|_| self.answers.known.is_none());
+            grader.grade(problem, solved_at, claim, state)
+        });
+        let grade = grade.unwrap_or_else(|fault| Grade::invalid(advice(&fault)));
         let row = VerifyRow {
             parsed: solved.parsed,
             goal: problem.goal,
@@ -285,8 +260,10 @@ impl VerifyJob {
             distance_left: grade.distance_left,
         };
 
-        let input = parsed.map(|it| self.writer.project(it, &mut worker.projection, rows));
-        let key = (self.submissions.as_ref()).map(|_| worker.of_the_key.of(solved.parsed));
+        let input = (answer.parsed).map(|it| self.writer.project(it, &mut worker.projection, rows));
+        let key = self
+            .submissions
+            .map(|_| worker.of_the_key.of(solved.parsed));
         let mut write = |row: &VerifyRow<'_>| {
             let mut row = self.writer.row(row, input);
             row.joined = key;
@@ -298,19 +275,14 @@ impl VerifyJob {
             }
         };
         if self.each_state && grade.legal_length.is_some() {
-            self.grader.each_state(
-                problem,
-                claim,
-                &mut worker.state,
-                |step, board, distance_left| {
-                    write(&VerifyRow {
-                        step: Some(step),
-                        board,
-                        distance_left,
-                        ..row
-                    });
-                },
-            );
+            grader.each_state(problem, claim, state, |step, board, distance_left| {
+                write(&VerifyRow {
+                    step: Some(step),
+                    board,
+                    distance_left,
+                    ..row
+                });
+            });
         } else {
             write(&row);
         }
@@ -318,18 +290,13 @@ impl VerifyJob {
         worker.tally.not_found += u64::from(not_found.is_some_and(|it| it.0 == Verdict::Invalid));
         worker.tally.unusable_known += u64::from(claim.has_unusable_known(grade.cost));
         if !grade.verdict.passes() {
-            worker
-                .tally
-                .first_trouble
-                .note(solved.parsed.record.row, || {
-                    match line.filter(|_| solved.index.is_ok()) {
-                        Some(line) => format!("{source}, line {line}: {}", grade.why),
-                        None if solved.index.is_ok() => {
-                            format!("{source} has no answer to {}", solved.parsed.place())
-                        }
-                        None => format!("{}: {}", solved.parsed.place(), grade.why),
-                    }
-                });
+            let (parsed, why) = (solved.parsed, &grade.why);
+            let explain = || match (solved.index, line) {
+                (Ok(_), Some(line)) => format!("{source}, line {line}: {why}"),
+                (Ok(_), None) => format!("{source} has no answer to {}", parsed.place()),
+                (Err(_), _) => format!("{}: {why}", parsed.place()),
+            };
+            worker.tally.first_trouble.note(parsed.record.row, explain);
         }
         grade.verdict.passes()
     }

@@ -1,12 +1,16 @@
 //! The inputs of `verify --key`. The run goes through the key's records, and looks up each input's
 //! answer to them here.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering::Relaxed},
+use std::{
+    borrow::Cow,
+    iter::repeat,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -81,25 +85,24 @@ impl Join {
         Projection::new(Vec::from_iter(name.map(String::from)))
     }
 
-    /// Of the key's record, or of an answer with this `number` in its input. `None` if there is no
-    /// such column.
-    pub fn id(
-        &self,
-        parsed: &ParsedRecord<'_>,
-        number: u64,
-        column: &mut Projection,
-    ) -> Option<Vec<u8>> {
-        if let Self::Order(_) = self {
-            return Some(number.to_string().into());
+    /// Of the key's record, or of an answer with this `number` in its input.
+    fn id(&self, parsed: &ParsedRecord<'_>, number: u64, column: &mut Projection) -> Vec<u8> {
+        match self {
+            Self::Order(_) => number.to_string().into(),
+            Self::Column(_) => cell_of(parsed, column).unwrap_or_default(),
+            Self::Board => match cell_of(parsed, column) {
+                None => parsed.item.board.to_string().into(),
+                Some(text) => {
+                    let board = String::from_utf8_lossy(&text).parse::<Board>();
+                    board.map_or(text, |board| board.to_string().into())
+                }
+            },
         }
-        let cell = cell_of(parsed, column);
-        let Self::Board = self else { return cell };
-        let board = match &cell {
-            Some(text) => String::from_utf8_lossy(text).parse::<Board>().ok(),
-            None => Some(parsed.item.board.clone()),
-        };
-        board.map(|board| board.to_string().into()).or(cell)
     }
+}
+
+fn are_of_one_input(first: &Chunk, second: &Chunk) -> bool {
+    Arc::ptr_eq(&first.origin, &second.origin)
 }
 
 fn cell_of(parsed: &ParsedRecord<'_>, column: &mut Projection) -> Option<Vec<u8>> {
@@ -130,20 +133,19 @@ impl Submissions {
         let mut next_input = 0;
         while let Some(chunk) = reader.next_chunk() {
             session.cancel.check()?;
-            if chunks
+            if !chunks
                 .last()
-                .is_none_or(|last| !Arc::ptr_eq(&last.origin, &chunk.origin))
+                .is_some_and(|last| are_of_one_input(last, &chunk))
             {
-                next_input += 1 + names[next_input..]
+                let without_records = names[next_input..]
                     .iter()
-                    .take_while(|it| **it != chunk.origin.name)
-                    .count();
+                    .take_while(|it| **it != chunk.origin.name);
+                next_input += 1 + without_records.count();
             }
             let input = next_input - 1;
             let bytes = chunk.bytes() + bytes_per_answer * chunk.records.len();
-            lease
-                .keep(lease.bytes() + bytes as u64, "the answers to --key")
-                .map_err(|why| anyhow!(why))?;
+            let kept = lease.keep(lease.bytes() + bytes as u64, "the answers to --key");
+            kept.map_err(anyhow::Error::msg)?;
             for (index, record) in chunk.records.iter().enumerate() {
                 chunk.parse(record, &mut parser);
                 counts[input] += 1;
@@ -157,21 +159,18 @@ impl Submissions {
                 if has_own_ids && let Some(id) = cell_of(&parsed, &mut column) {
                     by_own_id.entry(id).or_default().push(place);
                 }
-                let is_lacking = join.column().is_some() && column.of(&parsed).get(0).is_none();
-                match join
-                    .id(&parsed, counts[input], &mut column)
-                    .filter(|_| !is_lacking)
-                {
-                    Some(id) => by_id.entry(id).or_default().places.push(place),
-                    None if counts[input] == 1 => {
-                        let on = join.column().unwrap_or_default();
-                        reader.findings.failures += 1;
-                        session.reporter.input_failed(&anyhow!(
-                            "{}: there is no column '{on}' for --on",
-                            names[input]
-                        ));
+                let lacking = (join.column()).filter(|_| column.of(&parsed).get(0).is_none());
+                match lacking {
+                    None => {
+                        let id = join.id(&parsed, counts[input], &mut column);
+                        by_id.entry(id).or_default().places.push(place);
                     }
-                    None => {}
+                    Some(on) if counts[input] == 1 => {
+                        let why = anyhow!("{}: there is no column '{on}' for --on", names[input]);
+                        reader.findings.failures += 1;
+                        session.reporter.input_failed(&why);
+                    }
+                    Some(_) => {}
                 }
             }
             chunks.push(chunk);
@@ -202,24 +201,17 @@ impl Submissions {
         key: &ParsedRecord<'_>,
         column: &mut Projection,
     ) -> Result<&[Place], String> {
-        let id = self
-            .join
-            .id(key, key.record.row, column)
-            .unwrap_or_default();
-        match self.by_id.get(&id) {
-            Some(answered) if answered.is_in_the_key.swap(true, Relaxed) => {
-                let id = excerpt(&String::from_utf8_lossy(&id), 60);
-                Err(format!(
-                    "{}: the key has '{id}' twice, so --on cannot join by it",
-                    key.origin.name
-                ))
-            }
-            answered => {
-                let places = answered.map_or(&[][..], |it| &it.places);
-                self.check_order(key, places, column)?;
-                Ok(places)
-            }
+        let id = self.join.id(key, key.record.row, column);
+        let answered = self.by_id.get(&id);
+        if answered.is_some_and(|it| it.is_in_the_key.swap(true, Relaxed)) {
+            let (name, id) = (&key.origin.name, excerpt(&String::from_utf8_lossy(&id), 60));
+            return Err(format!(
+                "{name}: the key has '{id}' twice, so --on cannot join by it"
+            ));
         }
+        let places = answered.map_or(&[][..], |it| &it.places);
+        self.check_order(key, places, column)?;
+        Ok(places)
     }
 
     /// Fails if an input answers the `id` of the key's record, but in none of these `places`.
@@ -249,30 +241,21 @@ impl Submissions {
     /// Fails unless each input has one value in this column, under which its missing answers count.
     pub fn check_is_constant(&self, name: &str) -> Result<()> {
         let (mut parser, mut column) = (Parser::default(), Projection::new(vec![name.into()]));
-        for chunks in self
-            .chunks
-            .chunk_by(|a, b| Arc::ptr_eq(&a.origin, &b.origin))
-        {
+        for chunks in self.chunks.chunk_by(are_of_one_input) {
             let mut first = None;
-            for (chunk, record) in chunks
-                .iter()
-                .flat_map(|it| std::iter::repeat(it).zip(&it.records))
-            {
-                chunk.parse(record, &mut parser);
-                let parsed = chunk.parsed(record, &parser);
-                let value = column
-                    .of(&parsed)
-                    .get(0)
-                    .map(|it| text_or_empty(it).into_owned());
-                if parsed.item.fault.is_none()
-                    && *first.get_or_insert_with(|| value.clone()) != value
-                {
-                    bail!(
-                        "{}: '{name}' changes here, but each input is graded on the whole key; give \
-                         each value a file of its own, or put the column in the key",
-                        parsed.place()
-                    );
+            for (chunk, record) in chunks.iter().flat_map(|it| repeat(it).zip(&it.records)) {
+                if chunk.parse(record, &mut parser).fault.is_some() {
+                    continue;
                 }
+                let parsed = chunk.parsed(record, &parser);
+                let value = column.of(&parsed).get(0).map(text_or_empty);
+                let value = value.map(Cow::into_owned);
+                ensure!(
+                    *first.get_or_insert_with(|| value.clone()) == value,
+                    "{}: '{name}' changes here, but each input is graded on the whole key; give \
+                     each value a file of its own, or put the column in the key",
+                    parsed.place()
+                );
             }
         }
         Ok(())
@@ -280,10 +263,7 @@ impl Submissions {
 
     /// What to say of the answers to boards that the key lacks, once it has been read.
     pub fn ungraded(&self) -> Option<String> {
-        let unused = self
-            .by_id
-            .values()
-            .filter(|it| !it.is_in_the_key.load(Relaxed));
+        let unused = (self.by_id.values()).filter(|it| !it.is_in_the_key.load(Relaxed));
         let places = unused.flat_map(|it| &it.places);
         let first = places.clone().min_by_key(|it| (it.chunk, it.record))?;
         Some(format!(

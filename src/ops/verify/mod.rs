@@ -5,7 +5,7 @@ mod groups;
 mod job;
 mod key;
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -21,6 +21,7 @@ use super::{
     Completion, Finished, Format, Input, LimitOptions, Output, ReadOptions, Session, names,
     options::{check_apart, columns_help},
     pipeline::{Pipeline, RowSettings},
+    session::Machine,
     width_of,
 };
 use crate::{
@@ -29,7 +30,6 @@ use crate::{
     input::InputColumns,
     output::{Column, Encoder, RowWriter, Selection},
     report::{leaderboard, summarise_grades, summarise_inputs},
-    solver::SolverBuilder,
 };
 
 /// The options of [`verify`].
@@ -95,57 +95,44 @@ pub fn verify(
     options.check(&input, output)?;
     input.options.has_answers = true;
     let is_grouped = !options.by.is_empty();
-    let format = output.format(if is_grouped {
-        Format::OF_FIGURES
-    } else {
-        Format::OF_RESULTS
+    let format = output.format(match is_grouped {
+        true => Format::OF_FIGURES,
+        false => Format::OF_RESULTS,
     })?;
     let cost = options.cost.unwrap_or_default();
-    let machine = session.machine(&options.limits.machine, 1)?;
-    let mut grader = Grader::new(options.builder(), cost, options.optimal, &machine.store)?;
-
     let limits = &options.limits.machine;
+    let Machine { capacity, store } = session.machine(limits, 1)?;
+    let builder = options.limits.builder().cost(cost).timed(false);
+    let mut grader = Grader::new(builder, cost, options.optimal, &store)?;
+
     let (input, answer_input) = options.inputs(input);
     let Some(mut pipeline) = Pipeline::open(&input, None, output.force, limits, session)? else {
         return Ok(Completion::Failed.into());
     };
-    let known = options
-        .known
-        .as_ref()
-        .filter(|_| pipeline.first_input().is_some());
-    let known = known
-        .map(|name| pipeline.columns.find(name).context("--known"))
-        .transpose()?;
+    let first_input = pipeline.first_input();
+    let known = options.known.as_ref().filter(|_| first_input.is_some());
+    let known = known.map(|name| pipeline.columns.find(name).context("--known"));
+    let known = known.transpose()?;
     let mut submissions = None;
-    let answers = match (answer_input, pipeline.first_input()) {
+    let answers = match (answer_input, first_input) {
         (None, None) => Answers::default(),
         (None, Some(name)) => options.answers(&input, &name, &pipeline.columns)?,
         (Some(_), None) => bail!("--key has no boards"),
         (Some(input), Some(_)) => {
             let join = Join::new(options.on.as_deref(), &pipeline.columns)?;
-            let read = Submissions::read(
-                &input,
-                join,
-                session.memory(limits),
-                &machine.store.budget,
-                session,
-            )?;
-            let is_not_the_keys = |name: &&String| pipeline.columns.find(name).is_err();
-            for name in options
-                .by
-                .iter()
-                .filter(is_not_the_keys)
-                .flat_map(|it| read.columns.find(it))
-            {
-                read.check_is_constant(&name)?;
+            let memory = session.memory(limits);
+            let read = Submissions::read(&input, join, memory, &store.budget, session)?;
+            let read = &*submissions.insert(read);
+            for name in &options.by {
+                if let (Err(_), Ok(name)) = (pipeline.columns.find(name), read.columns.find(name)) {
+                    read.check_is_constant(&name)?;
+                }
             }
             pipeline.join(&read.sources, &read.columns, read.findings.failures);
-            let answers = match read.firsts.iter().flatten().next() {
+            match read.firsts.iter().flatten().next() {
                 Some(first) => options.answers(&input, &read.names[first.input], &read.columns)?,
                 None => Answers::default(),
-            };
-            submissions = Some(Arc::new(read));
-            answers
+            }
         }
     };
     let defaults = options.default_columns();
@@ -168,12 +155,12 @@ pub fn verify(
     let job = VerifyJob {
         grader,
         answers: Answers { known, ..answers },
-        submissions: submissions.clone(),
+        submissions: submissions.as_ref(),
         each_state: options.each_state,
         writer,
-        budget_for_groups: is_grouped.then(|| Arc::clone(&machine.store.budget)),
+        budget_for_groups: is_grouped.then_some(&store.budget),
     };
-    let mut done = pipeline.run(job, machine.capacity)?;
+    let mut done = pipeline.run(job, capacity)?;
 
     let reporter = &*session.reporter;
     if let Some(mut out) = table_out {
@@ -187,12 +174,8 @@ pub fn verify(
     }
     if let Some(submissions) = submissions {
         submissions.ungraded().inspect(|it| reporter.warn(it));
-        done.findings
-            .notes
-            .extend_from_slice(&submissions.findings.notes);
-        done.findings
-            .hints
-            .extend_from_slice(&submissions.findings.hints);
+        done.findings.notes.extend(submissions.findings.notes);
+        done.findings.hints.extend(submissions.findings.hints);
     }
     summarise_inputs(&done.findings, reporter);
     let tally = GradeTally::sum(done.workers.iter().map(|worker| &worker.tally));
@@ -205,34 +188,18 @@ pub fn verify(
 
 impl VerifyOptions {
     fn check(&self, input: &Input, output: &Output) -> Result<()> {
-        let others = [
-            ("a file", !input.paths.is_empty()),
-            ("--moves-column", self.moves_column.is_some()),
-        ];
-        check_apart(("--moves", self.moves.is_some()), &others)?;
-        ensure!(
-            self.moves.is_none() || !input.boards.is_empty(),
-            "--moves needs --board"
-        );
-        check_apart(
-            ("--by", !self.by.is_empty()),
-            &[
-                ("--columns", !self.columns.is_empty()),
-                ("--each-state", self.each_state),
-            ],
-        )?;
-        check_apart(
-            ("--key", self.key.is_some()),
-            &[("--board", !input.boards.is_empty())],
-        )?;
+        let a_file = ("a file", !input.paths.is_empty());
+        let moves_column = ("--moves-column", self.moves_column.is_some());
+        let board = ("--board", !input.boards.is_empty());
+        let columns = ("--columns", !self.columns.is_empty());
+        let each_state = ("--each-state", self.each_state);
+        check_apart(("--moves", self.moves.is_some()), &[a_file, moves_column])?;
+        ensure!(self.moves.is_none() || board.1, "--moves needs --board");
+        check_apart(("--by", !self.by.is_empty()), &[columns, each_state])?;
+        check_apart(("--key", self.key.is_some()), &[board])?;
         ensure!(self.on.is_none() || self.key.is_some(), "--on needs --key");
-        ensure!(
-            !self
-                .by
-                .first()
-                .is_some_and(|name| name.trim().starts_with('+')),
-            "--by takes the names of columns, with no +"
-        );
+        let has_a_plus = self.by.first().is_some_and(|it| it.trim().starts_with('+'));
+        ensure!(!has_a_plus, "--by takes the names of columns, with no +");
         if let Some(format) = output.format.filter(|it| !Format::OF_RESULTS.contains(it)) {
             ensure!(!self.by.is_empty(), "--format {format} needs --by");
         }
@@ -256,13 +223,6 @@ impl VerifyOptions {
             ..Input::default()
         };
         (key, Some(Input { options, ..input }))
-    }
-
-    fn builder(&self) -> SolverBuilder {
-        self.limits
-            .builder()
-            .cost(self.cost.unwrap_or_default())
-            .timed(false)
     }
 
     fn default_columns(&self) -> Vec<VerifyColumn> {
