@@ -56,28 +56,15 @@ impl<'a, T: Copy + TryInto<u16> + Display> BoardArray<'a, T> {
     /// For each board, the four boards after [`Move::ACTIONS`], and whether each move is legal. An
     /// illegal move leaves its board as it is.
     pub fn children(&self, children: &mut [T], legal: &mut [bool]) -> Result<()> {
-        let targets = targets(self.shape);
-        self.for_each_block(|first, block| {
-            unrolled(
-                self.shape,
-                #[inline(always)]
-                |cells| {
-                    for (row, tiles) in (first..).zip(block.chunks_exact(cells)) {
-                        let (blank, board) = (blank_of(tiles), &self.tiles[row * cells..][..cells]);
-                        for (child, target) in (4 * row..).zip(targets[blank]) {
-                            slide(
-                                board,
-                                blank,
-                                target,
-                                &mut children[child * cells..][..cells],
-                            );
-                            legal[child] = target != blank;
-                        }
-                    }
-                },
-            );
-            Ok(())
-        })
+        self.for_each_blank(
+            #[inline(always)]
+            |row, board, blank, targets| {
+                for (child, target) in (4 * row..).zip(targets) {
+                    slide(board, blank, target, &mut children[child * board.len()..]);
+                    legal[child] = target != blank;
+                }
+            },
+        )
     }
 
     /// Each board after its move, which is an index of [`Move::ACTIONS`]. An illegal move leaves its
@@ -92,7 +79,20 @@ impl<'a, T: Copy + TryInto<u16> + Display> BoardArray<'a, T> {
             moves.iter().fold(0, |all, it| all | it) < 4,
             "a move is from 0 to 3"
         );
-        let targets = targets(self.shape);
+        self.for_each_blank(
+            #[inline(always)]
+            |row, board, blank, targets| {
+                let target = targets[usize::from(moves[row] % 4)];
+                slide(board, blank, target, &mut after[row * board.len()..]);
+            },
+        )
+    }
+
+    /// Hands on each board's row, its tiles, its blank's cell, and where each action takes the blank.
+    #[inline(always)]
+    fn for_each_blank(&self, mut each: impl FnMut(usize, &[T], usize, [usize; 4])) -> Result<()> {
+        let from = |cell| Move::ACTIONS.map(|it| self.shape.neighbour(cell, it).unwrap_or(cell));
+        let targets = Vec::from_iter((0..self.shape.cells()).map(from));
         self.for_each_block(|first, block| {
             unrolled(
                 self.shape,
@@ -100,8 +100,7 @@ impl<'a, T: Copy + TryInto<u16> + Display> BoardArray<'a, T> {
                 |cells| {
                     for (row, tiles) in (first..).zip(block.chunks_exact(cells)) {
                         let (blank, board) = (blank_of(tiles), &self.tiles[row * cells..][..cells]);
-                        let target = targets[blank][usize::from(moves[row] % 4)];
-                        slide(board, blank, target, &mut after[row * cells..][..cells]);
+                        each(row, board, blank, targets[blank]);
                     }
                 },
             );
@@ -154,12 +153,7 @@ impl<'a, T: Copy + TryInto<u16> + Display> BoardArray<'a, T> {
     /// It works on the user's own tiles, since taking a board into a frame costs more than the sum.
     fn manhattan(&self, goal: &Board, values: &mut [i64], session: &Session) -> Result<()> {
         let mut table = [[0; MOST_CELLS_SMALL]; MOST_CELLS_SMALL];
-        for (home, &tile) in goal
-            .tiles()
-            .iter()
-            .enumerate()
-            .filter(|(_, tile)| **tile != 0)
-        {
+        for (home, &tile) in goal.tiles().iter().enumerate().filter(|it| *it.1 != 0) {
             for (cell, distances) in table[..self.shape.cells()].iter_mut().enumerate() {
                 distances[usize::from(tile)] = self.shape.distance(cell, home) as u8;
             }
@@ -212,12 +206,10 @@ impl<'a, T: Copy + TryInto<u16> + Display> BoardArray<'a, T> {
             return Ok(());
         }
         drop(workspace);
-        let mut boards = self
-            .tiles
-            .chunks_exact(self.shape.cells())
-            .map_while(|tiles| {
-                Board::new(self.shape, Vec::from_iter(tiles.iter().map(narrowed))).ok()
-            });
+        let board =
+            |tiles: &[T]| Board::new(self.shape, Vec::from_iter(tiles.iter().map(narrowed)));
+        let boards = self.tiles.chunks_exact(self.shape.cells());
+        let mut boards = boards.map_while(|tiles| board(tiles).ok());
         search(&solver, &mut boards, &mut lengths[..self.len()], session)
     }
 
@@ -287,12 +279,6 @@ fn unrolled<R>(shape: Shape, work: impl FnOnce(usize) -> R) -> R {
     )
 }
 
-/// For each cell of the blank, where each action takes it.
-fn targets(shape: Shape) -> Vec<[usize; 4]> {
-    let from = |cell| Move::ACTIONS.map(|step| shape.neighbour(cell, step).unwrap_or(cell));
-    (0..shape.cells()).map(from).collect()
-}
-
 #[inline(always)]
 fn blank_of(tiles: &[Tile]) -> usize {
     if tiles.len() > MOST_CELLS_SMALL {
@@ -306,8 +292,10 @@ fn blank_of(tiles: &[Tile]) -> usize {
     blanks.trailing_zeros() as usize
 }
 
+/// Writes the board after the move at the start of `after`.
 #[inline(always)]
 fn slide<T: Copy>(board: &[T], blank: usize, target: usize, after: &mut [T]) {
+    let after = &mut after[..board.len()];
     after.copy_from_slice(board);
     (after[blank], after[target]) = (board[target], board[blank]);
 }

@@ -71,19 +71,12 @@ impl Card {
         let (shape, goal) = (solved.shape(), options.goal.as_ref().unwrap_or(&Goal::Last));
         let quoted = |text: &str| shlex::try_quote(text).map_or_else(|_| text.into(), String::from);
         let mut flags = vec![format!("--size {shape}")];
-        flags
-            .extend((*goal != Goal::Last).then(|| format!("--goal {}", quoted(&goal.to_string()))));
-        flags.extend(
-            options
-                .depth
-                .iter()
-                .map(|depths| format!("--depth {depths}")),
-        );
+        if *goal != Goal::Last {
+            flags.push(format!("--goal {}", quoted(&goal.to_string())));
+        }
+        flags.extend(options.depth.iter().map(|it| format!("--depth {it}")));
         flags.push(format!("--count {} --seed {seed}", options.count()));
-        flags.push(format!(
-            "--split {} --format {format}",
-            options.split.unwrap_or_default()
-        ));
+        flags.push(format!("--split {} --format {format}", options.split()));
         for path in &options.exclude.paths {
             flags.push(format!("--exclude {}", quoted(&path.to_string_lossy())));
         }

@@ -19,11 +19,11 @@ use self::{
 pub use self::{options::DatasetOptions, split::Split};
 use super::{
     Depths, Format, Output, Outputs, Session, Target,
-    generate::{MOST_BOARDS, seed_or_new},
+    generate::{MOST_BOARDS, exact_solver, goal_and_board, seed_or_new},
     options::check_range,
 };
 use crate::{
-    board::{Board, Goal, Shape},
+    board::Board,
     generate::{Drawn, Generator, Sampling, Sieve, Strata, check_has_boards},
     output::{ResultWriter, RowStream, Selection, writing},
     report::figures::{counted, grouped},
@@ -41,26 +41,19 @@ pub fn dataset(
     session: &Session,
 ) -> Result<Vec<Vec<RecordBatch>>> {
     check_range("--count", options.count, 1..=MOST_BOARDS)?;
-    let goal = options.goal.clone().unwrap_or(Goal::Last);
-    let shape = options.size.or(goal.shape()).unwrap_or(Shape::EIGHT_PUZZLE);
-    let solved = goal.board(shape)?;
+    let (goal, solved) = goal_and_board(&options.goal, options.size)?;
+    let (shape, machine) = (solved.shape(), &options.machine);
     ensure!(
         options.depth.is_some() || shape.cells() <= MOST_CELLS_AT_RANDOM,
         "the shortest path of a random {shape} board can take hours; give --depth"
     );
     let format = Format::choose(output.format, None, Format::OF_DATASETS)?;
-    let builder = Solver::builder()
-        .goal(goal.clone())
-        .optimal(true)
-        .timed(false);
-    let solver = builder.build_on(session.machine(&options.machine, 1)?.store)?;
+    let solver = exact_solver(&goal, session.machine(machine, 1)?.store)?;
     let strata = options.strata(&solved, &solver)?;
     let mut sieve = Sieve::new(solved.clone(), true, true, solver.budget());
-    let excluded = options
-        .exclude
-        .bar(shape, &mut sieve, &options.machine, session)?;
+    let excluded = options.exclude.bar(shape, &mut sieve, machine, session)?;
 
-    let mut outputs = Outputs::new(excluded, output.force, &options.machine, session);
+    let mut outputs = Outputs::new(excluded, output.force, machine, session);
     let (sets, card_out) = open(output, format, &mut outputs, session)?;
     let columns = columns_for(format, &goal);
     let stream = |out| RowStream::new(out, Selection::named(&columns), shape);
@@ -73,10 +66,7 @@ pub fn dataset(
     for (&depth, samples) in &mut samples.by_depth {
         // A depth's first boards are left over from shorter walks, and so differ from its last.
         generator.shuffle(samples);
-        let counts = options
-            .split
-            .unwrap_or_default()
-            .divide(samples.len(), card.totals);
+        let counts = options.split().divide(samples.len(), card.totals);
         card.add(depth, counts, samples);
         let mut rows = samples.iter().map(|sample| DatasetRow {
             sample,
@@ -186,12 +176,8 @@ fn open(
             other.display()
         ));
     }
-    let sets = files(format)
-        .into_iter()
-        .map(|file| outputs.open(&Output::at(&file), format));
+    let mut open = |file: &Path, format| outputs.open(&Output::at(file), format);
+    let sets = files(format).into_iter().map(|file| open(&file, format));
     let sets = sets.collect::<Result<_>>()?;
-    Ok((
-        sets,
-        Some(outputs.open(&Output::at(&card), Format::Markdown)?),
-    ))
+    Ok((sets, Some(open(&card, Format::Markdown)?)))
 }

@@ -43,6 +43,10 @@ impl DatasetOptions {
         self.count.unwrap_or(1000)
     }
 
+    pub(super) fn split(&self) -> Split {
+        self.split.unwrap_or_default()
+    }
+
     pub(super) fn depths(&self) -> Vec<usize> {
         self.depth.iter().flat_map(|it| it.0.clone()).collect()
     }

@@ -107,28 +107,16 @@ fn label(mut drawn: Vec<Drawn>, solver: &Solver) -> Result<Vec<Sample>, Error> {
     for (drawn, outcome) in unsolved.into_iter().zip(outcomes) {
         drawn.outcome = Some(Box::new(outcome));
     }
-    in_parallel(
-        solver,
-        drawn,
-        |workspace,
-         Drawn {
-             board,
-             sampling,
-             outcome,
-         }| {
-            let outcome = outcome.expect("every board has been solved");
-            depth_of(&outcome)?;
-            let problem = Problem {
-                board: &board,
-                goal: solver.goal(),
-            };
-            let labels = solver.labels(problem, (&outcome, 0), false, workspace);
-            Ok(Sample {
-                best_moves: labels.map_err(Error::Options)?.best_moves,
-                path: outcome.moves().unwrap_or_default().into(),
-                board,
-                sampling,
-            })
-        },
-    )
+    in_parallel(solver, drawn, |workspace, drawn: Drawn| {
+        let outcome = drawn.outcome.expect("every board has been solved");
+        depth_of(&outcome)?;
+        let (board, goal) = (&drawn.board, solver.goal());
+        let labels = solver.labels(Problem { board, goal }, (&outcome, 0), false, workspace);
+        Ok(Sample {
+            best_moves: labels.map_err(Error::Options)?.best_moves,
+            path: outcome.moves().unwrap_or_default().into(),
+            board: drawn.board,
+            sampling: drawn.sampling,
+        })
+    })
 }

@@ -17,12 +17,13 @@ pub(super) use self::options::MOST_BOARDS;
 pub use self::{depths::Depths, exclude::Exclusions, options::GenerateOptions};
 use super::{Completion, Finished, Format, Output, Outputs, Session};
 use crate::{
-    board::{Goal, Shape, Tile},
+    board::{Board, Goal, Shape, Tile},
     generate::{Draws, Generator, Scrambler, Sieve, Strata, all_solvable, check_has_boards},
     output::{RowStream, Selection},
     rank::factorial,
     report::figures::counted,
     solver::Solver,
+    tables::Store,
 };
 
 /// Draws boards. In memory they are the column `grid`, of lists of rows of 16-bit tiles, beside any
@@ -34,27 +35,18 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
         !options.scramble || format != Format::Npy,
         "an .npy file cannot hold scrambles"
     );
-    let goal = options.goal.clone().unwrap_or(Goal::Last);
-    let shape = options.size.or(goal.shape()).unwrap_or(Shape::EIGHT_PUZZLE);
-    let solved = goal.board(shape)?;
-    let builder = Solver::builder()
-        .goal(goal.clone())
-        .optimal(true)
-        .timed(false);
-    let store = session.machine(&options.machine, 1)?.store;
-    let scrambler = options
-        .scramble
-        .then(|| Scrambler::new(&solved, Arc::clone(&store)));
-    let solver = builder.build_on(store)?;
+    let (goal, solved) = goal_and_board(&options.goal, options.size)?;
+    let (shape, machine) = (solved.shape(), &options.machine);
+    let store = session.machine(machine, 1)?.store;
+    let scrambler = (options.scramble).then(|| Scrambler::new(&solved, Arc::clone(&store)));
+    let solver = exact_solver(&goal, store)?;
     let mut sieve = Sieve::new(
         solved.clone(),
         options.unique,
         options.mirrors,
         solver.budget(),
     );
-    let excluded = options
-        .exclude
-        .bar(shape, &mut sieve, &options.machine, session)?;
+    let excluded = options.exclude.bar(shape, &mut sieve, machine, session)?;
 
     let mut count = options.count.unwrap_or(1);
     let depths = Vec::from_iter(options.depth.iter().flat_map(|it| it.0.clone()));
@@ -73,7 +65,7 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     };
 
     let total = count.saturating_mul(depths.len().max(1) as u64);
-    let mut outputs = Outputs::new(excluded, output.force, &options.machine, session);
+    let mut outputs = Outputs::new(excluded, output.force, machine, session);
     let mut out = outputs.open_for_rows(output, format)?;
     out.check_room_for(total.saturating_mul((shape.cells() * size_of::<Tile>()) as u64))?;
     let columns = columns_for(&out, &goal, options);
@@ -93,9 +85,7 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     };
     let drawn = match depths.is_empty() {
         true => drawing.draw(count, None),
-        false => depths
-            .iter()
-            .try_for_each(|&depth| drawing.draw(count, Some(depth))),
+        false => (depths.iter()).try_for_each(|&depth| drawing.draw(count, Some(depth))),
     };
     // The boards that were made before a failure or a stop are kept.
     let flushed = drawing.stream.flush();
@@ -104,6 +94,19 @@ pub fn generate(options: &GenerateOptions, output: &Output, session: &Session) -
     let batches = drawing.stream.out.finish(&session.cancel)?;
     session.reporter.end_progress();
     Ok(Completion::Answered.with(batches))
+}
+
+/// The goal, and its board in the given `size`, or else in its own or 3x3.
+pub(super) fn goal_and_board(goal: &Option<Goal>, size: Option<Shape>) -> Result<(Goal, Board)> {
+    let goal = goal.clone().unwrap_or(Goal::Last);
+    let solved = goal.board(size.or(goal.shape()).unwrap_or(Shape::EIGHT_PUZZLE))?;
+    Ok((goal, solved))
+}
+
+/// It finds shortest paths, and so a board's depth.
+pub(super) fn exact_solver(goal: &Goal, store: Arc<Store>) -> Result<Solver> {
+    let builder = Solver::builder().goal(goal.clone());
+    Ok(builder.optimal(true).timed(false).build_on(store)?)
 }
 
 /// A new seed is reported.
@@ -146,32 +149,25 @@ impl Drawing<'_> {
         for left in (1..=count).rev() {
             let is_unsolvable = unsolvable > 0 && self.generator.below(left) < unsolvable;
             unsolvable -= u64::from(is_unsolvable);
+            let (generator, sieve) = (&mut self.generator, &mut self.sieve);
             let board = match is_unsolvable {
-                true => self.sieve.sift(|| Ok(self.generator.unsolvable())),
-                false => self
-                    .draws
-                    .next(&mut self.generator, &mut self.sieve, cancel),
+                true => sieve.sift(|| Ok(generator.unsolvable())),
+                false => self.draws.next(generator, sieve, cancel),
             };
             // A search that was cut short may have gone wrong.
             cancel.check()?;
             let Some(board) = board? else {
                 if !self.options.all {
                     let found = counted(count - left, "board");
-                    let place = depth
-                        .map(|depth| format!(" at depth {depth}"))
-                        .unwrap_or_default();
+                    let place = depth.map_or_else(String::new, |it| format!(" at depth {it}"));
                     reporter.warn(&format!("only {found}{place} could be found"));
                 }
                 break;
             };
-            let scramble = self
-                .scrambler
-                .as_mut()
-                .map(|it| it.scramble(&board))
-                .transpose();
+            let scramble = self.scrambler.as_mut().map(|it| it.scramble(&board));
             cancel.check()?;
             let row = GenerateRow {
-                scramble: &scramble?,
+                scramble: &scramble.transpose()?,
                 board: &board,
                 depth: depth.filter(|_| !is_unsolvable),
                 goal: &self.goal,

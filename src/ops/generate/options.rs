@@ -68,14 +68,10 @@ impl GenerateOptions {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let (walk, depth) = (
-            ("--walk", self.walk.is_some()),
-            ("--depth", self.depth.is_some()),
-        );
-        let (count, unsolvable) = (
-            ("--count", self.count.is_some()),
-            ("--unsolvable", self.unsolvable.is_some()),
-        );
+        let walk = ("--walk", self.walk.is_some());
+        let depth = ("--depth", self.depth.is_some());
+        let count = ("--count", self.count.is_some());
+        let unsolvable = ("--unsolvable", self.unsolvable.is_some());
         check_apart(("--all", self.all), &[walk, depth, count, unsolvable])?;
         check_apart(walk, &[depth])?;
         check_apart(("--scramble", self.scramble), &[unsolvable])?;
