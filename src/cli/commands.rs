@@ -8,8 +8,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use super::{
     completions::Completions,
     console::Console,
-    flags::{InputFlags, OutputFlags, formats, parse_goal},
-    help, invocation,
+    flags::{InputFlags, OutputFlags, formats, parse_goal, short_help},
+    invocation,
     judge::Judge,
     show::Show,
     tables::Tables,
@@ -33,7 +33,6 @@ Examples:
 Exit status: 0, every board got an answer; 1, a row is invalid or limit, or an answer does not
 pass; 2, bad usage, input or output; 130 and 143, stopped by a signal."
 )]
-#[command(mut_subcommands(help::shorten))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -72,6 +71,7 @@ Examples:
   tilesolve solve --board '8 6 7/2 5 4/3 0 1'
   tilesolve solve boards.csv --goal first -o results.csv --resume
   tilesolve solve boards.txt -a 'A*' --heuristic manhattan")]
+#[command(mut_args = short_help("board goal algorithm heuristic optimal output"))]
 pub struct Solve {
     #[command(flatten)]
     input: InputFlags,
@@ -94,6 +94,7 @@ Examples:
   tilesolve compare predictions.csv --no-search --estimates predicted --report report.html
   tilesolve compare boards.txt --rows rows.csv --resume
   tilesolve compare --from rows.csv --by-depth --columns median_expanded")]
+#[command(mut_args = short_help("goal heuristics algorithms max-nodes output plot report"))]
 pub struct Compare {
     #[command(flatten)]
     input: InputFlags,
@@ -115,6 +116,7 @@ Examples:
   tilesolve verify labels.csv --length-column cost
   tilesolve verify submissions/ --key key.csv --on id --by source
   tilesolve verify replies.jsonl --moves-column reply --extract auto --by model")]
+#[command(mut_args = short_help("board goal moves moves-column notation extract key by output"))]
 pub struct Verify {
     #[command(flatten)]
     input: InputFlags,
@@ -133,6 +135,7 @@ Examples:
   tilesolve generate --size 4x4 --count 1000 --seed 1
   tilesolve generate --size 4x4 --depth 10-60 --count 100 --unique --seed 1 -o boards.parquet
   tilesolve generate --all -o every-8-puzzle.txt")]
+#[command(mut_args = short_help("size count seed goal depth unique output"))]
 pub struct Generate {
     /// Where the tiles belong: last, first, snail, or a board [default: last]
     #[arg(long)]
@@ -151,6 +154,7 @@ pub struct Generate {
 Examples:
   tilesolve dataset --size 4x4 --depth 1-60 --count 1000 --seed 1 -o fifteen
   tilesolve dataset --count 50000 --split 90,5,5 --format npz --exclude benchmark.txt -o eight")]
+#[command(mut_args = short_help("size depth count seed split goal exclude output format"))]
 pub struct Dataset {
     /// Where the tiles belong: last, first, snail, or a board [default: last]
     #[arg(long)]
@@ -188,22 +192,12 @@ impl Command {
         let input_of = |flags: InputFlags, command| input_or_usage(flags, command, console);
         let finished = match self {
             Self::Solve(it) => {
-                let input = input_of(it.input, "solve")?;
-                ops::solve(
-                    &it.options,
-                    input,
-                    &it.output.for_results(it.format),
-                    session,
-                )
+                let output = it.output.for_results(it.format);
+                ops::solve(&it.options, input_of(it.input, "solve")?, &output, session)
             }
             Self::Verify(it) => {
-                let input = input_of(it.input, "verify")?;
-                ops::verify(
-                    &it.options,
-                    input,
-                    &it.output.for_results(it.format),
-                    session,
-                )
+                let output = it.output.for_results(it.format);
+                ops::verify(&it.options, input_of(it.input, "verify")?, &output, session)
             }
             Self::Compare(mut it) => {
                 it.options.report.command = Some(invocation::portable_command());

@@ -29,6 +29,7 @@ use crate::{
 /// A search's bound goes above this many bits of its node count, so that one atomic holds both.
 const NODE_BITS: u32 = 50;
 
+#[derive(Default)]
 pub struct Console {
     quiet: bool,
     /// Only on a terminal.
@@ -75,6 +76,10 @@ struct LiveBars {
     hides_boards: bool,
 }
 
+fn take_down(bar: &mut Option<ProgressBar>) -> Option<ProgressBar> {
+    bar.take().inspect(ProgressBar::finish_and_clear)
+}
+
 /// `done_before` is where the bar starts.
 fn bar_style(template: &str, done_before: u64) -> ProgressStyle {
     // The mean of the whole run: indicatif's own rate decays towards 0 while one board takes long.
@@ -108,16 +113,12 @@ fn in_words(table: &str) -> String {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        let bars = (!quiet && io::stderr().is_terminal()).then(MultiProgress::new);
+        let width = io::stderr().is_terminal().then(terminal_width);
         Self {
             quiet,
-            width: io::stderr().is_terminal().then(terminal_width),
-            bars,
-            shown: Mutex::default(),
-            deepest_search: 0.into(),
-            iteration: Mutex::default(),
-            best_length: 0.into(),
-            parts: Mutex::default(),
+            width,
+            bars: (!quiet && width.is_some()).then(MultiProgress::new),
+            ..Self::default()
         }
     }
 
@@ -138,13 +139,17 @@ impl Console {
             }
             None => format!("{label}{text}"),
         };
-        let coloured = colour
-            .bold()
-            .for_stderr()
-            .apply_to(label.trim_end())
-            .to_string();
-        lines.replace_range(..label.trim_end().len(), &coloured);
+        let label = label.trim_end();
+        let coloured = colour.bold().for_stderr().apply_to(label);
+        lines.replace_range(..label.len(), &coloured.to_string());
         self.write(&lines);
+    }
+
+    /// A line that `--quiet` leaves out.
+    fn say(&self, label: &str, colour: Style, text: &str) {
+        if !self.quiet {
+            self.line(label, colour, text);
+        }
     }
 
     fn write(&self, text: &str) {
@@ -160,20 +165,17 @@ impl Console {
     /// Says where the rows are that have not become a result. It is shown even under `--quiet`.
     pub fn point_to_unfinished_files(&self) {
         for (part, can_resume) in lock(&self.parts).iter().filter(|(part, _)| part.exists()) {
-            let text = format!("the rows so far are in {}", part.display());
-            let (yellow, command) = (Style::new().yellow(), invocation::resume_command());
+            let mut text = format!("the rows so far are in {}", part.display());
+            let command = invocation::resume_command();
             match (can_resume, self.width) {
-                (false, _) => self.line("stopped: ", yellow, &text),
-                (true, None) => self.line(
-                    "stopped: ",
-                    yellow,
-                    &format!("{text}; to go on, run: {command}"),
-                ),
-                (true, Some(_)) => {
-                    self.line("stopped: ", yellow, &format!("{text}; to go on, run:"));
-                    // It is not broken into lines, so that it can be copied.
-                    self.write(&format!("  {}", printable(&command)));
-                }
+                (false, _) => {}
+                (true, None) => text += &format!("; to go on, run: {command}"),
+                (true, Some(_)) => text += "; to go on, run:",
+            }
+            self.line("stopped: ", Style::new().yellow(), &text);
+            if *can_resume && self.width.is_some() {
+                // It is not broken into lines, so that it can be copied.
+                self.write(&format!("  {}", printable(&command)));
             }
         }
     }
@@ -186,14 +188,9 @@ impl Console {
     pub fn clear(&self) {
         let mut shown = lock(&self.shown);
         shown.is_over = true;
-        [
-            shown.boards.take(),
-            shown.iteration.take(),
-            shown.table.take(),
-        ]
-        .into_iter()
-        .flatten()
-        .for_each(|bar| bar.finish_and_clear());
+        take_down(&mut shown.boards);
+        take_down(&mut shown.iteration);
+        take_down(&mut shown.table);
     }
 }
 
@@ -233,17 +230,16 @@ impl Reporter for Console {
         }
         bar.update(|state| {
             state.set_pos(done);
-            total
-                .into_iter()
-                .for_each(|total| state.set_len(total.max(done)));
+            if let Some(total) = total {
+                state.set_len(total.max(done));
+            }
         });
         if let Some(iteration) = lock(&self.iteration).take() {
             iteration.show_on(shown.iteration.get_or_insert_with(|| {
                 let style = bar_style("{bar:12.yellow/dim} {percent}% {wide_msg}", 0);
                 bars.add(ProgressBar::new(1000).with_style(style))
             }));
-        } else if let Some(bar) = shown.iteration.take() {
-            bar.finish_and_clear();
+        } else if let Some(bar) = take_down(&mut shown.iteration) {
             bars.remove(&bar);
         }
     }
@@ -253,15 +249,11 @@ impl Reporter for Console {
     }
 
     fn note(&self, text: &str) {
-        if !self.quiet {
-            self.line("", Style::new(), text);
-        }
+        self.say("", Style::new(), text);
     }
 
     fn hint(&self, text: &str) {
-        if !self.quiet {
-            self.line("hint: ", Style::new().cyan(), text);
-        }
+        self.say("hint: ", Style::new().cyan(), text);
     }
 
     fn input_failed(&self, error: &anyhow::Error) {
@@ -299,23 +291,15 @@ impl Observer for Console {
 
     fn built(&self, table: &str) {
         let mut shown = lock(&self.shown);
-        let took = shown
-            .building_since
-            .take()
-            .map_or(Duration::ZERO, |since| since.elapsed());
-        shown
-            .table
-            .take()
-            .into_iter()
-            .for_each(|bar| bar.finish_and_clear());
+        let took = shown.building_since.take().map(|since| since.elapsed());
+        take_down(&mut shown.table);
         drop(shown);
-        if !self.quiet {
-            self.line(
-                "built ",
-                Style::new().green(),
-                &format!("{} in {}", in_words(table), duration(took)),
-            );
-        }
+        let text = format!(
+            "{} in {}",
+            in_words(table),
+            duration(took.unwrap_or_default())
+        );
+        self.say("built ", Style::new().green(), &text);
     }
 
     fn searching(&self, bound: u32, nodes: u64) {
@@ -342,8 +326,6 @@ impl Observer for Console {
     }
 
     fn warn(&self, message: &str) {
-        if !self.quiet {
-            self.line("warning: ", Style::new().yellow(), message);
-        }
+        self.say("warning: ", Style::new().yellow(), message);
     }
 }

@@ -4,7 +4,7 @@ use std::{io::IsTerminal, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{
-    Args,
+    Arg, Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use encoding_rs::Encoding;
@@ -105,9 +105,8 @@ impl InputFlags {
     /// Lets a flat goal take the shape of the one `--board`, if that is all the input.
     pub fn take_the_size_of_a_lone_board(&mut self) {
         if let ([], [text]) = (&self.paths[..], &self.boards[..]) {
-            self.size = self.size.or(Board::read(text, None, true)
-                .ok()
-                .map(|board| board.shape()));
+            let board = Board::read(text, None, true).ok();
+            self.size = self.size.or(board.map(|it| it.shape()));
         }
     }
 }
@@ -140,6 +139,15 @@ impl OutputFlags {
             force: self.force,
             ..self.output.as_deref().map(Output::at).unwrap_or_default()
         }
+    }
+}
+
+/// Keeps `-h` to one screen, by showing only the `common` flags. `--help` has them all.
+pub fn short_help(common: &str) -> impl Fn(Arg) -> Arg {
+    move |flag| {
+        let is_rare = |name: &str| !common.split(' ').any(|it| it == name);
+        let is_hidden = flag.get_long().is_some_and(is_rare);
+        flag.hide_short_help(is_hidden)
     }
 }
 

@@ -4,7 +4,6 @@ mod commands;
 mod completions;
 mod console;
 mod flags;
-mod help;
 mod invocation;
 mod judge;
 mod show;

@@ -2,7 +2,7 @@
 
 use std::{io::Write, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, Subcommand};
 
 use crate::{
@@ -92,7 +92,7 @@ struct Remove {
 
 impl Tables {
     pub fn run(self, session: &Session) -> Result<Completion> {
-        let mut out = Stream::stdout(&session.reporter);
+        let (mut out, reporter) = (Stream::stdout(&session.reporter), &session.reporter);
         match self.action {
             Action::Build(build) => build.run(session)?,
             Action::Remove(remove) => remove.run(session)?,
@@ -102,31 +102,20 @@ impl Tables {
                     let (size, name) = (format_bytes(table.bytes), printable(&table.name));
                     out.write_all(format!("{size:>6}  {name}\n").as_bytes())?;
                 }
-                session.reporter.note(&format!(
-                    "{} in {}",
-                    total(&tables),
-                    cache.folder().display()
-                ));
+                reporter.note(&total(&tables, "in", &cache));
             }
             Action::Check(folder) => {
                 let (cache, tables) = contents(&folder)?;
                 let mut is_damaged = false;
                 for table in &tables {
-                    let verdict = cache
-                        .check(&table.name)
-                        .map_or_else(|why| format!("damaged: {why}"), |()| "ok".into());
-                    is_damaged |= verdict != "ok";
+                    let damage = cache.check(&table.name).err();
+                    is_damaged |= damage.is_some();
+                    let verdict = damage.map_or("ok".into(), |why| format!("damaged: {why}"));
                     out.write_all(format!("{}: {verdict}\n", printable(&table.name)).as_bytes())?;
                 }
-                session.reporter.note(&format!(
-                    "checked {} in {}",
-                    total(&tables),
-                    cache.folder().display()
-                ));
+                reporter.note(&format!("checked {}", total(&tables, "in", &cache)));
                 if is_damaged {
-                    session
-                        .reporter
-                        .hint("a damaged table is rebuilt when it is next needed");
+                    reporter.hint("a damaged table is rebuilt when it is next needed");
                     return Ok(Completion::BadRows);
                 }
             }
@@ -137,44 +126,37 @@ impl Tables {
 
 fn contents(folder: &CacheDir) -> Result<(Cache, Vec<Cached>)> {
     let cache = Cache::new(folder.cache_dir.clone());
-    let tables = cache
-        .list()
-        .with_context(|| format!("cannot read {}", cache.folder().display()))?;
+    let unreadable = || format!("cannot read {}", cache.folder().display());
+    let tables = cache.list().with_context(unreadable)?;
     Ok((cache, tables))
 }
 
-fn total(tables: &[Cached]) -> String {
-    format!(
-        "{} ({})",
-        counted(tables.len() as u64, "table"),
-        format_bytes(tables.iter().map(|table| table.bytes).sum())
-    )
+/// Such as `2 tables (3M) in FOLDER`.
+fn total(tables: &[Cached], preposition: &str, cache: &Cache) -> String {
+    let count = counted(tables.len() as u64, "table");
+    let size = format_bytes(tables.iter().map(|table| table.bytes).sum());
+    let folder = cache.folder().display();
+    format!("{count} ({size}) {preposition} {folder}")
 }
 
 impl Build {
     fn run(self, session: &Session) -> Result<()> {
         let goal = Goal::parse(&self.goal, self.size).context("--goal")?;
         let name = self.heuristic.as_ref().map(Heuristic::to_string);
-        let side = Preset::ALL
-            .iter()
-            .find(|preset| Some(preset.name) == name.as_deref())
-            .map_or(4, |preset| preset.side);
-        let shape = self
-            .size
-            .or(goal.shape())
-            .map_or_else(|| Shape::new(side, side), Ok)?;
+        let mut presets = Preset::ALL.iter();
+        let preset = presets.find(|it| Some(it.name) == name.as_deref());
+        let side = preset.map_or(4, |preset| preset.side);
+        let shape = (self.size.or(goal.shape())).map_or_else(|| Shape::new(side, side), Ok)?;
         let store = session.machine(&self.machine, 1)?.store;
         let builder = Solver::builder()
             .goal(goal)
             .maybe(SolverBuilder::heuristic, self.heuristic)
             .maybe(SolverBuilder::algorithm, self.algorithm)
             .maybe(SolverBuilder::cost, self.cost);
-        builder
-            .build_on(Arc::clone(&store))?
-            .prepare(shape, self.all)
-            .map_err(|why| anyhow!(why))?;
+        let solver = builder.build_on(Arc::clone(&store))?;
+        solver.prepare(shape, self.all).map_err(|it| anyhow!(it))?;
         let folder = store.cache.folder().display();
-        anyhow::ensure!(
+        ensure!(
             !store.has_lost_a_table(),
             "the tables could not be kept in {folder}"
         );
@@ -189,39 +171,27 @@ impl Remove {
     fn run(self, session: &Session) -> Result<()> {
         let (cache, mut tables) = contents(&self.cache)?;
         tables.extend(cache.leftovers()?);
-        let means = |given: &String, table: &Cached| {
-            let is_of = |shape: Shape| table.name.contains(&format!("-{shape}-"));
-            table.name == *given
-                || given
-                    .parse()
-                    .is_ok_and(|shape: Shape| is_of(shape) || is_of(shape.transposed()))
-        };
-        if let Some(stranger) = self
-            .names
-            .iter()
-            .find(|given| !tables.iter().any(|table| means(given, table)))
-        {
+        let is_unknown = |given: &&String| !tables.iter().any(|table| means(given, table));
+        if let Some(stranger) = self.names.iter().find(is_unknown) {
+            let folder = cache.folder().display();
+            ensure!(!tables.is_empty(), "there are no tables in {folder}");
             let known = tables.iter().map(|table| &*table.name);
-            anyhow::ensure!(
-                !tables.is_empty(),
-                "there are no tables in {}",
-                cache.folder().display()
-            );
-            return Err(Error::unknown("table", stranger, known).into());
+            bail!(Error::unknown("table", stranger, known));
         }
-        tables.retain(|table| {
-            self.names.is_empty() || self.names.iter().any(|given| means(given, table))
-        });
-        for table in &tables {
-            cache
-                .remove(&table.name)
-                .with_context(|| format!("cannot remove {}", table.name))?;
+        if !self.names.is_empty() {
+            tables.retain(|table| self.names.iter().any(|given| means(given, table)));
         }
-        session.reporter.note(&format!(
-            "removed {} from {}",
-            total(&tables),
-            cache.folder().display()
-        ));
+        for Cached { name, .. } in &tables {
+            (cache.remove(name)).with_context(|| format!("cannot remove {name}"))?;
+        }
+        (session.reporter).note(&format!("removed {}", total(&tables, "from", &cache)));
         Ok(())
     }
+}
+
+/// Whether the user has given the table's name or its size.
+fn means(given: &str, table: &Cached) -> bool {
+    let is_of = |shape: Shape| table.name.contains(&format!("-{shape}-"));
+    let has_the_size = |shape: Shape| is_of(shape) || is_of(shape.transposed());
+    table.name == given || given.parse().is_ok_and(has_the_size)
 }

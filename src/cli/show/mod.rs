@@ -9,15 +9,18 @@ use std::{path::Path, time::Duration};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use self::path::{Drawing, Wording};
-use super::flags::{InputFlags, OutputFlags};
+use self::path::{Drawing, Puzzle};
+use super::flags::{InputFlags, OutputFlags, short_help};
 use crate::{
-    board::{Board, Cost, Goal, Notation, Target},
+    board::{Goal, Notation, Target},
     cancel::CancelToken,
     input::{Parser, Projection, Reader, Record, advice},
-    ops::{Completion, Format, Input, LimitOptions, MethodOptions, Outputs, Session, names, parse},
+    ops::{
+        Completion, Format, Input, LimitOptions, MethodOptions, Outputs, Session, names, parse,
+        width_of,
+    },
     output::ResultWriter,
-    report::{Animation, PAGE_WIDTH, side_by_side, still, terminal_width, wrapped},
+    report::{Animation, PAGE_WIDTH, side_by_side, still, wrapped},
 };
 
 #[derive(Args)]
@@ -27,6 +30,7 @@ Examples:
   tilesolve show --board '8 6 7/2 5 4/3 0 1' --play
   tilesolve show --board '1 2 3/0 4 6/7 5 8' --moves rdr -o solution.svg
   tilesolve show puzzle.txt --still -o steps.svg")]
+#[command(mut_args = short_help("board goal moves play output"))]
 pub struct Show {
     #[command(flatten)]
     style: Style,
@@ -88,37 +92,23 @@ impl Show {
         );
         self.input.take_the_size_of_a_lone_board();
         let input = input_of(self.input)?;
-        let builder = self.method.apply(self.limits.builder()).goal(input.goal());
-        let solver = builder.build_on(session.machine(&self.limits.machine, 1)?.store)?;
-        let memory = session.memory(&self.limits.machine);
+        let (goal, machine) = (input.goal(), &self.limits.machine);
+        let builder = self.method.apply(self.limits.builder()).goal(goal.clone());
+        let solver = builder.build_on(session.machine(machine, 1)?.store)?;
         let sources = input.sources()?;
-        let mut reader = input.reader(&sources, memory, session);
+        let mut reader = input.reader(&sources, session.memory(machine), session);
         if reader.peek().is_none() && reader.findings.failures > 0 {
             return Ok(Completion::Failed);
         }
-        let mut out = Outputs::new(sources, output.force, &self.limits.machine, session)
-            .open(&output, Format::Svg)?;
-        let wording = Wording {
-            notation: self.style.notation,
-            cost: self.method.cost.unwrap_or_default(),
-        };
-        let draw = |Puzzle {
-                        board,
-                        goal,
-                        target,
-                        moves,
-                    }| {
-            let given = self
-                .style
-                .moves
-                .clone()
-                .map(|text| ("--moves".into(), text));
-            match given.or(moves) {
-                Some((place, text)) => Drawing::of_text(&text, place, wording, board, target),
-                None => Drawing::solved(&solver, wording, board, &goal, target),
+        let mut outputs = Outputs::new(sources, output.force, machine, session);
+        let mut out = outputs.open(&output, Format::Svg)?;
+        let cost = self.method.cost.unwrap_or_default();
+        let draw = |mut puzzle: Puzzle| {
+            if let Some(text) = &self.style.moves {
+                puzzle.path = Some(("--moves".into(), text.clone()));
             }
+            Drawing::new(puzzle, &solver, self.style.notation, cost)
         };
-        let goal = input.goal();
         let puzzles = puzzles(&mut reader, &goal);
         let is_a_picture = self.style.still || output.path().is_some();
         let shown = (self.style).show(puzzles, draw, is_a_picture, &mut out, session)?;
@@ -145,10 +135,6 @@ impl Style {
             session.reporter.input_failed(&fault);
             Completion::Failed
         };
-        let conclude = |drawing: Drawing| match drawing.illegal {
-            Some(illegal) => failed(illegal),
-            None => drawing.completion,
-        };
         let first = puzzles.next().context("there are no boards to show")?;
         if is_a_picture {
             let drawing = draw(first?)?;
@@ -159,7 +145,7 @@ impl Style {
                     .reporter
                     .warn("a picture holds one board, so only the first is drawn");
             }
-            return Ok(conclude(drawing));
+            return Ok(drawing.completion.unwrap_or_else(failed));
         }
         let mut completion = Completion::Answered;
         for puzzle in std::iter::once(first).chain(puzzles) {
@@ -169,7 +155,8 @@ impl Style {
                 Ok(drawing) => self.write_steps(drawing, out, &session.cancel)?,
                 Err(_) => true,
             };
-            completion = completion.max(drawn.map_or_else(failed, conclude));
+            let drawn = drawn.and_then(|drawing| drawing.completion);
+            completion = completion.max(drawn.unwrap_or_else(failed));
             if !goes_on {
                 break;
             }
@@ -189,14 +176,13 @@ impl Style {
         out: &mut ResultWriter,
         cancel: &CancelToken,
     ) -> Result<()> {
+        let Puzzle { board, target, .. } = &drawing.puzzle;
         let count = drawing.slides().count();
         if self.still {
-            return out.write(still(drawing.steps(), count, &drawing.target)?);
+            return out.write(still(drawing.steps(), count, target)?);
         }
-        let slides_lines = drawing.wording.cost == Cost::MultiTile;
-        let path = (&*drawing.moves, slides_lines);
-        let animation = Animation::new(&drawing.board, &drawing.target, path, self.delay(count));
-        animation.write(out, cancel)
+        let path = (&*drawing.moves, drawing.slides_lines());
+        Animation::new(board, target, path, self.delay(count)).write(out, cancel)
     }
 
     /// Returns false if the user has asked to see no more.
@@ -206,30 +192,21 @@ impl Style {
         out: &mut ResultWriter,
         cancel: &CancelToken,
     ) -> Result<bool> {
-        let width = out.is_terminal().then(terminal_width);
         let mut goes_on = true;
         if self.play && out.is_terminal() {
             goes_on = play::play(drawing, self.delay(drawing.slides().count()), out, cancel)?;
         } else {
-            let (mut steps, width) = (drawing.steps(), width.unwrap_or(PAGE_WIDTH));
-            while let Some(row) = side_by_side(&mut steps, &drawing.target, width) {
+            let (mut steps, width) = (drawing.steps(), width_of(out, PAGE_WIDTH));
+            while let Some(row) = side_by_side(&mut steps, &drawing.puzzle.target, width) {
                 cancel.check()?;
                 out.write(row)?;
             }
         }
-        for line in wrapped(&drawing.verdict, width.unwrap_or(usize::MAX), true) {
+        for line in wrapped(&drawing.verdict, width_of(out, usize::MAX), true) {
             out.write(line + "\n")?;
         }
         out.flush().map(|()| goes_on)
     }
-}
-
-struct Puzzle {
-    board: Board,
-    goal: Goal,
-    target: Target,
-    /// Where the record is, and its own path.
-    moves: Option<(String, String)>,
 }
 
 /// Each board with its goal, or why a record has none. `goal` is for the records that have none of
@@ -243,19 +220,17 @@ fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = R
             let item = chunk.parse(record, &mut parser);
             let goal = item.goal.as_ref().unwrap_or(goal).clone();
             let target = (item.fault.clone()).map_or_else(|| Target::of(&goal, &item.board), Err);
-            let place = format!("{}, line {}", chunk.origin.name, record.line);
-            let target = target.map_err(|fault| anyhow!("{place}: {}", advice(&fault)))?;
-            let (board, parsed) = (item.board.clone(), chunk.parsed(record, &parser));
+            let parsed = chunk.parsed(record, &parser);
+            let target = target.map_err(|it| anyhow!("{}: {}", parsed.place(), advice(&it)))?;
             let cell = column.of(&parsed).get(0).and_then(|it| it.text());
             let text = cell.map(|(text, _)| String::from_utf8_lossy(&text).trim().to_owned());
             let is_a_path =
                 |text: &String| !["", "-1", "unsolvable"].contains(&&*text.to_lowercase());
-            let moves = text.filter(is_a_path).map(|text| (place, text));
             Ok(Puzzle {
-                board,
+                board: parsed.item.board.clone(),
                 goal,
                 target,
-                moves,
+                path: text.filter(is_a_path).map(|text| (parsed.place(), text)),
             })
         };
         chunk.records.iter().map(parse).collect::<Vec<_>>()

@@ -10,110 +10,111 @@ use crate::{
     solver::{Solver, Status, Workspace},
 };
 
-/// Legal moves from a board, and a line about them.
-pub struct Drawing {
+/// A record that has a board.
+pub struct Puzzle {
     pub board: Board,
+    pub goal: Goal,
     pub target: Target,
-    pub moves: Vec<Move>,
-    pub wording: Wording,
-    pub verdict: String,
-    pub completion: Completion,
-    /// Why the user's next move cannot be made.
-    pub illegal: Option<anyhow::Error>,
+    /// Where the user's own path is, and its text.
+    pub path: Option<(String, String)>,
 }
 
-/// How a path is spelt and measured.
-#[derive(Clone, Copy)]
-pub struct Wording {
-    pub notation: Notation,
-    pub cost: Cost,
+/// Legal moves from a board, and a line about them.
+pub struct Drawing {
+    pub puzzle: Puzzle,
+    notation: Notation,
+    cost: Cost,
+    pub moves: Vec<Move>,
+    pub verdict: String,
+    /// Or why the user's next move cannot be made.
+    pub completion: Result<Completion>,
 }
 
 impl Drawing {
-    /// The moves of each step. Under `mtm` one step slides a whole line.
+    /// The `solver` is asked only if the puzzle has no path of its own.
+    pub fn new(
+        mut puzzle: Puzzle,
+        solver: &Solver,
+        notation: Notation,
+        cost: Cost,
+    ) -> Result<Self> {
+        let path = puzzle.path.take();
+        let mut drawing = Self {
+            puzzle,
+            notation,
+            cost,
+            moves: Vec::new(),
+            verdict: String::new(),
+            completion: Ok(Completion::Answered),
+        };
+        drawing.verdict = match path {
+            Some((place, text)) => drawing.read(&text, place)?,
+            None => drawing.solve(solver)?,
+        };
+        Ok(drawing)
+    }
+
+    /// Whether one step slides a whole line.
+    pub fn slides_lines(&self) -> bool {
+        self.cost == Cost::MultiTile
+    }
+
+    /// The moves of each step.
     pub fn slides(&self) -> impl Iterator<Item = &[Move]> + Clone {
-        let slides_lines = self.wording.cost == Cost::MultiTile;
-        self.moves.chunk_by(move |a, b| slides_lines && a == b)
+        self.moves.chunk_by(|a, b| self.slides_lines() && a == b)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Step> {
-        steps(&self.board, self.slides(), self.wording.notation)
+        steps(&self.puzzle.board, self.slides(), self.notation)
     }
 
-    /// As far as the path is legal. `place` is where the text comes from.
-    pub fn of_text(
-        text: &str,
-        place: String,
-        wording: Wording,
-        board: Board,
-        target: Target,
-    ) -> Result<Self> {
-        let mut moves = Vec::new();
-        let keep = |batch: &[Move]| moves.extend_from_slice(batch);
-        let (notation, text) = wording.notation.named_in(text.as_bytes());
-        let misread = match notation.read(text, &board, &mut Vec::new(), keep) {
+    /// Takes the path as far as it is legal, and returns the verdict.
+    fn read(&mut self, text: &str, place: String) -> Result<String> {
+        let keep = |batch: &[Move]| self.moves.extend_from_slice(batch);
+        let (notation, text) = self.notation.named_in(text.as_bytes());
+        let misread = match notation.read(text, &self.puzzle.board, &mut Vec::new(), keep) {
             Err(illegal @ Error::IllegalMove(_)) => Some(illegal),
             other => other.map(|()| None).context(place.clone())?,
         };
-        let mut end = board.clone();
-        let mut legal = 0;
-        let illegal = end.play_on(0, &moves, |_, _| legal += 1).err().or(misread);
-        moves.truncate(legal);
-        let remark = match &illegal {
-            Some(_) => "and then an illegal one",
-            None if target.is_met_by(&end) => "reaching the goal",
+        let (mut end, mut legal) = (self.puzzle.board.clone(), 0);
+        let played = end.play_on(0, &self.moves, |_, _| legal += 1);
+        self.moves.truncate(legal);
+        let remark = match played.err().or(misread) {
+            Some(illegal) => {
+                self.completion = Err(anyhow!(illegal).context(place));
+                "and then an illegal one"
+            }
+            None if self.puzzle.target.is_met_by(&end) => "reaching the goal",
             None => "not reaching the goal",
         };
-        Ok(Self {
-            verdict: wording.describe(&moves, remark, &board),
-            board,
-            target,
-            wording,
-            moves,
-            completion: Completion::Answered,
-            illegal: illegal.map(|why| anyhow!(why).context(place)),
-        })
+        Ok(self.describe(remark))
     }
 
-    pub fn solved(
-        solver: &Solver,
-        wording: Wording,
-        board: Board,
-        goal: &Goal,
-        target: Target,
-    ) -> Result<Self> {
-        let outcome = solver.solve_to(&board, goal, &mut Workspace::new())?;
+    /// Takes the solver's path, and returns the verdict.
+    fn solve(&mut self, solver: &Solver) -> Result<String> {
+        let Puzzle { board, goal, .. } = &self.puzzle;
+        let outcome = solver.solve_to(board, goal, &mut Workspace::new())?;
         solver.cancel_token().check()?;
-        let moves = outcome.moves().unwrap_or_default().to_vec();
-        let (best, better) = match wording.cost {
+        self.moves = outcome.moves().unwrap_or_default().to_vec();
+        self.completion = Ok(Completion::with_trouble(outcome.status() == Status::Limit));
+        let (best, better) = match self.cost {
             Cost::Unit => ("the fewest possible", "has fewer"),
             _ => ("the cheapest possible", "costs less"),
         };
-        let verdict = match outcome.status() {
-            Status::Optimal => wording.describe(&moves, best, &board),
+        Ok(match outcome.status() {
+            Status::Optimal => self.describe(best),
             Status::Solved => {
                 let bound = outcome.cost_bound().unwrap_or_default();
-                let remark = format!("and no path {better} than {bound}");
-                wording.describe(&moves, &remark, &board)
+                self.describe(&format!("and no path {better} than {bound}"))
             }
             Status::Unsolvable => "unsolvable".into(),
             Status::Limit => format!("no path: {}", outcome.reason().unwrap_or_default()),
-        };
-        Ok(Self {
-            board,
-            target,
-            wording,
-            moves,
-            verdict,
-            completion: Completion::with_trouble(outcome.status() == Status::Limit),
-            illegal: None,
         })
     }
-}
 
-impl Wording {
-    fn describe(self, moves: &[Move], remark: &str, board: &Board) -> String {
+    fn describe(&self, remark: &str) -> String {
         const MOST_CHARACTERS: usize = 400;
+        let (board, moves) = (&self.puzzle.board, &self.moves[..]);
         // In any notation, so many moves are more than the excerpt shows.
         let start = &moves[..moves.len().min(MOST_CHARACTERS * Shape::MAX_SIDE)];
         let written = self.notation.format(start, board).unwrap_or_default();

@@ -32,7 +32,7 @@ pub fn play(
     let mut step = steps.next();
     let goes_on = loop {
         if let Some(step) = step.take() {
-            lines = step.lines(&drawing.target);
+            lines = step.lines(&drawing.puzzle.target);
         }
         ensure!(
             lines.len() < height && lines[1].chars().count() <= width,
@@ -77,17 +77,13 @@ fn wait(
 ) -> Result<Option<Key>> {
     const BETWEEN_CHECKS: Duration = Duration::from_millis(25);
     let began = Instant::now();
-    while let Some(left) = time.map_or(Some(BETWEEN_CHECKS), |time| {
-        time.checked_sub(began.elapsed())
-    }) {
+    while let Some(left) = time.unwrap_or(Duration::MAX).checked_sub(began.elapsed()) {
         cancel.check()?;
-        match keyboard
-            .as_mut()
-            .map(|it| it.wait(left.min(BETWEEN_CHECKS)))
-        {
+        let a_while = left.min(BETWEEN_CHECKS);
+        match keyboard.as_mut().map(|it| it.wait(a_while)) {
             Some(Some(key)) => return Ok(Some(key)),
             Some(None) => {}
-            None => thread::sleep(left.min(BETWEEN_CHECKS)),
+            None => thread::sleep(a_while),
         }
     }
     Ok(None)
