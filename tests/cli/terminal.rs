@@ -213,6 +213,14 @@ fn keys_pause_and_step_a_path_that_plays() {
         terminal.write_all(key.as_bytes()).unwrap();
         shown_up_to(&mut terminal, text);
     }
+    // These letters end an arrow's sequence, and mean nothing by themselves.
+    terminal.write_all(b"CDDC ").unwrap();
+    let shown = shown_up_to(&mut terminal, "space: pause");
+    assert!(shown.contains("1 r") && !shown.contains("2 d"), "{shown}");
+    for (key, text) in [("\x1bOC", "2 d"), ("\x1b[1;5D", "1 r")] {
+        terminal.write_all(key.as_bytes()).unwrap();
+        shown_up_to(&mut terminal, text);
+    }
     terminal.write_all(b"q").unwrap();
     let end = shown_up_to(&mut terminal, "the-end");
     assert!(end.contains("3 moves") && !end.contains("-icanon"), "{end}");

@@ -31,6 +31,16 @@ mod unix {
     pub struct Keyboard {
         terminal: File,
         before: Termios,
+        escape: Escape,
+    }
+
+    /// How much of an escape sequence has come. An arrow is an escape, `[` or `O`, any parameters
+    /// and a letter.
+    #[derive(Clone, Copy, PartialEq)]
+    enum Escape {
+        None,
+        Begun,
+        AwaitsLetter,
     }
 
     impl Keyboard {
@@ -42,7 +52,11 @@ mod unix {
             let mut modes = before.clone();
             modes.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
             termios::tcsetattr(&terminal, OptionalActions::Now, &modes).ok()?;
-            Some(Self { terminal, before })
+            Some(Self {
+                terminal,
+                before,
+                escape: Escape::None,
+            })
         }
 
         /// The next key, if one that has a meaning comes within `time`.
@@ -52,14 +66,24 @@ mod unix {
             poll(&mut watched, Some(&time))
                 .ok()
                 .filter(|&ready| ready > 0)?;
-            // An arrow is an escape, a bracket and one of the letters C and D.
             let mut byte = [0];
-            match self.terminal.read(&mut byte).map(|count| &byte[..count]) {
-                Ok(b" ") => Some(Key::Pause),
-                Ok(b"C" | b"l") => Some(Key::Forwards),
-                Ok(b"D" | b"h") => Some(Key::Back),
-                Ok(b"q" | b"") | Err(_) => Some(Key::Quit),
-                Ok(_) => None,
+            let Ok(1) = self.terminal.read(&mut byte) else {
+                return Some(Key::Quit);
+            };
+            let is_in_a_sequence = self.escape == Escape::AwaitsLetter;
+            self.escape = match (self.escape, byte[0]) {
+                (_, 0x1b) => Escape::Begun,
+                (Escape::Begun, b'[' | b'O') | (Escape::AwaitsLetter, b'0'..=b'9' | b';') => {
+                    Escape::AwaitsLetter
+                }
+                _ => Escape::None,
+            };
+            match (is_in_a_sequence, byte[0]) {
+                (false, b' ') => Some(Key::Pause),
+                (false, b'l') | (true, b'C') => Some(Key::Forwards),
+                (false, b'h') | (true, b'D') => Some(Key::Back),
+                (false, b'q') => Some(Key::Quit),
+                _ => None,
             }
         }
     }
