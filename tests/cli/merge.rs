@@ -15,7 +15,7 @@ fn sharded(options: &str, extension: &str) -> Folder {
 
 #[test]
 fn shards_merge_into_the_file_of_one_process() {
-    for format in ["csv", "tsv", "jsonl"] {
+    for format in ["csv", "tsv", "jsonl", "json"] {
         let folder = sharded("", format);
         assert_eq!(
             folder.run("merge shards", 0).out,
@@ -24,6 +24,23 @@ fn shards_merge_into_the_file_of_one_process() {
                 .out
         );
     }
+}
+
+#[test]
+fn json_arrays_merge_with_several_rows_to_a_board_and_with_none_in_a_shard() {
+    let folder = Folder::new();
+    let solve = "solve --board 123046758 --board 123456078 --each-state --columns board,step";
+    for index in 0..3 {
+        folder.run(&format!("{solve} --shard {index}/3 -o {index}.json"), 0);
+    }
+    let (merge, whole) = (
+        "merge 0.json 1.json 2.json",
+        format!("{solve} --format json"),
+    );
+    assert_eq!(folder.run(merge, 0).out, folder.run(&whole, 0).out);
+    folder
+        .write("1.json", folder.read("1.json").replace('8', "9"))
+        .refuses(merge, "1.json has changed");
 }
 
 #[test]
