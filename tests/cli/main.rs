@@ -39,6 +39,7 @@ mod signals;
 mod solve;
 mod splits;
 mod stated;
+mod stored_files;
 mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;
