@@ -18,7 +18,7 @@ use console::measure_text_width;
 
 use super::{
     figures::{duration, grouped},
-    text_table::{GAP, TextColumn, titles, wrapped},
+    text_table::{GAP, TextColumn, aligned, span, wrapped},
 };
 use crate::output::{BETWEEN_CELLS, Layout};
 
@@ -35,6 +35,7 @@ const SETTINGS: [&str; 4] = ["algorithm", "heuristic", "goal", "source"];
 
 type Row = Vec<String>;
 
+#[derive(Default)]
 pub struct RowTable {
     width: usize,
     has_chosen_columns: bool,
@@ -47,10 +48,8 @@ pub struct RowTable {
 }
 
 enum Place {
-    Column {
-        width: usize,
-        is_text: bool,
-    },
+    /// It holds no cells, since each row is written as it comes.
+    Column(TextColumn),
     Below,
     /// Below, in the rows that have another value.
     Usually(String),
@@ -73,7 +72,7 @@ impl Layout for RowTable {
                 lines = self.one_row();
             } else if are_the_last || self.held.len() >= SAMPLE || waited >= PATIENCE {
                 self.choose_places();
-                lines = self.head();
+                lines = aligned(&Vec::from_iter(self.columns().map(|(_, it)| it)));
             }
         }
         if !self.places.is_empty() {
@@ -96,11 +95,7 @@ impl RowTable {
         Self {
             width,
             has_chosen_columns,
-            names: Row::new(),
-            held: Vec::new(),
-            first_came: None,
-            places: Vec::new(),
-            has_cut_a_cell: false,
+            ..Self::default()
         }
     }
 
@@ -163,106 +158,78 @@ impl RowTable {
 
     /// Every name gets a column, and the widest then give theirs up until the rest fit.
     fn choose_places(&mut self) {
-        let place = |column: usize| {
-            let cells = self
-                .held
-                .iter()
-                .map(|row| &row[column])
-                .filter(|it| !it.is_empty());
-            let Some(first) = cells
-                .clone()
-                .next()
-                .filter(|_| self.names[column] != "error")
-            else {
-                return Place::Below;
-            };
-            if self.is_among(column, &SETTINGS) && cells.clone().all(|cell| cell == first) {
-                return Place::Usually(first.clone());
-            }
-            let texts = self
-                .title(column)
-                .split('_')
-                .chain(cells.clone().map(String::as_str));
-            let is_figure = |cell: &String| {
-                self.names[column] == "time_ns" || cell.replace(',', "").parse::<f64>().is_ok()
-            };
-            Place::Column {
-                width: texts.map(measure_text_width).max().unwrap_or(0),
-                is_text: !cells.clone().all(is_figure),
-            }
-        };
-        let places = (0..self.names.len()).map(|column| match self.is_among(column, &DETAILS) {
-            true => Place::Nowhere,
-            false => place(column),
-        });
-        self.places = places.collect();
+        self.places = (0..self.names.len())
+            .map(|it| self.best_place(it))
+            .collect();
         while self.span() > self.width {
             // A board is wide, but a row means little without it.
             let is_kept =
                 |column: usize, width| self.names[column] == "board" && 2 * width <= self.width;
-            let widest = self
-                .columns()
-                .max_by_key(|&(column, width, _)| (!is_kept(column, width), width));
-            let (column, ..) = widest.expect("only columns take up the width");
+            let widths = self.columns().map(|(column, it)| (column, it.width));
+            let widest = widths.max_by_key(|&(column, width)| (!is_kept(column, width), width));
+            let (column, _) = widest.expect("only columns take up the width");
             self.places[column] = Place::Below;
         }
     }
 
-    /// The place, the width and the kind of each.
-    fn columns(&self) -> impl Iterator<Item = (usize, usize, bool)> {
-        (0..)
-            .zip(&self.places)
-            .filter_map(|(column, place)| match *place {
-                Place::Column { width, is_text } => Some((column, width, is_text)),
-                _ => None,
-            })
+    /// Where the cells would go if there were room for all.
+    fn best_place(&self, column: usize) -> Place {
+        let (name, title) = (&self.names[column], self.title(column));
+        let cells = self.held.iter().map(|row| &*row[column]);
+        let cells = Vec::from_iter(cells.filter(|cell| !cell.is_empty()));
+        if self.is_among(column, &DETAILS) {
+            return Place::Nowhere;
+        } else if cells.is_empty() || name == "error" {
+            return Place::Below;
+        } else if self.is_among(column, &SETTINGS) && cells.iter().all(|it| *it == cells[0]) {
+            return Place::Usually(cells[0].into());
+        }
+        let is_figure = |cell: &&str| cell.replace(',', "").parse::<f64>().is_ok();
+        let is_text = name != "time_ns" && !cells.iter().all(is_figure);
+        let width = title.split('_').chain(cells).map(measure_text_width).max();
+        let title = match Some(measure_text_width(title)) <= width {
+            true => vec![title.into()],
+            false => title.split('_').map(String::from).collect(),
+        };
+        let mut column = TextColumn::new(title, is_text, Vec::new());
+        column.width = width.unwrap_or(0);
+        Place::Column(column)
+    }
+
+    /// Each with the index of its name.
+    fn columns(&self) -> impl Iterator<Item = (usize, &TextColumn)> {
+        let places = self.places.iter().enumerate();
+        places.filter_map(|(index, place)| match place {
+            Place::Column(column) => Some((index, column)),
+            _ => None,
+        })
     }
 
     fn span(&self) -> usize {
-        let widths = self.columns().map(|(_, width, _)| width + GAP.len());
-        widths.sum::<usize>().saturating_sub(GAP.len())
-    }
-
-    fn head(&self) -> Vec<String> {
-        let column = |(column, width, is_text): (usize, usize, bool)| {
-            let title = self.title(column);
-            TextColumn {
-                title: match measure_text_width(title) <= width {
-                    true => vec![title.into()],
-                    false => title.split('_').map(String::from).collect(),
-                },
-                is_label: false,
-                is_text,
-                cells: vec![" ".repeat(width)],
-            }
-        };
-        titles(&Vec::from_iter(self.columns().map(column)))
+        span(self.columns().map(|(_, column)| column))
     }
 
     /// A cell that is wider than its column widens it, or goes below if there is no room.
     fn lines_of(&mut self, row: &Row) -> Vec<String> {
         let (mut cells, mut below) = (Vec::new(), Vec::new());
-        for (column, cell) in row.iter().enumerate() {
+        for (index, cell) in row.iter().enumerate() {
             let (needed, spare) = (measure_text_width(cell), self.width - self.span());
-            let is_placed = match &mut self.places[column] {
-                Place::Column { width, is_text } => {
-                    let fits = needed <= *width + spare;
-                    let text = if fits { &**cell } else { "" };
-                    *width = measure_text_width(text).max(*width);
-                    let padding = " ".repeat(*width - measure_text_width(text));
-                    cells.push(if *is_text {
-                        format!("{text}{padding}")
-                    } else {
-                        padding + text
-                    });
-                    fits
+            let is_placed = match &mut self.places[index] {
+                Place::Column(column) if needed <= column.width + spare => {
+                    column.width = column.width.max(needed);
+                    cells.push(column.padded(cell));
+                    true
+                }
+                Place::Column(column) => {
+                    cells.push(column.padded(""));
+                    false
                 }
                 Place::Usually(usual) => cell == usual,
                 Place::Below => false,
                 Place::Nowhere => true,
             };
             if !is_placed && !cell.is_empty() {
-                below.extend(self.labelled(&format!("     {}: ", self.title(column)), cell));
+                below.extend(self.labelled(&format!("     {}: ", self.title(index)), cell));
             }
         }
         [vec![cells.join(GAP)], below].concat()
@@ -281,36 +248,30 @@ impl RowTable {
             lines[MOST_LINES - 1].push('…');
             self.has_cut_a_cell = true;
         }
-        let labels = [label.to_owned()]
-            .into_iter()
-            .chain(std::iter::repeat(" ".repeat(indent)));
-        labels
-            .zip(lines)
-            .map(|(label, line)| label + &line)
-            .collect()
+        let margin = " ".repeat(indent);
+        let labels = [label].into_iter().chain(std::iter::repeat(&*margin));
+        Vec::from_iter(
+            labels
+                .zip(lines)
+                .map(|(label, line)| format!("{label}{line}")),
+        )
     }
 
     fn foot(&self) -> Vec<String> {
-        let usual = self
-            .names
-            .iter()
-            .zip(&self.places)
-            .filter_map(|(name, place)| match place {
-                Place::Usually(value) => Some(format!("{name}: {value}")),
-                _ => None,
-            });
-        let mut usual = Vec::from_iter(usual);
-        let together = usual.join("; ");
+        let places = self.names.iter().zip(&self.places);
+        let mut notes = Vec::from_iter(places.filter_map(|(name, place)| match place {
+            Place::Usually(value) => Some(format!("{name}: {value}")),
+            _ => None,
+        }));
+        let together = notes.join("; ");
         if (1..=self.width).contains(&measure_text_width(&together)) {
-            usual = vec![together];
+            notes = vec![together];
         }
-        let cut = self
-            .has_cut_a_cell
-            .then_some("… is a cell that was cut short; -o or --format csv gives it whole");
-        let notes = usual.iter().map(String::as_str).chain(cut);
-        let lines = notes.flat_map(|note| wrapped(note, self.width, true));
-        let mut lines = lines.peekable();
-        let gap = lines.peek().map(|_| String::new());
+        if self.has_cut_a_cell {
+            notes.push("… is a cell that was cut short; -o or --format csv gives it whole".into());
+        }
+        let gap = notes.first().map(|_| String::new());
+        let lines = notes.iter().flat_map(|it| wrapped(it, self.width, true));
         gap.into_iter().chain(lines).collect()
     }
 }

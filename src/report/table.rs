@@ -5,7 +5,7 @@ use arrow_schema::Field;
 
 use super::{
     figures::{TimeUnit, decimals_for, fixed, grouped},
-    text_table::{TextColumn, TextTable, wrapped},
+    text_table::{TextColumn, TextTable},
 };
 use crate::{
     analysis::Quantity,
@@ -37,63 +37,42 @@ impl Table {
     /// Marks the columns that are groups of one of these typed columns of the input, if that holds text.
     pub fn keep_as_text<'a>(&mut self, inputs: impl Iterator<Item = &'a Field>) {
         for input in inputs.filter(|input| holds_text(input)) {
-            let same = self
-                .columns
-                .iter_mut()
-                .filter(|it| it.name == *input.name());
-            same.for_each(|column| column.is_text = true);
+            for column in &mut self.columns {
+                column.is_text |= column.name == *input.name();
+            }
         }
     }
 
     /// `width` is the terminal's.
     pub fn write(&self, out: &mut ResultWriter, width: usize) -> Result<()> {
         if out.format().is_for_people() {
-            return out.write(self.render(out.format(), width));
+            return out.write(match out.format() {
+                Format::Markdown => self.text().markdown(),
+                Format::Latex => self.text().latex(),
+                _ => self.text().for_a_terminal(width),
+            });
         }
         let describe = |column: &TableColumn| OutputColumn::new(&column.name, column.kind());
         let encoder = out.begin(self.columns.iter().map(describe).collect())?;
         let is_rounded = !out.format().is_binary();
         let mut rows = Rows::default();
         for line in 0..self.columns.first().map_or(0, |first| first.cells.len()) {
-            encoder.encode(
-                &Line {
-                    table: self,
-                    line,
-                    is_rounded,
-                },
-                &mut rows,
-            );
+            let line = Line {
+                table: self,
+                line,
+                is_rounded,
+            };
+            encoder.encode(&line, &mut rows);
         }
         out.write_rows(&encoder, &mut rows)
     }
 
-    fn render(&self, format: Format, width: usize) -> String {
-        let notes = self.notes.iter().map(|note| printable(note));
-        let (table, notes): (String, Vec<String>) = match format {
-            Format::Markdown => (
-                self.text().markdown(),
-                notes.map(|note| TextTable::markdown_note(&note)).collect(),
-            ),
-            Format::Latex => (
-                self.text().latex(),
-                notes.map(|note| TextTable::latex_note(&note)).collect(),
-            ),
-            _ => (
-                self.text().for_a_terminal(width),
-                notes
-                    .flat_map(|note| wrapped(&note, width, false))
-                    .collect(),
-            ),
-        };
-        match &notes[..] {
-            [] => format!("{table}\n"),
-            _ => format!("{table}\n\n{}\n", notes.join("\n")),
-        }
-    }
-
     /// The table as people see it.
     pub(super) fn text(&self) -> TextTable {
-        TextTable(self.columns.iter().map(|it| self.for_people(it)).collect())
+        TextTable {
+            columns: self.columns.iter().map(|it| self.for_people(it)).collect(),
+            notes: self.notes.iter().map(|it| printable(it).into()).collect(),
+        }
     }
 
     /// A column has one unit and one number of decimals, so that its figures compare at a glance.
@@ -125,16 +104,11 @@ impl Table {
             *last += &format!(" ({})", unit.symbol);
         }
         let cells = column.cells.iter().map(|cell| cell.as_ref().map(spell));
-        TextColumn {
-            title,
-            is_label: column.is_label,
-            is_text: column
-                .cells
-                .iter()
-                .flatten()
-                .any(|quantity| matches!(quantity, Quantity::Name(_))),
-            cells: cells.map(Option::unwrap_or_default).collect(),
-        }
+        let cells = cells.map(Option::unwrap_or_default).collect();
+        let is_name = |cell: &_| matches!(cell, Some(Quantity::Name(_)));
+        let mut text = TextColumn::new(title, column.cells.iter().any(is_name), cells);
+        text.is_label = column.is_label;
+        text
     }
 }
 

@@ -17,69 +17,103 @@ pub fn terminal_width() -> usize {
     size.map_or(PAGE_WIDTH, |(_, cols)| cols.into())
 }
 
-pub(super) struct TextTable(pub Vec<TextColumn>);
+pub(super) struct TextTable {
+    pub columns: Vec<TextColumn>,
+    pub notes: Vec<String>,
+}
 
 pub(super) struct TextColumn {
-    pub title: Vec<String>,
+    title: Vec<String>,
     /// Labels stand in every part of a table that is too wide to stay whole.
     pub is_label: bool,
     /// Text is aligned left, and figures right.
-    pub is_text: bool,
-    pub cells: Vec<String>,
+    is_text: bool,
+    cells: Vec<String>,
+    pub width: usize,
 }
 
 impl TextColumn {
-    fn width(&self) -> usize {
-        let texts = self.title.iter().chain(&self.cells);
-        texts.map(|it| measure_text_width(it)).max().unwrap_or(0)
+    pub fn new(title: Vec<String>, is_text: bool, cells: Vec<String>) -> Self {
+        let widths = title.iter().chain(&cells).map(|it| measure_text_width(it));
+        Self {
+            width: widths.max().unwrap_or(0),
+            title,
+            is_label: false,
+            is_text,
+            cells,
+        }
     }
 
-    fn padded(&self, text: &str, width: usize) -> String {
+    pub fn padded(&self, text: &str) -> String {
         let side = match self.is_text {
             true => Alignment::Left,
             false => Alignment::Right,
         };
-        pad_str(text, width, side, None).into()
+        pad_str(text, self.width, side, None).into()
     }
 }
 
+/// How a format writes the text of a cell in a column.
+type CellStyle = fn(&TextColumn, &str) -> String;
+
 /// The lines of the titles, which all end on the last.
-fn head<'a>(columns: &[&'a TextColumn]) -> Vec<Vec<&'a str>> {
+fn head(columns: &[&TextColumn], style: CellStyle) -> Vec<Vec<String>> {
     let height = columns.iter().map(|it| it.title.len()).max().unwrap_or(0);
     let line = |from_last: usize| {
-        let part = |column: &&'a TextColumn| column.title.iter().nth_back(from_last);
-        let parts = columns.iter().map(part);
-        parts.map(|part| part.map_or("", String::as_str)).collect()
+        let cell = |it: &&TextColumn| {
+            style(
+                it,
+                it.title
+                    .iter()
+                    .nth_back(from_last)
+                    .map_or("", String::as_str),
+            )
+        };
+        columns.iter().map(cell).collect()
     };
     (0..height).rev().map(line).collect()
 }
 
-fn body<'a>(columns: &[&'a TextColumn]) -> Vec<Vec<&'a str>> {
-    let lines = columns.first().map_or(0, |first| first.cells.len());
-    let line = |line: usize| columns.iter().map(|it| &*it.cells[line]).collect();
-    (0..lines).map(line).collect()
+fn body(columns: &[&TextColumn], style: CellStyle) -> impl Iterator<Item = Vec<String>> {
+    let lines = 0..columns.first().map_or(0, |first| first.cells.len());
+    lines.map(move |line| Vec::from_iter(columns.iter().map(|it| style(it, &it.cells[line]))))
+}
+
+/// The width of these columns on a terminal.
+pub(super) fn span<'a>(columns: impl IntoIterator<Item = &'a TextColumn>) -> usize {
+    let widths = columns.into_iter().map(|column| column.width + GAP.len());
+    widths.sum::<usize>().saturating_sub(GAP.len())
+}
+
+/// The lines for a terminal: the titles, a rule, and any cells.
+pub(super) fn aligned(columns: &[&TextColumn]) -> Vec<String> {
+    let mut lines = head(columns, TextColumn::padded);
+    let rule = "─".repeat(span(columns.iter().copied()));
+    lines.extend(columns.first().map(|_| vec![rule]));
+    lines.extend(body(columns, TextColumn::padded));
+    Vec::from_iter(lines.iter().map(|it| it.join(GAP).trim_end().to_owned()))
 }
 
 impl TextTable {
-    fn columns(&self) -> Vec<&TextColumn> {
-        self.0.iter().collect()
-    }
-
     /// A table that is too wide becomes several, one below another.
     pub fn for_a_terminal(&self, width: usize) -> String {
-        let span = |columns: &[&TextColumn]| {
-            let widths = columns.iter().map(|column| column.width() + GAP.len());
-            widths.sum::<usize>().saturating_sub(GAP.len())
+        let parts = match span(&self.columns) <= width {
+            true => vec![Vec::from_iter(&self.columns)],
+            false => self.split(width),
         };
-        if span(&self.columns()) <= width {
-            return aligned(&self.columns());
-        }
-        let (labels, figures): (Vec<_>, Vec<_>) = self.0.iter().partition(|it| it.is_label);
+        let parts = Vec::from_iter(parts.iter().map(|part| aligned(part).join("\n")));
+        self.with_notes(parts.join("\n\n"), |note| {
+            wrapped(note, width, false).join("\n")
+        })
+    }
+
+    fn split(&self, width: usize) -> Vec<Vec<&TextColumn>> {
+        let (labels, figures): (Vec<_>, Vec<_>) = self.columns.iter().partition(|it| it.is_label);
         let split = |width: usize| {
             let mut parts = vec![labels.clone()];
             for &figure in &figures {
                 let last = &parts[parts.len() - 1];
-                if last.len() > labels.len() && span(last) + GAP.len() + figure.width() > width {
+                if last.len() > labels.len() && span(last.iter().copied().chain([figure])) > width {
                     parts.push(labels.clone());
                 }
                 parts.last_mut().expect("there is a part").push(figure);
@@ -87,112 +121,70 @@ impl TextTable {
             parts
         };
         // The narrowest split into as few parts is the most even.
-        let fewest = split(width).len();
-        let mut splits = (span(&labels)..width).map(split);
-        let even = splits.find(|parts| parts.len() == fewest);
-        let parts = even.unwrap_or_else(|| split(width));
-        let parts: Vec<String> = parts.iter().map(|part| aligned(part)).collect();
-        parts.join("\n\n")
+        let widest = split(width);
+        let mut splits = (span(labels.iter().copied())..width).map(split);
+        let even = splits.find(|parts| parts.len() == widest.len());
+        even.unwrap_or(widest)
     }
 
     pub fn markdown(&self) -> String {
-        let escape = |column: &TextColumn| TextColumn {
-            title: vec![as_markdown(&column.title.join(" "))],
-            cells: column.cells.iter().map(|it| as_markdown(it)).collect(),
-            ..*column
+        let escape = |column: &TextColumn| {
+            let cells = column.cells.iter().map(|it| as_markdown(it)).collect();
+            let title = as_markdown(&column.title.join(" "));
+            TextColumn::new(vec![title], column.is_text, cells)
         };
-        let escaped: Vec<TextColumn> = self.0.iter().map(escape).collect();
-        let columns: Vec<&TextColumn> = escaped.iter().collect();
-        let rule = |column: &&TextColumn| {
+        let escaped = Vec::from_iter(self.columns.iter().map(escape));
+        let columns = Vec::from_iter(&escaped);
+        let rule = |column: &TextColumn| {
             let end = if column.is_text { '-' } else { ':' };
-            format!("{}{end}|", "-".repeat(column.width() + 1))
+            format!("{}{end}|", "-".repeat(column.width + 1))
         };
         let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-        let mut lines: Vec<String> = padded_lines(&columns).map(row).collect();
-        let rules: String = columns.iter().map(rule).collect();
-        lines.insert(lines.len().min(1), format!("|{rules}"));
-        lines.join("\n")
-    }
-
-    pub fn markdown_note(note: &str) -> String {
+        let mut lines = Vec::from_iter(head(&columns, TextColumn::padded).into_iter().map(row));
+        lines.push(format!("|{}", String::from_iter(escaped.iter().map(rule))));
+        lines.extend(body(&columns, TextColumn::padded).map(row));
         // A colon before a space is neither a link nor an emoji.
-        as_markdown(note).replace("\\: ", ": ")
+        let note = |note: &str| as_markdown(note).replace("\\: ", ": ");
+        self.with_notes(lines.join("\n"), note)
     }
 
     /// It needs no package.
     pub fn latex(&self) -> String {
-        let columns = self.columns();
-        let cell = |(text, column): (&str, &&TextColumn)| match text.strip_prefix('-') {
+        let columns = Vec::from_iter(&self.columns);
+        let cell: CellStyle = |column, text| match text.strip_prefix('-') {
             Some(digits) if !column.is_text => format!("$-${}", as_latex(digits)),
             _ => as_latex(text),
         };
-        let row = |cells: Vec<&str>| {
-            let cells: Vec<String> = cells.into_iter().zip(&columns).map(cell).collect();
-            cells.join(" & ") + " \\\\\n"
-        };
+        let row = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
         let side = |column: &TextColumn| if column.is_text { 'l' } else { 'r' };
-        let sides: String = self.0.iter().map(side).collect();
-        let head: String = head(&columns).into_iter().map(row).collect();
-        let body: String = body(&columns).into_iter().map(row).collect();
-        format!(
+        let sides: String = self.columns.iter().map(side).collect();
+        let head: String = head(&columns, cell).into_iter().map(row).collect();
+        let body: String = body(&columns, cell).map(row).collect();
+        let table = format!(
             "\\begin{{tabular}}{{{sides}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}"
-        )
+        );
+        let note = |note: &str| format!("\\smallskip\\noindent {}\\par", as_latex(note));
+        self.with_notes(table, note)
     }
 
-    pub fn latex_note(note: &str) -> String {
-        format!("\\smallskip\\noindent {}\\par", as_latex(note))
-    }
-
+    /// Without its notes, which a page sets apart.
     pub fn html(&self) -> String {
-        let row = |tag: &str, cells: Vec<&str>| {
-            let cell = |(text, column): (&str, &TextColumn)| {
-                let class = if column.is_text {
-                    " class=\"name\""
-                } else {
-                    ""
-                };
-                format!("<{tag}{class}>{}</{tag}>", escaped(text))
-            };
-            let cells: String = cells.into_iter().zip(&self.0).map(cell).collect();
-            format!("<tr>{cells}</tr>\n")
-        };
-        let titles: Vec<String> = self.0.iter().map(|it| it.title.join(" ")).collect();
-        let head = row("th", titles.iter().map(String::as_str).collect());
-        let lines = body(&self.columns()).into_iter();
-        let body: String = lines.map(|cells| row("td", cells)).collect();
-        format!("<table>\n<thead>{head}</thead>\n<tbody>\n{body}</tbody>\n</table>")
+        fn cell(tag: &str, column: &TextColumn, text: &str) -> String {
+            let class = column.is_text.then_some(" class=\"name\"");
+            format!("<{tag}{}>{}</{tag}>", class.unwrap_or(""), escaped(text))
+        }
+        let title = |column: &TextColumn| cell("th", column, &column.title.join(" "));
+        let head: String = self.columns.iter().map(title).collect();
+        let columns = Vec::from_iter(&self.columns);
+        let rows = body(&columns, |column, text| cell("td", column, text));
+        let body = String::from_iter(rows.map(|cells| format!("<tr>{}</tr>\n", cells.concat())));
+        format!("<table>\n<thead><tr>{head}</tr>\n</thead>\n<tbody>\n{body}</tbody>\n</table>")
     }
-}
 
-/// The head and then the body, with each cell as wide as its column.
-fn padded_lines<'a>(columns: &'a [&TextColumn]) -> impl Iterator<Item = Vec<String>> + 'a {
-    let widths: Vec<usize> = columns.iter().map(|column| column.width()).collect();
-    let pad = move |line: Vec<&str>| {
-        let cells = line.into_iter().zip(columns).zip(&widths);
-        let padded = cells.map(|((text, column), &width)| column.padded(text, width));
-        padded.collect()
-    };
-    head(columns).into_iter().chain(body(columns)).map(pad)
-}
-
-fn aligned(columns: &[&TextColumn]) -> String {
-    let mut lines: Vec<String> = padded_lines(columns).map(|it| it.join(GAP)).collect();
-    let width = lines.first().map_or(0, |first| measure_text_width(first));
-    lines.insert(head(columns).len(), "─".repeat(width));
-    let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
-    lines.join("\n")
-}
-
-/// Just the titles of a table, and the rule below them.
-pub(super) fn titles(columns: &[TextColumn]) -> Vec<String> {
-    let columns = Vec::from_iter(columns);
-    let lines = aligned(&columns);
-    Vec::from_iter(
-        lines
-            .lines()
-            .take(head(&columns).len() + 1)
-            .map(String::from),
-    )
+    fn with_notes(&self, table: String, spell: impl Fn(&str) -> String) -> String {
+        let notes = String::from_iter(self.notes.iter().map(|note| spell(note) + "\n"));
+        table + if notes.is_empty() { "\n" } else { "\n\n" } + &notes
+    }
 }
 
 /// Breaks a sentence at spaces into lines of at most `width` columns. A longer word has a line to
