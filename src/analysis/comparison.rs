@@ -18,12 +18,9 @@ pub struct Series {
     /// Of each board that every method solved.
     pub times: Histogram,
     /// Of the same boards, in ticks.
-    costs: Histogram,
+    pub ticks: Histogram,
     /// Of each board that has every estimate, in hundredths.
     estimates: Histogram,
-    /// These follow from the method, and are asked of every board.
-    is_search: bool,
-    is_scored: bool,
 }
 
 /// What the boards are split by, so that each part gets lines of its own.
@@ -38,6 +35,7 @@ pub struct Grouping {
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Group {
     pub values: Vec<String>,
+    /// The true distance, rounded down so that boards share a depth under any cost.
     pub depth: Option<u32>,
 }
 
@@ -66,52 +64,36 @@ pub struct Comparison {
     /// Whether weights or beam widths were given, so that all lines say theirs.
     pub is_sweep: bool,
     pub coverage: Coverage,
-    by_depth: BTreeMap<Option<u32>, Vec<Sums>>,
+    /// By the true distance alone, whatever the grouping.
+    by_depth: BTreeMap<Group, Vec<Sums>>,
     /// Empty unless the grouping has columns.
     by_group: BTreeMap<Group, Vec<Sums>>,
 }
 
-/// Which figures a board counts for.
-#[derive(Clone, Copy)]
-struct Standing {
-    is_solved: bool,
-    is_estimated: bool,
-}
+/// The boards of one group, with the sums of each series.
+type Part = (Group, Vec<Sums>);
 
 impl Series {
     pub fn new(method: Method) -> Self {
         Self {
-            is_search: method.is_search(),
-            is_scored: method.is_scored(),
             method,
             all_times: Histogram::coarse(),
             times: Histogram::coarse(),
-            costs: Histogram::default(),
+            ticks: Histogram::default(),
             estimates: Histogram::default(),
         }
     }
 
-    /// Of its paths on the boards that every method solved.
-    pub fn cost_quantile(&self, share: f64) -> Option<f64> {
-        Some(self.costs.quantile(share)? / f64::from(self.method.cost.ticks()))
-    }
-
     /// Each value of its heuristic, in rising order, with how many boards have no greater one.
     pub fn estimates(&self) -> Vec<(f64, u64)> {
-        let hundredths = self.estimates.cumulative().into_iter();
-        hundredths
-            .map(|(value, boards)| (value as f64 / 100.0, boards))
-            .collect()
+        let whole = |(hundredths, boards)| (hundredths as f64 / 100.0, boards);
+        self.estimates.cumulative().into_iter().map(whole).collect()
     }
 
     /// For a method that saved rows reveal only bit by bit.
     pub fn rename(&mut self, method: Method) {
-        self.is_search = method.is_search();
-        self.is_scored = method.is_scored();
-        self.method = Method {
-            guides: self.method.guides,
-            ..method
-        };
+        let guides = self.method.guides;
+        self.method = Method { guides, ..method };
     }
 }
 
@@ -135,44 +117,48 @@ impl Comparison {
     }
 
     fn add_trials(&mut self, mut trials: Trials) {
-        let mut standing = Standing {
-            is_solved: true,
-            is_estimated: true,
-        };
-        for (series, trial) in self.series.iter().zip(&trials.each) {
-            standing.is_solved &= !series.is_search || trial.path.is_some();
-            standing.is_estimated &= !series.is_scored || trial.estimate.is_some();
-        }
+        let each = || self.methods().zip(&trials.each);
+        let is_solved = each().all(|(it, trial)| !it.is_search() || trial.path.is_some());
+        let is_estimated = each().all(|(it, trial)| !it.is_scored() || trial.estimate.is_some());
         self.coverage.boards += 1;
-        self.coverage.solved += u64::from(standing.is_solved);
-        self.coverage.estimated += u64::from(standing.is_estimated);
+        self.coverage.solved += u64::from(is_solved);
+        self.coverage.estimated += u64::from(is_estimated);
         self.coverage.measured += u64::from(trials.distance.is_some());
 
-        for (series, trial) in self.series.iter_mut().zip(&trials.each) {
+        for (series, trial) in self.series.iter_mut().zip(&mut trials.each) {
             if let Some(guide) = trial.guide {
                 series.method.guides[usize::from(guide)] = true;
             }
-            if let Some(estimate) = trial.estimate.filter(|_| standing.is_estimated) {
+            trial.estimate = trial.estimate.filter(|_| is_estimated);
+            if let Some(estimate) = trial.estimate {
                 series.estimates.add((100.0 * estimate + 0.5) as u64, 1);
             }
             let Some(path) = &trial.path else { continue };
             series.all_times.add(trial.time_ns, 1);
-            if standing.is_solved {
+            if is_solved {
                 series.times.add(trial.time_ns, 1);
                 let ticks = path.cost * f64::from(self.cost.ticks());
-                series.costs.add(ticks as u64, 1);
+                series.ticks.add(ticks as u64, 1);
             }
         }
-        let at_its_depth = self.by_depth.entry(trials.depth()).or_default();
-        add_to(at_its_depth, &trials, standing, self.cost);
+        let depth = trials.distance.map(|distance| distance as u32);
+        let values = std::mem::take(&mut trials.group);
+        let add_to = |parts: &mut BTreeMap<Group, Vec<Sums>>, values, depth| {
+            let all_sums = parts.entry(Group { values, depth }).or_default();
+            all_sums.resize_with(trials.each.len(), Sums::default);
+            for (sums, trial) in all_sums.iter_mut().zip(&trials.each) {
+                sums.add(trial, &trials, is_solved, self.cost);
+            }
+        };
+        add_to(&mut self.by_depth, Vec::new(), depth);
         if !self.grouping.columns.is_empty() {
-            let group = Group {
-                values: std::mem::take(&mut trials.group),
-                depth: trials.depth().filter(|_| self.grouping.by_depth),
-            };
-            let in_its_group = self.by_group.entry(group).or_default();
-            add_to(in_its_group, &trials, standing, self.cost);
+            let depth = depth.filter(|_| self.grouping.by_depth);
+            add_to(&mut self.by_group, values, depth);
         }
+    }
+
+    pub fn methods(&self) -> impl Iterator<Item = &Method> {
+        self.series.iter().map(|series| &series.method)
     }
 
     /// Whether the boards are split into parts that have lines of their own.
@@ -186,7 +172,7 @@ impl Comparison {
     }
 
     pub fn has_searches(&self) -> bool {
-        self.series.iter().any(|series| series.is_search)
+        self.methods().any(Method::is_search)
     }
 
     /// Whether a record is invalid, or a method or a column has no answer for a board.
@@ -210,24 +196,14 @@ impl Comparison {
         overall
     }
 
-    /// By the true distance, rounded down, which is `None` where it is unknown.
-    pub fn depths(&self) -> impl Iterator<Item = (Option<u32>, Vec<Sums>)> {
-        (self.by_depth.iter()).map(|(depth, sums)| (*depth, as_a_group(sums)))
+    /// By the true distance, which is `None` where it is unknown.
+    pub fn depths(&self) -> Vec<Part> {
+        listed(&self.by_depth)
     }
 
-    /// By the grouping's columns, in the order in which a person would list them.
-    pub fn groups(&self) -> Vec<(&Group, Vec<Sums>)> {
-        let groups = self
-            .by_group
-            .iter()
-            .map(|(group, sums)| (group, as_a_group(sums)));
-        let mut groups: Vec<_> = groups.collect();
-        // The sort is stable, so depths stay in order.
-        groups.sort_by(|(a, _), (b, _)| {
-            let [a, b] = [a, b].map(|group| group.values.iter().map(|it| Some(&**it)));
-            listing_order(a, b)
-        });
-        groups
+    /// By the grouping's columns.
+    pub fn groups(&self) -> Vec<Part> {
+        listed(&self.by_group)
     }
 
     pub fn group_count(&self) -> usize {
@@ -237,40 +213,23 @@ impl Comparison {
     pub fn bytes(&self) -> u64 {
         let sums = self.by_depth.values().chain(self.by_group.values());
         let values = self.by_group.keys().flat_map(|group| &group.values);
-        let bytes = sums
-            .flatten()
-            .map(Sums::bytes)
-            .chain(values.map(String::len));
-        bytes.sum::<usize>() as u64
+        let bytes = sums.flatten().map(Sums::bytes);
+        bytes.chain(values.map(String::len)).sum::<usize>() as u64
     }
 }
 
-fn as_a_group(all_sums: &[Sums]) -> Vec<Sums> {
-    all_sums.iter().map(Sums::as_a_group).collect()
-}
-
-fn add_to(all_sums: &mut Vec<Sums>, trials: &Trials, standing: Standing, cost: Cost) {
-    all_sums.resize_with(trials.each.len(), Sums::default);
-    for (sums, trial) in all_sums.iter_mut().zip(&trials.each) {
-        sums.boards += 1;
-        sums.solved += u64::from(trial.path.is_some());
-        sums.total_time_ns = sums.total_time_ns.saturating_add(trial.time_ns);
-        if let Some(distance) = trials.distance {
-            sums.distance.add(distance);
-        }
-        if let Some(path) = &trial.path {
-            let search = if standing.is_solved {
-                &mut sums.search
-            } else {
-                &mut sums.rest
-            };
-            search.add(path, trial.time_ns, trials.distance);
-        }
-        if let Some(estimate) = trial.estimate.filter(|_| standing.is_estimated) {
-            sums.accuracy
-                .add(estimate, trials.distance, cost, trials.row);
-        }
-    }
+/// In the order in which a person would list them.
+fn listed(parts: &BTreeMap<Group, Vec<Sums>>) -> Vec<Part> {
+    let part = |(group, sums): (&Group, &Vec<Sums>)| {
+        (group.clone(), sums.iter().map(Sums::as_a_group).collect())
+    };
+    let mut parts: Vec<Part> = parts.iter().map(part).collect();
+    // The sort is stable, so depths stay in order.
+    parts.sort_by(|(a, _), (b, _)| {
+        let [a, b] = [a, b].map(|group| group.values.iter().map(|it| Some(&**it)));
+        listing_order(a, b)
+    });
+    parts
 }
 
 /// Orders groups by their values: numbers by their size, then text, then what is missing.

@@ -42,19 +42,18 @@ impl Histogram {
     #[cold]
     fn coarsen(&mut self, significant_bits: u32) {
         self.significant_bits = significant_bits;
-        std::mem::take(&mut self.counts)
-            .into_iter()
-            .for_each(|(value, count)| self.add(value, count));
+        for (value, count) in std::mem::take(&mut self.counts) {
+            self.add(value, count);
+        }
     }
 
     pub fn merge(&mut self, other: &Self) {
         if other.significant_bits < self.significant_bits {
             self.coarsen(other.significant_bits);
         }
-        other
-            .counts
-            .iter()
-            .for_each(|(&value, &count)| self.add(value, count));
+        for (&value, &count) in &other.counts {
+            self.add(value, count);
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -69,14 +68,19 @@ impl Histogram {
         counts
     }
 
-    /// Interpolates between the two nearest values, so that `quantile(0.5)` is the usual median.
-    pub fn quantile(&self, share: f64) -> Option<f64> {
+    /// Each interpolates between the two nearest values. `None` if there are no values.
+    pub fn quantiles<const N: usize>(&self, shares: [f64; N]) -> Option<[f64; N]> {
         let cumulative = self.cumulative();
-        let place = share * (cumulative.last()?.1 - 1) as f64;
+        let last = (cumulative.last()?.1 - 1) as f64;
         let at = |place: f64| {
             cumulative[cumulative.partition_point(|&(_, seen)| seen <= place as u64)].0 as f64
         };
-        Some(at(place.floor()) + place.fract() * (at(place.ceil()) - at(place.floor())))
+        let between = |it: f64| at(it.floor()) + it.fract() * (at(it.ceil()) - at(it.floor()));
+        Some(shares.map(|share| between(share * last)))
+    }
+
+    pub fn median(&self) -> Option<f64> {
+        Some(self.quantiles([0.5])?[0])
     }
 }
 
@@ -92,11 +96,8 @@ mod tests {
 
     #[test]
     fn few_values_give_the_exact_median() {
-        assert_eq!(
-            of([9, 1, 4, 1_000_001].into_iter()).quantile(0.5),
-            Some(6.5)
-        );
-        assert_eq!(of([].into_iter()).quantile(0.5), None);
+        assert_eq!(of([9, 1, 4, 1_000_001].into_iter()).median(), Some(6.5));
+        assert_eq!(of([].into_iter()).median(), None);
     }
 
     #[test]
@@ -105,7 +106,7 @@ mod tests {
         let mut halves = of((500_000..1_000_000).rev());
         halves.merge(&of(0..500_000));
         assert!(whole.counts.len() <= Histogram::MOST_VALUES);
-        assert!((whole.quantile(0.5).unwrap() / 500_000.0 - 1.0).abs() < 0.004);
+        assert!((whole.median().unwrap() / 500_000.0 - 1.0).abs() < 0.004);
         assert_eq!(whole.cumulative(), halves.cumulative());
     }
 }

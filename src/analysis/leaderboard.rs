@@ -2,11 +2,11 @@
 
 use super::{Grade, Quantity, Verdict, sums::Mean};
 
+/// A share is the mean of a 0 or a 1 for each answer.
 #[derive(Clone, Copy, Default)]
 pub struct GroupGrades {
-    answers: u64,
-    solved: u64,
-    unread: u64,
+    solved: Mean,
+    unread: Mean,
     optimal: Mean,
     excess: Mean,
     progress: Mean,
@@ -17,26 +17,21 @@ type Figure = (&'static str, fn(&GroupGrades) -> Option<Quantity>);
 
 impl GroupGrades {
     pub const FIGURES: [Figure; 8] = [
-        ("answers", |it| Some(Quantity::Count(it.answers))),
-        ("solved_share", |it| Some(it.share(it.solved))),
+        ("answers", |it| Some(Quantity::Count(it.solved.count()))),
+        ("solved_share", |it| it.share(it.solved)),
         ("solved_low", |it| Some(it.wilson(-1.0))),
         ("solved_high", |it| Some(it.wilson(1.0))),
-        ("optimal_share", |it| {
-            it.optimal
-                .get()
-                .filter(|_| it.optimal.count() == it.answers)
-                .map(Quantity::Share)
-        }),
-        ("unread_share", |it| Some(it.share(it.unread))),
+        ("optimal_share", |it| it.share(it.optimal)),
+        ("unread_share", |it| it.share(it.unread)),
         ("mean_excess", |it| it.excess.get().map(Quantity::Real)),
         ("mean_progress", |it| it.progress.get().map(Quantity::Share)),
     ];
 
     pub fn of(grade: &Grade) -> Self {
+        let is_unread = matches!(grade.verdict, Verdict::Invalid | Verdict::Unclear);
         Self {
-            answers: 1,
-            solved: grade.verdict.passes().into(),
-            unread: matches!(grade.verdict, Verdict::Invalid | Verdict::Unclear).into(),
+            solved: Mean::of(Some(grade.verdict.passes().into())),
+            unread: Mean::of(Some(is_unread.into())),
             optimal: Mean::of(grade.is_best().map(f64::from)),
             excess: Mean::of(grade.excess()),
             progress: Mean::of(grade.progress()),
@@ -44,9 +39,8 @@ impl GroupGrades {
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.answers += other.answers;
-        self.solved += other.solved;
-        self.unread += other.unread;
+        self.solved.merge(other.solved);
+        self.unread.merge(other.unread);
         self.optimal.merge(other.optimal);
         self.excess.merge(other.excess);
         self.progress.merge(other.progress);
@@ -54,18 +48,20 @@ impl GroupGrades {
 
     /// The answers that `mean_progress` leaves out, since a distance is not known.
     pub fn without_progress(&self) -> u64 {
-        self.answers - self.progress.count()
+        self.solved.count() - self.progress.count()
     }
 
     /// The lower or the upper end of Wilson's 95% interval for the solved share.
     fn wilson(&self, side: f64) -> Quantity {
         const Z: f64 = 1.959_963_984_540_054;
-        let (all, solved) = (self.answers as f64, self.solved as f64);
+        let (all, solved) = (self.solved.count() as f64, self.solved.total());
         let spread = Z * (solved * (all - solved) / all + Z * Z / 4.0).sqrt();
         Quantity::Share(((solved + Z * Z / 2.0 + side * spread) / (all + Z * Z)).clamp(0.0, 1.0))
     }
 
-    fn share(&self, count: u64) -> Quantity {
-        Quantity::Share(count as f64 / self.answers as f64)
+    /// `None` unless it is known of every answer.
+    fn share(&self, mean: Mean) -> Option<Quantity> {
+        let is_whole = mean.count() == self.solved.count();
+        mean.get().filter(|_| is_whole).map(Quantity::Share)
     }
 }

@@ -33,10 +33,7 @@ impl Method {
         let settings = settings.iter().map(|(name, value)| (*name, &**value));
         let method = Self::from_settings(settings.filter(|(name, _)| *name != "goal"));
         let mut method = method.expect("a solver's settings can be read");
-        let usual = method
-            .known_algorithm()
-            .and_then(Algorithm::usual_tie_break);
-        method.tie_break = method.tie_break.or(usual.map(|rule| rule.to_string()));
+        method.tie_break = method.tie_break.take().or(method.usual_tie_break());
         method
     }
 
@@ -57,12 +54,16 @@ impl Method {
         (method.algorithm.is_some() || method.heuristic.is_some()).then_some(method)
     }
 
+    fn usual_tie_break(&self) -> Option<String> {
+        Some(self.known_algorithm()?.usual_tie_break()?.to_string())
+    }
+
     /// The default of the releases whose rows named no tie-break.
     pub fn earlier_tie_break(&self) -> Option<String> {
-        let algorithm = self.known_algorithm()?;
+        let is_astar = self.known_algorithm() == Some(Algorithm::AStar);
         let has_a_function = self.others.iter().any(|(name, _)| name == "batch");
-        if algorithm != Algorithm::AStar || !self.counts_moves() || has_a_function {
-            return algorithm.usual_tie_break().map(|rule| rule.to_string());
+        if !is_astar || !self.counts_moves() || has_a_function {
+            return self.usual_tie_break();
         }
         Some(match self.weight.is_none_or(|weight| weight == 1.0) {
             true => TieBreak::Lifo.to_string(),
@@ -90,23 +91,6 @@ impl Method {
         Some(this)
     }
 
-    /// The names and values of its flags.
-    fn settings(&self) -> Vec<(String, String)> {
-        let weight = self.weight.filter(|&weight| weight != 1.0);
-        let own = [
-            ("algorithm", self.algorithm.clone()),
-            ("heuristic", self.heuristic.clone()),
-            ("weight", weight.map(|weight| weight.to_string())),
-            ("beam-width", self.beam_width.map(|width| width.to_string())),
-            ("cost", self.named_cost()),
-            ("tie-break", self.tie_break.clone()),
-            ("no-reopen", self.no_reopen.then(String::new)),
-        ];
-        let given = |(name, value): (&str, Option<String>)| Some((name.to_owned(), value?));
-        let own = own.into_iter().filter_map(given);
-        own.chain(self.others.iter().cloned()).collect()
-    }
-
     /// Whether every move costs 1.
     pub fn counts_moves(&self) -> bool {
         self.cost == Cost::Unit
@@ -132,14 +116,10 @@ impl Method {
 
     /// Its heuristic, or else the beam's own guides.
     pub fn guide(&self) -> Option<String> {
-        let used = GUIDES
-            .into_iter()
-            .zip(self.guides)
-            .filter(|(_, is_used)| *is_used);
-        let names = Vec::from_iter(used.map(|(name, _)| name)).join(" or ");
-        self.heuristic
-            .clone()
-            .or((!names.is_empty()).then_some(names))
+        let guides = GUIDES.into_iter().zip(self.guides);
+        let used = Vec::from_iter(guides.filter_map(|(name, is_used)| is_used.then_some(name)));
+        let own = (!used.is_empty()).then(|| used.join(" or "));
+        self.heuristic.clone().or(own)
     }
 
     /// The options that tell it from other methods, but for a weight or a width: `astar`,
@@ -180,10 +160,23 @@ impl Method {
 /// As a saved row has it: `algorithm=astar; heuristic=manhattan; weight=2`.
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, (name, value)) in self.settings().iter().enumerate() {
-            let separator = if index > 0 { "; " } else { "" };
-            write!(f, "{separator}{name}={value}")?;
-        }
-        Ok(())
+        let weight = self.weight.filter(|&weight| weight != 1.0);
+        let own = [
+            ("algorithm", self.algorithm.clone()),
+            ("heuristic", self.heuristic.clone()),
+            ("weight", weight.map(|weight| weight.to_string())),
+            ("beam-width", self.beam_width.map(|width| width.to_string())),
+            ("cost", self.named_cost()),
+            ("tie-break", self.tie_break.clone()),
+            ("no-reopen", self.no_reopen.then(String::new)),
+        ];
+        let own = own
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("{name}={}", value?)));
+        let others = self
+            .others
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"));
+        f.write_str(&Vec::from_iter(own.chain(others)).join("; "))
     }
 }

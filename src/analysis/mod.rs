@@ -21,7 +21,6 @@ pub(crate) use self::{
     extract::{Extracted, final_answer},
     grade::{Grade, Rejection, Verdict},
     grader::{Extras, Grader, GraderState, most_cells_to_prove},
-    histogram::Histogram,
     leaderboard::GroupGrades,
     method::Method,
     statistics::{Cohort, Quantity, Role, STATISTICS, Statistic},

@@ -32,34 +32,16 @@ pub enum Role {
     Figure,
 }
 
-/// When a program gets a statistic without asking for it.
-#[derive(Clone, Copy)]
-enum Given {
-    Always,
-    InASweep,
-    WithoutSearch,
-    UnderACost,
-    IfAny(fn(&Method) -> bool),
-    OnRequest,
-}
-
-/// When it is worth a person's attention, provided that some line has a value for it.
-#[derive(Clone, Copy)]
-enum Shown {
-    /// Whenever a program gets it.
-    AsGiven,
-    If(fn(&Cohort<'_>) -> bool),
-    Never,
-}
-
 pub struct Statistic {
     /// For programs.
     pub name: &'static str,
     /// For people. A narrow table breaks it at its space.
     pub title: &'static str,
     pub role: Role,
-    given: Given,
-    shown: Shown,
+    /// Whether a program gets it without asking for it.
+    pub is_given: fn(&Comparison) -> bool,
+    /// Whether a line makes it worth a person's attention. By default it is whenever it is given.
+    is_worth_showing: Option<fn(&Cohort<'_>) -> bool>,
     pub of: fn(&Cohort<'_>) -> Option<Quantity>,
 }
 
@@ -74,34 +56,41 @@ const fn figure(
         name,
         title,
         role: Role::Figure,
-        given: Given::Always,
-        shown: Shown::AsGiven,
+        is_given: |_| true,
+        is_worth_showing: None,
         of,
     }
 }
 
+const ON_REQUEST: fn(&Comparison) -> bool = |_| false;
+const WITHOUT_SEARCH: fn(&Comparison) -> bool = |it| !it.has_searches();
+const UNDER_A_COST: fn(&Comparison) -> bool = |it| !it.counts_moves();
+const IN_A_SWEEP: fn(&Comparison) -> bool =
+    |it| it.is_sweep || it.methods().any(|method| method.beam_width.is_some());
+
+const NEVER: fn(&Cohort<'_>) -> bool = |_| false;
 /// Errors are shown only beside a heuristic that guides no search, or a column of estimates.
-const WITH_ESTIMATES: Shown = Shown::If(|it| !it.method.is_search());
+const WITH_ESTIMATES: fn(&Cohort<'_>) -> bool = |it| !it.method.is_search();
 
 /// Within each role, this is the order of the columns.
 #[rustfmt::skip]
 pub const STATISTICS: &[Statistic] = &[
     figure("name", "method", |it| Some(Name(it.method.family().join(", "))))
-        .role(Role::Label).given(Given::IfAny(|it| it.name.is_some())),
+        .role(Role::Label).given(|all| all.methods().any(|it| it.name.is_some())),
     figure("algorithm", "algorithm", |it| it.method.algorithm.clone().map(Name)).role(Role::Label),
     figure("heuristic", "heuristic", |it| it.method.guide().map(Name)).role(Role::Label),
     figure("boards", "boards", |it| Some(Count(it.sums.boards))).role(Role::Shared),
-    figure("solved", "solved", |it| it.of_a_search(Count(it.sums.solved))).shown(Shown::Never),
+    figure("solved", "solved", |it| it.of_a_search(Count(it.sums.solved))).shown(NEVER),
     figure("limits", "limits", |it| it.of_a_search(Count(it.sums.boards - it.sums.solved)))
-        .shown(Shown::If(|it| it.method.is_search() && it.sums.solved < it.sums.boards)),
+        .shown(|it| it.method.is_search() && it.sums.solved < it.sums.boards),
     figure("mean_length", "mean length", |it| it.sums.search.length.get().map(Real)),
     figure("length_ratio", "of shortest", |it| it.stretch().filter(|_| it.method.counts_moves()))
-        .shown(Shown::If(|it| it.is_stretched())),
+        .shown(|it| it.is_stretched()),
     figure("mean_cost", "mean cost", |it| it.sums.search.cost.get().map(Real))
-        .given(Given::UnderACost),
+        .given(UNDER_A_COST),
     figure("cost_ratio", "of cheapest", |it| it.stretch())
-        .given(Given::UnderACost)
-        .shown(Shown::If(|it| it.is_stretched() && !it.method.counts_moves())),
+        .given(UNDER_A_COST)
+        .shown(|it| it.is_stretched() && !it.method.counts_moves()),
     figure("mean_initial_h", "mean h", |it| it.sums.accuracy.estimate.get().map(Real)),
     figure("h_share", "h/true", |it| it.sums.accuracy.share.get().map(Share)),
     figure("mean_error", "mean error", |it| it.sums.accuracy.error.get().map(Real))
@@ -115,7 +104,7 @@ pub const STATISTICS: &[Statistic] = &[
     figure("worst_row", "worst row", |it| it.sums.accuracy.worst.map(|(_, row)| Count(row)))
         .shown(WITH_ESTIMATES),
     figure("mean_expanded", "mean expanded", |it| it.sums.search.expanded.get().map(Real)),
-    figure("median_expanded", "median expanded", |it| it.sums.search.spread.quantile(0.5).map(Real)),
+    figure("median_expanded", "median expanded", |it| it.sums.search.spread.median().map(Real)),
     figure("max_expanded", "max expanded", |it| it.sums.search.most_expanded.map(Count)),
     figure("mean_generated", "mean generated", |it| it.sums.search.generated.get().map(Real)),
     figure("branching_factor", "mean b*", |it| {
@@ -126,30 +115,30 @@ pub const STATISTICS: &[Statistic] = &[
     figure("total_time_ns", "total time", |it| {
         it.of_a_search(Nanoseconds(it.sums.total_time_ns as f64))
     })
-    .shown(Shown::Never),
+    .shown(NEVER),
 
     figure("weight", "weight", |it| it.method.weight.map(Setting))
-        .role(Role::Label).given(Given::InASweep),
+        .role(Role::Label).given(IN_A_SWEEP),
     figure("beam_width", "beam width", |it| it.method.beam_width.map(|width| Count(width as u64)))
-        .role(Role::Label).given(Given::InASweep),
+        .role(Role::Label).given(IN_A_SWEEP),
     figure("tie_break", "tie break", |it| it.method.tie_break.clone().map(Name))
-        .role(Role::Label).given(Given::IfAny(|it| it.tie_break.is_some())),
+        .role(Role::Label).given(|all| all.methods().any(|it| it.tie_break.is_some())),
     figure("reopen", "reopen", |it| it.method.no_reopen.then(|| Name("no".into())))
-        .role(Role::Label).given(Given::IfAny(|it| it.no_reopen)),
+        .role(Role::Label).given(|all| all.methods().any(|it| it.no_reopen)),
     figure("cost", "cost", |it| Some(Name(it.cost_followed().to_string())))
-        .role(Role::Label).given(Given::UnderACost),
+        .role(Role::Label).given(UNDER_A_COST),
     figure("mean_bias", "mean bias", |it| it.sums.accuracy.bias.get().map(Real))
-        .given(Given::WithoutSearch),
+        .given(WITHOUT_SEARCH),
     figure("rms_error", "rms error", |it| it.sums.accuracy.rms_error().map(Real))
-        .given(Given::WithoutSearch),
+        .given(WITHOUT_SEARCH),
     figure("compared", "boards compared", |it| it.compared().map(Count))
-        .role(Role::Shared).given(Given::OnRequest)
-        .shown(Shown::If(|it| it.compared().is_some_and(|boards| boards < it.sums.boards))),
+        .role(Role::Shared).given(ON_REQUEST)
+        .shown(|it| it.compared().is_some_and(|boards| boards < it.sums.boards)),
     figure("scored", "boards scored", |it| it.scored().map(Count))
-        .role(Role::Shared).given(Given::OnRequest)
-        .shown(Shown::If(|it| it.scored().is_some_and(|boards| boards < it.sums.boards))),
+        .role(Role::Shared).given(ON_REQUEST)
+        .shown(|it| it.scored().is_some_and(|boards| boards < it.sums.boards)),
     figure("method", "method", |it| Some(Name(it.method.to_string())))
-        .role(Role::Label).given(Given::OnRequest),
+        .role(Role::Label).given(ON_REQUEST),
 ];
 
 impl Cohort<'_> {
@@ -195,37 +184,20 @@ impl Statistic {
         Self { role, ..self }
     }
 
-    const fn given(self, given: Given) -> Self {
-        Self { given, ..self }
+    const fn given(self, is_given: fn(&Comparison) -> bool) -> Self {
+        Self { is_given, ..self }
     }
 
-    const fn shown(self, shown: Shown) -> Self {
-        Self { shown, ..self }
-    }
-
-    pub fn is_given(&self, comparison: &Comparison) -> bool {
-        match self.given {
-            Given::Always => true,
-            Given::InASweep => {
-                comparison.is_sweep
-                    || comparison
-                        .series
-                        .iter()
-                        .any(|it| it.method.beam_width.is_some())
-            }
-            Given::WithoutSearch => !comparison.has_searches(),
-            Given::UnderACost => !comparison.counts_moves(),
-            Given::IfAny(holds) => comparison.series.iter().any(|it| holds(&it.method)),
-            Given::OnRequest => false,
-        }
+    const fn shown(mut self, is_worth_showing: fn(&Cohort<'_>) -> bool) -> Self {
+        self.is_worth_showing = Some(is_worth_showing);
+        self
     }
 
     /// Whether it tells a person anything about these cohorts of the comparison.
     pub fn is_shown(&self, comparison: &Comparison, cohorts: &[Cohort<'_>]) -> bool {
-        let is_worth_it = match self.shown {
-            Shown::AsGiven => self.is_given(comparison),
-            Shown::If(holds) => cohorts.iter().any(holds),
-            Shown::Never => false,
+        let is_worth_it = match self.is_worth_showing {
+            Some(holds) => cohorts.iter().any(holds),
+            None => (self.is_given)(comparison),
         };
         is_worth_it && cohorts.iter().any(|cohort| (self.of)(cohort).is_some())
     }

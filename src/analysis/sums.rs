@@ -2,7 +2,10 @@
 //!
 //! They are whole numbers, so the figures are the same in whatever order the boards come.
 
-use super::{histogram::Histogram, trial::FoundPath};
+use super::{
+    histogram::Histogram,
+    trial::{FoundPath, Trial, Trials},
+};
 use crate::board::Cost;
 
 /// Fractions are summed in these units.
@@ -24,7 +27,7 @@ pub struct Sums {
     /// Over the boards that every method solved.
     pub search: SearchSums,
     /// Over the other boards that this one solved.
-    pub(super) rest: SearchSums,
+    rest: SearchSums,
     pub accuracy: AccuracySums,
 }
 
@@ -62,12 +65,18 @@ impl Mean {
     /// Of one value, or of none.
     pub(super) fn of(value: Option<f64>) -> Self {
         let mut mean = Self::default();
-        value.into_iter().for_each(|value| mean.add(value));
+        mean.extend(value);
         mean
     }
 
+    /// Adds the value, if there is one.
     #[inline]
-    pub(super) fn add(&mut self, value: f64) {
+    pub(super) fn extend(&mut self, value: Option<f64>) {
+        value.into_iter().for_each(|value| self.add(value));
+    }
+
+    #[inline]
+    fn add(&mut self, value: f64) {
         let units = value * UNIT;
         // The wide conversion is a slow call, and only the square of a wild estimate needs it.
         let sum = match units.abs() < i64::MAX as f64 {
@@ -103,6 +112,28 @@ impl Mean {
 }
 
 impl Sums {
+    /// Adds one of a board's trials.
+    pub(super) fn add(
+        &mut self,
+        trial: &Trial,
+        board: &Trials,
+        is_solved_by_all: bool,
+        cost: Cost,
+    ) {
+        self.boards += 1;
+        self.solved += u64::from(trial.path.is_some());
+        self.total_time_ns = self.total_time_ns.saturating_add(trial.time_ns);
+        self.distance.extend(board.distance);
+        match &trial.path {
+            Some(path) if is_solved_by_all => self.search.add(path, trial.time_ns, board.distance),
+            Some(path) => self.rest.add(path, trial.time_ns, board.distance),
+            None => {}
+        }
+        if let Some(estimate) = trial.estimate {
+            self.accuracy.add(estimate, board.distance, cost, board.row);
+        }
+    }
+
     pub(super) fn merge(&mut self, other: &Self) {
         self.boards += other.boards;
         self.solved += other.solved;
@@ -130,7 +161,7 @@ impl Sums {
 }
 
 impl SearchSums {
-    pub(super) fn add(&mut self, path: &FoundPath, time_ns: u64, distance: Option<f64>) {
+    fn add(&mut self, path: &FoundPath, time_ns: u64, distance: Option<f64>) {
         self.length.add_whole(path.length);
         self.cost.add(path.cost);
         self.expanded.add_whole(path.expanded);
@@ -138,12 +169,9 @@ impl SearchSums {
         self.time_ns.add_whole(time_ns);
         self.spread.add(path.expanded, 1);
         self.most_expanded = self.most_expanded.max(Some(path.expanded));
-        if let Some(distance) = distance.filter(|&distance| distance > 0.0) {
-            self.stretch.add(path.cost / distance);
-        }
-        if let Some(factor) = path.branching {
-            self.branching.add(factor);
-        }
+        let distance = distance.filter(|&distance| distance > 0.0);
+        self.stretch.extend(distance.map(|it| path.cost / it));
+        self.branching.extend(path.branching);
     }
 
     fn merge(&mut self, other: &Self) {
@@ -160,7 +188,7 @@ impl SearchSums {
 }
 
 impl AccuracySums {
-    pub(super) fn add(&mut self, estimate: f64, distance: Option<f64>, cost: Cost, row: u64) {
+    fn add(&mut self, estimate: f64, distance: Option<f64>, cost: Cost, row: u64) {
         self.estimate.add(estimate);
         let Some(distance) = distance else {
             return;

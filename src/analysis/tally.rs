@@ -64,9 +64,7 @@ impl OutcomeTally {
 
     #[cold]
     pub fn add_cost(&mut self, outcome: &Outcome) {
-        if let Some(cost) = outcome.path_cost() {
-            self.cost.add(cost);
-        }
+        self.cost.extend(outcome.path_cost());
     }
 
     #[cold]
@@ -156,9 +154,7 @@ impl GradeTally {
             self.add_end(Goal::of(end));
         }
         self.verdicts[grade.verdict as usize] += 1;
-        if let Some(excess) = grade.excess() {
-            self.excess.add(excess);
-        }
+        self.excess.extend(grade.excess());
         if let Some(notation) = grade.passes_in {
             self.passes_in[notation as usize] += 1;
         }

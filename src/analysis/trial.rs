@@ -46,13 +46,6 @@ pub struct FoundPath {
     pub(super) branching: Option<f64>,
 }
 
-impl Trials {
-    /// The distance, rounded down so that boards share a depth under any cost.
-    pub(super) fn depth(&self) -> Option<u32> {
-        self.distance.map(|distance| distance as u32)
-    }
-}
-
 impl Trial {
     pub fn of(outcome: &Outcome, kind: Cost) -> Self {
         let is_proven = outcome.status() == Status::Optimal;

@@ -5,7 +5,7 @@ use super::{
     table::{Table, TableColumn},
 };
 use crate::{
-    analysis::{Cohort, Comparison, Group, Quantity, Role, STATISTICS, Statistic, Sums},
+    analysis::{Cohort, Comparison, Group, Quantity, Role, STATISTICS, Statistic},
     error::Error,
 };
 
@@ -20,9 +20,6 @@ pub struct TableLayout {
     /// A line for each group, with the methods side by side.
     is_wide: bool,
 }
-
-/// The boards of one group, with the sums of each series.
-type Part = (Group, Vec<Sums>);
 
 impl TableLayout {
     /// Takes `--columns`. The names of the `groups` are let through, since those always stand.
@@ -53,29 +50,35 @@ impl TableLayout {
     }
 
     pub fn table(&self, comparison: &Comparison, is_for_people: bool) -> Table {
-        let parts = self.parts(comparison);
+        let parts = if !comparison.grouping.columns.is_empty() {
+            comparison.groups()
+        } else if self.has_depths(comparison) {
+            comparison.depths()
+        } else {
+            vec![(Group::default(), comparison.overall())]
+        };
         // Each method's lines stand together.
-        let mut groups = Vec::new();
-        let mut cohorts = Vec::new();
-        for (place, series) in comparison.series.iter().enumerate() {
+        let (mut groups, mut cohorts) = (Vec::new(), Vec::new());
+        for (place, method) in comparison.methods().enumerate() {
             for (group, sums) in &parts {
+                let sums = &sums[place];
                 groups.push(group);
-                cohorts.push(Cohort {
-                    method: &series.method,
-                    sums: &sums[place],
-                });
+                cohorts.push(Cohort { method, sums });
             }
         }
         let statistics = self.statistics(comparison, &cohorts, is_for_people);
-        let column = |statistic: &Statistic, cohorts: &[Cohort<'_>]| {
-            column(statistic, cohorts, is_for_people)
-        };
         let columns = if self.is_wide {
             let mut columns = self.group_columns(comparison, &groups[..parts.len()]);
-            columns.extend(side_by_side(comparison, &statistics, &cohorts, column));
+            columns.extend(side_by_side(
+                comparison,
+                &statistics,
+                &cohorts,
+                is_for_people,
+            ));
             columns
         } else {
-            let mut columns: Vec<_> = statistics.iter().map(|it| column(it, &cohorts)).collect();
+            let column = |statistic| column(statistic, &cohorts, is_for_people);
+            let mut columns = Vec::from_iter(statistics.into_iter().map(column));
             let labels = columns.iter().take_while(|it| it.is_label).count();
             columns.splice(labels..labels, self.group_columns(comparison, &groups));
             columns
@@ -88,21 +91,6 @@ impl TableLayout {
 
     fn has_depths(&self, comparison: &Comparison) -> bool {
         self.adds_depths || comparison.grouping.by_depth
-    }
-
-    fn parts(&self, comparison: &Comparison) -> Vec<Part> {
-        let at_depth = |(depth, sums): (_, Vec<Sums>)| {
-            let values = Vec::new();
-            (Group { values, depth }, sums)
-        };
-        if !comparison.grouping.columns.is_empty() {
-            let groups = comparison.groups().into_iter();
-            groups.map(|(it, sums)| (it.clone(), sums)).collect()
-        } else if self.has_depths(comparison) {
-            comparison.depths().map(at_depth).collect()
-        } else {
-            vec![(Group::default(), comparison.overall())]
-        }
     }
 
     fn statistics(
@@ -118,7 +106,7 @@ impl TableLayout {
         let is_default = |statistic: &Statistic| match statistic.role {
             Role::Figure if self.is_wide => statistic.name == wide_figure,
             _ if is_for_people => statistic.is_shown(comparison, cohorts),
-            _ => statistic.is_given(comparison),
+            _ => (statistic.is_given)(comparison),
         };
         // A line must say what it is of, but a program that names any label gets just that.
         let names_a_label = self.chosen.iter().any(|it| it.role == Role::Label);
@@ -128,7 +116,7 @@ impl TableLayout {
         let is_chosen = |name| self.chosen.iter().any(|chosen| chosen.name == name);
         let mut statistics = Vec::from_iter(STATISTICS.iter().filter(|it| is_default(it)));
         // For people, the names stand in for all that they were given to.
-        if is_for_people && comparison.series.iter().any(|it| it.method.name.is_some()) {
+        if is_for_people && comparison.methods().any(|it| it.name.is_some()) {
             let stays = ["name", "weight", "beam_width"];
             statistics.retain(|it| it.role != Role::Label || stays.contains(&it.name));
         }
@@ -183,13 +171,13 @@ fn side_by_side(
     comparison: &Comparison,
     statistics: &[&Statistic],
     cohorts: &[Cohort<'_>],
-    column: impl Fn(&Statistic, &[Cohort<'_>]) -> TableColumn,
+    is_for_people: bool,
 ) -> Vec<TableColumn> {
     let lines = cohorts.len() / comparison.series.len().max(1);
     let mut columns = Vec::new();
     for statistic in statistics.iter().filter(|it| it.role != Role::Label) {
         for own in cohorts.chunks(lines.max(1)) {
-            let mut column = column(statistic, own);
+            let mut column = column(statistic, own, is_for_people);
             if column.cells.iter().all(Option::is_none) {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! The words with which every table and plot of a comparison says what it is of.
 
 use crate::{
-    analysis::{Comparison, Coverage, Method, Series},
+    analysis::{Comparison, Coverage, Method},
     report::figures::{counted, grouped},
 };
 
@@ -14,33 +14,23 @@ pub(super) fn label_parts(method: &Method, comparison: &Comparison) -> Vec<Strin
 /// Gives the method whose label has the words `old` the name `new`, with all its weights or widths.
 pub fn rename(comparison: &mut Comparison, old: &str, new: &str) -> Result<(), String> {
     let bare = |words: &str| format!(",{},", words.replace(' ', ""));
-    let label = |series: &Series| series.method.family().join(", ");
-    let mut labels = Vec::from_iter(comparison.series.iter().map(label));
+    let label = |method: &Method| method.family().join(", ");
+    let mut labels = Vec::from_iter(comparison.methods().map(label));
     labels.dedup();
-    let picked = Vec::from_iter(labels.iter().filter(|it| bare(it).contains(&bare(old))));
-    let Some(&first) = picked
-        .first()
-        .filter(|&first| picked.iter().all(|it| it == first))
-    else {
-        let how_many = if picked.is_empty() {
-            "no"
-        } else {
-            "more than one"
-        };
-        return Err(format!(
-            "'{old}' names {how_many} method; the labels are '{}'",
-            labels.join("', '")
-        ));
-    };
+    let all = labels.join("', '");
+    let refusal = |how_many| format!("'{old}' names {how_many} method; the labels are '{all}'");
+    let mut picked = labels.iter().filter(|it| bare(it).contains(&bare(old)));
+    let first = picked.next().ok_or_else(|| refusal("no"))?;
+    if picked.any(|other| other != first) {
+        return Err(refusal("more than one"));
+    }
     if labels.iter().any(|other| other == new && other != first) {
         return Err(format!("two methods would have the name '{new}'"));
     }
-    for series in comparison
-        .series
-        .iter_mut()
-        .filter(|it| label(it) == *first)
-    {
-        series.method.name = Some(new.into());
+    for series in &mut comparison.series {
+        if label(&series.method) == *first {
+            series.method.name = Some(new.into());
+        }
     }
     Ok(())
 }
@@ -55,7 +45,7 @@ pub(super) fn swept_setting(method: &Method, comparison: &Comparison) -> Option<
 /// The options that all searches share.
 pub(super) fn settings_note(comparison: &Comparison) -> Option<String> {
     let mut flags = Vec::new();
-    for (name, value) in comparison.series.iter().flat_map(|it| &it.method.others) {
+    for (name, value) in comparison.methods().flat_map(|it| &it.others) {
         let flag = format!("--{name} {value}").trim_end().to_owned();
         if !flags.contains(&flag) {
             flags.push(flag);

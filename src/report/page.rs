@@ -31,7 +31,7 @@ pub fn page(comparison: &Comparison, layout: &TableLayout, command: Option<&str>
         )
     };
     let command = command.map(escaped).map(section).unwrap_or_default();
-    let searches = comparison.series.iter().filter(|it| it.method.is_search());
+    let searches = comparison.methods().filter(|it| it.is_search());
     let subjects = match searches.count() {
         0 => counted(comparison.series.len() as u64, "heuristic"),
         methods => counted(methods as u64, "method"),

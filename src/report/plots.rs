@@ -1,16 +1,16 @@
 //! The figures of a comparison.
 
-use clap::ValueEnum;
+use clap::{ValueEnum, builder::PossibleValue};
 
 use super::{
-    chart::{Axis, LineChart, Point, Scale, Trace, boxes, nothing_to_draw},
+    chart::{Axis, Chart, Point, Scale, Trace, boxes, lines},
     labels::{
         accuracy_caveat, depth_caveat, label_parts, limit_caveat, search_caveat, settings_note,
         swept_setting,
     },
 };
 use crate::{
-    analysis::{Comparison, Histogram, Method, Sums},
+    analysis::{Comparison, Method, Sums},
     error::{Error, excerpt},
     report::figures::{TimeUnit, counted},
 };
@@ -38,25 +38,16 @@ pub enum PlotKind {
     Values,
 }
 
-/// The words round a plot.
-struct Caption {
-    title: &'static str,
-    has_footer: bool,
-}
-
-impl Caption {
-    fn footer(&self, notes: Vec<String>) -> Vec<String> {
-        if self.has_footer { notes } else { Vec::new() }
-    }
-}
-
 impl std::str::FromStr for PlotKind {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let known = [
-            "nodes", "spread", "accuracy", "time", "tradeoff", "sweep", "values",
-        ];
+        let kinds = Vec::from_iter(
+            Self::value_variants()
+                .iter()
+                .flat_map(Self::to_possible_value),
+        );
+        let known = kinds.iter().map(PossibleValue::get_name);
         ValueEnum::from_str(name, false).map_err(|_| Error::unknown("plot kind", name, known))
     }
 }
@@ -95,188 +86,135 @@ impl PlotKind {
             Self::Sweep => nodes_by_setting,
             Self::Values => boards_by_estimate,
         };
-        let title = self.title(comparison);
-        draw(comparison, &Caption { title, has_footer })
+        let mut chart = draw(comparison)?;
+        chart.notes.retain(|_| has_footer);
+        Some(chart.svg(self.title(comparison)))
     }
 
     /// A picture in any case, and whether it has anything on it.
     pub(crate) fn picture(self, comparison: &Comparison, has_footer: bool) -> (String, bool) {
         match self.draw(comparison, has_footer) {
             Some(plot) => (plot, true),
-            None => (nothing_to_draw(self.title(comparison)), false),
+            None => (Chart::empty().svg(self.title(comparison)), false),
         }
     }
 }
 
-fn nodes_by_depth(comparison: &Comparison, caption: &Caption) -> Option<String> {
-    let point = |depth, sums: &Sums| {
-        Some(Point {
-            x: depth,
-            // A logarithmic axis has no place for the goal itself, or for a lookup.
-            y: sums.search.expanded.get().filter(|nodes| *nodes > 0.0)?,
-            y_spread: quantiles(&sums.search.spread, [0.1, 0.9]),
-            ..Point::default()
-        })
-    };
+fn nodes_by_depth(comparison: &Comparison) -> Option<Chart> {
+    let traces = traces(comparison, |place| {
+        Some(by_depth(comparison, place, nodes_at))
+    });
+    let chart = lines(distance_axis(comparison), nodes_axis(), traces, false)?;
     let boards = counted(comparison.coverage.boards, "board");
-    let mut notes = vec![format!(
-        "Means, shaded from the 10th to the 90th percentile, over {boards}."
-    )];
-    notes.extend(settings_note(comparison));
-    notes.extend(limit_caveat(comparison.coverage));
-    notes.extend(depth_caveat(comparison));
-    let chart = LineChart {
-        title: caption.title,
-        x: distance_axis(comparison),
-        y: axis("Nodes expanded", Scale::Log),
-        traces: traces(comparison, |place| Some(by_depth(comparison, place, point))),
-        has_diagonal: false,
-        notes: caption.footer(notes),
-    };
-    chart.draw()
+    let caveats = [
+        settings_note(comparison),
+        limit_caveat(comparison.coverage),
+        depth_caveat(comparison),
+    ];
+    Some(chart.with_notes(format!("{MEAN_NODES}, over {boards}."), caveats))
 }
 
-fn spread_of_nodes(comparison: &Comparison, caption: &Caption) -> Option<String> {
+fn spread_of_nodes(comparison: &Comparison) -> Option<Chart> {
     let overall = comparison.overall();
     let five_numbers = |place: usize| {
-        let numbers = quantiles(&overall[place].search.spread, [0.0, 0.25, 0.5, 0.75, 1.0]);
+        let spread = &overall[place].search.spread;
+        let numbers = spread.quantiles([0.0, 0.25, 0.5, 0.75, 1.0]);
         numbers.filter(|&[.., greatest]| greatest > 0.0)
     };
-    let notes = search_notes(comparison, "Minimum, quartiles and maximum");
-    let nodes = axis("Nodes expanded", Scale::Log);
-    boxes(
-        caption.title,
-        &nodes,
-        &traces(comparison, five_numbers),
-        &caption.footer(notes),
-    )
+    let chart = boxes(nodes_axis(), &traces(comparison, five_numbers))?;
+    Some(with_search_notes(
+        chart,
+        "Minimum, quartiles and maximum",
+        comparison,
+    ))
 }
 
-fn estimates_by_depth(comparison: &Comparison, caption: &Caption) -> Option<String> {
+fn estimates_by_depth(comparison: &Comparison) -> Option<Chart> {
     let point = |depth, sums: &Sums| {
         let (mean, deviation) = (sums.accuracy.estimate.get()?, sums.accuracy.deviation()?);
+        let y_spread = Some([(mean - deviation).max(mean.min(0.0)), mean + deviation]);
         Some(Point {
-            x: depth,
-            y: mean,
-            y_spread: Some([(mean - deviation).max(mean.min(0.0)), mean + deviation]),
-            ..Point::default()
+            y_spread,
+            ..Point::at(depth, mean)
         })
     };
-    let coverage = comparison.coverage;
+    let traces = heuristic_traces(comparison, |place| by_depth(comparison, place, point));
+    let y = amount_axis("Estimate", comparison);
+    let chart = lines(distance_axis(comparison), y, traces, true)?;
     let overall = comparison.overall();
-    let scored = overall
-        .iter()
-        .map(|sums| sums.accuracy.error.count())
-        .max()?;
-    let mut notes = vec![format!(
+    let scored = overall.iter().map(|sums| sums.accuracy.error.count());
+    let what = format!(
         "Means, shaded by one standard deviation, over {}. The diagonal is the truth.",
-        counted(scored, "board")
-    )];
-    notes.extend(accuracy_caveat(coverage));
-    notes.extend(depth_caveat(comparison));
-    let chart = LineChart {
-        title: caption.title,
-        x: distance_axis(comparison),
-        y: amount_axis("Estimate", comparison),
-        traces: heuristic_traces(comparison, |place| by_depth(comparison, place, point)),
-        has_diagonal: true,
-        notes: caption.footer(notes),
-    };
-    chart.draw()
+        counted(scored.max()?, "board")
+    );
+    let caveats = [
+        accuracy_caveat(comparison.coverage),
+        depth_caveat(comparison),
+    ];
+    Some(chart.with_notes(what, caveats))
 }
 
-fn solved_by_time(comparison: &Comparison, caption: &Caption) -> Option<String> {
+fn solved_by_time(comparison: &Comparison) -> Option<Chart> {
     let all = comparison.series.iter();
-    let unit = TimeUnit::for_all(all.filter_map(|series| series.all_times.quantile(0.5)))?;
-    let point = |(time, boards): (u64, u64)| Point {
-        x: unit.count(time as f64),
-        y: boards as f64,
-        ..Point::default()
-    };
+    let unit = TimeUnit::for_all(all.filter_map(|series| series.all_times.median()))?;
+    let point = |(time, boards): (u64, u64)| Point::at(unit.count(time as f64), boards as f64);
     let steps = |place: usize| {
         let steps = comparison.series[place].all_times.cumulative();
         Some(steps.into_iter().map(point).collect())
     };
+    let x = time_axis("Time allowed for each board", unit);
+    let y = axis("Boards solved", Scale::Whole);
+    let chart = lines(x, y, traces(comparison, steps), false)?;
     let boards = counted(comparison.coverage.boards, "solvable board");
-    let mut notes = vec![format!("Of {boards}. Further left is faster.")];
-    notes.extend(settings_note(comparison));
-    let chart = LineChart {
-        title: caption.title,
-        x: time_axis("Time allowed for each board", unit),
-        y: axis("Boards solved", Scale::Whole),
-        traces: traces(comparison, steps),
-        has_diagonal: false,
-        notes: caption.footer(notes),
-    };
-    chart.draw()
+    let what = format!("Of {boards}. Further left is faster.");
+    Some(chart.with_notes(what, [settings_note(comparison)]))
 }
 
-fn cost_by_time(comparison: &Comparison, caption: &Caption) -> Option<String> {
+fn cost_by_time(comparison: &Comparison) -> Option<Chart> {
+    const QUARTILES: [f64; 2] = [0.25, 0.75];
     let overall = comparison.overall();
     let unit = TimeUnit::for_all(overall.iter().filter_map(|sums| sums.search.time_ns.get()))?;
+    let cost = |ticks| ticks / f64::from(comparison.cost.ticks());
     let point = |place: usize| {
         let (series, sums) = (&comparison.series[place], &overall[place].search);
-        let times = quantiles(&series.times, [0.25, 0.75])?;
         Some(Point {
             x: unit.count(sums.time_ns.get()?),
             y: sums.cost.get()?,
-            x_spread: Some(times.map(|time| unit.count(time))),
-            y_spread: Some([series.cost_quantile(0.25)?, series.cost_quantile(0.75)?]),
+            x_spread: Some(series.times.quantiles(QUARTILES)?.map(|it| unit.count(it))),
+            y_spread: Some(series.ticks.quantiles(QUARTILES)?.map(cost)),
             tag: swept_setting(&series.method, comparison),
         })
     };
-    let chart = LineChart {
-        title: caption.title,
-        x: time_axis("Time for each board", unit),
-        y: match comparison.counts_moves() {
-            true => axis("Path length (moves)", Scale::Linear),
-            false => axis(&format!("Path cost ({})", comparison.cost), Scale::Linear),
-        },
-        traces: family_traces(comparison, point),
-        has_diagonal: false,
-        notes: caption.footer(search_notes(
-            comparison,
-            "Means, with caps at the quartiles",
-        )),
+    let x = time_axis("Time for each board", unit);
+    let y = match comparison.counts_moves() {
+        true => axis("Path length (moves)", Scale::Linear),
+        false => axis(&format!("Path cost ({})", comparison.cost), Scale::Linear),
     };
-    chart.draw()
-}
-
-fn nodes_by_setting(comparison: &Comparison, caption: &Caption) -> Option<String> {
-    let overall = comparison.overall();
-    let point = |place: usize| {
-        let search = &overall[place].search;
-        Some(Point {
-            x: setting(&comparison.series[place].method)?,
-            y: search.expanded.get().filter(|nodes| *nodes > 0.0)?,
-            y_spread: quantiles(&search.spread, [0.1, 0.9]),
-            ..Point::default()
-        })
-    };
-    let methods = || comparison.series.iter().map(|it| &it.method);
-    let has_weights = methods().any(|it| it.weight.is_some());
-    let has_widths = methods().any(|it| it.beam_width.is_some());
-    let notes = search_notes(
+    let chart = lines(x, y, family_traces(comparison, point), false)?;
+    Some(with_search_notes(
+        chart,
+        "Means, with caps at the quartiles",
         comparison,
-        "Means, shaded from the 10th to the 90th percentile",
-    );
-    let chart = LineChart {
-        title: caption.title,
-        x: match (has_weights, has_widths) {
-            (true, true) => axis("Weight, or beam width", Scale::Log),
-            (false, _) => axis("Beam width", Scale::Log),
-            _ if methods().any(|it| it.weight > Some(10.0)) => axis("Weight", Scale::Log),
-            _ => axis("Weight", Scale::Linear),
-        },
-        y: axis("Nodes expanded", Scale::Log),
-        traces: family_traces(comparison, point),
-        has_diagonal: false,
-        notes: caption.footer(notes),
-    };
-    chart.draw().filter(|_| comparison.is_sweep)
+    ))
 }
 
-fn boards_by_estimate(comparison: &Comparison, caption: &Caption) -> Option<String> {
+fn nodes_by_setting(comparison: &Comparison) -> Option<Chart> {
+    let overall = comparison.overall();
+    let point =
+        |place: usize| nodes_at(setting(&comparison.series[place].method)?, &overall[place]);
+    let has_weights = comparison.methods().any(|it| it.weight.is_some());
+    let has_widths = comparison.methods().any(|it| it.beam_width.is_some());
+    let x = match (has_weights, has_widths) {
+        (true, true) => axis("Weight, or beam width", Scale::Log),
+        (false, _) => axis("Beam width", Scale::Log),
+        _ if comparison.methods().any(|it| it.weight > Some(10.0)) => axis("Weight", Scale::Log),
+        _ => axis("Weight", Scale::Linear),
+    };
+    let chart = lines(x, nodes_axis(), family_traces(comparison, point), false)?;
+    (comparison.is_sweep).then(|| with_search_notes(chart, MEAN_NODES, comparison))
+}
+
+fn boards_by_estimate(comparison: &Comparison) -> Option<Chart> {
     const MOST_BINS: f64 = 80.0;
     let all = Vec::from_iter(comparison.series.iter().map(|it| it.estimates()));
     let values = || all.iter().flatten().map(|&(value, _)| value);
@@ -294,47 +232,48 @@ fn boards_by_estimate(comparison: &Comparison, caption: &Caption) -> Option<Stri
             let within = &all[place][..all[place].partition_point(|it| bin(it) < last)];
             within.last().map_or(0, |&(_, boards)| boards)
         };
-        let point = |bin: u64| Point {
-            x: bin as f64 * width,
-            y: 100.0 * (up_to(bin + 1) - up_to(bin)) as f64 / boards as f64,
-            ..Point::default()
-        };
+        let share = |bin: u64| 100.0 * (up_to(bin + 1) - up_to(bin)) as f64 / boards as f64;
         let ends = all[place].first().zip(all[place].last());
-        ends.into_iter()
-            .flat_map(|(low, high)| bin(low)..=bin(high))
-            .map(point)
-            .collect()
+        let bins = ends
+            .into_iter()
+            .flat_map(|(low, high)| bin(low)..=bin(high));
+        Vec::from_iter(bins.map(|bin| Point::at(bin as f64 * width, share(bin))))
     };
-    let mut notes = vec![format!(
+    let x = amount_axis("Estimate", comparison);
+    let y = axis("Share of boards (%)", Scale::Whole);
+    let chart = lines(x, y, heuristic_traces(comparison, bins), false)?;
+    let what = format!(
         "The start's estimate, to the nearest {}, over {}.",
         (width * 10.0).round() / 10.0,
         counted(boards, "board")
-    )];
-    notes.extend(accuracy_caveat(comparison.coverage));
-    let chart = LineChart {
-        title: caption.title,
-        x: amount_axis("Estimate", comparison),
-        y: axis("Share of boards (%)", Scale::Whole),
-        traces: heuristic_traces(comparison, bins),
-        has_diagonal: false,
-        notes: caption.footer(notes),
-    };
-    chart.draw()
+    );
+    Some(chart.with_notes(what, [accuracy_caveat(comparison.coverage)]))
+}
+
+/// What the points of [`nodes_at`] are.
+const MEAN_NODES: &str = "Means, shaded from the 10th to the 90th percentile";
+
+fn nodes_at(x: f64, sums: &Sums) -> Option<Point> {
+    // A logarithmic axis has no place for the goal itself, or for a lookup.
+    let mean = sums.search.expanded.get().filter(|nodes| *nodes > 0.0)?;
+    let y_spread = sums.search.spread.quantiles([0.1, 0.9]);
+    Some(Point {
+        y_spread,
+        ..Point::at(x, mean)
+    })
 }
 
 /// What a sweep varies.
 fn setting(method: &Method) -> Option<f64> {
-    method
-        .weight
-        .or(method.beam_width.map(|width| width as f64))
+    let width = method.beam_width.map(|width| width as f64);
+    method.weight.or(width)
 }
 
 /// Whether some method runs with several weights or widths.
 fn has_a_sweep(comparison: &Comparison) -> bool {
     let point = |place: usize| setting(&comparison.series[place].method);
-    family_traces(comparison, point)
-        .iter()
-        .any(|it| it.data.len() > 1)
+    let traces = family_traces(comparison, point);
+    traces.iter().any(|it| it.data.len() > 1)
 }
 
 /// The methods of one sweep share a trace, in the order of their settings.
@@ -343,7 +282,7 @@ fn family_traces<T>(
     point: impl Fn(usize) -> Option<T>,
 ) -> Vec<Trace<Vec<T>>> {
     let method = |place: usize| &comparison.series[place].method;
-    let family = |place: usize| joined(method(place).family().into_iter());
+    let family = |place: usize| joined(method(place).family());
     let mut places = Vec::from_iter(0..comparison.series.len());
     let size = |place: usize| setting(method(place)).unwrap_or_default();
     places.sort_by(|&a, &b| size(a).total_cmp(&size(b)));
@@ -360,27 +299,26 @@ fn family_traces<T>(
 
 /// A heuristic is drawn once, however many methods use it.
 fn heuristic_traces<T>(comparison: &Comparison, data: impl Fn(usize) -> T) -> Vec<Trace<T>> {
-    let methods = Vec::from_iter(comparison.series.iter().map(|it| &it.method));
-    let trace = |(place, method): (usize, &&Method)| {
-        let repeats = |other: &&Method| method.is_search() && other.heuristic == method.heuristic;
-        let name = method.heuristic.as_ref()?;
-        let name = method
-            .name
-            .as_ref()
-            .filter(|_| !method.is_search())
-            .unwrap_or(name);
-        (!methods[..place].iter().any(repeats)).then(|| Trace {
-            name: excerpt(name, LONGEST_NAME),
+    let trace = |(place, method): (usize, &Method)| {
+        let repeats = |other: &Method| method.is_search() && other.heuristic == method.heuristic;
+        let heuristic = method.heuristic.as_ref()?;
+        let new_name = method.name.as_ref().filter(|_| !method.is_search());
+        (!comparison.methods().take(place).any(repeats)).then(|| Trace {
+            name: excerpt(new_name.unwrap_or(heuristic), LONGEST_NAME),
             style: place,
             data: data(place),
         })
     };
-    methods.iter().enumerate().filter_map(trace).collect()
+    comparison.methods().enumerate().filter_map(trace).collect()
 }
 
 fn axis(name: &str, scale: Scale) -> Axis {
     let name = name.to_owned();
     Axis { name, scale }
+}
+
+fn nodes_axis() -> Axis {
+    axis("Nodes expanded", Scale::Log)
 }
 
 fn time_axis(name: &str, unit: TimeUnit) -> Axis {
@@ -403,27 +341,20 @@ fn amount_axis(name: &str, comparison: &Comparison) -> Axis {
     axis(&format!("{name} ({unit})"), Scale::Whole)
 }
 
-fn quantiles<const N: usize>(values: &Histogram, shares: [f64; N]) -> Option<[f64; N]> {
-    values.quantile(0.0)?;
-    Some(shares.map(|share| values.quantile(share).unwrap_or_default()))
-}
-
-fn joined(parts: impl Iterator<Item = String>) -> String {
-    let parts: Vec<String> = parts.map(|part| excerpt(&part, LONGEST_NAME)).collect();
-    parts.join(", ")
+fn joined(parts: Vec<String>) -> String {
+    Vec::from_iter(parts.iter().map(|part| excerpt(part, LONGEST_NAME))).join(", ")
 }
 
 /// A trace for each series that has `data`, which is given the series' place.
 fn traces<T>(comparison: &Comparison, data: impl Fn(usize) -> Option<T>) -> Vec<Trace<T>> {
-    let trace = |place: usize| {
-        let method = &comparison.series[place].method;
+    let trace = |(place, method)| {
         Some(Trace {
-            name: joined(label_parts(method, comparison).into_iter()),
+            name: joined(label_parts(method, comparison)),
             style: place,
             data: data(place)?,
         })
     };
-    (0..comparison.series.len()).filter_map(trace).collect()
+    comparison.methods().enumerate().filter_map(trace).collect()
 }
 
 /// A point stands at the mean distance of its boards, since a depth holds all fractions above it.
@@ -433,16 +364,15 @@ fn by_depth(
     point: impl Fn(f64, &Sums) -> Option<Point>,
 ) -> Vec<Point> {
     let point = |(_, sums): (_, Vec<Sums>)| point(sums[place].distance.get()?, &sums[place]);
-    comparison.depths().filter_map(point).collect()
+    Vec::from_iter(comparison.depths().into_iter().filter_map(point))
 }
 
-/// What a plot of the searches shows, and of which boards.
-fn search_notes(comparison: &Comparison, what: &str) -> Vec<String> {
+/// Says `what` a plot of the searches shows, and of which boards.
+fn with_search_notes(chart: Chart, what: &str, comparison: &Comparison) -> Chart {
     let boards = counted(comparison.coverage.solved, "board");
-    let notes = [
-        Some(format!("{what}, over {boards}.")),
+    let caveats = [
         settings_note(comparison),
         search_caveat(comparison.coverage),
     ];
-    notes.into_iter().flatten().collect()
+    chart.with_notes(format!("{what}, over {boards}."), caveats)
 }

@@ -24,10 +24,8 @@ pub fn summarise_outcomes(tally: &OutcomeTally, elapsed: Duration, reporter: &dy
     let has_several = tally.count(Status::Optimal) + tally.count(Status::Solved) > 1;
     if let Some(mean) = tally.mean_length().filter(|_| has_several) {
         let nodes = counted(tally.expanded, "node");
-        let cost = tally
-            .mean_cost()
-            .map(|cost| format!(", mean cost {cost:.2}"));
-        let cost = cost.unwrap_or_default();
+        let cost = tally.mean_cost();
+        let cost = cost.map_or(String::new(), |cost| format!(", mean cost {cost:.2}"));
         reporter.note(&format!(
             "  mean length {mean:.2}{cost}; {nodes} expanded in all"
         ));

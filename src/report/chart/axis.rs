@@ -23,8 +23,8 @@ pub(in crate::report) struct Axis {
     pub scale: Scale,
 }
 
-pub(super) struct Ruler<'a> {
-    axis: &'a Axis,
+pub(super) struct Ruler {
+    axis: Axis,
     ticks: Vec<f64>,
     /// Where its low and its high end are.
     pixels: (f64, f64),
@@ -33,8 +33,8 @@ pub(super) struct Ruler<'a> {
 const ROUND_DIGITS: [f64; 3] = [1.0, 2.0, 5.0];
 const MOST_STEPS: usize = 8;
 
-impl<'a> Ruler<'a> {
-    pub fn new(axis: &'a Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64)) -> Self {
+impl Ruler {
+    pub fn new(axis: Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64)) -> Self {
         let values = values.filter(|&value| axis.scale != Scale::Log || value > 0.0);
         let widen = |(low, high): (f64, f64), (value, _)| (low.min(value), high.max(value));
         let ends = values.map(|value| (value, value)).reduce(widen);
@@ -176,7 +176,7 @@ mod tests {
                 scale: [Scale::Whole, Scale::Linear, Scale::Log][scale],
             };
             let values = [low, low + span].map(|power| 10f64.powf(power));
-            let ruler = Ruler::new(&axis, values.into_iter(), (0.0, 100.0));
+            let ruler = Ruler::new(axis, values.into_iter(), (0.0, 100.0));
             prop_assert!(values.iter().all(|&it| (-0.01..=100.01).contains(&ruler.place(it))));
             prop_assert!((2..=12).contains(&ruler.ticks.len()));
             let labels: Vec<String> = ruler.ticks.iter().map(|&it| ruler.label(it)).collect();

@@ -1,21 +1,15 @@
 //! Box plots, each under its name.
 
 use super::{
-    Axis, FOOT, RIGHT, TOP, Trace,
+    Axis, Chart, FOOT, RIGHT, TOP, Trace,
     axis::Ruler,
     ink::{colour, stroke, text},
-    picture,
 };
 
 const LEFT: f64 = 34.0;
 
 /// A trace holds its least value, three quartiles and greatest. `None` if there is none.
-pub(in crate::report) fn boxes(
-    title: &str,
-    axis: &Axis,
-    traces: &[Trace<[f64; 5]>],
-    notes: &[String],
-) -> Option<String> {
+pub(in crate::report) fn boxes(axis: Axis, traces: &[Trace<[f64; 5]>]) -> Option<Chart> {
     traces.first()?;
     let pitch = (314.0 / traces.len() as f64).clamp(48.0, 80.0);
     let bottom = (TOP + pitch * traces.len() as f64).round();
@@ -29,11 +23,8 @@ pub(in crate::report) fn boxes(
         let top = y - 9.0;
         body += &text((LEFT + 6.0, y - 16.0), "start", &trace.name);
         for (end, side) in [(least, lower), (greatest, upper)] {
-            body += &stroke(
-                &format!("M{end:.1} {y:.1}m0-5v10m0-5H{side:.1}"),
-                colour,
-                1.5,
-            );
+            let whisker = format!("M{end:.1} {y:.1}m0-5v10m0-5H{side:.1}");
+            body += &stroke(&whisker, colour, 1.5);
         }
         body += &format!(
             "<path d=\"M{lower:.1} {top:.1}H{upper:.1}v18H{lower:.1}z\" fill=\"{colour}\" \
@@ -41,5 +32,5 @@ pub(in crate::report) fn boxes(
         );
         body += &stroke(&format!("M{median:.1} {top:.1}v18"), colour, 3.0);
     }
-    Some(picture(title, &body, bottom + FOOT, notes))
+    Some(Chart::new(body, bottom + FOOT))
 }

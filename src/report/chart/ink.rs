@@ -31,12 +31,8 @@ pub(super) fn colour(style: usize) -> String {
     let hue = style as f64 * 2.399_963;
     let channel =
         |third: f64| (120.0 + 90.0 * (hue + third * std::f64::consts::TAU / 3.0).cos()) as u8;
-    format!(
-        "#{:02x}{:02x}{:02x}",
-        channel(0.0),
-        channel(1.0),
-        channel(2.0)
-    )
+    let [red, green, blue] = [0.0, 1.0, 2.0].map(channel);
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 pub(super) fn text((x, y): Place, anchor: &str, words: &str) -> String {

@@ -1,10 +1,10 @@
 //! Lines through points, with their spread, and a legend below that covers nothing.
 
 use super::{
-    Axis, FOOT, RIGHT, TOP, Trace, WIDTH,
+    Axis, Chart, FOOT, RIGHT, TOP, Trace, WIDTH,
     axis::Ruler,
     ink::{INK, Place, band, colour, line, markers, stroke, text},
-    picture, width_of,
+    width_of,
 };
 
 const BOTTOM: f64 = 330.0;
@@ -21,19 +21,19 @@ pub(in crate::report) struct Point {
     pub tag: Option<String>,
 }
 
-pub(in crate::report) struct LineChart<'a> {
-    pub title: &'a str,
-    pub x: Axis,
-    pub y: Axis,
-    pub traces: Vec<Trace<Vec<Point>>>,
-    /// Whether to draw the line on which y equals x.
-    pub has_diagonal: bool,
-    pub notes: Vec<String>,
+impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self {
+            x,
+            y,
+            ..Self::default()
+        }
+    }
 }
 
-struct Plane<'a> {
-    across: Ruler<'a>,
-    up: Ruler<'a>,
+struct Plane {
+    across: Ruler,
+    up: Ruler,
 }
 
 /// What a marker, a tag or a piece of a line covers.
@@ -44,61 +44,60 @@ struct Patch {
     half_height: f64,
 }
 
-impl LineChart<'_> {
-    /// `None` if there is no point to draw.
-    pub fn draw(mut self) -> Option<String> {
-        self.traces.retain(|trace| !trace.data.is_empty());
-        self.traces.first()?;
-        let points = || self.traces.iter().flat_map(|trace| &trace.data);
-        let xs = points().flat_map(|it| it.x_spread.into_iter().flatten().chain([it.x]));
-        let ys = points().flat_map(|it| it.y_spread.into_iter().flatten().chain([it.y]));
-        let diagonal = points().filter(|_| self.has_diagonal).map(|it| it.x);
-        let up = Ruler::new(&self.y, ys.chain(diagonal), (BOTTOM, TOP));
-        let left = up.margin();
-        let across = Ruler::new(&self.x, xs, (left, RIGHT));
-        let plane = Plane { across, up };
+/// With `has_diagonal`, the line on which y equals x is drawn too. `None` if there is no point.
+pub(in crate::report) fn lines(
+    x: Axis,
+    y: Axis,
+    mut traces: Vec<Trace<Vec<Point>>>,
+    has_diagonal: bool,
+) -> Option<Chart> {
+    traces.retain(|trace| !trace.data.is_empty());
+    traces.first()?;
+    let points = || traces.iter().flat_map(|trace| &trace.data);
+    let xs = points().flat_map(|it| it.x_spread.into_iter().flatten().chain([it.x]));
+    let ys = points().flat_map(|it| it.y_spread.into_iter().flatten().chain([it.y]));
+    let diagonal = points().filter(|_| has_diagonal).map(|it| it.x);
+    let up = Ruler::new(y, ys.chain(diagonal), (BOTTOM, TOP));
+    let left = up.margin();
+    let across = Ruler::new(x, xs, (left, RIGHT));
+    let plane = Plane { across, up };
 
-        let mut body = plane.up.draw_up(left) + &plane.across.draw_across(BOTTOM);
-        body += &stroke(&format!("M{left} {TOP}V{BOTTOM}"), INK, 1.0);
-        if self.has_diagonal {
-            body += &plane.diagonal();
-        }
-        for trace in &self.traces {
-            body += &match &trace.data[..] {
-                [first, _, ..] if first.x_spread.is_none() => plane.band(trace),
-                _ => plane.bars(trace),
-            };
-        }
-        body.extend(self.traces.iter().map(|trace| plane.line(trace)));
-        body += &plane.tags(&self.traces);
-        let (legend, height) = self.legend(left);
-        Some(picture(self.title, &(body + &legend), height, &self.notes))
-    }
-
-    /// In as many even columns as fit. Returns where it ends too.
-    fn legend(&self, left: f64) -> (String, f64) {
-        const KEY: f64 = 34.0;
-        let names = self.traces.iter().map(|trace| width_of(&trace.name));
-        let pitch = KEY + 16.0 + names.fold(0.0, f64::max);
-        let left = left.min(WIDTH - pitch).max(4.0);
-        let columns = (((WIDTH - left) / pitch) as usize).max(1);
-        let rows = self.traces.len().div_ceil(columns);
-        let top = BOTTOM + FOOT + 10.0;
-        let mut legend = String::new();
-        for (place, trace) in self.traces.iter().enumerate() {
-            let x = left + pitch * (place / rows) as f64;
-            let y = top + LINE_HEIGHT * (place % rows) as f64;
-            if trace.data.len() > 1 {
-                legend += &line(&[(x, y), (x + KEY, y)], trace.style);
-            }
-            legend += &markers([(x + KEY / 2.0, y)].into_iter(), trace.style);
-            legend += &text((x + KEY + 6.0, y + 4.5), "start", &trace.name);
-        }
-        (legend, top + LINE_HEIGHT * rows as f64 - 4.0)
-    }
+    let mut body = plane.up.draw_up(left) + &plane.across.draw_across(BOTTOM);
+    body += &stroke(&format!("M{left} {TOP}V{BOTTOM}"), INK, 1.0);
+    body.extend(has_diagonal.then(|| plane.diagonal()));
+    body.extend(traces.iter().map(|trace| match &trace.data[..] {
+        [first, _, ..] if first.x_spread.is_none() => plane.band(trace),
+        _ => plane.bars(trace),
+    }));
+    body.extend(traces.iter().map(|trace| plane.line(trace)));
+    body += &plane.tags(&traces);
+    let (legend, height) = legend(&traces, left);
+    Some(Chart::new(body + &legend, height))
 }
 
-impl Plane<'_> {
+/// In as many even columns as fit. Returns where it ends too.
+fn legend(traces: &[Trace<Vec<Point>>], left: f64) -> (String, f64) {
+    const KEY: f64 = 34.0;
+    let names = traces.iter().map(|trace| width_of(&trace.name));
+    let pitch = KEY + 16.0 + names.fold(0.0, f64::max);
+    let left = left.min(WIDTH - pitch).max(4.0);
+    let columns = (((WIDTH - left) / pitch) as usize).max(1);
+    let rows = traces.len().div_ceil(columns);
+    let top = BOTTOM + FOOT + 10.0;
+    let mut legend = String::new();
+    for (place, trace) in traces.iter().enumerate() {
+        let x = left + pitch * (place / rows) as f64;
+        let y = top + LINE_HEIGHT * (place % rows) as f64;
+        if trace.data.len() > 1 {
+            legend += &line(&[(x, y), (x + KEY, y)], trace.style);
+        }
+        legend += &markers([(x + KEY / 2.0, y)].into_iter(), trace.style);
+        legend += &text((x + KEY + 6.0, y + 4.5), "start", &trace.name);
+    }
+    (legend, top + LINE_HEIGHT * rows as f64 - 4.0)
+}
+
+impl Plane {
     fn place(&self, x: f64, y: f64) -> Place {
         (self.across.place(x), self.up.place(y))
     }
@@ -179,12 +178,8 @@ impl Plane<'_> {
         let mut gaps = Vec::new();
         for across in [NEAR.0, 16.0, 32.0, 52.0] {
             for down in [NEAR.1, 20.0, 31.0, 42.0, 53.0] {
-                gaps.extend([
-                    (across, -down),
-                    (-across, down),
-                    (across, down),
-                    (-across, -down),
-                ]);
+                let sides = [(1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (-1.0, -1.0)];
+                gaps.extend(sides.map(|(x, y)| (x * across, y * down)));
             }
         }
         gaps.sort_by(|a, b| a.0.hypot(a.1).total_cmp(&b.0.hypot(b.1)));

@@ -9,7 +9,7 @@ use self::ink::{INK, text};
 pub(super) use self::{
     axis::{Axis, Scale},
     boxes::boxes,
-    lines::{LineChart, Point},
+    lines::{Point, lines},
 };
 use super::{markup::svg, text_table::wrapped};
 
@@ -28,31 +28,58 @@ pub(super) struct Trace<T> {
     pub data: T,
 }
 
+/// What is drawn, and the small print that goes below it.
+pub(super) struct Chart {
+    body: String,
+    height: f64,
+    pub notes: Vec<String>,
+}
+
 fn width_of(words: &str) -> f64 {
     CHARACTER * console::measure_text_width(words) as f64
 }
 
-/// Puts the notes below a `body` of this `height`, and both on white paper.
-fn picture(title: &str, body: &str, mut height: f64, notes: &[String]) -> String {
-    const NOTE_CHARACTERS: usize = 100;
-    let mut small_print = String::new();
-    for line in notes
-        .iter()
-        .flat_map(|note| wrapped(note, NOTE_CHARACTERS, false))
-    {
-        height += 15.0;
-        small_print += &text((12.0, height - 4.0), "start", &line);
+impl Chart {
+    fn new(body: String, height: f64) -> Self {
+        Self {
+            body,
+            height,
+            notes: Vec::new(),
+        }
     }
-    let body = format!(
-        "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
-         <g font-size=\"13\" fill=\"{INK}\">\n{body}</g>\n\
-         <g font-size=\"11\" fill=\"#444\">\n{small_print}</g>\n"
-    );
-    svg(WIDTH, height + 8.0, title, &body)
-}
 
-/// Stands in for a chart that has no data.
-pub(super) fn nothing_to_draw(title: &str) -> String {
-    let why = "No board has the figures that this plot needs.";
-    picture(title, &text((WIDTH / 2.0, 44.0), "middle", why), 72.0, &[])
+    /// Stands in for a chart that has no data.
+    pub fn empty() -> Self {
+        let why = "No board has the figures that this plot needs.";
+        Self::new(text((WIDTH / 2.0, 44.0), "middle", why), 72.0)
+    }
+
+    /// Adds what it shows, and those of the `caveats` that apply.
+    pub fn with_notes<const N: usize>(
+        mut self,
+        what: String,
+        caveats: [Option<String>; N],
+    ) -> Self {
+        self.notes.push(what);
+        self.notes.extend(caveats.into_iter().flatten());
+        self
+    }
+
+    /// Puts it on white paper.
+    pub fn svg(&self, title: &str) -> String {
+        const NOTE_CHARACTERS: usize = 100;
+        let (body, mut height, mut small_print) = (&self.body, self.height, String::new());
+        for note in &self.notes {
+            for line in wrapped(note, NOTE_CHARACTERS, false) {
+                height += 15.0;
+                small_print += &text((12.0, height - 4.0), "start", &line);
+            }
+        }
+        let body = format!(
+            "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+             <g font-size=\"13\" fill=\"{INK}\">\n{body}</g>\n\
+             <g font-size=\"11\" fill=\"#444\">\n{small_print}</g>\n"
+        );
+        svg(WIDTH, height + 8.0, title, &body)
+    }
 }
