@@ -50,17 +50,11 @@ pub struct GraderState {
     for_reference: Workspace,
     outcomes: Outcomes,
     moves: Vec<Move>,
-    /// Where the legal moves of the last path ended, and how many they were.
+    /// Where the legal moves of the last path ended.
     played: Board,
-    legal: u64,
-    /// What that path costs, if it was legal to its end.
-    paid: Option<f64>,
-    /// Its length if sliding a whole line is one move.
-    lines: u64,
     /// The last goal, and what it asks of the last board.
     goal: Goal,
     target: Target,
-    is_plain: bool,
 }
 
 /// What is known of a solvable board's distance.
@@ -130,9 +124,9 @@ impl Grader {
         let is_a_length =
             claim.moves.is_none() && claim.length.is_some() && self.cost == Cost::Unit;
         let mut reference = None;
-        if let Some(truth) = truth
-            .as_mut()
-            .filter(|it| !it.is_exact && (is_a_length || self.extras.reference))
+        if let Some(truth) = &mut truth
+            && !truth.is_exact
+            && (is_a_length || self.extras.reference)
         {
             let outcome =
                 self.reference
@@ -154,7 +148,7 @@ impl Grader {
             lower_bound: truth.map(|truth| truth.at_least),
             reference_length: exact.and_then(|truth| truth.length),
             reference_cost: distance,
-            ..Grade::invalid(String::new())
+            ..Grade::default()
         };
         if let Err(rejection) = self.judge(problem, truth, claim, state, &mut grade) {
             (grade.verdict, grade.why) = rejection;
@@ -290,36 +284,27 @@ impl Grader {
             return judge_length(claimed.unwrap_or_default(), truth);
         };
         let (notation, text) = claim.notation.named_in(text);
-        let replayed = state.replay(text, notation, board, self.cost, &mut grade.length);
-        grade.path_cost = state.paid;
-        grade.multi_tile_length = state.paid.map(|_| state.lines);
-        if !matches!(replayed, Err((Verdict::Invalid, _))) {
-            grade.legal_length = Some(state.legal);
-            if self.extras.distance_left {
-                grade.distance_left = self.distance_left(goal, state);
-            }
+        let replayed = state.replay(text, notation, board, grade);
+        if grade.legal_length.is_some() && self.extras.distance_left {
+            grade.distance_left = self.distance_left(goal, state);
         }
         let Err((verdict, why)) = replayed else {
             return Ok(());
         };
-        let is_astray =
-            state.is_plain && state.paid.is_some() && !state.target.is_met_by(&state.played);
-        grade.ends_at = is_astray.then(|| state.played.clone());
+        let is_astray = grade.path_cost.is_some() && !state.target.is_met_by(&state.played);
+        grade.ends_at = (is_astray && goal.is_one_board()).then(|| state.played.clone());
         if truth.is_none() {
             return Err((verdict, format!("{why}; the board is unsolvable")));
         }
-        let others = [
-            Notation::Blank,
-            Notation::Tile,
-            Notation::Numbers,
-            Notation::Cells,
-            Notation::Boards,
-        ];
-        grade.passes_in = others.into_iter().find(|&other| {
-            let mut length = claimed;
-            state
-                .replay(text, other, board, self.cost, &mut length)
-                .is_ok()
+        // `Words` and `Compact` are read just as `Blank` and `Tile` are.
+        let others = Notation::ALL.into_iter();
+        let mut others = others.filter(|it| !matches!(it, Notation::Words | Notation::Compact));
+        grade.passes_in = others.find(|&other| {
+            let mut grade = Grade {
+                length: claimed,
+                ..Grade::default()
+            };
+            state.replay(text, other, board, &mut grade).is_ok()
         });
         Err((verdict, why))
     }
@@ -357,12 +342,8 @@ impl Default for GraderState {
             outcomes: Outcomes::default(),
             moves: Vec::new(),
             played: Board::placeholder(),
-            legal: 0,
-            paid: None,
-            lines: 0,
             goal: Goal::First,
             target: Target::new(&Goal::First, Shape::EIGHT_PUZZLE).expect("it fits any shape"),
-            is_plain: true,
         }
     }
 }
@@ -376,47 +357,43 @@ impl GraderState {
     fn aim_at(&mut self, goal: &Goal, board: &Board) -> Result<(), Error> {
         let may_differ = board.has_equal_tiles() || goal.has_equal_tiles();
         if may_differ || self.goal != *goal || self.target.shape != board.shape() {
-            (self.target, self.is_plain) = (Target::of(goal, board)?, goal.is_one_board());
-            self.goal = goal.clone();
+            (self.target, self.goal) = (Target::of(goal, board)?, goal.clone());
         }
         Ok(())
     }
 
-    /// Plays the path. `length` comes in as the claimed one, if any, and goes out as the real one.
+    /// Plays the path, and fills in what the grade says of it. The grade's `length` comes in as the
+    /// claimed one, if any, and goes out as the real one.
     fn replay(
         &mut self,
         text: &[u8],
         notation: Notation,
         board: &Board,
-        cost: Cost,
-        length: &mut Option<u64>,
+        grade: &mut Grade,
     ) -> Result<(), Rejection> {
-        let reject = |error: Error| match error {
-            Error::IllegalMove(_) => wrong(error.to_string()),
-            _ => invalid(error.to_string()),
-        };
         self.played.copy_from(board);
-        self.legal = 0;
-        self.paid = None;
-        let (mut bill, mut lines) = (Bill::new(cost), Bill::new(Cost::MultiTile));
-        let mut real = 0;
-        let mut legality = Ok(());
+        let (mut bill, mut lines) = (Bill::new(grade.cost), Bill::new(Cost::MultiTile));
+        let (mut real, mut legal, mut legality) = (0, 0, Ok(()));
         let play = |moves: &[Move]| {
             if legality.is_ok() {
-                legality = self.played.play_on(real, moves, |tile, _| {
-                    let step = moves[(self.legal - real) as usize];
-                    bill.add(step, tile);
-                    lines.add(step, tile);
-                    self.legal += 1;
+                legality = self.played.play_on(real, moves, |step, slide| {
+                    bill.add(step, slide.tile);
+                    lines.add(step, slide.tile);
+                    legal += 1;
                 });
             }
             real += moves.len() as u64;
         };
-        let read = notation.read(text, board, &mut self.moves, play);
-        read.or_else(reject)?;
-        let claimed = length.replace(real);
-        legality.or_else(reject)?;
-        (self.paid, self.lines) = (Some(bill.total()), lines.total() as u64);
+        let claimed = grade.length;
+        match notation.read(text, board, &mut self.moves, play) {
+            Ok(()) => grade.length = Some(real),
+            Err(illegal @ Error::IllegalMove(_)) => legality = Err(illegal),
+            Err(unreadable) => return invalid(unreadable.to_string()),
+        }
+        grade.legal_length = Some(legal);
+        legality.or_else(|illegal| wrong(illegal.to_string()))?;
+        grade.path_cost = Some(bill.total());
+        grade.multi_tile_length = Some(lines.total() as u64);
         if !self.target.is_met_by(&self.played) {
             let end = excerpt(&self.played.to_string(), 200);
             return wrong(format!("the path ends at {end}"));

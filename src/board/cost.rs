@@ -93,19 +93,13 @@ impl Cost {
 
     /// The cost of legal moves.
     pub(crate) fn of_path(self, board: &Board, moves: &[Move]) -> f64 {
-        match self {
-            Self::Unit => moves.len() as f64,
-            _ => {
-                let mut bill = Bill::new(self);
-                let mut made = 0;
-                let played = board.clone().play_on(0, moves, |tile, _| {
-                    bill.add(moves[made], tile);
-                    made += 1;
-                });
-                debug_assert!(played.is_ok());
-                bill.total()
-            }
+        if self == Self::Unit {
+            return moves.len() as f64;
         }
+        let (mut board, mut bill) = (board.clone(), Bill::new(self));
+        let played = board.play_on(0, moves, |step, slide| bill.add(step, slide.tile));
+        debug_assert!(played.is_ok());
+        bill.total()
     }
 
     /// To the six decimals that costs are given in.

@@ -47,14 +47,11 @@ impl Frame {
     }
 
     pub fn of_classes(target: &Target) -> Self {
-        let numbers = 0..target.shape.cells() as Tile;
+        let in_order = Vec::from_iter(0..target.shape.cells() as Tile);
+        let in_order = Board::of_distinct(target.shape, in_order);
         Self {
-            outer_shape: target.shape,
-            symmetry: Symmetry::default(),
-            outer_cell: numbers.clone().collect(),
-            inner_name: numbers.clone().map(|tile| target.class_of(tile)).collect(),
-            outer_name: numbers.collect(),
-            outer_move: Move::ALL,
+            inner_name: target.classes(&in_order),
+            ..Self::new(&in_order, Symmetry::default())
         }
     }
 

@@ -9,10 +9,9 @@ mod metric;
 mod moves;
 mod notation;
 mod parse;
-mod path_words;
+mod path_reader;
 mod puzzle;
 mod respell;
-mod routes;
 mod shape;
 mod symmetry;
 mod target;
@@ -161,31 +160,18 @@ impl Board {
         odd_swaps == (self.shape.distance(self.blank(), goal.blank()) % 2 == 1)
     }
 
-    /// The sum of the tiles' rows and columns from their cells in `goal`, which has the same shape.
-    pub(crate) fn manhattan_distance(&self, goal: &Self) -> usize {
-        let homes = cells_of(&goal.tiles);
-        let placed = self
-            .tiles
-            .iter()
-            .enumerate()
-            .filter(|(_, tile)| **tile != 0);
-        placed
-            .map(|(cell, &tile)| self.shape.distance(cell, homes[usize::from(tile)].into()))
-            .sum()
-    }
-
     /// Makes the moves. If one would leave the board, those before it stay made.
     pub fn play(&mut self, moves: &[Move]) -> Result<(), Error> {
         self.play_on(0, moves, |_, _| {})
     }
 
     /// Like [`Self::play`], for a path of which `made_before` moves are already made. It reports
-    /// each tile as it moves, with the cell that it leaves.
+    /// each move, with the slide of its tile.
     pub(crate) fn play_on(
         &mut self,
         made_before: u64,
         moves: &[Move],
-        mut moved: impl FnMut(Tile, usize),
+        mut moved: impl FnMut(Move, Slide),
     ) -> Result<(), Error> {
         // A step up or left of zero wraps round, so one comparison guards both edges.
         const STEPS: [(usize, usize); 4] = [(usize::MAX, 0), (0, usize::MAX), (0, 1), (1, 0)];
@@ -201,10 +187,11 @@ impl Board {
                     made_before + made as u64 + 1
                 )));
             }
-            let next = row * self.shape.cols() + col;
-            moved(self.tiles[next], next);
-            self.tiles[blank] = std::mem::take(&mut self.tiles[next]);
-            blank = next;
+            let (from, to) = (row * self.shape.cols() + col, blank);
+            let tile = std::mem::take(&mut self.tiles[from]);
+            self.tiles[to] = tile;
+            moved(step, Slide { tile, from, to });
+            blank = from;
         }
         Ok(())
     }
@@ -357,29 +344,21 @@ fn find_faults(tiles: &[Tile]) -> Result<(), Error> {
             None => {}
         }
     }
-    let name = |tile: usize, prefix| {
-        if tile == 0 {
-            "the blank".to_owned()
-        } else {
-            format!("{prefix}{tile}")
-        }
+    let Some(missing) = counts.iter().position(|&count| count == 0) else {
+        return Ok(());
+    };
+    let name = |tile: usize, prefix| match tile {
+        0 => "the blank".to_owned(),
+        _ => format!("{prefix}{tile}"),
     };
     if let Some(tile) = counts.iter().position(|&count| count > 1) {
-        let times = if counts[tile] == 2 {
-            "twice".to_owned()
-        } else {
-            format!("{} times", counts[tile])
-        };
-        faults.push(format!("{} appears {times}", name(tile, "tile ")));
+        faults.push(match counts[tile] {
+            2 => format!("{} appears twice", name(tile, "tile ")),
+            count => format!("{} appears {count} times", name(tile, "tile ")),
+        });
     }
-    match counts.iter().position(|&count| count == 0) {
-        Some(tile) => Err(Error::Tiles(format!(
-            "{}; {} is missing",
-            faults.join("; "),
-            name(tile, "")
-        ))),
-        None => Ok(()),
-    }
+    faults.push(format!("{} is missing", name(missing, "")));
+    Err(Error::Tiles(faults.join("; ")))
 }
 
 /// Writes the rows apart by slashes: `1 2 3/4 5 6/7 8 0`.

@@ -1,10 +1,9 @@
 //! The ways to write a path.
 
 use super::{
-    Board, Move,
-    path_words::{not_a, number, words},
+    Board, Move, Slide,
+    path_reader::{Walker, read_directions},
     push_decimal,
-    routes::Walker,
 };
 use crate::{error::Error, named::spelt_by_name};
 
@@ -61,13 +60,8 @@ impl Notation {
 
     /// A path may start with the name of another notation, as `numbers: 4 5 8` does.
     pub(crate) fn named_in(self, text: &[u8]) -> (Self, &[u8]) {
-        let named = |it: Self| {
-            Some((
-                it,
-                text.strip_prefix(it.name().as_bytes())?
-                    .strip_prefix(b":")?,
-            ))
-        };
+        let after = |it: Self| text.strip_prefix(it.name().as_bytes())?.strip_prefix(b":");
+        let named = |it: Self| Some((it, after(it)?));
         let has_a_colon = text.iter().take(8).any(|&byte| byte == b':');
         let found = has_a_colon.then(|| Self::ALL.into_iter().find_map(named));
         found.flatten().unwrap_or((self, text))
@@ -135,17 +129,16 @@ impl Notation {
                 out.extend(words.join(self.separator()).bytes());
             }
             Self::Numbers | Self::Cells => {
-                let (start, mut steps) = (out.len(), moves.iter().copied());
-                board.clone().play_on(0, moves, |tile, cell| {
-                    out.extend((out.len() > start).then_some(b' '));
-                    let names_a_tile = self == Self::Numbers;
-                    push_decimal(out, if names_a_tile { tile.into() } else { cell });
-                    // A number alone would not say which of the equal tiles moves.
-                    let step = steps
-                        .next()
-                        .filter(|_| names_a_tile && board.has_equal_tiles);
-                    out.extend(step.map(tile_letter));
-                })?;
+                let (start, names_tiles) = (out.len(), self == Self::Numbers);
+                // A number alone would not say which of the equal tiles moves.
+                let has_letters = names_tiles && board.has_equal_tiles;
+                board
+                    .clone()
+                    .play_on(0, moves, |step, Slide { tile, from, .. }| {
+                        out.extend((out.len() > start).then_some(b' '));
+                        push_decimal(out, if names_tiles { tile.into() } else { from });
+                        out.extend(has_letters.then(|| tile_letter(step)));
+                    })?;
             }
             Self::Boards => {
                 let mut board = board.clone();
@@ -196,7 +189,7 @@ impl Notation {
                 Self::Numbers => Walker::new(board, |step| add(step, 1)).read_tiles(text),
                 Self::Cells => Walker::new(board, |step| add(step, 1)).read_cells(text),
                 Self::Boards => Walker::new(board, |step| add(step, 1)).read_boards(text),
-                _ => words(text).try_for_each(|word| read_directions(word, &mut add)),
+                _ => read_directions(text, add),
             };
         }
         hand_over(batch);
@@ -213,24 +206,4 @@ fn letters(moves: &[Move]) -> [u8; 16] {
         *letter = when(Move::Up) | when(Move::Left) | when(Move::Right) | when(Move::Down);
     }
     letters
-}
-
-/// Reads letters or whole words, each perhaps with a count.
-fn read_directions(mut rest: &[u8], mut add: impl FnMut(Move, usize)) -> Result<(), Error> {
-    while let Some(&letter) = rest.first() {
-        let step = Move::from_letter(letter).ok_or_else(|| not_a("a move", rest))?;
-        let name = step.word().as_bytes();
-        let is_spelt_out = (rest.get(..name.len())).is_some_and(|it| it.eq_ignore_ascii_case(name));
-        let after = &rest[if is_spelt_out { name.len() } else { 1 }..];
-        let digits = after.iter().take_while(|it| it.is_ascii_digit()).count();
-        let (count, after) = after.split_at(digits);
-        let count = match number(count) {
-            None if count.is_empty() => 1,
-            Some(count) if usize::from(count) < super::Shape::MAX_SIDE => count.into(),
-            _ => return Err(not_a("a run that fits on a board", rest)),
-        };
-        add(step, count);
-        rest = after;
-    }
-    Ok(())
 }

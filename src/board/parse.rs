@@ -128,30 +128,21 @@ impl BoardReader {
     /// Copies the tokens, deciding whether an empty cell is the blank or only padding.
     fn settle_empty_cells(&mut self, spelling: Spelling) {
         let is_empty = |tile: &&Tile| **tile == Tokens::EMPTY;
-        let rows = self.tokens.rows();
+        let rows = || self.tokens.rows();
         let needs_blank = !spelling.highest_is_blank && !self.tokens.tiles.contains(&0);
+        let indent = |row: &[Tile]| row.iter().take_while(is_empty).count();
+        let unpadded = |row: &[Tile]| row.len() - row.iter().rev().take_while(is_empty).count();
         let margin = match self.tokens.row_ends.len() {
             1 => 0,
-            _ => rows
-                .clone()
-                .map(|row| row.iter().take_while(is_empty).count())
-                .min()
-                .unwrap_or(0),
+            _ => rows().map(indent).min().unwrap_or(0),
         };
-        let padding = |row: &[Tile]| row.iter().rev().take_while(is_empty).count();
-        let has_hole = rows
-            .clone()
-            .any(|row| row[margin..row.len() - padding(row)].contains(&Tokens::EMPTY));
-        let shortest = rows
-            .clone()
-            .map(|row| row.len() - padding(row))
-            .min()
-            .unwrap_or(0);
+        let has_hole = rows().any(|row| row[margin..unpadded(row)].contains(&Tokens::EMPTY));
+        let shortest = rows().map(unpadded).min().unwrap_or(0);
         let mut blank_ends_a_row = needs_blank && !has_hole && !spelling.blank_is_written;
         self.tiles.clear();
         self.widths.clear();
-        for row in rows {
-            let mut end = row.len() - padding(row);
+        for row in rows() {
+            let mut end = unpadded(row);
             if blank_ends_a_row && end == shortest && end < row.len() {
                 (end, blank_ends_a_row) = (end + 1, false);
             }
@@ -201,14 +192,9 @@ impl BoardReader {
         } else {
             ""
         };
-        let found = if cells == 1 {
-            "1 tile".to_owned()
-        } else {
-            format!("{cells} tiles")
-        };
+        let (plural, due) = (if cells == 1 { "" } else { "s" }, side * side);
         Err(Error::Shape(format!(
-            "found {found}, but a {side}x{side} board has {}{hint}",
-            side * side
+            "found {cells} tile{plural}, but a {side}x{side} board has {due}{hint}"
         )))
     }
 }

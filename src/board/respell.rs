@@ -1,9 +1,9 @@
 //! The rarer spellings of a board, rewritten as the usual ones. See [`super::tokens`] for those.
 
+use super::tokens::SEPARATORS;
+
 /// Characters that stand for the blank in any spelling.
 const BLANKS: &str = "_.*";
-/// Those that already part tiles or rows.
-const SEPARATORS: &str = ",;/|[](){}\"'`";
 
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|gap: char| gap.is_whitespace() || SEPARATORS.contains(gap))

@@ -27,20 +27,14 @@ impl Shape {
 
     /// The shape with this many rows and columns, if both are in range.
     pub fn new(rows: usize, cols: usize) -> Result<Self, Error> {
-        if [rows, cols]
-            .iter()
-            .all(|side| (2..=Self::MAX_SIDE).contains(side))
-        {
-            Ok(Self {
-                rows: rows as u8,
-                cols: cols as u8,
-            })
-        } else {
-            Err(Error::Shape(format!(
+        if rows.min(cols) < 2 || rows.max(cols) > Self::MAX_SIDE {
+            return Err(Error::Shape(format!(
                 "a board cannot be {rows}x{cols}: each side is from 2 to {}",
                 Self::MAX_SIDE
-            )))
+            )));
         }
+        let (rows, cols) = (rows as u8, cols as u8);
+        Ok(Self { rows, cols })
     }
 
     /// The height.
@@ -91,6 +85,12 @@ impl Shape {
             Move::Right => (col + 1 < self.cols()).then(|| cell + 1),
             Move::Down => (row + 1 < self.rows()).then(|| cell + self.cols()),
         }
+    }
+
+    /// The moves from `cell` that stay on the board, each with the cell that it leads to.
+    pub(crate) fn exits(self, cell: usize) -> impl Iterator<Item = (Move, usize)> {
+        let exit = move |step| Some((step, self.neighbour(cell, step)?));
+        Move::ALL.into_iter().filter_map(exit)
     }
 }
 

@@ -43,16 +43,9 @@ impl Symmetry {
     /// Where a cell of `shape` lands.
     pub fn cell(self, shape: Shape, cell: usize) -> usize {
         let (row, col) = shape.place(cell);
-        let row = if self.flip_rows {
-            shape.rows() - 1 - row
-        } else {
-            row
-        };
-        let col = if self.flip_cols {
-            shape.cols() - 1 - col
-        } else {
-            col
-        };
+        let flip = |is_flipped, at, side| if is_flipped { side - 1 - at } else { at };
+        let row = flip(self.flip_rows, row, shape.rows());
+        let col = flip(self.flip_cols, col, shape.cols());
         if self.transpose {
             col * shape.rows() + row
         } else {

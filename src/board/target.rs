@@ -226,17 +226,14 @@ impl Target {
 
 /// Each named tile is a class, and all others are one more.
 fn classes_under(template: &[Tile]) -> Vec<Tile> {
-    let mut classes = vec![ANY; template.len()];
+    let mut is_named = vec![false; template.len()];
     for &tile in template.iter().filter(|&&tile| tile != ANY).chain(&[0]) {
-        classes[usize::from(tile)] = tile;
+        is_named[usize::from(tile)] = true;
     }
-    let free = classes.iter().position(|&class| class == ANY);
-    let named = |class| {
-        if class == ANY {
-            free.unwrap_or(0) as Tile
-        } else {
-            class
-        }
+    let mut free = None;
+    let class = |(tile, is_named)| match is_named {
+        true => tile,
+        false => *free.get_or_insert(tile),
     };
-    classes.into_iter().map(named).collect()
+    (0..).zip(is_named).map(class).collect()
 }

@@ -38,8 +38,11 @@ const BLANKS: [&str; 6] = ["x", "X", "_", "__", ".", "*"];
 /// Words that programs print for an empty cell.
 const NULLS: [&str; 4] = ["null", "none", "nan", "na"];
 
+/// Beside white space, these part tiles or rows.
+pub(super) const SEPARATORS: &str = ",;/|[](){}\"'`";
+
 fn is_separator(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || b",;/|[](){}\"'`".contains(&byte)
+    byte.is_ascii_whitespace() || SEPARATORS.as_bytes().contains(&byte)
 }
 
 impl Tokens {
@@ -74,16 +77,13 @@ impl Tokens {
     }
 
     fn scan_ascii(&mut self, text: &[u8]) -> Result<(), Error> {
-        // MATLAB ends rows with semicolons, while a spreadsheet puts one after each tile.
-        let semicolon_ends_row = text.contains(&b';')
-            && text
-                .split(|byte| b";\n".contains(byte))
-                .any(|part| words(part).nth(1).is_some());
-        // The same goes for a bar: `1 2 3|4 5 6` or `| 1 | 2 | 3 |`.
-        let bar_ends_row = text.contains(&b'|')
-            && text
-                .split(|&byte| byte == b'|')
-                .any(|part| words(part).nth(1).is_some());
+        // MATLAB ends rows with semicolons, while a spreadsheet puts one after each tile. The same
+        // goes for a bar: `1 2 3|4 5 6` or `| 1 | 2 | 3 |`.
+        let parts_rows = |marks: &[u8]| {
+            let mut parts = text.split(|byte| marks.contains(byte));
+            text.contains(&marks[0]) && parts.any(|part| words(part).nth(1).is_some())
+        };
+        let (semicolon_ends_row, bar_ends_row) = (parts_rows(b";\n"), parts_rows(b"|"));
         // Inside brackets a line break may be mere wrapping, as numpy does to a long row.
         let line_ends_row = !text.contains(&b'[') || is_block(text);
         let run_together = is_run_together(text);
@@ -165,19 +165,14 @@ impl Tokens {
     fn push_word(&mut self, word: &[u8]) -> Result<(), Error> {
         if let Some(tile) = self.tile_of(word) {
             self.tiles.push(tile);
-        } else if word.contains(&b'_') {
-            // In `1_2___3` the middle underscore is the blank, between two that are separators.
-            let mut parts = word.split(|&byte| byte == b'_').peekable();
-            while let Some(part) = parts.next() {
-                let blank = part.is_empty() && parts.next_if(|next| next.is_empty()).is_some();
-                self.tiles.push(if blank {
-                    0
-                } else {
-                    tile_of(part).ok_or_else(|| not_a_tile(word))?
-                });
-            }
-        } else {
-            return Err(not_a_tile(word));
+            return Ok(());
+        }
+        // In `1_2___3` the middle underscore is the blank, between two that are separators.
+        let mut parts = word.split(|&byte| byte == b'_').peekable();
+        while let Some(part) = parts.next() {
+            let is_blank = part.is_empty() && parts.next_if(|next| next.is_empty()).is_some();
+            let tile = if is_blank { Some(0) } else { tile_of(part) };
+            self.tiles.push(tile.ok_or_else(|| not_a("a tile", word))?);
         }
         Ok(())
     }
@@ -186,15 +181,10 @@ impl Tokens {
     fn push_characters(&mut self, word: &[u8]) -> Result<(), Error> {
         let word = without_zero_fraction(word);
         let radix = if word.len() == 16 { 16 } else { 10 };
-        for character in word {
-            let digit = char::from(*character)
-                .to_digit(radix)
-                .map(|digit| digit as Tile);
-            self.tiles.push(
-                digit
-                    .or_else(|| self.tile_of(&[*character]))
-                    .ok_or_else(|| not_a_tile(word))?,
-            );
+        for &byte in word {
+            let digit = char::from(byte).to_digit(radix).map(|digit| digit as Tile);
+            let tile = digit.or_else(|| self.tile_of(&[byte]));
+            self.tiles.push(tile.ok_or_else(|| not_a("a tile", word))?);
         }
         self.end_row();
         Ok(())
@@ -265,13 +255,9 @@ fn decoration(word: &[u8], rest: &[u8]) -> Option<usize> {
     if !word[0].is_ascii_alphabetic() || word.len() == 1 {
         return None;
     }
-    let through = |end: u8| {
-        rest.iter()
-            .position(|&byte| byte == end)
-            .map_or(rest.len(), |at| at + 1)
-    };
+    let closing = || rest.iter().position(|&byte| byte == b')');
     match word {
-        b"shape=" | b"size=" => Some(through(b')')),
+        b"shape=" | b"size=" => Some(closing().map_or(rest.len(), |at| at + 1)),
         _ if word.starts_with(b"dtype=") => Some(0),
         _ => (rest.first() == Some(&b'(')).then_some(0),
     }
@@ -279,12 +265,8 @@ fn decoration(word: &[u8], rest: &[u8]) -> Option<usize> {
 
 /// Whether a closing parenthesis after `before` ends a wrapper of one number, as in `np.int64(4)`.
 fn closes_scalar(before: &[u8]) -> bool {
-    let number = before
-        .iter()
-        .rev()
-        .take_while(|&&byte| !is_separator(byte))
-        .count();
-    number > 0 && before[..before.len() - number].ends_with(b"(")
+    let separator = before.iter().rposition(|&byte| is_separator(byte));
+    separator.is_some_and(|at| before[at] == b'(' && at + 1 < before.len())
 }
 
 fn tile_of(word: &[u8]) -> Option<Tile> {
@@ -305,11 +287,9 @@ fn tile_of(word: &[u8]) -> Option<Tile> {
     (number.fract() == 0.0 && (0.0..f64::from(ANY)).contains(&number)).then_some(number as Tile)
 }
 
-fn not_a_tile(word: &[u8]) -> Error {
-    Error::Syntax(format!(
-        "'{}' is not a tile",
-        excerpt(&String::from_utf8_lossy(word), 20)
-    ))
+pub(super) fn not_a(what: &str, word: &[u8]) -> Error {
+    let word = excerpt(&String::from_utf8_lossy(word), 20);
+    Error::Syntax(format!("'{word}' is not {what}"))
 }
 
 /// Replaces the spaces, commas, quotes and digits of other scripts and of word processors by ASCII's.

@@ -6,7 +6,7 @@
 
 use super::{Generator, layers::Layer};
 use crate::{
-    board::{Board, Move, Shape},
+    board::{Board, Shape},
     error::Error,
     solver::{Outcome, Solver, Workspace},
 };
@@ -28,14 +28,11 @@ const MOST_DEPTH: usize = 1000;
 const MOST_FALLS: u64 = 20_000;
 
 fn neighbours(board: &Board) -> impl Iterator<Item = Board> {
-    Move::ALL
-        .into_iter()
-        .filter(|&step| board.shape().neighbour(board.blank(), step).is_some())
-        .map(|step| {
-            let mut next = board.clone();
-            next.play(&[step]).expect("the move stays on the board");
-            next
-        })
+    board.shape().exits(board.blank()).map(|(step, _)| {
+        let mut next = board.clone();
+        next.play(&[step]).expect("the move stays on the board");
+        next
+    })
 }
 
 fn too_deep(shape: Shape, depth: usize, most: usize) -> Error {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
-    board::{Board, Move, Shape, Tile},
+    board::{Board, Shape, Tile},
     error::Error,
     system::{Budget, Lease},
 };
@@ -77,9 +77,10 @@ impl Layer {
     fn next(&mut self, before: Vec<u128>) -> Option<Vec<Tile>> {
         let blank_of = |tiles: &[Tile]| tiles.iter().take_while(|&&tile| tile != 0).count();
         let shape = self.shape;
-        let exits =
-            |blank| (Move::ALL.into_iter()).filter_map(move |step| shape.neighbour(blank, step));
-        let moves: usize = self.boards().map(|it| exits(blank_of(it)).count()).sum();
+        let moves: usize = self
+            .boards()
+            .map(|it| shape.exits(blank_of(it)).count())
+            .sum();
         // Every board but the goal has a move that leads back.
         let most_new = moves - if self.depth > 0 { self.len() } else { 0 };
         let most_seen = before.len() + most_new;
@@ -96,7 +97,7 @@ impl Layer {
         let mut child = Vec::new();
         for parent in self.boards() {
             let blank = blank_of(parent);
-            for cell in exits(blank) {
+            for (_, cell) in shape.exits(blank) {
                 parent.clone_into(&mut child);
                 child.swap(blank, cell);
                 if seen.insert(fingerprint(&child)) {

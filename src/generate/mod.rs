@@ -3,7 +3,6 @@
 
 mod all;
 mod depth;
-mod drawn;
 mod draws;
 mod layers;
 mod parallel;
@@ -19,15 +18,14 @@ use rand_chacha::{
 pub(crate) use self::{
     all::all_solvable,
     depth::{check_has_boards, depth_of},
-    drawn::{Drawn, Sampling},
     draws::Draws,
     parallel::{in_parallel, solve_all},
     scramble::Scrambler,
     sieve::Sieve,
-    strata::Strata,
+    strata::{Drawn, Sampling, Strata},
 };
 use crate::{
-    board::{Board, Goal, Move, Shape, Tile},
+    board::{Board, Goal, Shape, Tile},
     cancel::CancelToken,
     error::Error,
 };
@@ -81,15 +79,9 @@ impl Generator {
         let (shape, mut tiles) = (self.solved.shape(), self.solved.tiles().to_vec());
         let (mut blank, mut previous) = (self.solved.blank(), None);
         for _ in (0..moves).take_while(|_| !cancel.is_cancelled()) {
-            let onward = || {
-                Move::ALL
-                    .into_iter()
-                    .filter_map(|step| shape.neighbour(blank, step))
-                    .filter(|&cell| Some(cell) != previous)
-            };
-            let next = onward()
-                .nth(self.below(onward().count() as u64) as usize)
-                .expect("it is below the count");
+            let onward = || shape.exits(blank).filter(|exit| Some(exit.1) != previous);
+            let drawn = self.below(onward().count() as u64) as usize;
+            let (_, next) = onward().nth(drawn).expect("it is below the count");
             tiles.swap(blank, next);
             (previous, blank) = (Some(blank), next);
         }
@@ -131,12 +123,9 @@ impl Generator {
             return board;
         }
         // Swapping two tiles pairs each board with one of the other kind, so the draw stays uniform.
-        let swapped = board.tiles().iter().map(|&tile| {
-            if matches!(tile, 1 | 2) {
-                3 - tile
-            } else {
-                tile
-            }
+        let swapped = board.tiles().iter().map(|&tile| match tile {
+            1 | 2 => 3 - tile,
+            _ => tile,
         });
         self.board(swapped.collect())
     }

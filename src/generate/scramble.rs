@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    board::{Board, Goal, Move, Notation, reverse_path},
+    board::{Board, Goal, Notation, reverse_path},
     error::Error,
     solver::{Solver, Workspace},
     tables::Store,
@@ -31,19 +31,14 @@ impl Scrambler {
     /// In the compact notation. The board must be solvable.
     pub fn scramble(&mut self, board: &Board) -> Result<String, Error> {
         let outcome = self.solver.solve(board, &mut self.workspace)?;
-        let no_path = || {
-            Error::Options(format!(
-                "no scramble: {}",
-                outcome.reason().unwrap_or_default()
-            ))
-        };
+        let reason = outcome.reason().unwrap_or_default();
+        let no_path = || Error::Options(format!("no scramble: {reason}"));
         let mut moves = outcome.moves().ok_or_else(no_path)?.to_vec();
         reverse_path(&mut moves);
         // An empty line would be read as no board at all.
         if moves.is_empty() {
-            let is_legal = |&step: &Move| board.shape().neighbour(board.blank(), step).is_some();
-            let step = Move::ALL.into_iter().find(is_legal);
-            moves.extend(step.into_iter().flat_map(|step| [step, step.opposite()]));
+            let first = board.shape().exits(board.blank()).take(1);
+            moves.extend(first.flat_map(|(step, _)| [step, step.opposite()]));
         }
         Notation::Compact.format(&moves, &self.solved)
     }

@@ -10,7 +10,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::{
-    Drawn, Generator, Sampling, Sieve,
+    Generator, Sieve,
     depth::{check_is_within_reach, climb, depth_of},
     in_parallel,
     layers::Layer,
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     board::Board,
     error::Error,
-    solver::{Solver, Workspace},
+    solver::{Outcome, Solver},
 };
 
 const LARGEST_BATCH: u64 = 256;
@@ -32,6 +32,32 @@ const MOST_MISSES: u64 = 1000;
 
 /// The tiles of all the boards that are kept for later depths.
 const MOST_SPARE_TILES: usize = 4 << 20;
+
+/// How a board was found, which says how near to uniform the boards of its depth are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    List,
+    Uniform,
+    Walk,
+    Climb,
+}
+
+pub(crate) struct Drawn {
+    pub board: Board,
+    pub sampling: Sampling,
+    /// The search that showed its depth, if there was one and it has been kept.
+    pub outcome: Option<Box<Outcome>>,
+}
+
+impl Drawn {
+    pub fn new(board: Board, sampling: Sampling) -> Self {
+        Self {
+            board,
+            sampling,
+            outcome: None,
+        }
+    }
+}
 
 pub(crate) struct Strata<'a> {
     solver: &'a Solver,
@@ -184,10 +210,10 @@ impl<'a> Strata<'a> {
         count: u64,
         generator: &mut Generator,
     ) -> Result<Vec<(Drawn, usize)>, Error> {
-        // A walk and a shortest path have the same parity, and so has the Manhattan distance.
+        // Every path between two boards has the parity of the blank's trip.
         let moves = self.walk + (self.walk + self.depth) % 2;
-        let has_the_parity =
-            |board: &Board| (board.manhattan_distance(&self.goal) + self.depth).is_multiple_of(2);
+        let trip = |board: &Board| board.shape().distance(board.blank(), self.goal.blank());
+        let has_the_parity = |board: &Board| trip(board) % 2 == self.depth % 2;
         let draws = std::iter::repeat_with(|| match self.is_mixed() {
             true => generator.solvable(),
             false => generator.walk(moves),
@@ -196,41 +222,30 @@ impl<'a> Strata<'a> {
         let outcomes = solve_all(self.solver, candidates.iter().cloned())?;
         let depths: Vec<usize> = outcomes.iter().map(depth_of).collect::<Result<_, _>>()?;
         let sampling = if self.is_mixed() {
-            Sampling::Uniform
-        } else {
-            Sampling::Walk
-        };
-
-        if self.is_mixed() {
             let is_hit = depths.contains(&self.depth);
             self.misses = if is_hit { 0 } else { self.misses + count };
+            Sampling::Uniform
         } else {
             let mean = depths.iter().sum::<usize>().div_ceil(depths.len());
-            self.walk = (self.walk + 2 * self.depth)
-                .saturating_sub(2 * mean)
-                .max(self.depth);
-        }
-        let drawn = candidates
-            .into_iter()
-            .zip(outcomes)
-            .map(|(board, outcome)| Drawn {
-                board,
-                sampling,
-                outcome: self.keeps_outcomes.then(|| Box::new(outcome)),
-            });
-        Ok(drawn.zip(depths).collect())
+            let corrected = (self.walk + 2 * self.depth).saturating_sub(2 * mean);
+            self.walk = corrected.max(self.depth);
+            Sampling::Walk
+        };
+        let drawn = |(board, outcome)| Drawn {
+            board,
+            sampling,
+            outcome: self.keeps_outcomes.then(|| Box::new(outcome)),
+        };
+        let solved = candidates.into_iter().zip(outcomes);
+        Ok(solved.map(drawn).zip(depths).collect())
     }
 
     /// Each climb has a generator of its own, so that they can go on side by side.
     fn climb(&self, count: u64, generator: &mut Generator) -> Result<Vec<(Drawn, usize)>, Error> {
         let generators: Vec<Generator> = (0..count).map(|_| generator.offshoot()).collect();
-        in_parallel(
-            self.solver,
-            generators,
-            |workspace: &mut Workspace, generator| {
-                let board = climb(&self.layer, self.depth, self.solver, workspace, generator)?;
-                Ok((Drawn::new(board, Sampling::Climb), self.depth))
-            },
-        )
+        in_parallel(self.solver, generators, |workspace, generator| {
+            let board = climb(&self.layer, self.depth, self.solver, workspace, generator)?;
+            Ok((Drawn::new(board, Sampling::Climb), self.depth))
+        })
     }
 }

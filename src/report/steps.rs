@@ -37,9 +37,8 @@ pub fn steps<'a>(
     let mut slides = (1..).zip(slides);
     std::iter::successors(Some(first), move |before| {
         let (number, slide) = slides.next()?;
-        let (mut board, mut moved) = (before.board.clone(), vec![before.board.blank()]);
-        board.play_on(0, slide, |_, cell| moved.push(cell)).ok()?;
-        moved.pop();
+        let (mut board, mut moved) = (before.board.clone(), Vec::new());
+        board.play_on(0, slide, |_, it| moved.push(it.to)).ok()?;
         let (notation, mark) = match notation {
             // The picture is the board, so a caption need not be.
             Notation::Boards => (Notation::Blank, ""),

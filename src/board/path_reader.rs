@@ -1,10 +1,39 @@
-//! The notations that say where the blank goes by naming places: tiles, cells or whole boards.
+//! Reads the text of a path: as directions, or as the tiles, cells or boards that it goes by.
 
-use super::{
-    Board, Move, Tile,
-    path_words::{not_a, number, words},
-};
+use super::{Board, Move, Shape, Tile, tokens::not_a};
 use crate::error::Error;
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| byte.is_ascii_whitespace() || b",;[]()'\"->".contains(byte))
+        .filter(|word| !word.is_empty())
+}
+
+fn number(word: &[u8]) -> Option<Tile> {
+    str::from_utf8(word).ok()?.parse().ok()
+}
+
+/// Reads letters or whole words, each perhaps with a count.
+pub(super) fn read_directions(text: &[u8], mut add: impl FnMut(Move, usize)) -> Result<(), Error> {
+    for mut rest in words(text) {
+        while let Some(&letter) = rest.first() {
+            let step = Move::from_letter(letter).ok_or_else(|| not_a("a move", rest))?;
+            let name = step.word().as_bytes();
+            let is_spelt_out =
+                (rest.get(..name.len())).is_some_and(|it| it.eq_ignore_ascii_case(name));
+            let after = &rest[if is_spelt_out { name.len() } else { 1 }..];
+            let digits = after.iter().take_while(|it| it.is_ascii_digit()).count();
+            let (count, after) = after.split_at(digits);
+            let count = match number(count) {
+                None if count.is_empty() => 1,
+                Some(count) if usize::from(count) < Shape::MAX_SIDE => count.into(),
+                _ => return Err(not_a("a run that fits on a board", rest)),
+            };
+            add(step, count);
+            rest = after;
+        }
+    }
+    Ok(())
+}
 
 /// A board on which a path is followed.
 pub(super) struct Walker<F> {
@@ -31,9 +60,8 @@ impl<F: FnMut(Move)> Walker<F> {
         fault: impl FnOnce() -> String,
     ) -> Result<(), Error> {
         self.made += 1;
-        let mut meant = (Move::ALL.into_iter())
-            .filter_map(|step| Some((step, self.board.shape.neighbour(self.blank, step)?)))
-            .filter(|&(step, cell)| is_meant(self, step, cell));
+        let exits = self.board.shape.exits(self.blank);
+        let mut meant = exits.filter(|&(step, cell)| is_meant(self, step, cell));
         let illegal = || Error::IllegalMove(format!("move {}: {}", self.made, fault()));
         let (step, cell) = meant.next().ok_or_else(illegal)?;
         if self.board.has_equal_tiles && meant.next().is_some() {
@@ -97,9 +125,8 @@ impl<F: FnMut(Move)> Walker<F> {
                         tiles.swap(walker.blank, cell);
                         tiles == next
                     };
-                    self.go(is_meant, || {
-                        "the board is not one move from the last".into()
-                    })?;
+                    let fault = || "the board is not one move from the last".into();
+                    self.go(is_meant, fault)?;
                 }
                 next.clear();
             }
