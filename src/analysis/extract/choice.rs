@@ -44,7 +44,25 @@ pub enum Event {
     Solvable,
 }
 
+impl Event {
+    pub fn candidate(&mut self) -> Option<&mut Candidate> {
+        match self {
+            Self::Candidate(candidate) => Some(candidate),
+            _ => None,
+        }
+    }
+}
+
 impl Candidate {
+    pub fn new(solution: Solution, (rank, rule): (Rank, &'static str), is_firm: bool) -> Self {
+        Self {
+            solution,
+            rank,
+            rule,
+            is_firm,
+        }
+    }
+
     pub fn steps(&self) -> &[Step] {
         match &self.solution {
             Solution::Path(steps) => steps,

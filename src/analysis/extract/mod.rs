@@ -1,13 +1,16 @@
 //! Finds the answer in a language model's reply, or says that it cannot.
 //!
-//! The reply is cut into [`parts`] and [`words`]. Its [`runs`] of moves and its [`statements`] give
-//! the [`candidates`], and the [`choice`] takes one only if it is marked as final or has no rival.
+//! The reply is cut into [`parts`], [`words`] and [`sentences`]. Its [`runs`] of moves, each in its
+//! [`context`], and its [`statements`] give the [`candidates`]. The [`choice`] takes one only if it
+//! is marked as final or has no rival.
 //! The board is not known here, so nothing can depend on whether a reading would pass.
 
 mod candidates;
 mod choice;
+mod context;
 mod parts;
 mod runs;
+mod sentences;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -17,11 +20,12 @@ mod words;
 use self::{
     choice::{Candidate, Event, Rank, Solution, standing},
     parts::Part,
+    runs::Step,
     words::{Kind::*, Word, has, is_among},
 };
 use super::grade::{Rejection, Verdict, invalid};
 use crate::{
-    board::{Notation, Tile},
+    board::{Move, Notation, Tile},
     error::excerpt,
 };
 
@@ -71,43 +75,26 @@ pub fn final_answer(
         is_enclosed: false,
     };
     let reply = parts::without_thinking(reply.to_ascii_lowercase().replace('’', "'"));
-    let mut found = if is_strict {
-        let parts = parts::parts(&reply);
-        let marked = parts
-            .iter()
-            .filter(|it| matches!(it.0, Some("tag" | "box")));
-        standing(
-            marked
-                .flat_map(|part| reading.enclosed(part, true))
-                .collect(),
-        )
+    let found = if is_strict {
+        let mut parts = parts::parts(&reply);
+        parts.retain(|(rule, _)| matches!(rule, Some("tag" | "box")));
+        let events = parts.iter().flat_map(|part| reading.enclosed(part, true));
+        standing(events.collect())
     } else {
         reading.standing(&parts::parts(&parts::without_programs(&reply)))
     };
     let mut texts = Vec::from_iter(found.iter().map(|it| spelt(it, notation)));
     texts.dedup();
-    match (found.pop(), &texts[..]) {
-        (
-            Some(Candidate {
-                rule,
-                is_firm: true,
-                ..
-            }),
-            [Some(text)],
-        ) if found.is_empty() => Ok(Extracted {
+    match (&found[..], &texts[..]) {
+        ([only], [Some(text)]) if only.is_firm => Ok(Extracted {
             text: text.clone(),
-            rule,
+            rule: only.rule,
         }),
         (_, [_, _, ..]) => {
-            let quoted = texts
-                .iter()
-                .flatten()
-                .map(|it| format!("'{}'", excerpt(it, 40)));
-            let all = Vec::from_iter(quoted).join(", ");
-            Err((
-                Verdict::Unclear,
-                format!("it is not clear which of these is the final answer: {all}"),
-            ))
+            let quoted = |text: &String| format!("'{}'", excerpt(text, 40));
+            let all = Vec::from_iter(texts.iter().flatten().map(quoted)).join(", ");
+            let why = format!("it is not clear which of these is the final answer: {all}");
+            Err((Verdict::Unclear, why))
         }
         _ if is_strict => invalid("found no answer in an <answer> tag or a \\boxed{}"),
         _ => invalid("found no answer in the text"),
@@ -121,46 +108,38 @@ fn counts_tiles(notation: Notation) -> bool {
 /// `None` if some steps have only a tile, and others only a direction.
 fn spelt(candidate: &Candidate, notation: Notation) -> Option<String> {
     let steps = candidate.steps().iter();
-    let letter = |step: crate::board::Move| step.opposite().to_string().to_uppercase();
+    let tile_letter = |step: Move| step.opposite().to_string().to_uppercase();
+    let directions = || steps.clone().map(|it| it.1).collect::<Option<Vec<Move>>>();
     let (own, text) = match &candidate.solution {
         Solution::Unsolvable => (notation, "unsolvable".into()),
         Solution::Boards(boards) => (Notation::Boards, boards.clone()),
         Solution::Path(path) if path.is_empty() => (notation, String::new()),
         _ if steps.clone().all(|step| step.0.is_some()) => {
             let are_cells = notation == Notation::Cells && steps.clone().all(|it| it.1.is_none());
-            let words = steps
-                .flat_map(|it| Some(it.0?.to_string() + &it.1.map(letter).unwrap_or_default()));
-            (
-                if are_cells {
-                    notation
-                } else {
-                    Notation::Numbers
-                },
-                Vec::from_iter(words).join(" "),
-            )
+            let own = if are_cells {
+                notation
+            } else {
+                Notation::Numbers
+            };
+            let word =
+                |it: &Step| Some(it.0?.to_string() + &it.1.map(tile_letter).unwrap_or_default());
+            (own, Vec::from_iter(steps.filter_map(word)).join(" "))
         }
         _ if counts_tiles(notation) => (
             notation,
-            steps.map(|it| it.1.map(letter)).collect::<Option<_>>()?,
+            directions()?.into_iter().map(tile_letter).collect(),
         ),
         _ => {
-            let own = if notation == Notation::Words {
-                notation
-            } else {
-                Notation::Blank
-            };
-            (
-                own,
-                steps
-                    .map(|it| it.1.map(|it| it.to_string()))
-                    .collect::<Option<_>>()?,
-            )
+            let letters = directions()?.iter().map(Move::to_string).collect();
+            match notation {
+                Notation::Words => (notation, letters),
+                _ => (Notation::Blank, letters),
+            }
         }
     };
-    Some(if own == notation {
-        text
-    } else {
-        format!("{own}: {text}")
+    Some(match own == notation {
+        true => text,
+        false => format!("{own}: {text}"),
     })
 }
 
@@ -180,18 +159,14 @@ impl Reading {
         self.is_enclosed = true;
         let found = self.standing(&[(None, text.clone())]);
         if found.is_empty() {
-            return Vec::from_iter(
-                (*rule != Some("json") && !text.contains(|it: char| it.is_ascii_digit()))
-                    .then_some(Event::Retraction),
-            );
+            let withdraws = *rule != Some("json") && !text.contains(|it: char| it.is_ascii_digit());
+            return Vec::from_iter(withdraws.then_some(Event::Retraction));
         }
-        let (rule, is_firm) = (rule.unwrap_or_default(), is_firm && found.len() == 1);
-        let marked = |it: Candidate| Candidate {
-            rank: Rank::Final,
-            rule,
-            is_firm: is_firm && it.is_firm,
-            ..it
-        };
+        let (mark, is_firm) = (
+            (Rank::Final, rule.unwrap_or_default()),
+            is_firm && found.len() == 1,
+        );
+        let marked = |it: Candidate| Candidate::new(it.solution, mark, is_firm && it.is_firm);
         found
             .into_iter()
             .map(marked)
@@ -213,29 +188,22 @@ impl Reading {
             _ => words::take_boards(&mut words, 6),
         };
         let events = candidates::events(&words, parts, self);
-        let has_objections = events
-            .iter()
-            .any(|it| !matches!(it, Event::Candidate(_) | Event::Solvable));
+        let is_an_objection = |it: &Event| !matches!(it, Event::Candidate(_) | Event::Solvable);
+        let has_objections = events.iter().any(is_an_objection);
         let mut found = standing(events);
-        let least = if self.notation == Notation::Boards {
-            Rank::Label
-        } else {
-            Rank::Prose
+        let beats_boards = |it: &Candidate| {
+            let is_marked = it.rank >= Rank::Label || it.steps().is_empty();
+            it.is_firm && (is_marked || self.notation != Notation::Boards)
         };
-        let has_no_other = !found
-            .iter()
-            .any(|it| it.is_firm && (it.rank >= least || it.steps().is_empty()));
-        if let Some(path) = self
-            .path_of(boards)
-            .filter(|_| has_no_other && !has_objections)
+        if !has_objections
+            && !found.iter().any(beats_boards)
+            && let Some(path) = self.path_of(boards)
         {
-            let solution = Solution::Boards(path);
-            found = vec![Candidate {
-                solution,
-                rank: Rank::Apart,
-                rule: "boards",
-                is_firm: true,
-            }];
+            found = vec![Candidate::new(
+                Solution::Boards(path),
+                (Rank::Apart, "boards"),
+                true,
+            )];
         }
         if let Some(lost) = cut_short(&words).filter(|_| !self.is_enclosed) {
             for it in &mut found {
@@ -265,24 +233,18 @@ fn cut_short(words: &[Word<'_>]) -> Option<Rank> {
     let line = lines.find(|line| !line.is_empty())?;
     let sentence = line.rsplit(|word| word.kind == Mark(b'.')).next()?;
     let last = sentence.last()?;
+    let is_of_a_row = |it: &Word<'_>| matches!(it.kind, Number(_) | Mark(b'|'));
     let is_cut = match last.kind {
         Mark(b',' | b':' | b'(' | b'-') | Ordinal(_) | Then | Link | Or | Turn => true,
         _ if is_among(last.text, "the to and with a") => true,
         Other | Verb | Blank | Piece => sentence.len() > 5 && statements::claim(sentence).is_none(),
         // A board or a fence may be left unfinished too.
-        Number(_) => {
-            has(words, &[Board])
-                && line
-                    .iter()
-                    .all(|it| matches!(it.kind, Number(_) | Mark(b'|')))
-        }
+        Number(_) => has(words, &[Board]) && line.iter().all(is_of_a_row),
         _ => words.iter().filter(|it| it.kind == Mark(b'`')).count() % 2 == 1,
     };
     let is_step = |it: &Word<'_>| it.kind.is_move() || matches!(it.kind, Ordinal(_) | Mark(b'-'));
-    let is_among_moves = line.iter().rev().take(3).any(is_step);
-    is_cut.then_some(if is_among_moves {
-        Rank::Final
-    } else {
-        Rank::Label
-    })
+    match line.iter().rev().take(3).any(is_step) {
+        true => is_cut.then_some(Rank::Final),
+        false => is_cut.then_some(Rank::Label),
+    }
 }

@@ -102,12 +102,8 @@ fn add_members(object: &Value, parts: &mut Vec<Part>) {
             _ => None,
         };
         if let Some(text) = text.filter(|text| !text.is_empty()) {
-            let mover = if has(&[Kind::Piece]) {
-                "tile moves: "
-            } else {
-                ""
-            };
-            parts.push((Some("json"), format!("{mover}{text}")));
+            let mover = has(&[Kind::Piece]).then_some("tile moves: ");
+            parts.push((Some("json"), mover.unwrap_or_default().to_owned() + &text));
             parts.push((None, ".\n".into()));
         }
     }

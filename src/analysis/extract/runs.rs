@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::{Kind::*, Word, has};
+use super::words::{Kind::*, Word, has, kind_at};
 use crate::board::{Move, Tile};
 
 /// One move, by the tile that slides, the direction of the blank, or both.
@@ -39,55 +39,34 @@ pub fn runs(words: &[Word<'_>], tiles_move: bool, fewest_numbers: usize) -> Vec<
     while at < words.len() {
         let mut run = Run::default();
         let end = run.scan(words, at, tiles_move);
-        let is_enclosed = matches!(words[at].kind, Enclosed(_));
-        if is_enclosed {
+        if matches!(words[at].kind, Enclosed(_)) {
             run.span = at..at + 1;
-        }
-        at = end.max(at + 1);
-        let (lead, tail) = (
-            &words[run.span.start.saturating_sub(10)..run.span.start],
-            &words[run.span.end..],
-        );
-        let are_moves = || {
-            let is_labelled = has(lead, &[Mark(b':'), Link])
-                && (has(lead, &[Answer, Label, Moves]) && !has(lead, &[Other])
-                    || has(lead, &[Piece]) && has(lead, &[Verb, Moves, Label]));
-            let is_item = is_plain
-                && matches!(
-                    lead,
-                    [
-                        Word {
-                            kind: Ordinal(_),
-                            ..
-                        },
-                        Word { kind: Piece, .. }
-                    ]
-                );
-            let is_in_a_table =
-                matches!(tail, [Word { kind: Mark(b'|'), .. }, next, ..] if next.kind.is_move());
-            let stands_apart = lead
-                .last()
-                .is_none_or(|it| matches!(it.kind, Mark(b':' | b'-') | Link | Ordinal(_)))
-                && tail.first().is_none_or(|it| it.kind != Other);
-            let fewest = if is_labelled {
-                fewest_numbers.min(2)
-            } else {
-                fewest_numbers
-            };
-            is_item
-                || is_in_a_table
-                || stands_apart && run.steps.len() >= fewest && (run.steps.len() > 1 || is_plain)
-        };
-        if is_enclosed
-            || run
-                .steps
-                .first()
-                .is_some_and(|step| step.1.is_some() || run.has_verb || are_moves())
+            runs.push(run);
+        } else if let Some(Step(_, direction)) = run.steps.first()
+            && (direction.is_some()
+                || run.has_verb
+                || are_moves(&run, words, is_plain, fewest_numbers))
         {
             runs.push(run);
         }
+        at = end.max(at + 1);
     }
     runs
+}
+
+/// Whether bare numbers are moves. A sentence that `is_plain` has no prose.
+fn are_moves(run: &Run, words: &[Word<'_>], is_plain: bool, fewest: usize) -> bool {
+    let lead = &words[run.span.start.saturating_sub(10)..run.span.start];
+    let (tail, count) = (&words[run.span.end..], run.steps.len());
+    let is_labelled = has(lead, &[Mark(b':'), Link])
+        && (has(lead, &[Answer, Label, Moves]) && !has(lead, &[Other])
+            || has(lead, &[Piece]) && has(lead, &[Verb, Moves, Label]));
+    let is_item = lead.len() == 2 && matches!((lead[0].kind, lead[1].kind), (Ordinal(_), Piece));
+    let is_in_a_table = kind_at(tail, 0) == Mark(b'|') && kind_at(tail, 1).is_move();
+    let opens = |it: &Word<'_>| matches!(it.kind, Mark(b':' | b'-') | Link | Ordinal(_));
+    let stands_apart = lead.last().is_none_or(opens) && kind_at(tail, 0) != Other;
+    let are_enough = count >= fewest && is_plain || count > 1 && (count >= fewest || is_labelled);
+    is_item && is_plain || is_in_a_table || stands_apart && are_enough
 }
 
 impl Run {
@@ -97,7 +76,7 @@ impl Run {
 
     /// Reads words for as long as they are moves of one subject. Returns where the next run may start.
     fn scan(&mut self, words: &[Word<'_>], from: usize, tiles_move: bool) -> usize {
-        let kind = |at: usize| words.get(at).map_or(Mark(b'\n'), |word| word.kind);
+        let kind = |at: usize| kind_at(words, at);
         // The tiles that have been named, and may yet get a direction.
         let mut named: Vec<Tile> = Vec::new();
         let (mut swaps, mut is_a_pair, mut at) = (false, false, from);
@@ -196,12 +175,10 @@ impl Run {
         // "Move 5 to its corner" is a plan, and after "then" comes a move that was not understood.
         let stops_short = !matches!(kind(at), Mark(_) | Board)
             && !has(rest, &[Mark(b','), Mark(b':'), Mark(b'|')]);
-        self.is_doubtful |= !named.is_empty()
-            && if swaps {
-                named.len() > 1
-            } else {
-                stops_short && self.has_verb
-            };
+        self.is_doubtful |= match swaps {
+            true => named.len() > 1,
+            false => !named.is_empty() && stops_short && self.has_verb,
+        };
         self.is_doubtful |=
             has(rest, &[Then]) && matches!(kind(at), Other | Hedge | Times(_) | Mark(b'\n'));
         self.is_doubtful |= kind(at) == More
@@ -213,10 +190,9 @@ impl Run {
             let are_small = self.steps.iter().all(|step| step.0 <= Some(3));
             let count_up = (*first, self.steps.get(1).map(|it| it.0)) == (1, Some(Some(2)));
             self.is_doubtful |= self.is_plain() && direction.is_some() && (are_small || count_up);
-            self.moves_tiles = self
-                .moves_tiles
-                .or((self.has_verb || direction.is_some()).then_some(true))
-                .map(|_| true);
+            if !self.is_plain() || direction.is_some() {
+                self.moves_tiles = Some(true);
+            }
         }
         self.span.end
     }
@@ -232,11 +208,7 @@ fn spelt(word: Word<'_>) -> Vec<Move> {
     let letters = word.text.bytes().filter_map(Move::from_letter);
     let counts = word.text.split(char::is_alphabetic).skip(1);
     let repeated = |(step, count): (Move, &str)| {
-        let count = if count.is_empty() {
-            1
-        } else {
-            count.parse().ok()?
-        };
+        let count = count.parse().ok().or(count.is_empty().then_some(1))?;
         (count <= MOST_TIMES).then(|| std::iter::repeat_n(step, count.into()))
     };
     let runs: Option<Vec<_>> = letters.zip(counts).map(repeated).collect();

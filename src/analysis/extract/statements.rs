@@ -15,10 +15,6 @@ const PLAIN_WORDS: &str = "the this it it's there there's is has have does be ca
     solves conclusion verdict result wait no";
 const ASSERTIONS: &str = "conclude believe means shows implies proves confirms follows";
 
-pub fn is_boundary(word: &Word<'_>) -> bool {
-    matches!(word.kind, Mark(b',' | b':' | b'|' | b'(' | b')') | Turn)
-}
-
 /// That the board has no path or needs none; or else, as `Err`, that it has one.
 pub fn claim(sentence: &[Word<'_>]) -> Option<Result<Solution, ()>> {
     let limits = "maybe perhaps find found within budget limit depth least sure otherwise when";
@@ -41,7 +37,7 @@ pub fn claim(sentence: &[Word<'_>]) -> Option<Result<Solution, ()>> {
     };
     // What stands before a claim must give its reason or label it, and not quote or suppose it.
     let (mut is_led_up_to, mut clauses) = (true, Vec::new());
-    for clause in sentence.split_inclusive(|it| is_boundary(it) && it.text != "that") {
+    for clause in sentence.split_inclusive(Word::ends_a_clause) {
         let asserts = |it: &[Word<'_>]| {
             is_among(it[0].text, "i we this that") && is_among(it[1].text, ASSERTIONS)
         };

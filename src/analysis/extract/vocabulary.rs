@@ -108,10 +108,8 @@ const WORDS: &[(Kind, &str)] = &[
     (Hedge, "was reverse reversed scramble scrambled undo"),
     (Hedge, "after<move|moves|moving|step|these"),
     (Choice, "choose pick options choices allowed available"),
-    (
-        Choice,
-        "example e.g format legend mean means denote denotes",
-    ),
+    (Choice, "example e.g format legend"),
+    (Choice, "mean means denote denotes"),
     (Choice, "legal|valid|possible<move|moves|directions|actions"),
     (Choice, "can<move|go|slide"),
     (Compare, "shorter fewer less faster better other yet"),
@@ -147,20 +145,18 @@ pub fn kind_between(before: &str, word: &str, after: &str) -> Kind {
     let before = if before.is_empty() { "\n" } else { before };
     let keys = [[before, word, ""], ["", word, after], ["", word, ""]];
     let listed = keys.iter().find_map(|key| KINDS.get(key).copied());
-    let times = || word.strip_prefix('x')?.parse().ok().map(Times);
+    listed.unwrap_or_else(|| kind_by_spelling(word))
+}
+
+fn kind_by_spelling(word: &str) -> Kind {
     let is_letter = |byte| Move::from_letter(byte).is_some();
     let is_spelt = |byte: u8| is_letter(byte) || byte.is_ascii_digit();
-    let unlisted = || match word.as_bytes() {
+    match word.as_bytes() {
         [first, ..] if is_letter(*first) && word.bytes().all(is_spelt) => Letters,
         _ if word.ends_with("n't") => Not,
-        _ => word
-            .parse()
-            .ok()
-            .map(Number)
-            .or_else(times)
-            .unwrap_or(Other),
-    };
-    listed.unwrap_or_else(unlisted)
+        [b'x', ..] => word[1..].parse().map_or(Other, Times),
+        _ => word.parse().map_or(Other, Number),
+    }
 }
 
 pub fn kind_of(word: &str) -> Kind {

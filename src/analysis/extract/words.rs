@@ -14,6 +14,10 @@ impl Word<'_> {
     pub const fn of(kind: Kind) -> Self {
         Self { kind, text: "" }
     }
+
+    pub fn ends_a_clause(&self) -> bool {
+        matches!(self.kind, Mark(b',' | b':' | b'|' | b'(' | b')') | Turn) && self.text != "that"
+    }
 }
 
 pub fn is_among(word: &str, list: &str) -> bool {
@@ -26,6 +30,11 @@ pub fn has(words: &[Word<'_>], kinds: &[Kind]) -> bool {
 
 pub fn says(words: &[Word<'_>], list: &str) -> bool {
     words.iter().any(|word| is_among(word.text, list))
+}
+
+/// The kind of the word at some place. Outside the words, it is that of a line's end.
+pub fn kind_at(words: &[Word<'_>], at: usize) -> Kind {
+    words.get(at).map_or(Mark(b'\n'), |word| word.kind)
 }
 
 /// The word or the mark that `text` starts with. `4l` is two words, and `i'd` is one.
@@ -108,14 +117,13 @@ pub fn add_words<'a>(mut rest: &'a str, words: &mut Vec<Word<'a>>) {
     while !rest.is_empty() {
         let back = |count| words.get(words.len().wrapping_sub(count)).copied();
         let [earlier, previous] = [2, 1].map(|it| back(it).unwrap_or(Word::of(Mark(b'\n'))));
-        let is_minus_one = rest.starts_with("-1")
-            && first_word(&rest[1..]) == "1"
-            && matches!(previous.kind, Mark(b':' | b'\n') | Link);
         if !rest.starts_with(char::is_alphanumeric) {
-            let (kind, length) = if is_minus_one {
-                (Other, 2)
-            } else {
-                mark(rest, previous.kind)
+            let is_minus_one = rest.starts_with("-1")
+                && first_word(&rest[1..]) == "1"
+                && matches!(previous.kind, Mark(b':' | b'\n') | Link);
+            let (kind, length) = match is_minus_one {
+                true => (Other, 2),
+                false => mark(rest, previous.kind),
             };
             let text;
             (text, rest) = rest.split_at(length);
@@ -129,22 +137,19 @@ pub fn add_words<'a>(mut rest: &'a str, words: &mut Vec<Word<'a>>) {
         let next = first_word(after);
         let beyond = first_word(after[next.len()..].trim_start_matches([' ', '*']));
         let kind = kind_between(previous.text, text, next);
-        let spelt = [("two", 2), ("three", 3), ("four", 4)]
-            .iter()
-            .find(|it| it.0 == text);
-        let count = text.parse().ok().or(spelt.map(|it| it.1));
-        let may_be_first = is_among(previous.text, ": ( move");
-        let is_in_turn = |it| {
-            if it == 1 {
-                may_be_first
-            } else {
-                it == last_ordinal + 1
-            }
+        let count = match text {
+            "two" => Some(2),
+            "three" => Some(3),
+            "four" => Some(4),
+            digits => digits.parse().ok(),
         };
-        let governor = if previous.text == "the" {
-            earlier
-        } else {
-            previous
+        let is_in_turn = |number| match number {
+            1 => is_among(previous.text, ": ( move"),
+            _ => number == last_ordinal + 1,
+        };
+        let governor = match previous.text {
+            "the" => earlier,
+            _ => previous,
         };
         let kind = match (kind, count) {
             (_, Some(count)) if previous.kind == Times(0) => {
@@ -205,38 +210,16 @@ pub fn add_words<'a>(mut rest: &'a str, words: &mut Vec<Word<'a>>) {
 
 /// Makes one word of each board with at least so many `cells`, and returns the boards.
 pub fn take_boards(words: &mut Vec<Word<'_>>, cells: usize) -> Vec<Vec<Tile>> {
-    const MOST_CELLS: usize = 256;
     let (mut boards, mut kept, mut at) = (Vec::new(), 0, 0);
     while let Some(&word) = words.get(at) {
-        let (mut tiles, mut largest, mut found) = (Vec::new(), 0, None);
-        let may_start = matches!(word.kind, Number(_));
-        for (end, next) in words
-            .iter()
-            .enumerate()
-            .skip(at)
-            .take(usize::from(may_start) * 4 * MOST_CELLS)
-        {
-            match next.kind {
-                Number(tile) if tiles.len() < MOST_CELLS && !tiles.contains(&tile) => {
-                    tiles.push(tile);
-                    largest = largest.max(usize::from(tile));
-                    if tiles.len() == largest + 1 && tiles.len() >= cells {
-                        found = Some((end, tiles.len()));
-                    }
-                }
-                Mark(b',' | b'|' | b'\n' | b'(' | b')') => {}
-                _ => break,
-            }
-        }
         words[kept] = word;
-        if let Some((end, count)) = found {
-            boards.push(tiles[..count].to_vec());
-            (words[kept].kind, at) = (Board, end);
+        if let Some((tiles, length)) = board_at_start(&words[at..]).filter(|it| it.0.len() >= cells)
+        {
+            boards.push(tiles);
+            (words[kept].kind, at) = (Board, at + length - 1);
             // An arrow from one board to the next only joins them.
-            let mut before = words[..kept]
-                .iter_mut()
-                .rev()
-                .filter(|it| !matches!(it.kind, Mark(_)));
+            let before = words[..kept].iter_mut().rev();
+            let mut before = before.filter(|it| !matches!(it.kind, Mark(_)));
             if let Some(arrow @ Word { kind: Arrow(_), .. }) = before.next()
                 && before.next().is_some_and(|it| it.kind == Board)
             {
@@ -247,4 +230,24 @@ pub fn take_boards(words: &mut Vec<Word<'_>>, cells: usize) -> Vec<Vec<Tile>> {
     }
     words.truncate(kept);
     boards
+}
+
+/// The tiles of the largest board that the words start with, and how many words it takes.
+fn board_at_start(words: &[Word<'_>]) -> Option<(Vec<Tile>, usize)> {
+    const MOST_CELLS: usize = 256;
+    let (mut tiles, mut largest, mut found) = (Vec::new(), 0, None);
+    for (length, word) in (1..=4 * MOST_CELLS).zip(words) {
+        match word.kind {
+            Number(tile) if tiles.len() < MOST_CELLS && !tiles.contains(&tile) => {
+                tiles.push(tile);
+                largest = largest.max(usize::from(tile));
+                if tiles.len() == largest + 1 {
+                    found = Some((tiles.len(), length));
+                }
+            }
+            Mark(b',' | b'|' | b'\n' | b'(' | b')') if length > 1 => {}
+            _ => break,
+        }
+    }
+    found.map(|(cells, length)| (tiles[..cells].to_vec(), length))
 }
