@@ -9,7 +9,7 @@ use std::{
 
 use arrow_array::{
     Array, ArrayRef, ArrowPrimitiveType, FixedSizeListArray, RecordBatch, UInt64Array,
-    cast::AsArray, types::*,
+    cast::AsArray, downcast_integer_array, types::*,
 };
 use arrow_schema::{DataType, Field, FieldRef};
 
@@ -32,13 +32,6 @@ enum Step {
     Item(usize),
     /// The value that a map has for this key.
     Key(String),
-}
-
-/// The fields of a table.
-pub struct TableFields {
-    /// The name and the type of each.
-    pub all: Vec<FieldRef>,
-    pub parts: Arc<[Part]>,
 }
 
 pub struct Batch {
@@ -135,36 +128,29 @@ impl Step {
     }
 }
 
-impl TableFields {
-    /// `sample` is the table's first rows, which give the keys of its maps.
-    pub fn of(sample: &RecordBatch) -> Self {
-        let mut all = sample.schema_ref().fields().to_vec();
-        let mut arrays = sample.columns().to_vec();
-        let (mut parts, mut parent) = (Vec::new(), 0);
-        while parent < arrays.len() {
-            for (name, step) in Step::all_into(&arrays[parent])
-                .into_iter()
-                .take(MOST_PARTS - parts.len())
+/// The name and the type of each field of a table, and how its parts are reached. `sample` is its
+/// first rows, which give the keys of its maps.
+pub fn fields_of(sample: &RecordBatch) -> (Vec<FieldRef>, Arc<[Part]>) {
+    let mut all = sample.schema_ref().fields().to_vec();
+    let mut arrays = sample.columns().to_vec();
+    let (mut parts, mut parent) = (Vec::new(), 0);
+    while parent < arrays.len() {
+        let steps = Step::all_into(&arrays[parent]).into_iter();
+        for (name, step) in steps.take(MOST_PARTS - parts.len()) {
+            let array = step.apply(&arrays[parent]);
+            let name = format!("{}.{name}", all[parent].name());
+            let mut field = Field::new(name, array.data_type().clone(), true);
+            if let (Step::Member(at), DataType::Struct(members)) = (&step, all[parent].data_type())
             {
-                let array = step.apply(&arrays[parent]);
-                let name = format!("{}.{name}", all[parent].name());
-                let mut field = Field::new(name, array.data_type().clone(), true);
-                if let (Step::Member(index), DataType::Struct(members)) =
-                    (&step, all[parent].data_type())
-                {
-                    field.set_metadata(members[*index].metadata().clone());
-                }
-                all.push(field.into());
-                arrays.push(array);
-                parts.push(Part { parent, step });
+                field.set_metadata(members[*at].metadata().clone());
             }
-            parent += 1;
+            all.push(field.into());
+            arrays.push(array);
+            parts.push(Part { parent, step });
         }
-        Self {
-            all,
-            parts: parts.into(),
-        }
+        parent += 1;
     }
+    (all, parts.into())
 }
 
 impl Batch {
@@ -246,46 +232,29 @@ impl Batch {
 fn push_tiles(array: &dyn Array, rows: Range<usize>, tiles: &mut Vec<Tile>) -> Option<()> {
     /// No board has this tile, so it stands for any number that is none.
     const NO_TILE: Tile = Tile::MAX;
-    fn push<T: ArrowPrimitiveType>(
-        array: &dyn Array,
-        rows: Range<usize>,
-        tiles: &mut Vec<Tile>,
-        tile: impl Fn(T::Native) -> Tile,
-    ) -> Option<()> {
-        let numbers = array.as_primitive::<T>();
-        tiles.extend(numbers.values()[rows.clone()].iter().map(|&it| tile(it)));
-        let has_nulls = numbers.null_count() > 0 && rows.into_iter().any(|it| numbers.is_null(it));
-        (!has_nulls).then_some(())
-    }
+
     fn of_integer(number: impl TryInto<Tile>) -> Tile {
         number.try_into().unwrap_or(NO_TILE)
     }
-    fn of_float(number: impl Into<f64>) -> Tile {
-        let number = number.into();
-        let tile = number as Tile;
-        if f64::from(tile) == number {
-            tile
-        } else {
-            NO_TILE
-        }
+    fn of_floats<T>(array: &dyn Array, rows: Range<usize>) -> impl Iterator<Item = Tile>
+    where
+        T: ArrowPrimitiveType<Native: Into<f64>>,
+    {
+        array.as_primitive::<T>().values()[rows]
+            .iter()
+            .map(|&number| {
+                let number: f64 = number.into();
+                let tile = number as Tile;
+                let is_whole = f64::from(tile) == number;
+                if is_whole { tile } else { NO_TILE }
+            })
     }
-    match array.data_type() {
-        DataType::Int8 => push::<Int8Type>(array, rows, tiles, of_integer),
-        DataType::Int16 => push::<Int16Type>(array, rows, tiles, of_integer),
-        DataType::Int32 => push::<Int32Type>(array, rows, tiles, of_integer),
-        DataType::Int64 => push::<Int64Type>(array, rows, tiles, of_integer),
-        DataType::UInt8 => push::<UInt8Type>(array, rows, tiles, of_integer),
-        DataType::UInt16 => push::<UInt16Type>(array, rows, tiles, of_integer),
-        DataType::UInt32 => push::<UInt32Type>(array, rows, tiles, of_integer),
-        DataType::UInt64 => push::<UInt64Type>(array, rows, tiles, of_integer),
-        DataType::Float32 => push::<Float32Type>(array, rows, tiles, of_float),
-        DataType::Float64 => push::<Float64Type>(array, rows, tiles, of_float),
-        _ => None,
-    }
-}
-
-/// The memory that the rows' values take.
-pub fn bytes_of(rows: &RecordBatch) -> usize {
-    let bytes = |column: &ArrayRef| column.to_data().get_slice_memory_size().unwrap_or(0);
-    rows.columns().iter().map(bytes).sum()
+    let has_nulls = array.null_count() > 0 && rows.clone().any(|row| array.is_null(row));
+    downcast_integer_array!(
+        array => tiles.extend(array.values()[rows].iter().copied().map(of_integer)),
+        DataType::Float32 => tiles.extend(of_floats::<Float32Type>(array, rows)),
+        DataType::Float64 => tiles.extend(of_floats::<Float64Type>(array, rows)),
+        _ => return None
+    );
+    (!has_nulls).then_some(())
 }

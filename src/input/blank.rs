@@ -85,6 +85,13 @@ impl Blank {
         }
     }
 
+    /// The board that a text spells with this blank, in any shape.
+    pub fn parse(&self, text: &str) -> Option<Board> {
+        let (mut reader, mut board) = (BoardReader::default(), Board::placeholder());
+        let read = self.read(&mut reader, text.as_bytes(), (None, false), &mut board);
+        read.ok().map(|()| board)
+    }
+
     /// Whether a field that holds one tile holds the blank.
     pub fn is_written_as(&self, field: &[u8]) -> bool {
         let field = line_kind::prefix(field).trim();
@@ -252,14 +259,7 @@ mod tests {
     use super::*;
 
     fn read(blank: &Blank, text: &str) -> Option<String> {
-        let mut board = Board::placeholder();
-        let read = blank.read(
-            &mut BoardReader::default(),
-            text.as_bytes(),
-            (None, false),
-            &mut board,
-        );
-        read.ok().map(|()| board.to_string())
+        blank.parse(text).map(|board| board.to_string())
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
+use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
@@ -13,6 +14,22 @@ use super::{
     value::Value,
 };
 use crate::error::excerpt;
+
+/// One open input, of text or of typed rows.
+pub trait Input: Send {
+    fn origin(&self) -> &Arc<Origin>;
+
+    /// How many records have yet to be handed out, if that is known.
+    fn records_left(&self) -> Option<u64>;
+
+    /// Blocks until there is at least one more record, or the input has ended.
+    fn next_chunk(&mut self) -> Result<Option<Chunk>>;
+
+    /// The notes and the hints that reading it gave.
+    fn remarks(&self) -> (Vec<String>, Vec<String>) {
+        Default::default()
+    }
+}
 
 pub struct Chunk {
     pub origin: Arc<Origin>,
@@ -36,9 +53,9 @@ pub struct ParsedRecord<'a> {
 }
 
 impl Chunk {
-    pub(super) fn of_text(origin: Arc<Origin>, text: Vec<u8>, records: Vec<Record>) -> Self {
+    pub(super) fn of_text(origin: &Arc<Origin>, text: Vec<u8>, records: Vec<Record>) -> Self {
         Self {
-            origin,
+            origin: Arc::clone(origin),
             records,
             content: Content::Text(text),
         }

@@ -3,7 +3,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use arrow_schema::FieldRef;
+use arrow_schema::{Field, FieldRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -29,47 +29,59 @@ pub struct InputColumn {
 #[derive(Clone, Debug, Default)]
 pub struct InputColumns(pub Vec<InputColumn>);
 
-/// The columns of one input, each with where its records have it.
-pub(super) fn columns_of(layout: &Layout) -> Vec<(Place, InputColumn)> {
+impl InputColumn {
+    pub(super) fn untyped(name: String, is_part: bool) -> Self {
+        Self {
+            name,
+            field: None,
+            is_part,
+            number: None,
+        }
+    }
+}
+
+/// Where the records of one input have each of its columns, and those columns.
+pub(super) fn columns_of(layout: &Layout) -> (Vec<Place>, Vec<InputColumn>) {
     let mut unnamed = (1..).map(|number| format!("input_{number}"));
     let column = |(name, place): (&str, Place)| {
+        if matches!(place, Place::Field(index) if layout.has_role(index)) {
+            return None;
+        }
         let name = match name {
-            "" => unnamed.next().unwrap_or_default(),
+            "" => unnamed.next()?,
             name => name.to_owned(),
         };
-        let index = match place {
-            Place::Field(index) => Some(index),
-            Place::Folder(_) => None,
+        let Place::Field(index) = place else {
+            return Some((place, InputColumn::untyped(name, false)));
         };
-        let field = index.and_then(|index| layout.types.get(index));
         // Another input may lack the column.
-        let field = field.map(|field| field.as_ref().clone().with_nullable(true));
+        let nullable = |it: &FieldRef| Field::clone(it).with_nullable(true).with_name(&name).into();
         let column = InputColumn {
-            field: field.map(|field| field.with_name(&name).into()),
+            field: layout.types.get(index).map(nullable),
             name,
-            is_part: index.is_some_and(|index| index >= layout.first_part),
-            number: index.map(|index| index + 1),
+            is_part: index >= layout.first_part,
+            number: Some(index + 1),
         };
-        (place, column)
+        Some((place, column))
     };
-    let is_carried = |(_, place): &(&str, Place)| !matches!(*place, Place::Field(index) if layout.has_role(index));
-    layout.places().filter(is_carried).map(column).collect()
+    layout.places().filter_map(column).unzip()
 }
 
 impl InputColumns {
     /// Adds the columns of one more input. Those of the same name are matched in their order.
     pub fn add(&mut self, columns: impl IntoIterator<Item = InputColumn>) {
         let is_first = self.0.is_empty();
-        let names = self.0.iter().map(|column| column.name.clone());
-        let mut unclaimed = by_name(names.zip(0..));
+        let mut unclaimed = Unclaimed::of(&self.0);
         for column in columns {
-            let known: Option<usize> = claim(&mut unclaimed, &column.name);
-            match known.map(|index| &mut self.0[index]) {
+            match unclaimed
+                .claim(&column.name)
+                .map(|index| &mut self.0[index])
+            {
                 Some(known) => {
                     known.is_part &= column.is_part;
-                    known
-                        .field
-                        .take_if(|it| Some(&*it) != column.field.as_ref());
+                    if known.field != column.field {
+                        known.field = None;
+                    }
                 }
                 None => self.0.push(InputColumn {
                     number: column.number.filter(|_| is_first),
@@ -99,17 +111,21 @@ impl InputColumns {
     }
 }
 
-fn by_name<T>(named: impl Iterator<Item = (String, T)>) -> FxHashMap<String, VecDeque<T>> {
-    let mut groups: FxHashMap<String, VecDeque<T>> = FxHashMap::default();
-    for (name, item) in named {
-        groups.entry(name).or_default().push_back(item);
-    }
-    groups
-}
+/// For each name, the indexes of the columns that have it and have yet to be matched.
+struct Unclaimed(FxHashMap<String, VecDeque<usize>>);
 
-/// Takes the first that is left of those with this name.
-fn claim<T>(unclaimed: &mut FxHashMap<String, VecDeque<T>>, name: &str) -> Option<T> {
-    unclaimed.get_mut(name)?.pop_front()
+impl Unclaimed {
+    fn of(columns: &[InputColumn]) -> Self {
+        let mut groups: FxHashMap<_, VecDeque<_>> = FxHashMap::default();
+        for (index, InputColumn { name, .. }) in columns.iter().enumerate() {
+            groups.entry(name.clone()).or_default().push_back(index);
+        }
+        Self(groups)
+    }
+
+    fn claim(&mut self, name: &str) -> Option<usize> {
+        self.0.get_mut(name)?.pop_front()
+    }
 }
 
 /// Picks some columns out of each record. Each worker has its own.
@@ -142,10 +158,9 @@ impl Projection {
 
     /// The same, but it finds nothing in these columns.
     pub fn without(mut self, hidden: &[String]) -> Self {
-        let names = self.names.iter_mut();
-        names
-            .filter(|name| hidden.contains(name))
-            .for_each(String::clear);
+        for name in self.names.iter_mut().filter(|name| hidden.contains(name)) {
+            name.clear();
+        }
         self
     }
 
@@ -163,14 +178,13 @@ impl Projection {
 
     #[cold]
     fn find_places(&mut self, origin: &Arc<Origin>) {
-        let columns = columns_of(&origin.layout);
-        let names = columns.iter().map(|(_, column)| column.name.clone());
-        let mut unclaimed = by_name(names.zip(0..));
-        let place = |name: &String| Some(columns.get::<usize>(claim(&mut unclaimed, name)?)?.0);
+        let (places, columns) = columns_of(&origin.layout);
+        let mut unclaimed = Unclaimed::of(&columns);
+        let place = |name: &String| Some(places[unclaimed.claim(name)?]);
         self.places = self.names.iter().map(place).collect();
-        let others = unclaimed.into_values().flatten();
-        let first_other = others.filter(|&index| !columns[index].1.is_part).min();
-        self.other = first_other.map(|index| columns[index].1.name.clone());
+        let others = unclaimed.0.into_values().flatten();
+        let first_other = others.filter(|&index| !columns[index].is_part).min();
+        self.other = first_other.map(|index| columns[index].name.clone());
         self.origin = Some(Arc::clone(origin));
     }
 }
@@ -183,7 +197,7 @@ impl<'a> Projected<'a> {
         Some(match projection.places[index] {
             Some(Place::Field(field)) => parsed.value(field),
             Some(Place::Folder(folder)) => {
-                let (_, value) = &parsed.origin.layout.folders[folder];
+                let (_, value) = &parsed.origin.layout.context.folders[folder];
                 Value::Text(value.as_bytes(), FieldType::Untyped)
             }
             None => parsed.value(parsed.item.fields().late_index(&projection.names[index])?),

@@ -15,6 +15,17 @@ pub struct Record {
 }
 
 impl Record {
+    /// The reader gives it its `row`.
+    #[inline]
+    pub(super) fn new(line: u64, range: Range<usize>) -> Self {
+        Self {
+            row: 0,
+            line,
+            start: range.start as u32,
+            end: range.end as u32,
+        }
+    }
+
     #[inline]
     pub fn of<'a>(&self, text: &'a [u8]) -> &'a [u8] {
         &text[self.range()]
@@ -40,6 +51,7 @@ pub struct Progress {
     pub skipped: Skipped,
 }
 
+#[derive(Default)]
 pub struct Cursor<'a> {
     pub text: &'a [u8],
     /// Whether the input ends where the text does.
@@ -60,12 +72,8 @@ impl<'a> Cursor<'a> {
         Self {
             text,
             ended,
-            is_paused: false,
-            is_cut: false,
-            at: 0,
-            progress: Progress::default(),
-            records: Vec::new(),
             limit: usize::MAX,
+            ..Self::default()
         }
     }
 
@@ -107,8 +115,7 @@ impl<'a> Cursor<'a> {
 
     /// Moves past `line`, and accounts for it.
     pub fn set_aside(&mut self, line: &[u8], aside: Aside) {
-        let number = self.line();
-        self.progress.skipped.add(aside, line, number);
+        self.progress.skipped.add(aside, line, self.line());
         self.pass(line);
     }
 
@@ -116,12 +123,14 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn mark(&mut self, end: usize) {
         self.progress.follows_an_empty_line = false;
-        self.records.push(Record {
-            row: 0,
-            line: self.line(),
-            start: self.at as u32,
-            end: end as u32,
-        });
+        self.records.push(Record::new(self.line(), self.at..end));
+    }
+
+    /// Makes a record of `line`, which starts at the cursor, and moves past it.
+    #[inline]
+    pub fn take_line(&mut self, line: &[u8]) {
+        self.mark(self.at + line.len());
+        self.pass(line);
     }
 
     /// Makes a record of the lines from here to `end`, and moves past them.

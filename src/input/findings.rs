@@ -37,35 +37,33 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Takes note of what is assumed of an input's blanks.
-    pub(super) fn add_spelling(&mut self, origin: &Origin) {
+    /// Adds what there is to say of an input, with the notes and the hints that reading it gave.
+    pub(super) fn add(&mut self, origin: &Origin, (notes, hints): (Vec<String>, Vec<String>)) {
         let Origin { name, layout, .. } = origin;
-        let note = |blank| format!("{name}: no board has a blank, so {blank} is read as the blank");
-        self.notes.extend(layout.blank.remark().map(note));
+        let named = |text: &String| format!("{name}: {text}");
+        let guess = |blank| format!("no board has a blank, so {blank} is read as the blank");
+        let blank = layout.blank.remark().map(guess);
+        self.notes.extend(notes.iter().chain(&blank).map(named));
+        let earlier = layout.context.hints.iter().chain(&origin.hints);
+        self.hints.extend(earlier.chain(&hints).map(named));
         let count = |_| (name.clone(), Arc::clone(&origin.lost_zeros));
         self.lost_zeros.extend(layout.packed_cells.map(count));
     }
 
     /// The inputs in which boards had lost a leading 0, and how many. Ask once all rows are written.
     pub fn lost_zeros(&self) -> impl Iterator<Item = (&str, u64)> {
-        let counts = self
-            .lost_zeros
-            .iter()
-            .map(|(name, count)| (&**name, count.load(Relaxed)));
+        let counts = self.lost_zeros.iter();
+        let counts = counts.map(|(name, count)| (&**name, count.load(Relaxed)));
         counts.filter(|(_, count)| *count > 0)
     }
 
     /// Returns whether the layout is new.
     pub(super) fn count_layout(&mut self, layout: &str, input: &str) -> bool {
-        match self.layouts.iter_mut().find(|(known, ..)| known == layout) {
-            Some((.., count)) => {
-                *count += 1;
-                false
-            }
-            None => {
-                self.layouts.push((layout.into(), input.into(), 1));
-                true
-            }
+        if let Some((.., count)) = self.layouts.iter_mut().find(|(known, ..)| known == layout) {
+            *count += 1;
+            return false;
         }
+        self.layouts.push((layout.into(), input.into(), 1));
+        true
     }
 }

@@ -2,25 +2,18 @@
 
 use std::io::Cursor;
 
-use super::{
-    Parser, Projection, ReadOptions,
-    open::{Input, Unopened},
-};
+use super::{Parser, Projection, ReadOptions, Source, open::Listed};
 
 /// A board, or `board > goal` if it has a goal of its own; or else the record and its fault.
 type Row = Result<String, String>;
 
 /// Each record's row, or why the input is refused.
 pub fn read_everything(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Row>, String> {
-    let unopened = Unopened {
-        name: "memory".into(),
-        bytes: Box::new(Cursor::new(bytes.to_vec())),
-        path: None,
-        is_stream: false,
-        reading: &mut None,
-    };
+    // Like arguments, these bytes are neither a file nor a stream.
+    let mut listed = Listed::new(Source::Arguments(Vec::new()));
+    let bytes = Box::new(Cursor::new(bytes.to_vec()));
     let worded = |error: anyhow::Error| format!("{error:#}");
-    let mut input = Input::open(unopened, options).map_err(worded)?;
+    let mut input = listed.open_bytes(bytes, options).map_err(worded)?;
     let (mut parser, mut rows) = (Parser::default(), Vec::new());
     let mut projection = Projection::default();
     while let Some(chunk) = input.next_chunk().map_err(worded)? {

@@ -9,11 +9,11 @@ use arrow_schema::FieldRef;
 
 use super::{
     blank::Blank,
+    context::InputContext,
     cursor::Cursor,
     fields::{Fields, Place},
     limits::{MOST_FIELDS, too_many_fields},
     names::GoalWords,
-    options::ReadOptions,
     stated_shape::StatedShape,
 };
 use crate::{
@@ -59,12 +59,11 @@ pub enum Fielding {
 
 #[derive(Clone)]
 pub struct Layout {
+    pub context: Arc<InputContext>,
     pub syntax: Arc<dyn Syntax>,
     pub fielding: Fielding,
     /// Whether prose between the records is a heading, and not a faulty record.
     pub has_headings: bool,
-    /// Whether the text comes from a sheet in which some formulas have no saved value.
-    pub has_unsaved_formulas: bool,
 
     /// A name for every field. An unnamed field's is empty.
     pub names: Vec<String>,
@@ -74,8 +73,7 @@ pub struct Layout {
     pub first_part: usize,
     /// The Arrow type of every field, if the input is a typed table.
     pub types: Vec<FieldRef>,
-    /// The name and the value of each `key=value` folder above the file.
-    pub folders: Vec<(String, String)>,
+
     /// A row with more fields than this is faulty, since there is no column for them.
     pub most_fields: usize,
     /// Whether a number follows a board that has a field for each tile. In a row that is too short
@@ -116,36 +114,44 @@ pub struct Origin {
     pub layout: Layout,
     /// Whether the name can go into any result as it is.
     pub has_plain_name: bool,
+    /// What detection found that may have been meant in another way.
+    pub hints: Vec<String>,
     /// The boards and the goals whose leading 0 has been put back.
     pub lost_zeros: Arc<AtomicU64>,
 }
 
 impl Origin {
-    pub fn new(name: String, layout: Layout) -> Self {
+    pub fn new(layout: Layout, hints: Vec<String>) -> Arc<Self> {
+        let name = layout.context.name.clone();
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte);
-        Self {
+        Arc::new(Self {
             has_plain_name: !name.starts_with('-') && name.bytes().all(is_plain),
             name,
             layout,
+            hints,
             lost_zeros: Arc::default(),
-        }
+        })
     }
 }
 
 impl Layout {
     /// A layout whose records have no field but the board, spelt as the options say.
-    pub fn new(syntax: impl Syntax + 'static, fielding: Fielding, options: &ReadOptions) -> Self {
+    pub fn new(
+        syntax: impl Syntax + 'static,
+        fielding: Fielding,
+        context: &Arc<InputContext>,
+    ) -> Self {
+        let options = &context.options;
         let has_equal_tiles = options.goal.as_ref().is_some_and(Goal::has_equal_tiles);
         Self {
+            context: Arc::clone(context),
             syntax: Arc::new(syntax),
             fielding,
             has_headings: false,
-            has_unsaved_formulas: false,
             names: vec![String::new()],
             width: 1,
             first_part: usize::MAX,
             types: Vec::new(),
-            folders: Vec::new(),
             most_fields: usize::MAX,
             has_figure_after_tiles: false,
             board: 0..1,
@@ -163,6 +169,22 @@ impl Layout {
             allows_equal_tiles: has_equal_tiles,
             given_goal_has_equal_tiles: has_equal_tiles,
         }
+    }
+
+    pub fn with_blank(&self, blank: Blank) -> Self {
+        let layout = self.clone();
+        Self { blank, ..layout }
+    }
+
+    /// The text of a board that takes up these fields of a `row`.
+    #[inline]
+    pub fn joined<'a>(
+        &self,
+        row: &'a Fields,
+        span: &Range<usize>,
+        scratch: &'a mut Vec<u8>,
+    ) -> &'a [u8] {
+        row.joined(span.clone(), self.syntax.separator(), scratch)
     }
 
     /// Overwrites `board` with the one that a text spells, or says what is wrong.
@@ -206,7 +228,7 @@ impl Layout {
     /// Every field and then every folder, with its name. A field hides a folder of the same name.
     pub fn places(&self) -> impl Iterator<Item = (&str, Place)> {
         let fields = self.names.iter().zip((0..).map(Place::Field));
-        let folders = self.folders.iter().map(|(name, _)| name);
+        let folders = self.context.folders.iter().map(|(name, _)| name);
         let folders = folders.zip((0..).map(Place::Folder));
         let shown = folders.filter(|(name, _)| !self.names.contains(name));
         fields.chain(shown).map(|(name, place)| (&**name, place))
@@ -225,22 +247,20 @@ impl Layout {
         let is_called = |span: &Range<usize>, name| {
             span.len() == 1 && self.name(span.start).eq_ignore_ascii_case(name)
         };
-        is_called(&self.board, "board")
-            && self
-                .goal
-                .as_ref()
-                .is_none_or(|goal| is_called(goal, "goal"))
-            && self.shared_goal.is_none()
-            && !self.is_paired
+        let is_goal_named = self.goal.iter().all(|goal| is_called(goal, "goal"));
+        let has_other_goals = self.shared_goal.is_some() || self.is_paired;
+        is_called(&self.board, "board") && is_goal_named && !has_other_goals
     }
 
     pub fn has_role(&self, field: usize) -> bool {
         self.board.contains(&field) || self.goal.as_ref().is_some_and(|goal| goal.contains(&field))
     }
 
-    /// For the announcement. `kind` is the syntax's name, or that of the format it was made from.
-    pub fn describe(&self, kind: &str) -> String {
-        let mut parts = vec![kind.to_owned()];
+    /// For the announcement.
+    pub fn describe(&self) -> String {
+        let sheet = self.context.sheet.as_ref();
+        let kind = sheet.map_or_else(|| self.syntax.name(), |name| format!("the sheet '{name}'"));
+        let mut parts = vec![kind];
         if matches!(self.fielding, Fielding::Ordered | Fielding::Named) && !self.board.is_empty() {
             let board = self.describe_fields(&self.board);
             parts.push(format!("the board in {board}"));

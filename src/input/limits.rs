@@ -27,6 +27,10 @@ pub const NAMED_ITEMS: usize = 8;
 pub const BATCH_ROWS: usize = 4096;
 pub const BATCH_BYTES: usize = 1 << 20;
 
+/// Binary formats are not read from start to end, so one that is piped or compressed goes to a
+/// temporary file first, as does the text of a sheet. This is the most that does.
+pub const LARGEST_COPY: u64 = 4 << 30;
+
 /// Brackets within brackets.
 pub const DEEPEST_NESTING: usize = 64;
 

@@ -12,6 +12,7 @@
 
 // Each module imports only from those above it.
 mod limits;
+mod source;
 
 mod options;
 
@@ -26,6 +27,7 @@ mod cursor;
 mod names;
 
 mod blank;
+mod context;
 
 mod fields;
 
@@ -47,8 +49,6 @@ mod pairs;
 
 mod parser;
 
-mod folders;
-
 mod chunk;
 
 mod columns;
@@ -56,8 +56,6 @@ mod columns;
 mod detect;
 
 mod format;
-
-mod source;
 
 mod text_input;
 

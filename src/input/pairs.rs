@@ -16,14 +16,9 @@ impl Pairing {
     pub fn pair(&mut self, text: &[u8], records: &[Record], ended: bool) -> (Vec<u8>, Vec<Record>) {
         let (mut joined, mut pairs) = (Vec::new(), Vec::new());
         let mut add = |parts: &[&[u8]], line| {
-            let start = joined.len() as u32;
+            let start = joined.len();
             joined.extend(parts.join(&JOINT));
-            pairs.push(Record {
-                row: 0,
-                line,
-                start,
-                end: joined.len() as u32,
-            });
+            pairs.push(Record::new(line, start..joined.len()));
         };
         for record in records {
             match self.waiting.take() {

@@ -73,7 +73,7 @@ impl Item {
 
     fn text_at<'a>(&'a self, place: Place, row: Row<'a>, layout: &'a Layout) -> Cow<'a, [u8]> {
         match (place, row) {
-            (Place::Folder(folder), _) => layout.folders[folder].1.as_bytes().into(),
+            (Place::Folder(folder), _) => layout.context.folders[folder].1.as_bytes().into(),
             (Place::Field(field), Row::Text(_)) => self.field(field).0.into(),
             (Place::Field(field), Row::Arrow(batch, row)) => batch.text(field, row),
         }
@@ -252,7 +252,8 @@ impl Parser {
             }
             Row::Arrow(..) => self.item.fields.clear(),
         }
-        if layout.has_unsaved_formulas && self.item.fields.iter().any(line_kind::is_unsaved_formula)
+        if layout.context.has_unsaved_formulas
+            && self.item.fields.iter().any(line_kind::is_unsaved_formula)
         {
             return Err(Error::Syntax(line_kind::unsaved_formula()));
         }

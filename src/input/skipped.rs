@@ -1,10 +1,12 @@
 //! The account of the lines that belong to no record.
 
+use std::collections::BTreeMap;
+
 use super::line_kind::{holds_a_board, prefix};
 use crate::error::excerpt;
 
 /// Why a line is not data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Aside {
     Title,
     Heading,
@@ -14,14 +16,6 @@ pub enum Aside {
 }
 
 impl Aside {
-    const ALL: [Self; 5] = [
-        Self::Title,
-        Self::Heading,
-        Self::Comment,
-        Self::Note,
-        Self::Unmatched,
-    ];
-
     fn noun(self) -> &'static str {
         match self {
             Self::Title => "title",
@@ -36,7 +30,7 @@ impl Aside {
 #[derive(Clone, Debug, Default)]
 pub struct Skipped {
     /// How many there are of each kind, and the start of the first.
-    kinds: [(u64, String); Aside::ALL.len()],
+    kinds: BTreeMap<Aside, (u64, String)>,
     /// The first of these lines that holds a board.
     first_board: Option<(u64, Aside)>,
     /// The comments just before, in which a grid may stand, and the line after them.
@@ -45,11 +39,8 @@ pub struct Skipped {
 
 impl Skipped {
     pub fn add(&mut self, aside: Aside, line: &[u8], number: u64) {
-        let (count, first) = &mut self.kinds[aside as usize];
-        if *count == 0 {
-            *first = excerpt(prefix(line).trim(), 60);
-        }
-        *count += 1;
+        let first = || (0, excerpt(prefix(line).trim(), 60));
+        self.kinds.entry(aside).or_insert_with(first).0 += 1;
         if self.first_board.is_none() && (holds_a_board(line) || self.ends_a_grid(line, number)) {
             self.first_board = Some((number, aside));
         }
@@ -70,15 +61,13 @@ impl Skipped {
 
     /// `skipped the title 'Week 3', 2 comments`.
     pub fn summary(&self) -> Option<String> {
-        let worded = |(aside, (count, first)): (Aside, &(u64, String))| match (count, aside) {
-            (0, _) => None,
-            (1, Aside::Comment) => Some("1 comment".to_owned()),
-            (1, _) => Some(format!("the {} '{first}'", aside.noun())),
-            (_, Aside::Comment) => Some(format!("{count} comments")),
-            _ => Some(format!("{count} {}s (the first '{first}')", aside.noun())),
+        let worded = |(aside, (count, first)): (&Aside, &(u64, String))| match (count, aside) {
+            (1, Aside::Comment) => "1 comment".to_owned(),
+            (1, _) => format!("the {} '{first}'", aside.noun()),
+            (_, Aside::Comment) => format!("{count} comments"),
+            _ => format!("{count} {}s (the first '{first}')", aside.noun()),
         };
-        let kinds = Aside::ALL.into_iter().zip(&self.kinds);
-        let parts: Vec<String> = kinds.filter_map(worded).collect();
+        let parts = Vec::from_iter(self.kinds.iter().map(worded));
         (!parts.is_empty()).then(|| format!("skipped {}", parts.join(", ")))
     }
 

@@ -7,7 +7,7 @@ use std::{
     time::SystemTime,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use arrow_array::RecordBatch;
 use same_file::Handle;
 use walkdir::WalkDir;
@@ -50,19 +50,10 @@ fn is_data(name: &Path) -> bool {
 
 /// Fails if a board was typed in place of a file's name, with or without quotes.
 fn check_are_no_board(paths: &[PathBuf]) -> Result<()> {
-    let missing = Vec::from_iter(
-        paths
-            .iter()
-            .filter(|path| !path.exists())
-            .map(|path| path.to_string_lossy()),
-    );
-    let texts = missing
-        .first()
-        .map(|first| first.to_string())
-        .into_iter()
-        .chain([missing.join(" ")]);
-    for text in texts {
-        let shown = excerpt(&text, 80);
+    let missing = paths.iter().filter(|path| !path.exists());
+    let missing = Vec::from_iter(missing.map(|path| path.display().to_string()));
+    for text in missing.first().into_iter().chain([&missing.join(" ")]) {
+        let shown = excerpt(text, 80);
         ensure!(
             text.parse::<Board>().is_err(),
             "there is no file '{shown}'; for a board, give --board '{shown}'"
@@ -83,15 +74,10 @@ impl Source {
                 let is_shown = |entry: &walkdir::DirEntry| {
                     entry.depth() == 0 || is_data(entry.file_name().as_ref())
                 };
-                for entry in WalkDir::new(path)
-                    .follow_links(true)
-                    .sort_by_file_name()
-                    .into_iter()
-                    .filter_entry(is_shown)
-                {
-                    let entry = entry.map_err(|error| {
-                        anyhow::anyhow!("cannot read {}: {error}", path.display())
-                    })?;
+                let entries = WalkDir::new(path).follow_links(true).sort_by_file_name();
+                for entry in entries.into_iter().filter_entry(is_shown) {
+                    let entry =
+                        entry.map_err(|why| anyhow!("cannot read {}: {why}", path.display()))?;
                     if entry.file_type().is_file() {
                         sources.push(Self::file(entry.path())?);
                     }
@@ -122,17 +108,10 @@ impl Source {
 
     /// Fails if this is a regular file whose length or time is no longer what it was.
     pub(super) fn check_unchanged(&self) -> Result<()> {
-        if let Self::File {
-            path,
-            bytes: Some(bytes),
-            modified,
-        } = self
-        {
+        if let (Self::File { path, modified, .. }, Some(bytes)) = (self, self.bytes()) {
             let now = fs::metadata(path).context(CHANGED)?;
-            ensure!(
-                now.len() == *bytes && now.modified().ok() == *modified,
-                CHANGED
-            );
+            let is_unchanged = now.len() == bytes && now.modified().ok() == *modified;
+            ensure!(is_unchanged, CHANGED);
         }
         Ok(())
     }
@@ -152,6 +131,14 @@ impl Source {
             Self::File { bytes, .. } => *bytes,
             Self::Stdin => None,
             Self::Arguments(_) | Self::Table(_) => Some(0),
+        }
+    }
+
+    /// The rows of a table in memory.
+    pub(super) fn rows(&self) -> Option<u64> {
+        match self {
+            Self::Table(table) => Some(table.num_rows() as u64),
+            _ => None,
         }
     }
 

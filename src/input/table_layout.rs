@@ -1,20 +1,21 @@
 //! The layout of a typed table. Its board and its goal are picked by the same rules as in text, and
 //! the metadata of their columns may add a shape and a goal.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
-use arrow_schema::Field;
+use arrow_schema::{Field, FieldRef};
 use serde::Deserialize;
 
 use super::{
-    batch::{Batch, TableFields},
+    batch::Batch,
+    context::InputContext,
     cursor::Cursor,
     detect::{Reading, Spans, roles, with_any_blank},
     fields::{FieldType, Fields},
-    folders::Folders,
-    layout::{Fielding, Layout, Syntax},
+    layout::{Fielding, Layout, Origin, Syntax},
     limits::{LONGEST_BOARD, MOST_FIELDS, too_many_fields},
     names::is_in_a_list,
-    options::ReadOptions,
 };
 use crate::board::{Goal, Shape};
 
@@ -23,11 +24,13 @@ pub const SHAPE_KEY: &str = "tilesolve.shape";
 pub const GOAL_KEY: &str = "tilesolve.goal";
 
 /// The syntax of a table, which has no text to cut or to split.
-struct Typed;
+struct Typed {
+    kind: String,
+}
 
 impl Syntax for Typed {
     fn name(&self) -> String {
-        "a table".into()
+        self.kind.clone()
     }
 
     fn cut(&self, _: &mut Cursor<'_>, _: &Layout) -> Result<(), String> {
@@ -39,40 +42,30 @@ impl Syntax for Typed {
     }
 }
 
-/// The layout, and what the user should know about it. `is_given` is that of
-/// [`TableInput::open`](super::table_input::TableInput::open).
+/// `is_given` is that of [`TableInput::open`](super::table_input::TableInput::open).
 pub fn detect(
-    fields: &TableFields,
+    kind: &str,
+    fields: Vec<FieldRef>,
     sample: &Batch,
+    mut context: InputContext,
     is_given: bool,
-    options: &ReadOptions,
-    folders: &Folders,
-) -> Result<(Layout, Vec<String>)> {
+) -> Result<Arc<Origin>> {
     let columns = sample.rows().num_columns();
     ensure!(columns <= MOST_FIELDS, too_many_fields());
-    let names = Vec::from_iter(fields.all.iter().map(|field| field.name().clone()));
-    let fielding = match &names[..] {
-        [only] if only.is_empty() => Fielding::Fixed,
-        _ => Fielding::Named,
-    };
-    let mut unassigned = Layout::new(Typed, fielding, options);
-    unassigned.set_names(names, fields.all.len());
-    (unassigned.types, unassigned.folders) = (fields.all.clone(), folders.columns.clone());
-    unassigned.first_part = columns;
-
-    let mut options = options.clone();
-    if fielding == Fielding::Fixed {
-        options.board_column.get_or_insert_with(|| "1".into());
-    } else if is_given
-        && unassigned
-            .names
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case("board"))
-    {
-        options.board_column.get_or_insert_with(|| "board".into());
+    let names = Vec::from_iter(fields.iter().map(|field| field.name().clone()));
+    let (board_column, mut fielding) = (&mut context.options.board_column, Fielding::Named);
+    if names == [""] {
+        fielding = Fielding::Fixed;
+        board_column.get_or_insert_with(|| "1".into());
+    } else if is_given && names.iter().any(|name| name.eq_ignore_ascii_case("board")) {
+        board_column.get_or_insert_with(|| "board".into());
     }
-    let options = &options;
-    let is_settled = is_given && options.board_column.is_some();
+    let is_settled = is_given && board_column.is_some();
+    let context = Arc::new(context);
+    let mut unassigned = Layout::new(Typed { kind: kind.into() }, fielding, &context);
+    unassigned.set_names(names, fields.len());
+    (unassigned.types, unassigned.first_part) = (fields, columns);
+
     // Only the rows can tell whether a column such as `target` holds goals.
     let may_be_goal =
         |name: &String| !name.eq_ignore_ascii_case("goal") && unassigned.goal_words.may_name(name);
@@ -80,43 +73,33 @@ pub fn detect(
         true => Vec::new(),
         false => spelt_rows(sample, &unassigned.names),
     };
+    let tested = if is_settled { &[] } else { &rows[..] };
     let read = |blank| {
-        let mut layout = Layout {
-            blank,
-            ..unassigned.clone()
-        };
+        let mut layout = unassigned.with_blank(blank);
         let spans = Spans::in_rows(&rows, &layout);
-        let mut remarks = roles::assign(&mut layout, &rows, &spans, options)?;
-        let conflict = follow_metadata(&mut layout, options).err();
+        let mut remarks = roles::assign(&mut layout, &rows, &spans)?;
+        let conflict = follow_metadata(&mut layout).err();
         remarks.doubt = remarks.doubt.or(conflict.map(|why| format!("{why:#}")));
-        if is_settled {
-            remarks.warnings.clear();
-        }
-        Some(Reading::new(
-            layout,
-            if is_settled { &[] } else { &rows },
-            false,
-            remarks,
-        ))
+        remarks.warnings.retain(|_| !is_settled);
+        Some(Reading::new(layout, tested, false, remarks))
     };
-    let Some(mut reading) = with_any_blank(options, read) else {
-        ensure!(
-            rows.is_empty(),
-            "found no board in any column; give --board-column"
-        );
+    let Some(mut reading) = with_any_blank(&context.options, read) else {
+        if !rows.is_empty() {
+            bail!("found no board in any column; give --board-column");
+        }
         // A table with no rows is empty, whatever its columns.
         (unassigned.board, unassigned.fielding) = (0..0, Fielding::Fixed);
-        return Ok((unassigned, Vec::new()));
+        return Ok(Origin::new(unassigned, Vec::new()));
     };
-    reading.settle(options, folders)?;
+    reading.settle()?;
     let mut layout = reading.layout;
-    if layout.shared_goal.is_none() && options.goal.is_none() {
+    if layout.shared_goal.is_none() && context.options.goal.is_none() {
         let stated = layout.types[layout.board.start].metadata().get(GOAL_KEY);
         let goal = stated.map(|text| Goal::parse(text, reading.evidence.shape()));
         layout.shared_goal = goal.transpose().context(GOAL_KEY)?;
         layout.allows_equal_tiles |= layout.shared_goal.is_some();
     }
-    Ok((layout, reading.remarks.warnings))
+    Ok(Origin::new(layout, reading.remarks.warnings))
 }
 
 /// The rows as text, in which boards are looked for.
@@ -132,21 +115,19 @@ fn spelt_rows(sample: &Batch, names: &[String]) -> Vec<Fields> {
 }
 
 /// Takes the shape that the board's column states, and the order of a tensor's tiles.
-fn follow_metadata(layout: &mut Layout, options: &ReadOptions) -> Result<()> {
+fn follow_metadata(layout: &mut Layout) -> Result<()> {
     let board = &layout.types[layout.board.start];
     if let Some(stated) = board.metadata().get(SHAPE_KEY) {
         layout.stated_shape.of_all = Some(stated.parse().context(SHAPE_KEY)?);
     }
     if let Some((shape, order)) = tensor(board) {
-        if let Some(size) = options.size.filter(|size| *size != shape) {
+        if let Some(size) = layout.context.options.size.filter(|size| *size != shape) {
             bail!("its boards are {shape}, which is not what --size says: {size}");
         }
         (layout.shape, layout.tile_orders[0]) = (Some(shape), order);
     }
-    if let Some((_, order)) = layout
-        .goal
-        .as_ref()
-        .and_then(|goal| tensor(&layout.types[goal.start]))
+    if let Some(goal) = &layout.goal
+        && let Some((_, order)) = tensor(&layout.types[goal.start])
     {
         layout.tile_orders[1] = order;
     }
@@ -161,9 +142,9 @@ fn tensor(column: &Field) -> Option<(Shape, Option<Vec<usize>>)> {
         shape: Vec<usize>,
         permutation: Option<Vec<usize>>,
     }
-    column
-        .extension_type_name()
-        .filter(|name| *name == "arrow.fixed_shape_tensor")?;
+    if column.extension_type_name()? != "arrow.fixed_shape_tensor" {
+        return None;
+    }
     let tensor: Tensor = serde_json::from_str(column.extension_type_metadata()?).ok()?;
     // The axes in the order in which they are meant. One of length 1, such as a channel, says nothing.
     let mut axes = (tensor.permutation).unwrap_or_else(|| (0..tensor.shape.len()).collect());
@@ -173,10 +154,6 @@ fn tensor(column: &Field) -> Option<(Shape, Option<Vec<usize>>)> {
     };
     let (rows, cols) = (tensor.shape[down], tensor.shape[across]);
     let shape = Shape::new(rows, cols).ok()?;
-    let by_columns = || {
-        (0..rows * cols)
-            .map(|cell| cell % cols * rows + cell / cols)
-            .collect()
-    };
-    Some((shape, (down > across).then(by_columns)))
+    let by_columns = (0..rows * cols).map(|cell| cell % cols * rows + cell / cols);
+    Some((shape, (down > across).then(|| by_columns.collect())))
 }

@@ -2,18 +2,17 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     bytes::{Guess, Text},
-    chunk::Chunk,
+    chunk::{Chunk, Input},
+    context::InputContext,
     cursor::{Cursor, Progress, Record},
     detect::{Lead, Reading, SampleEnd, probes::choose},
-    folders::Folders,
     layout::{Fielding, Origin},
     limits::{LONGEST_RECORD, too_long},
     line_kind::{self, LineKind},
-    options::ReadOptions,
     pairs::Pairing,
     skipped::Aside,
     source::CHANGED,
@@ -29,79 +28,46 @@ const FIRST_SAMPLE: usize = 16 << 10;
 const MOST_RECORDS: usize = 8 << 10;
 
 pub struct TextInput {
-    pub origin: Arc<Origin>,
+    origin: Arc<Origin>,
     text: Text,
     progress: Progress,
     pairing: Pairing,
     records: usize,
     lead: Option<Lead>,
+    lead_hint: Option<String>,
     guess: Guess,
-    hints: Vec<String>,
     /// Kept until the records before it have been handed out.
     fault: Option<String>,
 }
 
 impl TextInput {
     /// `guess` gets the text's encoding, if that has to be guessed.
-    pub fn new(name: String, mut text: Text, guess: Guess, mut reading: Reading) -> Result<Self> {
-        match reading.rewritten.take() {
-            Some(rewritten) => text.replace(rewritten),
-            None => {
-                while text.bytes().len() < reading.start && !text.ended {
-                    text.fill()?;
-                }
-            }
+    pub fn new(mut text: Text, guess: Guess, mut reading: Reading) -> Result<Self> {
+        if let Some(rewritten) = reading.rewritten.take() {
+            text.replace(rewritten);
         }
+        text.fill_to(reading.start, Duration::MAX)?;
         let preface = text.bytes().get(..reading.start).context(CHANGED)?;
         // Nothing shows whether such a formula is a title or the first board.
         ensure!(
-            !(reading.layout.has_unsaved_formulas && line_kind::is_unsaved_formula(preface)),
+            !(reading.layout.context.has_unsaved_formulas
+                && line_kind::is_unsaved_formula(preface)),
             "above the first row, {}",
             line_kind::unsaved_formula()
         );
         let progress = account_for_preface(text.bytes(), &reading);
         text.discard(reading.start);
         Ok(Self {
-            origin: Arc::new(Origin::new(name, reading.layout)),
+            origin: Origin::new(reading.layout, reading.remarks.warnings),
             text,
             progress,
             pairing: Pairing::default(),
             records: 0,
             lead: reading.lead,
+            lead_hint: None,
             guess,
-            hints: reading.remarks.warnings,
             fault: None,
         })
-    }
-
-    /// Whether all its records have been handed out.
-    pub fn is_spent(&self) -> bool {
-        self.text.ended && self.text.bytes().is_empty() && !self.origin.layout.is_paired
-    }
-
-    /// Blocks until there is at least one more record, or the input has ended.
-    pub fn next_chunk(&mut self) -> Result<Option<Chunk>> {
-        loop {
-            let (mut text, mut records) = self.next_records()?;
-            let has_ended = records.is_empty();
-            if self.origin.layout.is_paired {
-                (text, records) = self.pairing.pair(&text, &records, has_ended);
-            }
-            if !records.is_empty() {
-                return Ok(Some(Chunk::of_text(
-                    Arc::clone(&self.origin),
-                    text,
-                    records,
-                )));
-            }
-            if has_ended {
-                let check = |lead: Lead| lead.check(self.records, self.origin.layout.is_paired);
-                let warning = self.lead.take().map(check).transpose();
-                self.hints
-                    .extend(warning.map_err(|why| anyhow!(why))?.flatten());
-                return Ok(None);
-            }
-        }
     }
 
     /// There are none at the input's end.
@@ -123,10 +89,8 @@ impl TextInput {
             } else if self.text.ended {
                 return Ok(Default::default());
             } else if pending > LONGEST_RECORD {
-                self.fault = Some(format!(
-                    "{}; is a quote or a bracket left open?",
-                    too_long()
-                ));
+                let why = format!("{}; is a quote or a bracket left open?", too_long());
+                self.fault = Some(why);
                 continue;
             }
             if is_paused || pending == 0 {
@@ -158,36 +122,54 @@ impl TextInput {
         self.progress = cursor.progress;
         (cursor.at, cursor.records)
     }
+}
 
-    /// What the summary says of this input: its notes, and its hints.
-    pub fn remarks(mut self) -> (Vec<String>, Vec<String>) {
+impl Input for TextInput {
+    fn origin(&self) -> &Arc<Origin> {
+        &self.origin
+    }
+
+    fn records_left(&self) -> Option<u64> {
+        let is_spent = self.text.ended && self.text.bytes().is_empty();
+        (is_spent && !self.origin.layout.is_paired).then_some(0)
+    }
+
+    fn next_chunk(&mut self) -> Result<Option<Chunk>> {
+        let is_paired = self.origin.layout.is_paired;
+        loop {
+            let (mut text, mut records) = self.next_records()?;
+            let has_ended = records.is_empty();
+            if is_paired {
+                (text, records) = self.pairing.pair(&text, &records, has_ended);
+            }
+            if !records.is_empty() {
+                return Ok(Some(Chunk::of_text(&self.origin, text, records)));
+            }
+            if has_ended {
+                if let Some(lead) = self.lead.take() {
+                    self.lead_hint = lead.check(self.records, is_paired)?;
+                }
+                return Ok(None);
+            }
+        }
+    }
+
+    fn remarks(&self) -> (Vec<String>, Vec<String>) {
         let skipped = &self.progress.skipped;
-        let legacy = self
-            .guess
-            .get()
-            .filter(|found| !found.name().starts_with("UTF"));
-        let notes = [
-            skipped.summary(),
-            legacy.map(|found| format!("read as {}; --encoding names another", found.name())),
-        ];
+        let encoding = self.guess.get().map(|found| found.name());
+        let legacy = encoding.filter(|name| !name.starts_with("UTF"));
+        let legacy = legacy.map(|name| format!("read as {name}; --encoding names another"));
         let replaced = "some bytes are not valid text, and became U+FFFD; give --encoding";
-        let hints = [
-            skipped.unused_board(),
-            self.text.has_replacements.then(|| replaced.into()),
-        ];
-        self.hints.extend(hints.into_iter().flatten());
-        (notes.into_iter().flatten().collect(), self.hints)
+        let replaced = self.text.has_replacements.then(|| replaced.into());
+        let notes = [skipped.summary(), legacy].into_iter();
+        let hints = [self.lead_hint.clone(), skipped.unused_board(), replaced].into_iter();
+        (notes.flatten().collect(), hints.flatten().collect())
     }
 }
 
 /// How the text is to be read. None of it is used up. The probes see more and more of it, until
-/// one is sure. `extension` is the delimiter that the file's name stands for.
-pub fn detect(
-    text: &mut Text,
-    options: &ReadOptions,
-    folders: &Folders,
-    extension: Option<u8>,
-) -> Result<Reading> {
+/// one is sure.
+pub fn detect(text: &mut Text, context: &Arc<InputContext>) -> Result<Reading> {
     let mut wanted = FIRST_SAMPLE;
     let mut reading = loop {
         let flows = text.fill_to(wanted + 1, PAUSE)?;
@@ -199,13 +181,14 @@ pub fn detect(
             true => SampleEnd::More,
         };
         let sample = &all[..all.len().min(wanted)];
-        match choose(sample, end, options, &folders.columns, extension)? {
+        match choose(sample, end, context)? {
             Some(reading) => break reading,
             None if flows => wanted = LONGEST_RECORD.min(4 * wanted),
             None => text.fill()?,
         }
     };
-    reading.settle(options, folders)?;
+    reading.settle()?;
+    let options = &context.options;
     if !options.pairs && options.goal.is_none() && looks_paired(&reading, text.ended) {
         let hint = "if every second board is the goal of the one before, give --pairs";
         reading.remarks.warnings.insert(0, hint.into());
@@ -219,14 +202,13 @@ fn account_for_preface(text: &[u8], reading: &Reading) -> Progress {
     let mut progress = Progress::default();
     for (at, line) in line_kind::lines(&text[..reading.start]) {
         let is_data = reading.preface.iter().any(|part| part.contains(&at));
-        let number = progress.lines + 1;
-        match line_kind::classify(line) {
-            _ if is_data => {}
-            LineKind::Empty | LineKind::Ruling => {}
-            LineKind::Comment => progress.skipped.add(Aside::Comment, line, number),
-            LineKind::Prose | LineKind::Tiles(_) => {
-                progress.skipped.add(Aside::Title, line, number)
-            }
+        let aside = match line_kind::classify(line) {
+            LineKind::Empty | LineKind::Ruling => None,
+            LineKind::Comment => Some(Aside::Comment),
+            LineKind::Prose | LineKind::Tiles(_) => Some(Aside::Title),
+        };
+        if let Some(aside) = aside.filter(|_| !is_data) {
+            progress.skipped.add(aside, line, progress.lines + 1);
         }
         progress.lines += u64::from(at + line.len() < reading.start);
     }
@@ -236,9 +218,7 @@ fn account_for_preface(text: &[u8], reading: &Reading) -> Progress {
 /// Whether every second board is the same, or the input is just two grids, or a board and a goal
 /// that has a name.
 fn looks_paired(reading: &Reading, is_whole: bool) -> bool {
-    let Reading {
-        layout, evidence, ..
-    } = reading;
+    let (layout, evidence) = (&reading.layout, &reading.evidence);
     let is_plain = layout.width == 1
         && layout.shared_goal.is_none()
         && evidence.boards.len() == evidence.records;

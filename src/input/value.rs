@@ -3,8 +3,8 @@
 use std::{borrow::Cow, fmt::Write, ops::Range};
 
 use arrow_array::{
-    Array, ArrayRef, cast::AsArray, downcast_integer_array, temporal_conversions::as_datetime,
-    types::*,
+    Array, ArrayRef, OffsetSizeTrait, cast::AsArray, downcast_integer_array,
+    downcast_primitive_array, temporal_conversions::as_datetime, types::*,
 };
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::{DataType, IntervalUnit, TimeUnit};
@@ -64,38 +64,35 @@ pub(super) fn resolve(array: &dyn Array, row: usize) -> Option<(&dyn Array, usiz
 /// The items of any kind of list: the array that has them, and their rows in it.
 #[inline]
 pub(super) fn list_items(array: &dyn Array, row: usize) -> Option<(&ArrayRef, Range<usize>)> {
-    macro_rules! between_offsets {
-        ($list:expr) => {{
-            let (list, offsets) = ($list, $list.value_offsets());
-            (
-                list.values(),
-                offsets[row] as usize..offsets[row + 1] as usize,
-            )
-        }};
+    fn of_list<O: OffsetSizeTrait>(array: &dyn Array, row: usize) -> (&ArrayRef, Range<usize>) {
+        let list = array.as_list::<O>();
+        (list.values(), between(list.value_offsets(), row))
     }
-    macro_rules! of_view {
-        ($list:expr) => {{
-            let (list, start) = ($list, $list.value_offset(row) as usize);
-            (list.values(), start..start + list.value_size(row) as usize)
-        }};
+    fn of_view<O: OffsetSizeTrait>(array: &dyn Array, row: usize) -> (&ArrayRef, Range<usize>) {
+        let list = array.as_list_view::<O>();
+        let (start, size) = (list.value_offset(row), list.value_size(row));
+        (list.values(), start.as_usize()..(start + size).as_usize())
     }
     Some(match *array.data_type() {
         DataType::FixedSizeList(_, length) => {
             let (items, length) = (array.as_fixed_size_list().values(), length as usize);
             (items, row * length..(row + 1) * length)
         }
-        DataType::List(_) => between_offsets!(array.as_list::<i32>()),
-        DataType::LargeList(_) => between_offsets!(array.as_list::<i64>()),
-        DataType::ListView(_) => of_view!(array.as_list_view::<i32>()),
-        DataType::LargeListView(_) => of_view!(array.as_list_view::<i64>()),
+        DataType::List(_) => of_list::<i32>(array, row),
+        DataType::LargeList(_) => of_list::<i64>(array, row),
+        DataType::ListView(_) => of_view::<i32>(array, row),
+        DataType::LargeListView(_) => of_view::<i64>(array, row),
         _ => return None,
     })
 }
 
 /// The rows of a map's keys and values that belong to one of its rows.
 pub(super) fn map_entries(array: &dyn Array, row: usize) -> Range<usize> {
-    let offsets = array.as_map().value_offsets();
-    offsets[row] as usize..offsets[row + 1] as usize
+    between(array.as_map().value_offsets(), row)
+}
+
+fn between<O: OffsetSizeTrait>(offsets: &[O], row: usize) -> Range<usize> {
+    offsets[row].as_usize()..offsets[row + 1].as_usize()
 }
 
 /// The content of any kind of binary value.
@@ -135,6 +132,11 @@ fn spell_other(array: &dyn Array, row: usize) -> (String, FieldType) {
             array.as_primitive::<$type>().value_as_string(row)
         };
     }
+    // A date, a time or a duration is a count of its unit.
+    let count = || {
+        let count = downcast_primitive_array!(array => array.value(row).to_i64(), _ => None);
+        count.expect("a count is an integer")
+    };
     let json = |text| (text, FieldType::Json);
     let string = |text| (text, FieldType::String);
     // JSON has no infinities and no NaN.
@@ -153,42 +155,18 @@ fn spell_other(array: &dyn Array, row: usize) -> (String, FieldType) {
         DataType::Decimal64(..) => json(decimal!(Decimal64Type)),
         DataType::Decimal128(..) => json(decimal!(Decimal128Type)),
         DataType::Decimal256(..) => json(decimal!(Decimal256Type)),
-        DataType::Date32 => string(date(i64::from(value!(Date32Type)))),
-        DataType::Date64 => string(date(value!(Date64Type).div_euclid(86_400_000))),
+        DataType::Date32 => string(date(count())),
+        DataType::Date64 => string(date(count().div_euclid(86_400_000))),
         DataType::Timestamp(unit, zone) => {
-            let count = match unit {
-                TimeUnit::Second => value!(TimestampSecondType),
-                TimeUnit::Millisecond => value!(TimestampMillisecondType),
-                TimeUnit::Microsecond => value!(TimestampMicrosecondType),
-                TimeUnit::Nanosecond => value!(TimestampNanosecondType),
-            };
             let day = 86_400 * per_second(*unit);
-            let (days, time) = (count.div_euclid(day), count.rem_euclid(day));
+            let (days, time) = (count().div_euclid(day), count().rem_euclid(day));
             // Arrow counts a timestamp that has any time zone in UTC.
             let zone = if zone.is_some() { "Z" } else { "" };
             string(format!("{}T{}{zone}", date(days), clock(time, *unit)))
         }
-        DataType::Time32(unit) | DataType::Time64(unit) => {
-            let count = match unit {
-                TimeUnit::Second => value!(Time32SecondType).into(),
-                TimeUnit::Millisecond => value!(Time32MillisecondType).into(),
-                TimeUnit::Microsecond => value!(Time64MicrosecondType),
-                TimeUnit::Nanosecond => value!(Time64NanosecondType),
-            };
-            string(clock(count, *unit))
-        }
-        DataType::Duration(unit) => {
-            let count = match unit {
-                TimeUnit::Second => value!(DurationSecondType),
-                TimeUnit::Millisecond => value!(DurationMillisecondType),
-                TimeUnit::Microsecond => value!(DurationMicrosecondType),
-                TimeUnit::Nanosecond => value!(DurationNanosecondType),
-            };
-            string(format!("PT{}S", seconds(count, *unit)))
-        }
-        DataType::Interval(IntervalUnit::YearMonth) => {
-            string(format!("P{}M", value!(IntervalYearMonthType)))
-        }
+        DataType::Time32(unit) | DataType::Time64(unit) => string(clock(count(), *unit)),
+        DataType::Duration(unit) => string(format!("PT{}S", seconds(count(), *unit))),
+        DataType::Interval(IntervalUnit::YearMonth) => string(format!("P{}M", count())),
         DataType::Interval(IntervalUnit::DayTime) => {
             let span = value!(IntervalDayTimeType);
             let seconds = seconds(span.milliseconds.into(), TimeUnit::Millisecond);
@@ -226,7 +204,7 @@ fn spell_other(array: &dyn Array, row: usize) -> (String, FieldType) {
     }
 }
 
-fn as_json(array: &dyn Array, row: usize) -> String {
+pub(super) fn as_json(array: &dyn Array, row: usize) -> String {
     let Some((text, kind)) = spell(array, row) else {
         return "null".into();
     };

@@ -8,41 +8,35 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use arrow_array::RecordBatchReader;
-use arrow_ipc::reader::{FileReader, StreamReader};
+use arrow_ipc::{
+    reader::{FileReader, StreamReader},
+    root_as_message,
+};
 
-use super::{BinaryFormat, Opened};
 use crate::input::{limits::LONGEST_RECORD, options::ReadOptions, table_input::Batches};
 
-const MESSAGE_START: &[u8] = b"\xff\xff\xff\xff";
+pub const FILE_START: &[u8] = b"ARROW1\0\0";
 
-pub const FILE: BinaryFormat = BinaryFormat {
-    noun: "a Feather file",
-    magic: b"ARROW1\0\0",
-    open: |mut file, options| {
-        let rows = survey(&mut file, FILE.magic.len() as u64, options)?;
-        let reader = FileReader::try_new(BufReader::new(file), None)?;
-        Ok(opened("Feather", reader, rows))
-    },
-};
+pub fn open_file(mut file: File, options: &ReadOptions) -> Result<Batches> {
+    let rows = survey(&mut file, FILE_START.len() as u64, options)?;
+    let reader = FileReader::try_new(BufReader::new(file), None)?;
+    Ok(table("Feather", reader, rows))
+}
 
-pub const STREAM: BinaryFormat = BinaryFormat {
-    noun: "an Arrow stream",
-    magic: MESSAGE_START,
-    open: |mut file, options| {
-        let rows = survey(&mut file, 0, options)?;
-        file.rewind()?;
-        let reader = StreamReader::try_new(BufReader::new(file), None)?;
-        Ok(opened("an Arrow stream", reader, rows))
-    },
-};
+pub fn open_stream(mut file: File, options: &ReadOptions) -> Result<Batches> {
+    let rows = survey(&mut file, 0, options)?;
+    file.rewind()?;
+    let reader = StreamReader::try_new(BufReader::new(file), None)?;
+    Ok(table("an Arrow stream", reader, rows))
+}
 
-fn opened(description: &str, reader: impl RecordBatchReader + Send + 'static, rows: u64) -> Opened {
-    let table = Batches {
+fn table(kind: &str, reader: impl RecordBatchReader + Send + 'static, rows: u64) -> Batches {
+    Batches {
+        kind: kind.into(),
         schema: reader.schema(),
         rows: Some(rows),
         batches: Box::new(reader.map(|batch| Ok(batch?))),
-    };
-    Opened::table(description.into(), table)
+    }
 }
 
 /// Counts the rows of the messages from `at` on, and refuses a batch that is too large to hold. The
@@ -67,27 +61,20 @@ fn survey(file: &mut File, mut at: u64, options: &ReadOptions) -> Result<u64> {
         ensure!(header_length as usize <= LONGEST_RECORD, "it is damaged");
         let mut header = vec![0; header_length as usize];
         read_at(at, &mut header)?;
-        let message = arrow_ipc::root_as_message(&header)
-            .ok()
-            .context("it is damaged")?;
+        let message = root_as_message(&header).ok().context("it is damaged")?;
         let body = at + u64::from(header_length);
         let mut bytes = u64::try_from(message.bodyLength())?;
         at = body + bytes;
         ensure!(at <= length, "it is cut short");
 
-        let dictionary = message
-            .header_as_dictionary_batch()
-            .and_then(|it| it.data());
+        let dictionary = message.header_as_dictionary_batch();
+        let dictionary = dictionary.and_then(|it| it.data());
         let Some(batch) = message.header_as_record_batch().or(dictionary) else {
             continue;
         };
         // A compressed buffer starts with its unpacked size, or with -1 if it is not packed after all.
-        let buffers = batch
-            .compression()
-            .and(batch.buffers())
-            .into_iter()
-            .flatten();
-        for buffer in buffers.filter(|buffer| buffer.length() > 0) {
+        let buffers = batch.compression().and(batch.buffers());
+        for buffer in buffers.into_iter().flatten().filter(|it| it.length() > 0) {
             read_at(body + u64::try_from(buffer.offset())?, &mut word)?;
             bytes = bytes.saturating_add(i64::from_le_bytes(word).try_into().unwrap_or(0));
         }

@@ -1,5 +1,5 @@
 //! The formats that are not text. Each gives a typed table, except for a workbook, whose sheet is
-//! read as CSV. To add one, write a file with a `FORMAT` and list it in [`FORMATS`].
+//! read as CSV. To add one, write a function that opens it, and list it in [`FORMATS`].
 
 mod guard;
 mod ipc;
@@ -19,61 +19,74 @@ use anyhow::{Context, Result, ensure};
 
 use self::guard::without_panics;
 use super::{
-    bytes::Bytes,
-    options::{Declined, ReadOptions},
+    bytes::Bytes, context::InputContext, limits::LARGEST_COPY, options::Declined,
     table_input::Batches,
 };
 
 const FORMATS: &[BinaryFormat] = &[
-    ipc::FILE,
-    ipc::STREAM,
-    npy::FORMAT,
+    BinaryFormat {
+        noun: "a Feather file",
+        magic: ipc::FILE_START,
+        open: |file, context| ipc::open_file(file, &context.options).map(Opened::Table),
+    },
+    BinaryFormat {
+        noun: "an Arrow stream",
+        magic: b"\xff\xff\xff\xff",
+        open: |file, context| ipc::open_stream(file, &context.options).map(Opened::Table),
+    },
+    BinaryFormat {
+        noun: "a numpy array",
+        magic: b"\x93NUM",
+        open: |file, context| npy::open(file, &context.options).map(Opened::Table),
+    },
     #[cfg(feature = "parquet")]
-    parquet::FORMAT,
+    BinaryFormat {
+        noun: "a Parquet file",
+        magic: b"PAR1",
+        open: |file, context| parquet::open(file, &context.options).map(Opened::Table),
+    },
     #[cfg(feature = "xlsx")]
-    xlsx::FORMAT,
+    BinaryFormat {
+        noun: "an Excel workbook",
+        magic: b"PK\x03\x04",
+        open: |file, context| xlsx::open(file, context).map(Opened::Csv),
+    },
 ];
 
-/// These formats are not read from start to end, so one that is piped or compressed goes to a
-/// temporary file first. This is the most that does.
-const LARGEST_COPY: u64 = 4 << 30;
-
 pub struct BinaryFormat {
-    /// With its article: `a Parquet file`.
     noun: &'static str,
     magic: &'static [u8],
-    open: fn(File, &ReadOptions) -> Result<Opened>,
+    open: fn(File, &mut InputContext) -> Result<Opened>,
 }
 
-pub struct Opened {
-    /// What the announcement calls the input.
-    pub description: String,
-    pub hints: Vec<String>,
-    pub content: Content,
-}
-
-pub enum Content {
+pub enum Opened {
     Table(Batches),
     #[cfg_attr(not(feature = "xlsx"), allow(dead_code))]
-    Sheet(Sheet),
+    Csv(Bytes),
 }
 
-pub struct Sheet {
-    pub csv: Bytes,
-    pub has_unsaved_formulas: bool,
-}
-
-impl Opened {
-    fn table(description: String, table: Batches) -> Self {
-        Self {
-            description,
-            hints: Vec::new(),
-            content: Content::Table(table),
-        }
-    }
+pub fn format_of(magic: &[u8]) -> Option<&'static BinaryFormat> {
+    FORMATS.iter().find(|it| magic.starts_with(it.magic))
 }
 
 impl BinaryFormat {
+    /// `path` is a file with the same `bytes`, if there is one.
+    pub fn read(
+        &'static self,
+        path: Option<&Path>,
+        bytes: Bytes,
+        context: &mut InputContext,
+    ) -> Result<Opened> {
+        let file = path.map_or_else(|| copy_to_a_file(bytes), |path| Ok(File::open(path)?))?;
+        let mut opened = self.attempt(|| (self.open)(file, context))?;
+        if let Opened::Table(table) = &mut opened {
+            let mut batches = std::mem::replace(&mut table.batches, Box::new(std::iter::empty()));
+            let next = move || self.attempt(|| batches.next().transpose()).transpose();
+            table.batches = Box::new(std::iter::from_fn(next));
+        }
+        Ok(opened)
+    }
+
     /// Runs a step of the format's reader, and words its errors and its panics.
     fn attempt<R>(&self, read: impl FnOnce() -> Result<R>) -> Result<R> {
         without_panics(read).map_err(|why| match why.is::<Declined>() {
@@ -81,29 +94,6 @@ impl BinaryFormat {
             false => why.context(format!("it cannot be read as {}", self.noun)),
         })
     }
-}
-
-pub fn format_of(magic: &[u8]) -> Option<&'static BinaryFormat> {
-    FORMATS
-        .iter()
-        .find(|format| magic.starts_with(format.magic))
-}
-
-/// `path` is a file with the same `bytes`, if there is one.
-pub fn open(
-    format: &'static BinaryFormat,
-    path: Option<&Path>,
-    bytes: Bytes,
-    options: &ReadOptions,
-) -> Result<Opened> {
-    let file = path.map_or_else(|| copy_to_a_file(bytes), |path| Ok(File::open(path)?))?;
-    let mut opened = format.attempt(|| (format.open)(file, options))?;
-    if let Content::Table(table) = &mut opened.content {
-        let mut batches = std::mem::replace(&mut table.batches, Box::new(std::iter::empty()));
-        let next = move || format.attempt(|| batches.next().transpose()).transpose();
-        table.batches = Box::new(std::iter::from_fn(next));
-    }
-    Ok(opened)
 }
 
 fn copy_to_a_file(bytes: Bytes) -> Result<File> {

@@ -12,7 +12,6 @@ use arrow_buffer::{Buffer, MutableBuffer};
 use arrow_schema::Field;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use super::{BinaryFormat, Opened};
 use crate::{
     board::{Board, Shape},
     error::{Error, excerpt},
@@ -21,14 +20,8 @@ use crate::{
         line_kind::is_meant_as_board,
         options::ReadOptions,
         table_input::Batches,
-        value::spell,
+        value::as_json,
     },
-};
-
-pub const FORMAT: BinaryFormat = BinaryFormat {
-    noun: "a numpy array",
-    magic: b"\x93NUM",
-    open,
 };
 
 /// An array on disk, seen as lines that each have rows of numbers.
@@ -45,20 +38,18 @@ struct Array {
 /// How the lines of an array become the rows of a table.
 #[derive(Clone, Copy)]
 enum Arrangement {
-    /// A line is a board.
-    Boards,
-    /// So many lines are the rows of one board.
-    Grids(usize),
+    /// So many lines are one board.
+    Boards(usize),
     /// A line has a board and other figures, so each of its numbers is a column.
     Columns,
 }
 
-fn open(file: File, options: &ReadOptions) -> Result<Opened> {
+pub fn open(file: File, options: &ReadOptions) -> Result<Batches> {
     let (mut array, dimensions) = Array::open(file)?;
     let arrangement = array.arrangement(options)?;
     let lines_per_row = match arrangement {
-        Arrangement::Grids(lines) => lines,
-        Arrangement::Boards | Arrangement::Columns => 1,
+        Arrangement::Boards(lines) => lines,
+        Arrangement::Columns => 1,
     };
     let rows = array.shape[0] / lines_per_row;
     let row_bytes = lines_per_row * array.cells() * array.number_bytes;
@@ -66,17 +57,13 @@ fn open(file: File, options: &ReadOptions) -> Result<Opened> {
     let mut batch = move |first: usize, count: usize| {
         array.batch(first * lines_per_row, count * lines_per_row, arrangement)
     };
-    let schema = batch(0, 0)?.schema();
     let starts = (0..rows).step_by(step);
-    let table = Batches {
-        schema,
+    Ok(Batches {
+        kind: format!("a numpy array of shape {dimensions}"),
+        schema: batch(0, 0)?.schema(),
         rows: Some(rows as u64),
         batches: Box::new(starts.map(move |first| batch(first, step.min(rows - first)))),
-    };
-    Ok(Opened::table(
-        format!("a numpy array of shape {dimensions}"),
-        table,
-    ))
+    })
 }
 
 fn read_header(file: &mut File) -> Result<NpyHeader> {
@@ -113,11 +100,8 @@ impl Array {
         }
         let header = read_header(&mut file)?;
         let sides = Vec::from_iter(header.shape().iter().map(u64::to_string));
-        let dimensions = format!(
-            "({}{})",
-            sides.join(", "),
-            if sides.len() == 1 { "," } else { "" }
-        );
+        let comma = if sides.len() == 1 { "," } else { "" };
+        let dimensions = format!("({}{comma})", sides.join(", "));
         let shape = match *header.shape() {
             [cells] => [1, 1, cells],
             [lines, cells] => [lines, 1, cells],
@@ -151,9 +135,8 @@ impl Array {
         };
         let data_start = file.stream_position()?;
         let held = file.metadata()?.len().saturating_sub(data_start);
-        let needed = shape
-            .into_iter()
-            .fold(number.size_field(), u64::saturating_mul);
+        let numbers = shape.into_iter().fold(1, u64::saturating_mul);
+        let needed = numbers.saturating_mul(number.size_field());
         ensure!(needed <= held, "it is cut short");
         ensure!(
             needed == held,
@@ -181,39 +164,34 @@ impl Array {
         const TRIED_LINES: usize = 16;
         let [lines, rows, cols] = self.shape;
         if rows > 1 || cols == 1 || lines == 0 {
-            return Ok(Arrangement::Boards);
+            return Ok(Arrangement::Boards(1));
         }
         if options.names_a_column() {
             return Ok(Arrangement::Columns);
         }
-        let mut first_boards = |lines, arrangement| -> Result<Vec<String>> {
-            let batch = self.batch(0, lines, arrangement)?;
-            let text = |row| spell(batch.column(0), row).unwrap_or_default().0;
-            Ok(Vec::from_iter(
-                (0..batch.num_rows()).map(|row| String::from_utf8_lossy(&text(row)).into()),
-            ))
+        let mut first_boards = |count: usize, height: usize| -> Result<Vec<String>> {
+            let batch = self.batch(0, count * height, Arrangement::Boards(height))?;
+            Ok((0..count)
+                .map(|row| as_json(batch.column(0), row))
+                .collect())
         };
         for height in [options.size.map_or(cols, Shape::rows), lines] {
             if lines.is_multiple_of(height)
                 && Shape::new(height, cols).is_ok()
-                && is_meant_as_board(
-                    first_boards(height, Arrangement::Grids(height))?[0].as_bytes(),
-                )
+                && is_meant_as_board(first_boards(1, height)?[0].as_bytes())
             {
-                return Ok(Arrangement::Grids(height));
+                return Ok(Arrangement::Boards(height));
             }
         }
-        let tried = first_boards(lines.min(TRIED_LINES), Arrangement::Boards)?;
-        let fits = options
-            .size
-            .or(Shape::square(cols))
-            .is_some_and(|it| it.cells() == cols);
+        let tried = first_boards(lines.min(TRIED_LINES), 1)?;
+        let shape = options.size.or(Shape::square(cols));
+        let fits = shape.is_some_and(|it| it.cells() == cols);
         let is_board = |line: &&String| match Board::parse(line, None) {
             Ok(_) | Err(Error::UnknownShape(_)) => true,
             Err(_) => fits && is_meant_as_board(line.as_bytes()),
         };
         Ok(match tried.iter().filter(is_board).count() {
-            boards if 2 * boards > tried.len() || fits && boards > 0 => Arrangement::Boards,
+            boards if 2 * boards > tried.len() || fits && boards > 0 => Arrangement::Boards(1),
             _ => Arrangement::Columns,
         })
     }
@@ -225,44 +203,35 @@ impl Array {
         arrangement: Arrangement,
     ) -> Result<RecordBatch> {
         let ([_, rows, cols], size) = (self.shape, self.number_bytes);
-        let lists_of = |length: usize, items: ArrayRef| -> ArrayRef {
-            let item = Field::new_list_field(items.data_type().clone(), false);
-            Arc::new(FixedSizeListArray::new(
-                item.into(),
-                length as i32,
-                items,
-                None,
-            ))
-        };
         let bytes = self.read(first, lines)?;
-        let columns = match arrangement {
-            Arrangement::Columns => {
-                let column = |index| {
-                    let mut column = MutableBuffer::new(lines * size);
-                    let numbers = bytes.chunks(size).skip(index).step_by(cols);
-                    numbers.for_each(|number| column.extend_from_slice(number));
-                    (self.typed)(column.into())
-                };
-                (0..cols).map(column).collect()
-            }
-            Arrangement::Boards if rows * cols == 1 => vec![(self.typed)(bytes.into())],
-            Arrangement::Boards if rows == 1 => vec![lists_of(cols, (self.typed)(bytes.into()))],
-            Arrangement::Boards => vec![lists_of(rows, lists_of(cols, (self.typed)(bytes.into())))],
-            Arrangement::Grids(rows) => {
-                vec![lists_of(rows, lists_of(cols, (self.typed)(bytes.into())))]
-            }
+        let Arrangement::Boards(height) = arrangement else {
+            let column = |index| {
+                let mut column = MutableBuffer::new(lines * size);
+                let numbers = bytes.chunks(size).skip(index).step_by(cols);
+                numbers.for_each(|number| column.extend_from_slice(number));
+                ("", (self.typed)(column.into()))
+            };
+            return Ok(RecordBatch::try_from_iter((0..cols).map(column))?);
         };
-        Ok(RecordBatch::try_from_iter(
-            columns.into_iter().map(|column| ("", column)),
-        )?)
+        let lists_of = |length: usize, items: ArrayRef| -> ArrayRef {
+            let item = Field::new_list_field(items.data_type().clone(), false).into();
+            Arc::new(FixedSizeListArray::new(item, length as i32, items, None))
+        };
+        let numbers = (self.typed)(bytes.into());
+        let boards = match (height * rows, cols) {
+            (1, 1) => numbers,
+            (1, cells) => lists_of(cells, numbers),
+            (rows, cols) => lists_of(rows, lists_of(cols, numbers)),
+        };
+        Ok(RecordBatch::try_from_iter([("", boards)])?)
     }
 
     /// The numbers of so many lines, row by row and in this machine's byte order.
     fn read(&mut self, first: usize, lines: usize) -> Result<MutableBuffer> {
         let ([all_lines, rows, cols], cells, size) = (self.shape, self.cells(), self.number_bytes);
         let mut read_at = |number: usize, bytes: &mut [u8]| {
-            self.file
-                .seek(SeekFrom::Start(self.data_start + (number * size) as u64))?;
+            let at = self.data_start + (number * size) as u64;
+            self.file.seek(SeekFrom::Start(at))?;
             self.file.read_exact(bytes)
         };
         let mut bytes = MutableBuffer::from_len_zeroed(lines * cells * size);
@@ -270,14 +239,12 @@ impl Array {
             // The file has one cell of all lines, and then the next cell.
             let mut run = vec![0; lines * size];
             for cell in 0..cells {
-                read_at(
-                    first + all_lines * (cell / cols + rows * (cell % cols)),
-                    &mut run,
-                )?;
+                let stored = cell / cols + rows * (cell % cols);
+                read_at(first + all_lines * stored, &mut run)?;
                 let places = bytes.chunks_mut(size).skip(cell).step_by(cells);
-                places
-                    .zip(run.chunks(size))
-                    .for_each(|(place, number)| place.copy_from_slice(number));
+                for (place, number) in places.zip(run.chunks(size)) {
+                    place.copy_from_slice(number);
+                }
             }
         } else {
             read_at(first * cells, &mut bytes)?;

@@ -13,34 +13,27 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use arrow_array::RecordBatch;
+
 use arrow_schema::{DataType, FieldRef, Fields, Schema};
 use parquet::{
     arrow::arrow_reader::{
-        ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
-        ParquetRecordBatchReaderBuilder,
+        ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
     },
     basic::{Compression, Type},
     column::page::{Page, PageReader},
     errors::ParquetError,
     file::{
-        metadata::{ColumnChunkMetaData, ParquetMetaDataReader},
+        metadata::{ParquetMetaDataReader, RowGroupMetaData},
         reader::{ChunkReader, Length},
         serialized_reader::SerializedPageReader,
     },
+    schema::types::ColumnDescPtr,
 };
 
-use super::{BinaryFormat, Opened};
 use crate::input::{
     limits::{BATCH_BYTES, BATCH_ROWS, DEEPEST_NESTING, MOST_FIELDS, too_deep, too_many_fields},
     options::ReadOptions,
     table_input::Batches,
-};
-
-pub const FORMAT: BinaryFormat = BinaryFormat {
-    noun: "a Parquet file",
-    magic: b"PAR1",
-    open,
 };
 
 const LONGEST_FOOTER: u64 = 64 << 20;
@@ -48,23 +41,13 @@ const LONGEST_FOOTER: u64 = 64 << 20;
 /// About how many times larger a footer is in memory than in the file.
 const FOOTER_GROWTH: u64 = 4;
 
-struct RowGroups {
-    file: File,
-    metadata: ArrowReaderMetadata,
-    options: ReadOptions,
-    next_group: usize,
-    reader: Option<ParquetRecordBatchReader>,
-}
-
-fn open(mut file: File, options: &ReadOptions) -> Result<Opened> {
+pub fn open(mut file: File, options: &ReadOptions) -> Result<Batches> {
     options.check_memory(FOOTER_GROWTH * footer_length(&mut file)?, "its footer")?;
     let footer = Arc::new(ParquetMetaDataReader::new().parse_and_finish(&file)?);
     let columns = footer.file_metadata().schema_descr().columns();
     ensure!(columns.len() <= MOST_FIELDS, too_many_fields());
-    let is_shallow = columns
-        .iter()
-        .all(|it| it.path().parts().len() < DEEPEST_NESTING);
-    ensure!(is_shallow, too_deep());
+    let is_shallow = |column: &ColumnDescPtr| column.path().parts().len() < DEEPEST_NESTING;
+    ensure!(columns.iter().all(is_shallow), too_deep());
     let rows = footer.file_metadata().num_rows().try_into().ok();
     let mut metadata = ArrowReaderMetadata::try_new(Arc::clone(&footer), Default::default())?;
     let stated = metadata.schema();
@@ -75,22 +58,28 @@ fn open(mut file: File, options: &ReadOptions) -> Result<Opened> {
         metadata = ArrowReaderMetadata::try_new(footer, options)?;
     }
     let schema = Arc::clone(metadata.schema());
-    let mut groups = RowGroups {
-        file,
-        metadata,
-        options: options.clone(),
-        next_group: 0,
-        reader: None,
+    let (groups, options) = (0..metadata.metadata().num_row_groups(), options.clone());
+    let reader_of = move |group| -> Result<_> {
+        let batch_rows = batch_rows(&file, metadata.metadata().row_group(group), &options)?;
+        let (file, metadata) = (file.try_clone()?, metadata.clone());
+        let reader = ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata);
+        Ok(reader
+            .with_row_groups(vec![group])
+            .with_batch_size(batch_rows)
+            .build()?)
     };
-    let batches = Box::new(std::iter::from_fn(move || groups.next_batch().transpose()));
-    Ok(Opened::table(
-        "Parquet".into(),
-        Batches {
-            schema,
-            rows,
-            batches,
-        },
-    ))
+    let batches = groups.flat_map(move |group| -> Box<dyn Iterator<Item = _> + Send> {
+        match reader_of(group) {
+            Ok(reader) => Box::new(reader.map(|batch| Ok(batch?))),
+            Err(why) => Box::new(std::iter::once(Err(why))),
+        }
+    });
+    Ok(Batches {
+        kind: "Parquet".into(),
+        schema,
+        rows,
+        batches: Box::new(batches),
+    })
 }
 
 /// The field, with its dictionaries of anything but strings as plain values. pyarrow reads them so
@@ -110,9 +99,7 @@ fn readable(field: &FieldRef) -> FieldRef {
 
 fn footer_length(file: &mut File) -> Result<u64> {
     let mut tail = [0; 8];
-    let read = file
-        .seek(SeekFrom::End(-8))
-        .and_then(|_| file.read_exact(&mut tail));
+    let read = (file.seek(SeekFrom::End(-8))).and_then(|_| file.read_exact(&mut tail));
     let [length @ .., _, _, _, _] = tail;
     ensure!(read.is_ok() && tail.ends_with(b"PAR1"), "it is cut short");
     let length = u32::from_le_bytes(length).into();
@@ -124,66 +111,17 @@ fn footer_length(file: &mut File) -> Result<u64> {
     Ok(length)
 }
 
-impl RowGroups {
-    fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
-        loop {
-            if let Some(batch) = self.reader.as_mut().and_then(Iterator::next) {
-                return Ok(Some(batch?));
-            }
-            self.reader = None;
-            if self.next_group == self.metadata.metadata().num_row_groups() {
-                return Ok(None);
-            }
-            let batch_rows = self.batch_rows()?;
-            let (file, metadata) = (self.file.try_clone()?, self.metadata.clone());
-            let reader = ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata)
-                .with_row_groups(vec![self.next_group])
-                .with_batch_size(batch_rows);
-            self.reader = Some(reader.build()?);
-            self.next_group += 1;
-        }
-    }
-
-    /// How many rows of the next group to read at once. Fails if the group needs too much memory.
-    fn batch_rows(&self) -> Result<usize> {
-        let group = self.metadata.metadata().row_group(self.next_group);
-        let headers = Arc::new(PageHeaders {
-            file: self.file.try_clone()?,
-            page_bytes: AtomicU64::new(0),
-        });
-        let rows = group.num_rows().max(1) as u64;
-        let (mut held, mut largest_page, mut row_bytes) = (0, 0, 1.0);
-        for column in group.columns() {
-            let needs = ColumnNeeds::of(column, &headers, rows, &self.options)?;
-            held += needs.held;
-            largest_page = needs.largest_page.max(largest_page);
-            row_bytes += needs.row_bytes;
-        }
-        let batch_rows = ((BATCH_BYTES as f64 / row_bytes) as usize).clamp(1, BATCH_ROWS);
-        // While a page is unpacked, its packed bytes and the page before it are held too.
-        let needed = held + 2 * largest_page + (batch_rows as f64 * row_bytes) as u64;
-        self.options
-            .check_memory(needed, "the pages of its columns")?;
-        Ok(batch_rows)
-    }
-}
-
-/// The memory that reading one column of a row group takes.
-struct ColumnNeeds {
-    /// What its reader holds throughout.
-    held: u64,
-    largest_page: u64,
-    /// What a row takes in a batch, on the page where rows are longest.
-    row_bytes: f64,
-}
-
-impl ColumnNeeds {
-    fn of(
-        column: &ColumnChunkMetaData,
-        headers: &Arc<PageHeaders>,
-        rows: u64,
-        options: &ReadOptions,
-    ) -> Result<Self> {
+/// How many rows of a group to read at once. Fails if the group needs too much memory.
+fn batch_rows(file: &File, group: &RowGroupMetaData, options: &ReadOptions) -> Result<usize> {
+    const PAGES: &str = "the pages of its columns";
+    let headers = Arc::new(PageHeaders {
+        file: file.try_clone()?,
+        page_bytes: AtomicU64::new(0),
+    });
+    let rows = group.num_rows().max(1) as usize;
+    // What the columns' readers hold throughout, and what a row takes in a batch where it is longest.
+    let (mut held, mut largest_page, mut row_bytes) = (0, 0, 1.0);
+    for column in group.columns() {
         let decoder_bytes = match column.compression() {
             Compression::BROTLI(_) | Compression::LZO => {
                 bail!("its compression is not supported; save it with snappy, zstd, lz4 or gzip")
@@ -191,7 +129,7 @@ impl ColumnNeeds {
             Compression::ZSTD(_) => 128 << 10,
             _ => 16 << 10,
         };
-        let pages = || SerializedPageReader::new(Arc::clone(headers), column, rows as usize, None);
+        let pages = || SerializedPageReader::new(Arc::clone(&headers), column, rows, None);
         let (mut dictionary, mut data_page, mut value_bytes) = (0, 0, 0f64);
         let mut walk = pages()?;
         while let Some(page) = walk.peek_next_page()? {
@@ -200,31 +138,32 @@ impl ColumnNeeds {
                 dictionary = bytes;
             } else {
                 data_page = bytes.max(data_page);
-                value_bytes =
-                    value_bytes.max(bytes as f64 / page.num_levels.unwrap_or(1).max(1) as f64);
+                let values = page.num_levels.unwrap_or(1).max(1);
+                value_bytes = value_bytes.max(bytes as f64 / values as f64);
             }
             walk.skip_next_page()?;
         }
         // On a page, a value may be only a few bits that point into the dictionary.
         let mut decoded_bytes = 8.0;
-        let has_strings = matches!(
-            column.column_type(),
-            Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY
-        );
-        if has_strings && dictionary > 0 {
-            options.check_memory(2 * dictionary, "the pages of its columns")?;
+        if let Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY = column.column_type()
+            && dictionary > 0
+        {
+            options.check_memory(2 * dictionary, PAGES)?;
             if let Some(Page::DictionaryPage { num_values, .. }) = pages()?.get_next_page()? {
                 decoded_bytes += dictionary as f64 / f64::from(num_values.max(1));
             }
         }
         let values = column.num_values().max(1) as f64;
         let stated_bytes = column.unencoded_byte_array_data_bytes().unwrap_or(0) as f64 / values;
-        Ok(Self {
-            held: decoder_bytes + dictionary + data_page,
-            largest_page: dictionary.max(data_page),
-            row_bytes: value_bytes.max(decoded_bytes).max(stated_bytes) * values / rows as f64,
-        })
+        held += decoder_bytes + dictionary + data_page;
+        largest_page = dictionary.max(data_page).max(largest_page);
+        row_bytes += value_bytes.max(decoded_bytes).max(stated_bytes) * values / rows as f64;
     }
+    let batch_rows = ((BATCH_BYTES as f64 / row_bytes) as usize).clamp(1, BATCH_ROWS);
+    // While a page is unpacked, its packed bytes and the page before it are held too.
+    let needed = held + 2 * largest_page + (batch_rows as f64 * row_bytes) as u64;
+    options.check_memory(needed, PAGES)?;
+    Ok(batch_rows)
 }
 
 /// A file that notes the unpacked size of the page whose header was read last, since the parquet
@@ -246,10 +185,8 @@ impl ChunkReader for PageHeaders {
     fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
         let mut header = self.file.get_read(start)?;
         let bytes = unpacked_size(header.fill_buf()?).context("a page's header is damaged");
-        self.page_bytes.store(
-            bytes.map_err(|why| ParquetError::External(why.into()))?,
-            Relaxed,
-        );
+        let bytes = bytes.map_err(|why| ParquetError::External(why.into()))?;
+        self.page_bytes.store(bytes, Relaxed);
         Ok(header)
     }
 

@@ -3,27 +3,23 @@
 use std::{
     fs::File,
     io::{self, BufReader, Read, Seek, Write},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, Sheet, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
-use super::{BinaryFormat, Content, LARGEST_COPY, Opened, Sheet};
 use crate::{
     error::Error,
     input::{
-        bytes::unpack::ZIP_ARCHIVE,
+        bytes::{Bytes, unpack::ZIP_ARCHIVE},
+        context::InputContext,
         detect::{SampleEnd, probes::choose},
+        limits::LARGEST_COPY,
         line_kind::UNSAVED_FORMULA,
         options::{Declined, ReadOptions},
     },
-};
-
-pub const FORMAT: BinaryFormat = BinaryFormat {
-    noun: "an Excel workbook",
-    magic: b"PK\x03\x04",
-    open,
 };
 
 /// A sheet is streamed, while the strings and styles that sheets share are held in memory.
@@ -39,63 +35,47 @@ const SAMPLE: usize = 256 << 10;
 
 type Workbook = Xlsx<BufReader<File>>;
 
-fn open(mut file: File, options: &ReadOptions) -> Result<Opened> {
-    check_limits(&file, options)?;
+/// Returns the sheet's text, and tells the `context` of the sheet.
+pub fn open(mut file: File, context: &mut InputContext) -> Result<Bytes> {
+    check_limits(&file, &context.options)?;
     file.rewind()?;
     let mut workbook = Workbook::new(BufReader::new(file))?;
-    let (mut visible, mut hidden) = (Vec::new(), Vec::new());
-    for sheet in workbook.sheets_metadata() {
-        let is_visible = sheet.visible == SheetVisible::Visible;
-        (if is_visible {
-            &mut visible
-        } else {
-            &mut hidden
-        })
-        .push(sheet.name.clone());
-    }
-    let mut hints = Vec::new();
-    let name = match &options.sheet {
-        Some(given) => find_sheet(&visible, &hidden, given).context("--sheet")?,
-        None => {
-            let options = ReadOptions {
-                delimiter: None,
-                ..options.clone()
+    (context.options.delimiter, context.extension) = (None, Some(b','));
+    let sheets = workbook.sheets_metadata().iter().cloned();
+    let (visible, hidden): (Vec<_>, Vec<_>) =
+        sheets.partition(|it| it.visible == SheetVisible::Visible);
+    let Sheet { name, .. } = if let Some(given) = &context.options.sheet {
+        find_sheet(&visible, &hidden, given).context("--sheet")?
+    } else {
+        let without_folders = Arc::new(InputContext {
+            folders: Vec::new(),
+            ..context.clone()
+        });
+        let has_boards = |sheet: &&Sheet| has_boards(&mut workbook, &sheet.name, &without_folders);
+        let with_boards = Vec::from_iter(visible.iter().chain(&hidden).filter(has_boards));
+        let first = with_boards.iter().copied().find(|it| visible.contains(it));
+        let chosen = first.or(visible.first());
+        let chosen = chosen.context("it has no visible sheet; --sheet picks a hidden one")?;
+        for other in with_boards.into_iter().filter(|it| *it != chosen) {
+            let kind = if hidden.contains(other) {
+                "hidden "
+            } else {
+                ""
             };
-            let all = visible.iter().chain(&hidden);
-            let with_boards =
-                Vec::from_iter(all.filter(|name| has_boards(&mut workbook, name, &options)));
-            let first = with_boards
-                .first()
-                .copied()
-                .filter(|name| visible.contains(name));
-            let chosen = first
-                .or(visible.first())
-                .context("it has no visible sheet; --sheet picks a hidden one")?;
-            for name in with_boards.into_iter().filter(|name| *name != chosen) {
-                let kind = if hidden.contains(name) {
-                    "hidden sheet"
-                } else {
-                    "sheet"
-                };
-                hints.push(format!(
-                    "the {kind} '{name}' holds boards too; --sheet picks it"
-                ));
-            }
-            chosen
+            let hint = format!(
+                "the {kind}sheet '{}' holds boards too; --sheet picks it",
+                other.name
+            );
+            context.hints.push(hint);
         }
+        chosen
     };
     let mut csv = tempfile::spooled_tempfile(SAMPLE);
     let merged = workbook.merge_cells_by_sheet_name(name)?;
-    let has_unsaved_formulas = write_sheet(&mut workbook, name, merged, &mut csv)?;
+    context.has_unsaved_formulas = write_sheet(&mut workbook, name, merged, &mut csv)?;
+    context.sheet = Some(name.clone());
     csv.rewind()?;
-    Ok(Opened {
-        description: format!("the sheet '{name}'"),
-        hints,
-        content: Content::Sheet(Sheet {
-            csv: Box::new(csv),
-            has_unsaved_formulas,
-        }),
-    })
+    Ok(Box::new(csv))
 }
 
 /// The sizes that an archive states may be false, so the shared parts are measured.
@@ -122,27 +102,22 @@ fn check_limits(file: &File, options: &ReadOptions) -> Result<()> {
 }
 
 /// Any sheet by its name in any case, or a visible one by its number from 1.
-fn find_sheet<'a>(
-    visible: &'a [String],
-    hidden: &'a [String],
-    given: &str,
-) -> Result<&'a String, Error> {
+fn find_sheet<'a>(visible: &'a [Sheet], hidden: &'a [Sheet], given: &str) -> Result<&'a Sheet> {
     let all = || visible.iter().chain(hidden);
-    let named = all().find(|name| name.to_lowercase() == given.to_lowercase());
+    let named = all().find(|it| it.name.to_lowercase() == given.to_lowercase());
     let numbered = || visible.get(given.parse::<usize>().ok()?.checked_sub(1)?);
-    named
-        .or_else(numbered)
-        .ok_or_else(|| Error::unknown("sheet", given, all().map(|name| &**name)))
+    let unknown = || Error::unknown("sheet", given, all().map(|it| &*it.name));
+    Ok(named.or_else(numbered).ok_or_else(unknown)?)
 }
 
-fn has_boards(workbook: &mut Workbook, sheet: &str, options: &ReadOptions) -> bool {
+fn has_boards(workbook: &mut Workbook, sheet: &str, context: &Arc<InputContext>) -> bool {
     let mut sample = io::Cursor::new(vec![0; SAMPLE].into_boxed_slice());
     let end = match write_sheet(workbook, sheet, Vec::new(), &mut sample) {
         Ok(_) => SampleEnd::End,
         Err(_) => SampleEnd::Largest,
     };
     let text = &sample.get_ref()[..sample.position() as usize];
-    let reading = choose(text, end, options, &[], Some(b',')).ok().flatten();
+    let reading = choose(text, end, context).ok().flatten();
     reading.is_some_and(|reading| reading.evidence.found() > 0)
 }
 
@@ -167,14 +142,9 @@ impl MergedCells {
     fn fill(&mut self, line: u32, row: &mut Vec<String>) {
         self.open.retain(|(range, _)| range.end.0 >= line);
         while let Some(range) = self.below.pop_if(|range| range.start.0 <= line) {
-            let value = row
-                .get(range.start.1 as usize)
-                .filter(|_| range.start.0 == line);
-            self.open.extend(
-                value
-                    .filter(|it| !it.is_empty())
-                    .map(|it| (range, it.clone())),
-            );
+            let value = row.get(range.start.1 as usize);
+            let value = value.filter(|it| range.start.0 == line && !it.is_empty());
+            self.open.extend(value.map(|it| (range, it.clone())));
         }
         // A title that is merged across the table must not become a row of names.
         let is_alone = row.iter().filter(|cell| !cell.is_empty()).count() == 1;
@@ -211,9 +181,7 @@ fn write_sheet(
         }
         row.resize(row.len().max(width), String::new());
         let bytes: usize = row.iter().map(|cell| cell.len() + 1).sum();
-        room = room
-            .checked_sub(bytes as u64)
-            .context("a sheet has more than 4 GiB of text")?;
+        room = (room.checked_sub(bytes as u64)).context("a sheet has more than 4 GiB of text")?;
         anyhow::Ok(csv.write_record(row)?)
     };
     let (mut row, mut written, mut has_unsaved_formulas) = (Vec::new(), 0, false);

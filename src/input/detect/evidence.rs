@@ -59,7 +59,7 @@ impl Evidence {
         let lacks_a_blank =
             |tiles: usize| layout.blank == Blank::Highest && Shape::square(tiles + 1).is_some();
         for (index, row) in rows.iter().enumerate() {
-            let text = row.joined(layout.board.clone(), layout.syntax.separator(), &mut joined);
+            let text = layout.joined(row, &layout.board, &mut joined);
             match parser.board_in(row, layout) {
                 Ok(item) => {
                     found.starts_with_a_board |= index == 0;
@@ -97,10 +97,9 @@ impl Evidence {
             is_named || !layout.blank.is_guessed() || layout.fielding == Fielding::Fixed;
         let is_believable = has_large || !self.shapeless.is_empty() || may_be_small;
         let is_expected = is_named || layout.shape.is_some();
-        let mistyped = if is_expected {
-            self.mistyped
-        } else {
-            self.plainly_mistyped
+        let mistyped = match is_expected {
+            true => self.mistyped,
+            false => self.plainly_mistyped,
         };
         let meant = self.found() + mistyped;
         if is_believable && 2 * self.found() > self.records {

@@ -87,29 +87,20 @@ impl Search<'_> {
 
     /// The first record that is mostly tiles, or that has a board where the others have theirs.
     fn first_with_tiles(&self) -> usize {
+        let best = self.spans.best();
         let has_tiles = |(record, row): (&Record, &Fields)| {
-            let field = self
-                .board()
-                .map_or(0..row.len(), |board| board.start..board.start + 1);
-            self.sample
-                .blank
-                .classify(record.of(self.sample.text))
-                .is_tiles()
-                || field
-                    .into_iter()
-                    .any(|field| is_meant_as_board(row.get(field)))
+            let kind = self.layout.blank.classify(record.of(self.sample.text));
+            let mut fields = best.map_or(0..row.len(), |it| it.fields.start..it.fields.start + 1);
+            kind.is_tiles() || fields.any(|field| is_meant_as_board(row.get(field)))
         };
-        let first_board = self
-            .spans
-            .best()
-            .map_or(self.rows.len(), |best| best.rows[0]);
+        let first_board = best.map_or(self.rows.len(), |best| best.rows[0]);
         let mut above = self.records.iter().zip(&self.rows[..first_board]);
         above.position(has_tiles).unwrap_or(first_board)
     }
 
     /// The header's record, which is no later than `tiles`. An error says what the user must settle.
     fn header_row(&self, tiles: usize) -> Result<Option<usize>, String> {
-        let (rows, options) = (self.rows, self.sample.options);
+        let (rows, options) = (self.rows, self.sample.options());
         if options.header == Some(false) {
             return Ok(None);
         }
@@ -119,11 +110,8 @@ impl Search<'_> {
                 || !self.is_spaced && names >= self.board().map_or(1, |board| board.end)
         };
         let above = (0..tiles).filter(fits);
-        let names_the_board = |&index: &usize| {
-            rows[index]
-                .iter()
-                .any(|name| is_board_name(text_of(name), options))
-        };
+        let is_board = |name| is_board_name(text_of(name), options);
+        let names_the_board = |&index: &usize| rows[index].iter().any(is_board);
         if let Some(named) = above.clone().rfind(names_the_board) {
             return Ok(Some(named));
         }
@@ -149,7 +137,7 @@ impl Search<'_> {
 
     /// Whether a row numbers the columns of the tiles, as pandas does.
     fn numbers_the_columns(&self, index: usize) -> Result<bool, String> {
-        let options = self.sample.options;
+        let options = self.sample.options();
         let (Some(board), Some([row, next])) = (self.board(), self.rows[index..].first_chunk())
         else {
             return Ok(false);
@@ -166,11 +154,8 @@ impl Search<'_> {
         let names_figures = others().any(|field| !row.is_number(field) && next.is_number(field));
         let has_figures = others().any(|field| row.is_number(field)) && !all_count_up;
         let is_a_board = board.len() > 1 && (first == 0 || *self.sample.blank == Blank::Highest);
-        if options.header == Some(true)
-            || is_shifted
-            || names_figures
-            || !is_a_board && !has_figures
-        {
+        let is_header = is_shifted || names_figures || !is_a_board && !has_figures;
+        if is_header || options.header == Some(true) {
             return Ok(true);
         }
         if !self.is_spaced && options.format.as_deref() != Some("lines") && !has_figures {
@@ -196,7 +181,7 @@ impl Search<'_> {
         let board = self.board()?;
         let is_header = names.len() == self.width
             && self.width > 1
-            && self.sample.options.header != Some(false)
+            && self.sample.options().header != Some(false)
             && (board_rank(&names[board.start]).is_some() || families(&names).contains(board));
         is_header.then(|| Header {
             names,
@@ -214,12 +199,8 @@ impl Search<'_> {
         if names.len() + 1 == self.width && !fits_as_it_is {
             names.insert(0, String::new());
         }
-        names.truncate(
-            names
-                .iter()
-                .rposition(|name| !name.is_empty())
-                .map_or(1, |last| last + 1),
-        );
+        let last = names.iter().rposition(|name| !name.is_empty());
+        names.truncate(last.map_or(1, |last| last + 1));
         names
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the layout of a text. The probes run in a fixed order, and the first that fits is taken.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
@@ -9,12 +9,12 @@ use crate::{
     error::excerpt,
     input::{
         blank::Blank,
+        context::InputContext,
         format::{answers, blocks, json, lines::Lines, pattern, scramble, table},
         layout::Fielding,
         limits::{LONGEST_RECORD, too_long},
         line_kind::{self, announcement, prefix},
         names::speaks_of_positions,
-        options::ReadOptions,
     },
 };
 
@@ -24,37 +24,24 @@ const ENOUGH_BOARDS: usize = 8;
 /// In a sample of this size one board does, since its records must be long.
 const LARGE_SAMPLE: usize = 1 << 20;
 
-/// The delimiter that a file's extension stands for, behind any that says it is compressed.
-pub fn delimiter_of(name: &str) -> Option<u8> {
-    let name = name.to_lowercase();
-    let name = name.trim_end_matches(".gz").trim_end_matches(".zst");
-    match Path::new(name).extension()?.to_str()? {
-        "csv" => Some(b','),
-        "tsv" | "tab" => Some(b'\t'),
-        _ => None,
-    }
-}
-
 /// The probes, in the order that the manual gives.
-fn probe(sample: &Sample<'_>, extension: Option<u8>) -> Option<Reading> {
-    let options = sample.options;
+fn probe(sample: &Sample<'_>) -> Option<Reading> {
+    let options = sample.options();
+    let has_extension = sample.context.extension.is_some();
     let format = options.format.as_deref();
     let allows = |names: &[&str]| format.is_none_or(|it| names.contains(&it));
     if let Some(regex) = &options.pattern {
         return pattern::probe(sample, regex);
     } else if options.delimiter.is_some() {
-        return table::probe(sample, extension);
+        return table::probe(sample);
     }
     let has_objects = allows(&["json"]) && json::has_objects(sample);
-    let may_be_table = allows(&["csv", "lines", "json"]) && (extension.is_some() || !has_objects);
-    let table = may_be_table
-        .then(|| table::probe(sample, extension))
-        .flatten();
+    let may_be_table = allows(&["csv", "lines", "json"]) && (has_extension || !has_objects);
+    let table = may_be_table.then(|| table::probe(sample)).flatten();
     // Text with labels or brackets can pass for a table that has no header, and lose its meaning.
-    let has_header = |Reading {
-                          remarks, layout, ..
-                      }: &Reading| {
-        remarks.is_named || extension.is_some() && layout.has_names() && remarks.warnings.is_empty()
+    let has_header = |table: &Reading| {
+        let is_plain = table.layout.has_names() && table.remarks.warnings.is_empty();
+        table.remarks.is_named || has_extension && is_plain
     };
     let table = match table {
         Some(table) if has_header(&table) && table.fit >= Fit::Named => return Some(table),
@@ -73,51 +60,38 @@ fn probe(sample: &Sample<'_>, extension: Option<u8>) -> Option<Reading> {
         &grids,
         &|| allows(&["lines"]).then(|| table::probe_rare_marks(sample))?,
     ];
-    first_fit(later.iter().filter_map(|probe| probe()), Fit::Named)
+    first_fit(later.iter().filter_map(|probe| probe()))
 }
 
 /// The first reading that fits, under any blank and with or without a lead.
-fn find(sample: &Sample<'_>, extension: Option<u8>) -> Option<Reading> {
-    with_any_blank(sample.options, |blank| {
-        let sample = Sample {
-            blank: &blank,
-            ..*sample
-        };
-        let plain = probe(&sample, extension);
+fn find(sample: &Sample<'_>) -> Option<Reading> {
+    with_any_blank(sample.options(), |blank| {
+        let blank = &blank;
+        let sample = Sample { blank, ..*sample };
+        let plain = probe(&sample);
         // Numbers below the start of a sound record are a part of it.
-        let start = plain
-            .as_ref()
-            .filter(|it| it.fit >= Fit::Named)
-            .map(|it| it.start);
-        let leads = Lead::candidates(&sample, start.unwrap_or(usize::MAX)).into_iter();
+        let sound = plain.as_ref().filter(|it| it.fit >= Fit::Named);
+        let leads = Lead::candidates(&sample, sound.map_or(usize::MAX, |it| it.start)).into_iter();
         let ways =
             leads.flat_map(|lead| lead.below(&sample).into_iter().zip(std::iter::repeat(lead)));
-        let led = ways.filter_map(|(below, lead)| probe(&below, extension)?.with_lead(lead));
-        first_fit(led.chain(plain), Fit::Named)
+        let led = ways.filter_map(|(below, lead)| probe(&below)?.with_lead(lead));
+        first_fit(led.chain(plain))
     })
 }
 
 /// The reading, `None` if more text could change the verdict, or why the input is refused.
-/// `extension` is the delimiter that the file's name stands for.
-pub fn choose(
-    text: &[u8],
-    end: SampleEnd,
-    options: &ReadOptions,
-    folders: &[(String, String)],
-    extension: Option<u8>,
-) -> Result<Option<Reading>> {
+pub fn choose(text: &[u8], end: SampleEnd, context: &Arc<InputContext>) -> Result<Option<Reading>> {
+    let options = &context.options;
     let sample = Sample {
         text: whole_lines(text, end),
         end,
-        options,
-        folders,
+        context,
         blank: &Blank::Usual,
         start: 0,
         announced: None,
     };
     if options.format.as_deref() == Some("scramble") {
-        let mut layout = scramble::layout(options)?;
-        layout.folders = folders.to_vec();
+        let layout = scramble::layout(context)?;
         return Ok(Some(sample.reading(layout, 0, Remarks::default())));
     }
     let may_grow = matches!(end, SampleEnd::More | SampleEnd::Pause);
@@ -127,16 +101,15 @@ pub fn choose(
     if let Some(column) = &options.answer_column {
         let has_a_line = !may_grow || text.contains(&b'\n');
         let objects = json::has_objects(&sample).then(|| json::probe_objects(&sample));
-        return Ok(objects
-            .flatten()
-            .or_else(|| has_a_line.then(|| answers::reading(&sample, column))));
+        let lines = || has_a_line.then(|| answers::reading(&sample, column));
+        return Ok(objects.flatten().or_else(lines));
     }
     let is_text = memchr::memchr(0, text).is_none();
     // The start of a long line shows nothing, unless the line is a list of records.
     let is_one_line = sample.is_cut()
         && options.pattern.is_none()
         && memchr::memchr3(b'\n', b'[', b'{', text).is_none();
-    let best = (!is_one_line).then(|| find(&sample, extension)).flatten();
+    let best = (!is_one_line).then(|| find(&sample)).flatten();
     let best = best.filter(|it| is_text || it.evidence.found() > 0);
     let boards = best.as_ref().map_or(0, |it| it.evidence.found());
     let has_many_lines = || line_kind::lines(text).nth(ENOUGH_BOARDS + 1).is_some();
@@ -166,9 +139,7 @@ fn whole_lines(text: &[u8], end: SampleEnd) -> &[u8] {
 /// Whether a reading can be trusted while the writer waits. `1 2 3 0` may yet begin a grid, and so
 /// may `1 2 3 4 5 6 7 8 9`.
 fn is_safe_at_a_pause(reading: &Reading) -> bool {
-    let Reading {
-        layout, evidence, ..
-    } = reading;
+    let (layout, evidence) = (&reading.layout, &reading.evidence);
     let is_short = evidence.shape().is_some_and(|shape| shape.cells() == 4);
     let may_begin_a_grid = layout.fielding == Fielding::Bare
         && layout.shape.is_none()
@@ -181,7 +152,7 @@ fn check_positions(sample: &Sample<'_>, reading: &Reading) -> Result<()> {
     let is_free_text = reading.layout.fielding == Fielding::Fixed || !reading.layout.has_names();
     let mut lines = line_kind::lines(sample.text).take(LINES_SEARCHED);
     match lines.position(|(_, line)| speaks_of_positions(prefix(line))) {
-        Some(index) if is_free_text && sample.options.positions.is_none() => bail!(
+        Some(index) if is_free_text && sample.options().positions.is_none() => bail!(
             "line {} speaks of positions for each tile, which can mean two things; give \
              --positions if the nth number is the cell of tile n, or --no-positions if it is the \
              tile in cell n",
@@ -193,17 +164,15 @@ fn check_positions(sample: &Sample<'_>, reading: &Reading) -> Result<()> {
 
 /// An input of comments is empty; any other without a trace of a board is refused.
 fn nothing_found(sample: &Sample<'_>, is_text: bool) -> Result<Reading> {
-    let options = sample.options;
+    let options = sample.options();
     ensure!(
         is_text,
         "it is not a text file; for UTF-16 with no byte-order mark, give --encoding utf-16le"
     );
     let lines = sample.layout(Lines, Fielding::Bare);
     let lines_from = |start| sample.reading(lines, start, Remarks::default());
-    let Some((at, line, kind)) = sample
-        .content()
-        .find(|(_, line, _)| line.trim_ascii() != b"[]")
-    else {
+    let first = sample.content().find(|(_, it, _)| it.trim_ascii() != b"[]");
+    let Some((at, line, kind)) = first else {
         let start = match sample.end {
             SampleEnd::End => sample.text.len(),
             _ => line_kind::lines(sample.text).last().map_or(0, |(at, _)| at),
@@ -214,11 +183,8 @@ fn nothing_found(sample: &Sample<'_>, is_text: bool) -> Result<Reading> {
     ensure!(line.len() < LONGEST_RECORD, "line {number}: {}", too_long());
     json::check(sample)?;
     // One line of tiles can only be meant as a board, and its row says what is wrong with it.
-    if kind.is_tiles()
-        && sample.content().count() == 1
-        && !options.names_a_column()
-        && options.pattern.is_none()
-    {
+    let is_sought = options.names_a_column() || options.pattern.is_some();
+    if kind.is_tiles() && sample.content().count() == 1 && !is_sought {
         return Ok(lines_from(at));
     }
     let place = format!("line {number} reads '{}'", excerpt(prefix(line), 60));

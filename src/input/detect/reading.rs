@@ -1,6 +1,6 @@
 //! One way to read an input, be it text or a typed table, and how it is picked among others.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use anyhow::{Result, bail};
 
@@ -14,7 +14,6 @@ use crate::{
     input::{
         blank::Blank,
         fields::Fields,
-        folders::Folders,
         goals::{check_equal_tiles, read_goal},
         layout::{Fielding, Layout},
         options::ReadOptions,
@@ -47,8 +46,7 @@ impl Reading {
         let mut fit = evidence.fit(&layout, remarks.is_named);
         // A blank is guessed only if that gives boards, and if no board has a usual one.
         if layout.blank.is_guessed() {
-            let mut usual = layout.clone();
-            usual.blank = Blank::Usual;
+            let usual = layout.with_blank(Blank::Usual);
             if evidence.found() == 0 || Evidence::of(&usual, rows, is_cut).found() > 0 {
                 fit = Fit::None;
             }
@@ -83,74 +81,61 @@ impl Reading {
     }
 
     /// Completes the layout of the reading that was picked, or says what the user must settle.
-    pub fn settle(&mut self, options: &ReadOptions, folders: &Folders) -> Result<()> {
+    pub fn settle(&mut self) -> Result<()> {
         if let Some(doubt) = self.remarks.doubt.take() {
             bail!(doubt);
         }
-        let Evidence {
-            shapeless,
-            boards,
-            records,
-            ..
-        } = &self.evidence;
-        if let Some(&tiles) = shapeless
-            .get(boards.len())
-            .filter(|_| 2 * shapeless.len() >= *records)
+        let (layout, evidence) = (&mut self.layout, &self.evidence);
+        if let Some(&tiles) = evidence.shapeless.get(evidence.boards.len())
+            && 2 * evidence.shapeless.len() >= evidence.records
         {
             bail!(which_shape(tiles));
         }
-        self.learn_spelling();
-        let layout = &mut self.layout;
-        layout.is_paired = options.pairs && layout.goal.is_none() && self.stated_goal.is_none();
-        let folder = folders
-            .goal
-            .as_ref()
-            .map(|goal| (goal.as_bytes(), "in its folder's name, "));
+        learn_spelling(layout, evidence);
+        let context = Arc::clone(&layout.context);
+        let has_goals = layout.goal.is_some() || self.stated_goal.is_some();
+        layout.is_paired = context.options.pairs && !has_goals;
         // Any goal may turn out to have equal tiles. The parser refuses them under any other.
-        layout.allows_equal_tiles |=
-            layout.goal.is_some() || self.stated_goal.is_some() || folder.is_some();
-        if let Some((text, place)) = self
-            .stated_goal
-            .as_deref()
-            .map(|goal| (goal, ""))
-            .or(folder)
-        {
-            let shape = layout.shape.or(self.evidence.shape());
-            let goal =
-                read_goal(&mut BoardReader::default(), text, shape, layout).and_then(|goal| {
-                    let first = self.evidence.boards.first();
-                    first.map_or(Ok(()), |board| {
-                        check_equal_tiles(board, goal.as_ref(), layout)
-                    })?;
-                    Ok(goal)
-                });
-            match goal {
-                Ok(goal) => layout.shared_goal = goal,
-                Err(_) if options.goal.is_some() => {}
-                Err(why) => bail!("{place}{why}; give --goal"),
-            }
+        layout.allows_equal_tiles |= has_goals || context.folder_goal.is_some();
+        let (text, place) = match (&self.stated_goal, &context.folder_goal) {
+            (Some(stated), _) => (&stated[..], ""),
+            (None, Some(folder)) => (folder.as_bytes(), "in its folder's name, "),
+            (None, None) => return Ok(()),
+        };
+        let shape = layout.shape.or(evidence.shape());
+        let goal = read_goal(&mut BoardReader::default(), text, shape, layout);
+        let goal = goal.and_then(|goal| match evidence.boards.first() {
+            Some(board) => check_equal_tiles(board, goal.as_ref(), layout).map(|()| goal),
+            None => Ok(goal),
+        });
+        match goal {
+            Ok(goal) => layout.shared_goal = goal,
+            Err(_) if context.options.goal.is_some() => {}
+            Err(why) => bail!("{place}{why}; give --goal"),
         }
         Ok(())
     }
+}
 
-    /// How most boards are spelt decides what a record that lacks its 0 means.
-    fn learn_spelling(&mut self) {
-        let Self {
-            layout, evidence, ..
-        } = self;
-        let is_usual = |count| count > 0 && 2 * count >= evidence.boards.len();
-        if layout.blank == Blank::Usual && is_usual(evidence.written_blanks) {
-            layout.blank = Blank::Written;
-            let cells = evidence.shape().map(|shape| shape.cells());
-            layout.packed_cells = cells.filter(|_| is_usual(evidence.packed));
-        } else if layout.blank == Blank::Odd && !is_usual(evidence.written_blanks) {
-            layout.blank = Blank::Gap;
-        }
+/// How most boards are spelt decides what a record that lacks its 0 means.
+fn learn_spelling(layout: &mut Layout, evidence: &Evidence) {
+    let is_usual = |count| count > 0 && 2 * count >= evidence.boards.len();
+    if layout.blank == Blank::Usual && is_usual(evidence.written_blanks) {
+        layout.blank = Blank::Written;
+        let cells = evidence.shape().map(|shape| shape.cells());
+        layout.packed_cells = cells.filter(|_| is_usual(evidence.packed));
+    } else if layout.blank == Blank::Odd && !is_usual(evidence.written_blanks) {
+        layout.blank = Blank::Gap;
     }
 }
 
+/// The first reading in which most records are meant as boards, or else the best.
+pub fn first_fit(readings: impl IntoIterator<Item = Reading>) -> Option<Reading> {
+    first_or_best(readings, Fit::Named)
+}
+
 /// The first reading that fits well `enough`, or else the first of those that fit best.
-pub fn first_fit(readings: impl IntoIterator<Item = Reading>, enough: Fit) -> Option<Reading> {
+fn first_or_best(readings: impl IntoIterator<Item = Reading>, enough: Fit) -> Option<Reading> {
     let rank = |reading: &Reading| (reading.fit, !reading.evidence.boards.is_empty());
     let mut best: Option<Reading> = None;
     for reading in readings.into_iter().filter(|it| it.fit > Fit::None) {
@@ -173,7 +158,7 @@ pub fn with_any_blank(
         Some(name) => vec![Blank::Named(name.clone())],
         None => vec![Blank::Usual, Blank::Highest, Blank::Odd],
     };
-    first_fit(blanks.into_iter().filter_map(read), Fit::Most)
+    first_or_best(blanks.into_iter().filter_map(read), Fit::Most)
 }
 
 /// What to say of boards whose tiles make no square.

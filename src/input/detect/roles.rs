@@ -1,7 +1,7 @@
 //! The one step that picks the board and the goal among a record's fields, whatever its format:
 //! by option, then by name, then by content.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::spans::{Span, Spans, overlap};
 use crate::{
@@ -29,6 +29,15 @@ pub struct Remarks {
     pub doubt: Option<String>,
 }
 
+impl Remarks {
+    pub fn named(is_named: bool) -> Self {
+        Self {
+            is_named,
+            ..Self::default()
+        }
+    }
+}
+
 /// Whether a field with this name is the board even if none of its values is one.
 pub fn is_board_name(name: &str, options: &ReadOptions) -> bool {
     match &options.board_column {
@@ -39,41 +48,30 @@ pub fn is_board_name(name: &str, options: &ReadOptions) -> bool {
 
 /// Sets the board and the goal of a layout that has its names. `None` if nothing speaks for a
 /// board in these rows.
-pub fn assign(
-    layout: &mut Layout,
-    rows: &[Fields],
-    spans: &Spans,
-    options: &ReadOptions,
-) -> Option<Remarks> {
+pub fn assign(layout: &mut Layout, rows: &[Fields], spans: &Spans) -> Option<Remarks> {
+    let options = &Arc::clone(&layout.context).options;
     if options.answer_column.is_some() {
         (layout.board, layout.spare_goals) = (0..0, None);
-        return Some(Remarks {
-            is_named: true,
-            ..Remarks::default()
-        });
+        return Some(Remarks::named(true));
     }
-    let found = candidates(layout, rows, spans, options);
+    let found = candidates(layout, rows, spans);
     // Under a doubt, the layout is still tested with this board.
     let given = options.board_column.as_ref().map(|_| 0..1);
     layout.board = found.first().cloned().or(given)?;
     // Names tell where a run of tiles starts, and so do two boards that fill their row.
-    let is_clear = families(&layout.names)
-        .iter()
-        .any(|run| found.contains(run))
-        || found.iter().map(Range::len).sum::<usize>() == layout.width;
+    let fill_the_row = found.iter().map(Range::len).sum::<usize>() == layout.width;
+    let is_clear = fill_the_row || families(&layout.names).iter().any(|it| found.contains(it));
     let rival = spans.rival.clone().filter(|_| !is_clear);
-    let remarks = pick(layout, rows, found, rival, options).unwrap_or_else(|doubt| Remarks {
+    let remarks = pick(layout, rows, found, rival).unwrap_or_else(|doubt| Remarks {
         doubt: Some(doubt),
         ..Remarks::default()
     });
 
     let (board, goal) = (&layout.board, layout.goal.as_ref());
-    let end = goal
-        .filter(|goal| goal.len() > 1)
-        .map_or(board.end, |goal| goal.end.max(board.end));
-    layout.has_figure_after_tiles = rows
-        .iter()
-        .any(|row| row.len() == layout.width && row.is_number(end));
+    let spread_goal = goal.filter(|goal| goal.len() > 1);
+    let end = spread_goal.map_or(board.end, |goal| goal.end.max(board.end));
+    let has_figure = |row: &Fields| row.len() == layout.width && row.is_number(end);
+    layout.has_figure_after_tiles = rows.iter().any(has_figure);
     layout.tile_orders = [Some(board), goal].map(|span| tile_order(&layout.names, span?));
     if let Some(goal) = goal {
         let has_equal_tiles = |row: &Fields| {
@@ -87,16 +85,11 @@ pub fn assign(
 }
 
 /// The fields that hold boards, from left to right.
-fn candidates(
-    layout: &Layout,
-    rows: &[Fields],
-    spans: &Spans,
-    options: &ReadOptions,
-) -> Vec<Fieldset> {
-    let is_meant_in = |fields: &Fieldset, row: &Fields| {
-        is_meant_as_board(row.joined(fields.clone(), layout.syntax.separator(), &mut Vec::new()))
+fn candidates(layout: &Layout, rows: &[Fields], spans: &Spans) -> Vec<Fieldset> {
+    let options = &layout.context.options;
+    let is_ever_meant = |fields: &Fieldset| {
+        (rows.iter()).any(|row| is_meant_as_board(layout.joined(row, fields, &mut Vec::new())))
     };
-    let is_ever_meant = |fields: &Fieldset| rows.iter().any(|row| is_meant_in(fields, row));
     let has_board = |fields: &Fieldset| spans.found.iter().any(|span| span.fields == *fields);
     // Names count even if every board under them is mistyped.
     let is_whole_run = |run: &Fieldset| {
@@ -144,10 +137,8 @@ fn candidates(
             !is_in_a_list(layout.name(field))
                 && first.iter().any(|row| near_board(row.get(field)).is_some())
         };
-        found.extend(
-            sure.or_else(|| (0..layout.width).find(is_mistyped))
-                .map(one_field),
-        );
+        let field = sure.or_else(|| (0..layout.width).find(is_mistyped));
+        found.extend(field.map(one_field));
     }
     found.sort_by_key(|span| span.start);
     found
@@ -159,8 +150,8 @@ fn pick(
     rows: &[Fields],
     mut found: Vec<Fieldset>,
     rival: Option<Fieldset>,
-    options: &ReadOptions,
 ) -> Result<Remarks, String> {
+    let options = &layout.context.options;
     let given = |column: &Option<String>, flag: &str| {
         let resolved = column.as_ref().map(|given| resolve(given, &layout.names));
         resolved.transpose().map_err(|why| format!("{flag}: {why}"))
@@ -170,13 +161,12 @@ fn pick(
         || named_goal(layout, &found, rows).filter(|goal| Some(goal) != given_board.as_ref());
     let mut goal = given(&options.goal_column, "--goal-column")?.or_else(named_goal);
     found.retain(|span| goal.as_ref().is_none_or(|goal| !overlap(span, goal)));
-    let ranked = found
+    let ranked = |span: &Fieldset| Some((board_rank(layout.name(span.start))?, span.clone()));
+    let best_named = found
         .iter()
-        .filter_map(|span| Some((board_rank(layout.name(span.start))?, span)));
-    let best_named = ranked
-        .min_by_key(|(rank, _)| *rank)
-        .map(|(_, span)| span.clone());
-    let named = given_board.or(best_named);
+        .filter_map(ranked)
+        .min_by_key(|(rank, _)| *rank);
+    let named = given_board.or(best_named.map(|(_, span)| span));
     let is_named = named.is_some();
     let board = match (named, &found[..], &rival) {
         (Some(board), ..) => board,
@@ -202,10 +192,11 @@ fn pick(
         let runs = cells.flat_map(|cell| cell.split(|byte| !byte.is_ascii_digit()));
         Vec::from_iter(runs.filter(|it| !it.is_empty()).map(<[u8]>::to_vec))
     };
-    found.retain(|span| {
+    let differs = |span: &Fieldset| {
         rows.iter()
-            .any(|row| numbers(row, span) != numbers(row, &board))
-    });
+            .any(|it| numbers(it, span) != numbers(it, &board))
+    };
+    found.retain(differs);
     let warning = |fields: &Fieldset| {
         let advice = match goal.is_none() && GoalWords::ALL.may_name(layout.name(fields.start)) {
             true => "; if they are the goals, give --goal-column",
@@ -246,10 +237,8 @@ fn named_goal(layout: &Layout, found: &[Fieldset], rows: &[Fields]) -> Option<Fi
 fn spare_goals(layout: &Layout, rows: &[Fields]) -> Vec<usize> {
     let is_spare = |&field: &usize| {
         let (name, words) = (layout.name(field), layout.goal_words);
-        let has_one = || {
-            rows.iter()
-                .any(|row| words.states_a_goal(name, row.get(field)))
-        };
+        let mut values = rows.iter().map(|row| row.get(field));
+        let mut has_one = || values.any(|value| words.states_a_goal(name, value));
         let is_needed = |goal: &Fieldset| rows.iter().any(|row| is_missing(row.get(goal.start)));
         !layout.has_role(field)
             && words.may_name(name)
@@ -263,11 +252,7 @@ fn resolve(given: &str, names: &[String]) -> Result<Fieldset, String> {
     const MOST_SUGGESTED: usize = 30;
     let by_name = |given: &str| {
         let exact = names.iter().position(|name| name == given);
-        exact.or_else(|| {
-            names
-                .iter()
-                .position(|name| name.eq_ignore_ascii_case(given))
-        })
+        exact.or_else(|| names.iter().position(|it| it.eq_ignore_ascii_case(given)))
     };
     let by_number = |given: &str| {
         let index = given.parse::<usize>().ok()?.checked_sub(1)?;
@@ -279,10 +264,7 @@ fn resolve(given: &str, names: &[String]) -> Result<Fieldset, String> {
         let (first, last) = numbered.or_else(|| by_name(first).zip(by_name(last)))?;
         (first <= last).then_some(first..last + 1)
     };
-    let run = || {
-        let mut runs = families(names).into_iter();
-        runs.find(|run| names[run.start].starts_with(given))
-    };
+    let run = || (families(names).into_iter()).find(|run| names[run.start].starts_with(given));
     let one = by_name(given).or_else(|| by_number(given)).map(one_field);
     one.or_else(range).or_else(run).ok_or_else(|| {
         let known = names.iter().map(|name| &**name).filter(|name| !name.is_empty());

@@ -1,5 +1,7 @@
 //! The start of a text, on which the probes are tried.
 
+use std::sync::Arc;
+
 use super::{
     reading::Reading,
     roles::{self, Remarks},
@@ -9,6 +11,7 @@ use crate::{
     board::Shape,
     input::{
         blank::Blank,
+        context::InputContext,
         cursor::{Cursor, Record},
         fields::Fields,
         layout::{Fielding, Layout, Syntax},
@@ -40,9 +43,7 @@ pub enum SampleEnd {
 pub struct Sample<'a> {
     pub text: &'a [u8],
     pub end: SampleEnd,
-    pub options: &'a ReadOptions,
-    /// The `key=value` folders above the file.
-    pub folders: &'a [(String, String)],
+    pub context: &'a Arc<InputContext>,
     pub blank: &'a Blank,
     /// Where to look for records: past the lead, if one is assumed.
     pub start: usize,
@@ -51,15 +52,18 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
+    pub fn options(&self) -> &'a ReadOptions {
+        &self.context.options
+    }
+
     pub fn is_cut(&self) -> bool {
         matches!(self.end, SampleEnd::More | SampleEnd::Largest)
     }
 
     /// A layout that spells boards as this sample is assumed to.
     pub fn layout(&self, syntax: impl Syntax + 'static, fielding: Fielding) -> Layout {
-        let mut layout = Layout::new(syntax, fielding, self.options);
+        let mut layout = Layout::new(syntax, fielding, self.context);
         layout.blank = self.blank.clone();
-        layout.folders = self.folders.to_vec();
         layout.stated_shape.of_all = self.announced;
         layout
     }
@@ -90,10 +94,8 @@ impl<'a> Sample<'a> {
     }
 
     pub fn records(&self, layout: &Layout, start: usize, limit: usize) -> Vec<Record> {
-        let mut cursor = Cursor {
-            limit,
-            ..self.cursor(start)
-        };
+        let mut cursor = self.cursor(start);
+        cursor.limit = limit;
         // The reader meets the same error after the same records, and reports it then.
         let _ = layout.syntax.cut(&mut cursor, layout);
         cursor.records
@@ -114,10 +116,8 @@ impl<'a> Sample<'a> {
     /// Tests a complete layout on the records from `start` on.
     pub fn reading(&self, layout: Layout, start: usize, remarks: Remarks) -> Reading {
         let (_, rows) = self.rows(&layout, start, MOST_RECORDS);
-        Reading {
-            start,
-            ..Reading::new(layout, &rows, self.is_cut(), remarks)
-        }
+        let reading = Reading::new(layout, &rows, self.is_cut(), remarks);
+        Reading { start, ..reading }
     }
 
     /// The same, for a layout whose board and goal have yet to be picked among its fields.
@@ -126,7 +126,7 @@ impl<'a> Sample<'a> {
         let spans = Spans::in_rows(&rows, &layout);
         let width = layout.names.len().max(spans.usual_width(&rows));
         layout.set_names(layout.names.clone(), width);
-        let remarks = roles::assign(&mut layout, &rows, &spans, self.options)?;
+        let remarks = roles::assign(&mut layout, &rows, &spans)?;
         Some(self.reading(layout, start, remarks))
     }
 }

@@ -43,10 +43,10 @@ pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
 
 impl Spans {
     pub fn in_rows(rows: &[Fields], layout: &Layout) -> Self {
-        let (mut reader, mut board, mut joined) =
-            (BoardReader::default(), Board::placeholder(), Vec::new());
+        let (mut reader, mut board) = (BoardReader::default(), Board::placeholder());
+        let mut joined = Vec::new();
         let mut tiles_of = |row: &Fields, span: &Range<usize>| {
-            let text = row.joined(span.clone(), layout.syntax.separator(), &mut joined);
+            let text = layout.joined(row, span, &mut joined);
             let tiles = match layout.read_board(&mut reader, text, layout.shape, &mut board) {
                 // Less for tiles in order, which may be a header that numbers the columns.
                 Ok(()) => board.tiles().len() - usize::from(board.tiles().is_sorted()),
@@ -62,19 +62,15 @@ impl Spans {
             let is_searched = |&field: &usize| {
                 row.get(field).len() >= SHORTEST_BOARD && !is_in_a_list(layout.name(field))
             };
-            let single = (0..row.len())
-                .filter(is_searched)
-                .map(|field| field..field + 1);
+            let single = (0..row.len()).filter(is_searched).map(|it| it..it + 1);
             let mut spans = Vec::from_iter(single.filter(|span| tiles_of(row, span).is_some()));
             spans.extend(permutations(row, layout));
             spans.truncate(MOST_SPANS_IN_A_ROW);
             spans
         };
         let proposals = rows.iter().take(SEARCHED_ROWS).map(in_row);
-        let proposals = proposals
-            .filter(|spans| !spans.is_empty())
-            .take(PROPOSING_ROWS);
-        let mut proposed = Vec::from_iter(proposals.flatten());
+        let proposals = proposals.filter(|spans| !spans.is_empty());
+        let mut proposed = Vec::from_iter(proposals.take(PROPOSING_ROWS).flatten());
         proposed.sort_by_key(|span| (span.start, span.end));
         proposed.dedup();
 
@@ -89,29 +85,19 @@ impl Spans {
                 tiles,
             }
         };
-        let mut spans = Vec::from_iter(
-            proposed
-                .into_iter()
-                .map(measure)
-                .filter(|span| span.tiles > 0),
-        );
+        let mut spans = Vec::from_iter(proposed.into_iter().map(measure));
+        spans.retain(|span| span.tiles > 0);
         // An empty field beside a board changes nothing, so the narrowest of equals is the board.
         let merit = |span: &Span| (Reverse(span.tiles), span.fields.len());
         spans.sort_by_key(merit);
         let is_rival = |other: &&Span| {
             merit(other) == merit(&spans[0]) && overlap(&other.fields, &spans[0].fields)
         };
-        let rival = spans
-            .iter()
-            .skip(1)
-            .find(is_rival)
-            .map(|span| span.fields.clone());
+        let rival = spans.iter().skip(1).find(is_rival);
+        let rival = rival.map(|span| span.fields.clone());
         let mut found: Vec<Span> = Vec::new();
         for span in spans {
-            if !found
-                .iter()
-                .any(|better| overlap(&better.fields, &span.fields))
-            {
+            if !found.iter().any(|it| overlap(&it.fields, &span.fields)) {
                 found.push(span);
             }
         }
@@ -177,10 +163,9 @@ fn permutations(row: &Fields, layout: &Layout) -> Vec<Range<usize>> {
             let has_all = match count == seen.len() {
                 true => usize::from(highest) + usize::from(seen.contains(&0)) == count,
                 // Equal tiles show nothing, so only the number of cells can.
-                false => layout
-                    .shape
-                    .or(Shape::square(count))
-                    .is_some_and(|it| it.cells() == count),
+                false => {
+                    (layout.shape.or(Shape::square(count))).is_some_and(|it| it.cells() == count)
+                }
             };
             if end > start && (4..=Shape::MAX_CELLS).contains(&(count + empties)) && has_all {
                 found.push(start..end + 1);

@@ -7,40 +7,26 @@ use crate::input::{
     detect::{Reading, Sample, roles::Remarks},
     fields::{FieldType, Fields},
     layout::{Fielding, Layout, Syntax},
-    line_kind,
 };
 
 struct AnswerLines;
 
 pub fn reading(sample: &Sample<'_>, column: &str) -> Reading {
-    let (at, header, _) = sample
-        .content()
-        .next()
-        .unwrap_or((0, b"", line_kind::LineKind::Empty));
+    let first = sample.content().next();
+    let (at, header) = first.map_or((0, &[][..]), |(at, line, _)| (at, line));
     let table = |&delimiter: &u8| {
-        let (layout, mut fields) = (
-            sample.layout(Table::Mark(delimiter), Fielding::Fixed),
-            Fields::default(),
-        );
+        let layout = sample.layout(Table::Mark(delimiter), Fielding::Fixed);
+        let mut fields = Fields::default();
         layout.split(header, &mut fields).ok()?;
-        let mut names = Vec::from_iter(
-            fields
-                .iter()
-                .map(|it| String::from_utf8_lossy(it).trim().to_owned()),
-        );
-        *names
-            .iter_mut()
-            .find(|name| name.eq_ignore_ascii_case(column))? = column.into();
+        let name = |field| String::from_utf8_lossy(field).trim().to_owned();
+        let mut names = Vec::from_iter(fields.iter().map(name));
+        let answers = names.iter_mut().find(|it| it.eq_ignore_ascii_case(column));
+        *answers? = column.into();
         Some((layout, names, sample.text.len().min(at + header.len() + 1)))
     };
-    let lines = || {
-        (
-            sample.layout(AnswerLines, Fielding::Fixed),
-            vec![column.into()],
-            0,
-        )
-    };
-    let (mut layout, names, start) = b",\t;|".iter().find_map(table).unwrap_or_else(lines);
+    let lines = sample.layout(AnswerLines, Fielding::Fixed);
+    let found = b",\t;|".iter().find_map(table);
+    let (mut layout, names, start) = found.unwrap_or((lines, vec![column.into()], 0));
     (layout.board, layout.spare_goals) = (0..0, None);
     (layout.width, layout.most_fields, layout.names) = (names.len(), names.len(), names);
     let mut reading = sample.reading(layout, start, Remarks::default());
@@ -58,8 +44,7 @@ impl Syntax for AnswerLines {
         while cursor.wants_more()
             && let Some(line) = cursor.line_at(cursor.at)
         {
-            cursor.mark(cursor.at + line.len());
-            cursor.pass(line);
+            cursor.take_line(line);
         }
         Ok(())
     }

@@ -34,10 +34,8 @@ impl Syntax for Lines {
 
 /// Adds the text of a board, or enough of one that is too long to show that it is.
 pub(super) fn push_board(text: &[u8], fields: &mut Fields) {
-    fields.push(
-        &text[..text.len().min(LONGEST_BOARD + 1)],
-        FieldType::Untyped,
-    );
+    let kept = text.len().min(LONGEST_BOARD + 1);
+    fields.push(&text[..kept], FieldType::Untyped);
 }
 
 /// Makes a record of each line. `is_record` is that of [`next_record_line`].
@@ -53,8 +51,7 @@ pub(super) fn cut(
         let Some(line) = next_record_line(cursor, layout, &is_record) else {
             return;
         };
-        cursor.mark(cursor.at + line.len());
-        cursor.pass(line);
+        cursor.take_line(line);
     }
 }
 
@@ -80,12 +77,7 @@ fn cut_short_lines(cursor: &mut Cursor<'_>) {
         else {
             break;
         };
-        cursor.records.push(Record {
-            row: 0,
-            line,
-            start: at as u32,
-            end: end as u32,
-        });
+        cursor.records.push(Record::new(line, at..end));
         at = end + 1;
     }
     cursor.at = at;

@@ -48,22 +48,13 @@ impl Syntax for Pattern {
         };
         let mut pieces = cursor.text[..whole_lines].utf8_chunks();
         let text = pieces.next().map_or("", |piece| piece.valid());
-        let settled = if cursor.ended || cursor.is_paused {
-            text.len()
-        } else {
-            text.len().saturating_sub(LOOKAHEAD)
-        };
-        let mut unmatched_end = if cursor.ended {
-            settled
-        } else {
-            text.len().saturating_sub(LOOKAHEAD)
-        };
+        let near_end = text.len().saturating_sub(LOOKAHEAD);
+        let is_at_rest = cursor.ended || cursor.is_paused;
+        let settled = if is_at_rest { text.len() } else { near_end };
+        let mut unmatched_end = if cursor.ended { text.len() } else { near_end };
         let from = cursor.at.min(text.len());
-        for found in self
-            .regex
-            .find_iter(&text[from..])
-            .filter(|found| !found.is_empty())
-        {
+        let matches = self.regex.find_iter(&text[from..]);
+        for found in matches.filter(|found| !found.is_empty()) {
             let (start, end) = (from + found.start(), from + found.end());
             if end > settled || !cursor.wants_more() {
                 unmatched_end = unmatched_end.min(start);

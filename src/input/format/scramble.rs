@@ -1,5 +1,7 @@
 //! A speed solver's scrambles: on each line, compact moves to be made from the goal.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 
 use super::lines;
@@ -7,11 +9,11 @@ use crate::{
     board::{Board, Goal, Notation},
     error::Error,
     input::{
+        context::InputContext,
         cursor::Cursor,
         fields::{FieldType, Fields},
         layout::{Fielding, Layout, Syntax},
         line_kind::{LineKind, prefix, without_comment},
-        options::ReadOptions,
     },
 };
 
@@ -19,7 +21,8 @@ struct Scrambles {
     solved: Board,
 }
 
-pub fn layout(options: &ReadOptions) -> Result<Layout> {
+pub fn layout(context: &Arc<InputContext>) -> Result<Layout> {
+    let options = &context.options;
     let goal = options.goal.clone().unwrap_or(Goal::Last);
     let shape = options.size.or(goal.shape());
     let shape = shape.context("a scramble does not show its board's shape; give --size")?;
@@ -28,7 +31,7 @@ pub fn layout(options: &ReadOptions) -> Result<Layout> {
         true => goal.board(shape)?,
         false => Goal::Last.board(shape)?,
     };
-    let mut layout = Layout::new(Scrambles { solved }, Fielding::Fixed, options);
+    let mut layout = Layout::new(Scrambles { solved }, Fielding::Fixed, context);
     layout.set_names(vec![String::new(), "scramble".into()], 2);
     layout.lists_positions = false;
     Ok(layout)
@@ -69,11 +72,7 @@ impl Syntax for Scrambles {
         // Timers number their scrambles: `12. R2 D`.
         let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let is_numbered = digits > 0 && line.get(digits).is_some_and(|mark| b".):".contains(mark));
-        let moves = if is_numbered {
-            line[digits + 1..].trim_ascii()
-        } else {
-            line
-        };
+        let moves = line[if is_numbered { digits + 1 } else { 0 }..].trim_ascii();
         let board = self.scrambled(moves).map_err(|why| why.to_string())?;
         fields.push(board.to_string().as_bytes(), FieldType::String);
         fields.push(moves, FieldType::String);

@@ -1,6 +1,6 @@
 //! Tables: CSV, TSV, Markdown, and columns apart by spaces or by any other mark.
 
-use std::sync::Arc;
+use std::{iter::once_with, sync::Arc};
 
 use super::{
     lines::{self, Lines},
@@ -24,49 +24,36 @@ pub(super) enum Table {
     Spaces(usize),
 }
 
-/// Tries the usual delimiters, then whole lines, then spaces. The `extension`'s comes first.
-pub fn probe(sample: &Sample<'_>, extension: Option<u8>) -> Option<Reading> {
-    match sample.options.delimiter {
+/// Tries the usual delimiters, then whole lines, then spaces. The extension's comes first.
+pub fn probe(sample: &Sample<'_>) -> Option<Reading> {
+    let (options, extension) = (sample.options(), sample.context.extension);
+    match options.delimiter {
         Some(b' ') => return reading(sample, Some(Table::Spaces(1))),
         Some(mark) => return reading(sample, Some(Table::Mark(mark))),
         None => {}
     }
-    let others = b"\t,;|"
-        .iter()
-        .copied()
-        .filter(|&mark| Some(mark) != extension);
-    let tables = marks_in(sample, extension.into_iter().chain(others))
-        .map(Some)
-        .chain([None]);
-    let may_be_spaced = sample
-        .options
-        .format
-        .as_deref()
-        .is_none_or(|name| name == "lines");
-    let spaced = std::iter::once_with(|| may_be_spaced.then(|| spaced(sample))?).flatten();
-    first_fit(
-        tables
-            .filter_map(|table| reading(sample, table))
-            .chain(spaced),
-        Fit::Named,
-    )
+    let others = b"\t,;|".iter().filter(|&&mark| Some(mark) != extension);
+    let marked = with_marks(sample, extension.iter().chain(others));
+    let lines = once_with(|| reading(sample, None));
+    let may_be_spaced = options.format.as_deref().is_none_or(|name| name == "lines");
+    let spaced = once_with(|| may_be_spaced.then(|| spaced(sample))?);
+    first_fit(marked.chain(lines.chain(spaced).flatten()))
 }
 
 /// Tries the marks that never stand in a board, and so may part columns.
 pub fn probe_rare_marks(sample: &Sample<'_>) -> Option<Reading> {
-    let tables = marks_in(sample, b":!~^&@$%=>".iter().copied());
-    first_fit(
-        tables.filter_map(|table| reading(sample, Some(table))),
-        Fit::Named,
-    )
+    first_fit(with_marks(sample, b":!~^&@$%=>".iter()))
 }
 
-/// The marks that the sample has. Quotes alone make a CSV, whose boards may have line breaks.
-fn marks_in(sample: &Sample<'_>, marks: impl Iterator<Item = u8>) -> impl Iterator<Item = Table> {
+/// The readings under the marks that the sample has. Quotes alone make a CSV, whose boards may have
+/// line breaks.
+fn with_marks<'a>(
+    sample: &Sample<'_>,
+    marks: impl Iterator<Item = &'a u8>,
+) -> impl Iterator<Item = Reading> {
     let has = |mark| memchr::memchr(mark, sample.text).is_some();
-    marks
-        .filter(move |&mark| has(mark) || mark == b',' && has(b'"'))
-        .map(Table::Mark)
+    let marks = marks.filter(move |&&mark| has(mark) || mark == b',' && has(b'"'));
+    marks.filter_map(|&mark| reading(sample, Some(Table::Mark(mark))))
 }
 
 /// A wide figure can leave just one space before it, so wide gaps come first only where they may
@@ -78,8 +65,8 @@ fn spaced(sample: &Sample<'_>) -> Option<Reading> {
         reading.layout.board.len() == 1 && !rows.split_whitespace().any(is_word)
     };
     let first = narrow.as_ref().filter(has_only_figures).cloned();
-    let wide = std::iter::once_with(|| reading(sample, Some(Table::Spaces(2)))).flatten();
-    first_fit(first.into_iter().chain(wide).chain(narrow), Fit::Named)
+    let wide = once_with(|| reading(sample, Some(Table::Spaces(2)))).flatten();
+    first_fit(first.into_iter().chain(wide).chain(narrow))
 }
 
 /// The reading of a table that may have titles and a header above its rows. With no `table`, each
@@ -113,15 +100,14 @@ fn reading(sample: &Sample<'_>, table: Option<Table>) -> Option<Reading> {
     layout.has_headings = header.names.is_empty() && sample.has_title_above(start);
     layout.set_names(header.names, width);
     let rows = &rows[header.first_row..];
-    let mut remarks = roles::assign(&mut layout, rows, &spans, sample.options)?;
+    let mut remarks = roles::assign(&mut layout, rows, &spans)?;
     remarks.doubt = remarks.doubt.or(header.doubt);
     let says_goal = |row: &Fields| {
         (row.iter().take(layout.board.start)).any(|it| layout.goal_words.is_label(prefix(it)))
     };
-    if let Some(index) = rows
-        .iter()
-        .position(says_goal)
-        .filter(|_| !remarks.is_named && layout.goal.is_none())
+    if !remarks.is_named
+        && layout.goal.is_none()
+        && let Some(index) = rows.iter().position(says_goal)
     {
         let line = records[header.first_row + index].line;
         remarks.warnings.push(format!(
@@ -130,7 +116,7 @@ fn reading(sample: &Sample<'_>, table: Option<Table>) -> Option<Reading> {
     }
     // A lone word above a column of boards may as well be a label, and a comment a remark.
     let is_sure = layout.names.len() > 1 && !sample.text[header.place.clone()].starts_with(b"# ");
-    remarks.is_named &= is_sure || sample.options.board_column.is_some();
+    remarks.is_named &= is_sure || sample.options().board_column.is_some();
     let is_titled = layout.names.len() == 1 && layout.has_names();
     let mut reading = sample.reading(layout, start, remarks);
     reading.preface.push(header.place);
@@ -172,8 +158,7 @@ impl Syntax for Table {
         };
         while let Some(line) = next_record_line(cursor, layout, is_row) {
             if memchr::memchr(b'"', line).is_none() {
-                cursor.mark(cursor.at + line.len());
-                cursor.pass(line);
+                cursor.take_line(line);
             } else if let Some(length) = record_length(delimiter, cursor) {
                 cursor.take_lines(cursor.at + length);
             } else {
@@ -199,10 +184,9 @@ impl Syntax for Table {
     }
 
     fn separator(&self) -> u8 {
-        if let Self::Spaces(_) = self {
-            b' '
-        } else {
-            b','
+        match self {
+            Self::Spaces(_) => b' ',
+            Self::Mark(_) => b',',
         }
     }
 }
@@ -222,18 +206,15 @@ impl Table {
             return !is_comment;
         }
         let mut joined = Vec::new();
-        let board = fields.joined(layout.board.clone(), self.separator(), &mut joined);
+        let board = layout.joined(&fields, &layout.board, &mut joined);
         let has_board =
             is_meant_as_board(board) || layout.blank.classify(board).is_tiles() && board.len() > 6;
         let is_full = matches!(self, Self::Mark(_))
             && layout.width > 1
             && fields.filled_len() >= layout.width;
+        let may_have_an_id = layout.board.start > 0 && line.starts_with(b"#");
         match is_comment {
-            true => {
-                layout.board.start > 0
-                    && line.starts_with(b"#")
-                    && (has_board || is_full && may_be_an_id)
-            }
+            true => may_have_an_id && (has_board || is_full && may_be_an_id),
             false => has_board || is_full,
         }
     }
@@ -252,15 +233,11 @@ fn split_at_marks(delimiter: u8, mut rest: &[u8], fields: &mut Fields) -> Result
             indent + length.ok_or("a quote is never closed")?
         } else {
             let end = find(delimiter, rest, indent + bracketed(&rest[indent..]));
-            let field = &rest[..end];
-            fields.push(
-                if delimiter == b'|' {
-                    field.trim_ascii()
-                } else {
-                    field
-                },
-                FieldType::Untyped,
-            );
+            let mut field = &rest[..end];
+            if delimiter == b'|' {
+                field = field.trim_ascii();
+            }
+            fields.push(field, FieldType::Untyped);
             end
         };
         match rest.get(end + 1..) {
@@ -278,11 +255,8 @@ fn split_at_spaces(gap: usize, record: &[u8], fields: &mut Fields) {
     let is_comment =
         |text: &[u8]| starts_a_comment(text) && !text.get(1).is_some_and(u8::is_ascii_digit);
     while !rest.is_empty() && !is_comment(rest) && fields.len() <= MOST_FIELDS {
-        let space = if rest.len() > after_last_tab {
-            b'\t'
-        } else {
-            b' '
-        };
+        let has_tabs = rest.len() > after_last_tab;
+        let space = if has_tabs { b'\t' } else { b' ' };
         let quoted = (rest[0] == b'"').then(|| quoted::push(rest, space, fields));
         let end = quoted.flatten().unwrap_or_else(|| {
             let from = bracketed(rest);
@@ -323,9 +297,8 @@ fn find(delimiter: u8, text: &[u8], from: usize) -> usize {
     const SHORT: usize = 16;
     let rest = &text[from..];
     let near = rest.iter().take(SHORT).position(|&byte| byte == delimiter);
-    from + near
-        .or_else(|| memchr::memchr(delimiter, rest))
-        .unwrap_or(rest.len())
+    let length = near.or_else(|| memchr::memchr(delimiter, rest));
+    from + length.unwrap_or(rest.len())
 }
 
 /// The length of a record that may run over several lines, or `None` until more text arrives.

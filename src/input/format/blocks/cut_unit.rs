@@ -52,13 +52,8 @@ impl Blocks {
             let is_board = if value.is_empty() && slot != Slot::Board && is_last {
                 // The board may stand below its label.
                 let below = next_content(cursor, unit.end + 1, layout)?;
-                let is_row = |&at: &usize| {
-                    cursor
-                        .line_at(at)
-                        .and_then(|it| grid::row_width(it, layout))
-                        .is_some()
-                };
-                if let Some(at) = below.filter(is_row) {
+                let is_row = |line| grid::row_width(line, layout).is_some();
+                if let Some(at) = below.filter(|&at| cursor.line_at(at).is_some_and(is_row)) {
                     board = grid_at(at, &mut unit)?;
                 }
                 !board.is_empty()
@@ -88,10 +83,8 @@ impl Blocks {
                 _ => unit.push(Slot::Column(label.into()), value.as_bytes()),
             }
         }
-        if self.is_heading(&unit)
-            && !self.slots.is_empty()
-            && pairs.iter().any(|it| !it.1.is_empty())
-        {
+        let has_values = pairs.iter().any(|(_, value)| !value.is_empty());
+        if has_values && self.is_heading(&unit) && !self.slots.is_empty() {
             unit.entries.clear();
             unit.push(Slot::Heading, line.trim_ascii());
         }

@@ -9,7 +9,7 @@ use crate::{
         cursor::Cursor,
         layout::Layout,
         limits::LONGEST_BOARD,
-        line_kind::{self, LineKind, announcement, is_meant_as_board, prefix},
+        line_kind::{self, LineKind, announcement, is_meant_as_board},
     },
 };
 
@@ -33,11 +33,9 @@ pub struct Row<'a> {
 
 /// The number of tiles in a line that can be a row, or a size line.
 pub fn row_width(line: &[u8], layout: &Layout) -> Option<usize> {
-    let has_label =
-        || prefix(line).bytes().any(|byte| byte > b'9') && !labels::pairs(prefix(line)).is_empty();
     let length = || layout.blank.uncommented(line).trim_ascii().len();
     match layout.blank.classify(line) {
-        _ if has_label() => None,
+        _ if labels::are_in(line) => None,
         // The tiles are run together.
         LineKind::Tiles(1) if length() > 2 => Some(length()),
         LineKind::Tiles(words) => Some(words),
@@ -105,14 +103,10 @@ impl GridStyle {
                         count >= height.min(rows[from].width) || is_whole(&rows[from])
                     })
                 };
-                let most = if rows.len() < 2 * height {
-                    rows.len()
-                } else {
-                    height
-                };
-                (1..rows.len().min(2 * height))
-                    .find(is_next)
-                    .unwrap_or(most)
+                let is_one = rows.len() < 2 * height;
+                let most = if is_one { rows.len() } else { height };
+                let next = (1..rows.len().min(2 * height)).find(is_next);
+                next.unwrap_or(most)
             }
         };
         Some(rows[count - 1].end)
@@ -130,21 +124,16 @@ impl GridStyle {
             is_closed.then_some(rows.len()),
             Some(height),
         ];
-        let is_good = |&count: &usize| {
-            rows.get(..count)
-                .is_some_and(|rows| is_board(rows, layout.shape, layout))
-        };
+        let is_good =
+            |&count: &usize| count <= rows.len() && is_board(&rows[..count], layout.shape, layout);
         counts.into_iter().flatten().find(is_good)
     }
 
     /// The text of a grid's board, and what its size line says.
     pub fn board(self, grid: &[u8], layout: &Layout) -> Result<(Vec<u8>, Option<Shape>), String> {
-        let row = |(_, text)| {
-            Some(Row {
-                text,
-                width: row_width(text, layout)?,
-                end: 0,
-            })
+        let row = |(at, text): (usize, _)| {
+            let (width, end) = (row_width(text, layout)?, at + text.len());
+            Some(Row { text, width, end })
         };
         let rows = Vec::from_iter(line_kind::lines(grid).filter_map(row));
         if let Some((shape, _)) = under_size_line(&rows, layout) {
@@ -186,11 +175,8 @@ fn under_size_line(rows: &[Row<'_>], layout: &Layout) -> Option<(Shape, usize)> 
         true => Shape::new(second, first).ok()?,
         false => Shape::new(first, second).ok()?,
     };
-    let count = if below.first()?.width == shape.cells() {
-        1
-    } else {
-        shape.rows()
-    };
+    let is_one_line = below.first()?.width == shape.cells();
+    let count = if is_one_line { 1 } else { shape.rows() };
     is_board(below.get(..count)?, Some(shape), layout).then_some((shape, count + 1))
 }
 
@@ -200,9 +186,8 @@ fn is_board(rows: &[Row<'_>], shape: Option<Shape>, layout: &Layout) -> bool {
         [line] => layout.blank.uncommented(line.text),
         _ => &text_of(rows, layout),
     };
-    layout
-        .read_board(&mut reader, text, shape, &mut board)
-        .is_ok()
+    let read = layout.read_board(&mut reader, text, shape, &mut board);
+    read.is_ok()
 }
 
 /// The rows without their comments and frames. Between bars, an empty cell is the blank.

@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-use crate::input::{cursor::offset_in, limits::MOST_FIELDS, line_kind::is_word, names::is_role};
+use crate::input::{
+    cursor::offset_in,
+    limits::MOST_FIELDS,
+    line_kind::{is_word, prefix},
+    names::is_role,
+};
 
 /// The bytes of the longest label.
 const LONGEST_LABEL: usize = 80;
@@ -14,19 +19,20 @@ struct Pair {
     value: Range<usize>,
 }
 
+/// Whether a line has a label. Most rows of tiles show by their bytes that they have none.
+pub fn are_in(line: &[u8]) -> bool {
+    prefix(line).bytes().any(|byte| byte > b'9') && !pairs(prefix(line)).is_empty()
+}
+
 /// Each label with its value. There are none if the line has no label at its start and no arrow.
 /// One arrow leads to a value that is labelled `goal`, unless it has a label of its own.
 pub fn pairs(line: &str) -> Vec<(&str, &str)> {
     let Some((before, after)) = round_an_arrow(line) else {
         return labelled(line);
     };
-    let side = |text, label| {
-        let pairs = labelled(text);
-        if pairs.is_empty() {
-            vec![(label, str::trim(text))]
-        } else {
-            pairs
-        }
+    let side = |text, label| match labelled(text) {
+        pairs if pairs.is_empty() => vec![(label, str::trim(text))],
+        pairs => pairs,
     };
     [side(before, ""), side(after, "goal")].concat()
 }
@@ -36,9 +42,8 @@ fn round_an_arrow(line: &str) -> Option<(&str, &str)> {
     if line.is_ascii() && !line.contains('>') {
         return None;
     }
-    let (arrow, (before, after)) = ARROWS
-        .iter()
-        .find_map(|it| Some((it, line.split_once(it)?)))?;
+    let arrow = ARROWS.into_iter().find(|arrow| line.contains(arrow))?;
+    let (before, after) = line.split_once(arrow)?;
     // Arrows may also part the tiles, or the steps of a path.
     (!after.contains(arrow) && before.matches(char::is_numeric).nth(2).is_some())
         .then_some((before, after))
@@ -49,13 +54,12 @@ fn labelled(line: &str) -> Vec<(&str, &str)> {
     if pairs.is_empty() {
         pairs = unmarked_pairs(line);
     }
-    let is_padding = |mark: char| mark.is_whitespace() || ",;|\"".contains(mark);
+
     let trimmed = |Pair { label, value }| {
         let label = line[label].trim_start_matches(|mark: char| !mark.is_alphanumeric());
-        (
-            label.trim_matches(is_padding),
-            line[value].trim_matches(is_padding),
-        )
+        [label, &line[value]]
+            .map(|it| it.trim_matches(is_gap))
+            .into()
     };
     pairs.into_iter().map(trimmed).collect()
 }
@@ -65,9 +69,12 @@ fn place_of(line: &str, part: &str) -> Range<usize> {
     start..start + part.len()
 }
 
+fn is_gap(mark: char) -> bool {
+    mark.is_whitespace() || ",;|\"".contains(mark)
+}
+
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|gap: char| gap.is_whitespace() || ",;|\"".contains(gap))
-        .filter(|word| !word.is_empty())
+    text.split(is_gap).filter(|word| !word.is_empty())
 }
 
 /// Labels that end in a colon or an equals sign.

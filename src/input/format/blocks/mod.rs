@@ -63,9 +63,8 @@ impl Blocks {
     /// Whether a unit is only words that belong to no column.
     fn is_heading(&self, unit: &Unit<'_>) -> bool {
         let is_unknown = |slot| matches!(slot, &Slot::Column(_)) && self.field(slot).is_none();
-        unit.entries
-            .iter()
-            .all(|it| it.slot == Slot::Heading || is_unknown(&it.slot))
+        let mut slots = unit.entries.iter().map(|entry| &entry.slot);
+        slots.all(|slot| *slot == Slot::Heading || is_unknown(slot))
     }
 
     /// The units of the record at `start` as one, or `None` until more text arrives.
@@ -76,12 +75,8 @@ impl Blocks {
         while !is_alone && !self.is_shared_goal(&block) && block.entries.len() < MOST_ENTRIES {
             // A complete record must not wait for the next, which a pipe may be holding back.
             let has_board = block.has(&Slot::Board);
-            if has_board
-                && self
-                    .slots
-                    .iter()
-                    .all(|(slot, is_below)| !is_below || block.has(slot))
-            {
+            let is_awaited = |(slot, is_below): &(Slot, bool)| *is_below && !block.has(slot);
+            if has_board && !self.slots.iter().any(is_awaited) {
                 break;
             }
             let Some(at) = units::next_content(cursor, block.end + 1, layout)? else {
@@ -93,11 +88,8 @@ impl Blocks {
             // Of two headings with an empty line between them, the first is the section's.
             let is_apart = self.is_heading(&block) && self.is_heading(&next) && at > block.end + 1;
             let starts_another = has_board && !self.is_below(&next.entries[0].slot);
-            if starts_another
-                || is_apart
-                || next.entries.iter().any(is_repeated)
-                || self.is_shared_goal(&next)
-            {
+            let repeats = next.entries.iter().any(is_repeated);
+            if starts_another || is_apart || repeats || self.is_shared_goal(&next) {
                 break;
             }
             block.end = next.end;
@@ -125,11 +117,7 @@ impl Syntax for Blocks {
 
     fn cut(&self, cursor: &mut Cursor<'_>, layout: &Layout) -> Result<(), String> {
         let is_ours = |line: &[u8], kind| {
-            let has_board = || {
-                labels::pairs(prefix(line))
-                    .iter()
-                    .any(|(label, _)| is_role(label))
-            };
+            let has_board = || labels::pairs(prefix(line)).iter().any(|it| is_role(it.0));
             kind == LineKind::Prose
                 && (self.has_labels() || grid::row_width(line, layout).is_some() || has_board())
         };
@@ -155,10 +143,10 @@ impl Syntax for Blocks {
     fn split(&self, record: &[u8], layout: &Layout, fields: &mut Fields) -> Result<(), String> {
         let block = self.block(&Cursor::new(record, true), 0, layout);
         let block = block.filter(|block| block.end == record.len());
-        let entries = block.ok_or("the grid has too many rows")?.entries;
-        let has = |slot| entries.iter().any(|entry| entry.slot == slot);
-        for Entry { slot, text } in &entries {
-            let text = match slot {
+        let block = block.ok_or("the grid has too many rows")?;
+        let has = |slot| block.has(&slot);
+        for Entry { slot, text } in &block.entries {
+            let mut text = match slot {
                 Slot::Heading if self.is_bare_role(text) => continue,
                 Slot::Column(_) | Slot::Heading => text.to_vec(),
                 Slot::Board | Slot::Goal => {
@@ -168,14 +156,12 @@ impl Syntax for Blocks {
                 }
             };
             match (self.field(slot), slot) {
-                (Some(field), _) if fields.get(field).is_empty() => {
-                    fields.set(field, &text, FieldType::Untyped)
+                (Some(field), _) => {
+                    if !fields.get(field).is_empty() {
+                        text = [fields.get(field), &text].join(&b' ');
+                    }
+                    fields.set(field, &text, FieldType::Untyped);
                 }
-                (Some(field), _) => fields.set(
-                    field,
-                    &[fields.get(field), &text].join(&b' '),
-                    FieldType::Untyped,
-                ),
                 (None, Slot::Column(name)) if has(Slot::Board) => {
                     return Err(format!("there is no column for the label '{name}'"));
                 }

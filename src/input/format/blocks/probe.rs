@@ -9,7 +9,7 @@ use super::{
 use crate::{
     board::{Board, Shape, Tokens},
     input::{
-        detect::{Fit, Reading, Sample, SampleEnd, commonest, first_fit, roles::Remarks},
+        detect::{Reading, Sample, SampleEnd, commonest, first_fit, roles::Remarks},
         layout::{Fielding, Layout},
         line_kind::{LineKind, prefix},
     },
@@ -21,56 +21,39 @@ const MOST_SLOTS: usize = 64;
 /// Reads the sample as boards among labels that give them goals, names or columns; or else, if not
 /// `wants_labels`, as grids with no such labels.
 pub fn probe(sample: &Sample<'_>, wants_labels: bool) -> Option<Reading> {
-    let may_be_label = |(_, line, kind): (usize, &[u8], LineKind)| {
-        kind == LineKind::Prose
-            || prefix(line).bytes().any(|byte| byte > b'9')
-                && !labels::pairs(prefix(line)).is_empty()
-    };
+    let may_be_label = |(_, line, kind)| kind == LineKind::Prose || labels::are_in(line);
     if wants_labels && !sample.content().take(MOST_UNITS).any(may_be_label) {
         return None;
     }
     let plain = sample.layout(Blocks::default(), Fielding::Fixed);
-    let readings = styles(sample, &plain).into_iter();
-    first_fit(
-        readings.filter_map(|style| reading(sample, style, &plain, wants_labels)),
-        Fit::Named,
-    )
+    let styles = styles(sample, &plain).into_iter();
+    first_fit(styles.filter_map(|style| reading(sample, style, &plain, wants_labels)))
 }
 
 /// The styles worth trying, given the first run of rows.
 fn styles(sample: &Sample<'_>, layout: &Layout) -> Vec<GridStyle> {
     let plain = GridStyle::default();
-    let first = sample
-        .content()
-        .find(|(_, line, _)| grid::row_width(line, layout).is_some());
-    let rows = first.map_or(Vec::new(), |(at, ..)| {
-        plain.run(&sample.cursor(at), at, layout).0
-    });
+    let is_row = |line| grid::row_width(line, layout).is_some();
+    let rows = match sample.content().find(|(_, line, _)| is_row(line)) {
+        Some((at, ..)) => plain.run(&sample.cursor(at), at, layout).0,
+        None => Vec::new(),
+    };
     let (width, mut tokens) = (grid::width_of(&rows), Tokens::default());
     let height_of =
         |shape: Shape| Some(shape.cells() / width).filter(|height| height * width == shape.cells());
-    let highest = |row: &grid::Row<'_>| {
-        tokens
-            .scan(row.text)
-            .ok()
-            .and_then(|()| tokens.filled().max())
-    };
-    let by_tiles = rows
-        .iter()
-        .filter_map(highest)
-        .max()
-        .map(|tile| (usize::from(tile) + 1) / width);
+    let highest = rows.iter().filter_map(|row| {
+        tokens.scan(row.text).ok()?;
+        tokens.filled().max()
+    });
+    let by_tiles = highest.max().map(|tile| (usize::from(tile) + 1) / width);
     let mut heights = match layout.shape {
         Some(shape) => vec![height_of(shape)],
         None => vec![sample.announced.and_then(height_of), None, by_tiles],
     };
-    heights.iter_mut().for_each(|height| {
-        *height = height.filter(|&it| it != width && (2..=Shape::MAX_SIDE).contains(&it))
-    });
+    for height in &mut heights {
+        *height = height.filter(|&it| it != width && (2..=Shape::MAX_SIDE).contains(&it));
+    }
     heights.dedup();
-    let spacings = [false, true]
-        .into_iter()
-        .take(if rows.len() == 1 { 2 } else { 1 });
     let style = |is_double_spaced| {
         heights.iter().map(move |&height| GridStyle {
             height,
@@ -78,7 +61,8 @@ fn styles(sample: &Sample<'_>, layout: &Layout) -> Vec<GridStyle> {
             ..plain
         })
     };
-    spacings.flat_map(style).collect()
+    let double_spaced = style(true).filter(|_| rows.len() == 1);
+    style(false).chain(double_spaced).collect()
 }
 
 fn reading(
@@ -89,7 +73,7 @@ fn reading(
 ) -> Option<Reading> {
     let mut syntax = Blocks {
         style,
-        goal_label: sample.options.goal_column.clone(),
+        goal_label: sample.options().goal_column.clone(),
         ..Blocks::default()
     };
     let cursor = sample.cursor(sample.start);
@@ -99,10 +83,8 @@ fn reading(
     };
     let units = std::iter::successors(unit_from(sample.start), |(_, unit)| unit_from(unit.end + 1));
     let (starts, units): (Vec<usize>, Vec<Unit<'_>>) = units.take(MOST_UNITS).unzip();
-    syntax.survey(
-        &units,
-        sample.end == SampleEnd::End && units.len() < MOST_UNITS,
-    )?;
+    let is_whole = sample.end == SampleEnd::End && units.len() < MOST_UNITS;
+    syntax.survey(&units, is_whole)?;
     let has_goal = syntax.field(&Slot::Goal).is_some() || syntax.shared_goal.is_some();
     if syntax.has_labels() != wants_labels || syntax.goal_label.is_some() && !has_goal {
         return None;
@@ -110,11 +92,8 @@ fn reading(
 
     // The heading right above the first board is its own, and any others are titles.
     let mut first = units.iter().position(|unit| !syntax.is_heading(unit))?;
-    let is_own = |unit: &Unit<'_>| {
-        unit.entries
-            .iter()
-            .any(|it| it.slot == Slot::Heading && !syntax.is_bare_role(it.text))
-    };
+    let is_name = |it: &Entry<'_>| it.slot == Slot::Heading && !syntax.is_bare_role(it.text);
+    let is_own = |unit: &Unit<'_>| unit.entries.iter().any(is_name);
     while syntax.field(&Slot::Heading).is_some() && first > 0 && !is_own(&units[first]) {
         first -= 1;
     }
@@ -128,21 +107,14 @@ fn reading(
     layout.set_names(syntax.slots.iter().map(name).collect(), syntax.slots.len());
     layout.goal = syntax.field(&Slot::Goal).map(|field| field..field + 1);
     layout.has_headings = sample.has_title_above(start);
-    let remarks = Remarks {
-        is_named: has_goal,
-        ..Remarks::default()
-    };
-    let mut reading = sample.reading(layout, start, remarks);
+    let mut reading = sample.reading(layout, start, Remarks::named(has_goal));
 
     // Of shapes that are equally common, a square is taken, or else the tallest.
     let shapes = reading.evidence.boards.iter().map(Board::shape);
     let shapes = shapes.map(|it| (it.rows() == it.cols(), it.rows(), it.cols()));
     syntax.style.usual = commonest(shapes.collect()).map(|(_, rows, cols)| (rows, cols));
-    let stated = syntax
-        .shared_goal
-        .as_ref()
-        .map(|goal| style.board(goal, plain));
-    reading.stated_goal = stated.map(|goal| goal.unwrap_or_default().0);
+    let text_of = |goal: &Vec<u8>| style.board(goal, plain).unwrap_or_default().0;
+    reading.stated_goal = syntax.shared_goal.as_ref().map(text_of);
     reading.layout.syntax = std::sync::Arc::new(syntax);
     Some(reading)
 }
@@ -172,9 +144,7 @@ impl Blocks {
                 && !self.is_bare_role(entry.text)
         };
         let above_each = entries[..last].split(|entry| entry.slot == Slot::Board);
-        let headed = above_each
-            .filter(|above| above.iter().any(is_heading))
-            .count();
+        let headed = above_each.filter(|it| it.iter().any(is_heading)).count();
         if headed > 1 && 4 * headed >= 3 * boards.len() {
             self.slots.push((Slot::Heading, false));
         }
@@ -183,16 +153,9 @@ impl Blocks {
             let is_new = matches!(slot, Slot::Column(_))
                 && self.slots.len() < MOST_SLOTS
                 && self.field(slot).is_none();
-            let is_beside_a_board = || {
-                units
-                    .iter()
-                    .any(|unit| unit.has(slot) && unit.has(&Slot::Board))
-            };
-            if is_new
-                && (boards.len() == 1 && at > first
-                    || places(slot).len() > 1
-                    || is_beside_a_board())
-            {
+            let has_both = |unit: &Unit<'_>| unit.has(slot) && unit.has(&Slot::Board);
+            let is_column = || places(slot).len() > 1 || units.iter().any(has_both);
+            if is_new && (boards.len() == 1 && at > first || is_column()) {
                 self.slots.push((slot.clone(), at > first));
             }
         }

@@ -1,8 +1,10 @@
 //! An input that is a single object: one record, or a container of them.
 
+use std::borrow::Cow;
+
 use super::values::{Member, content, items, members, quoted, try_members};
 use crate::{
-    board::{Board, BoardReader, Shape},
+    board::Shape,
     input::{
         blank::Blank,
         cursor::offset_in,
@@ -20,6 +22,7 @@ const SEARCHED_DEPTH: usize = 3;
 /// The column that the labels of pandas' rows become.
 const INDEX: &str = "index";
 
+#[derive(Default)]
 pub struct Container {
     /// The records, as one JSON list.
     pub list: String,
@@ -36,9 +39,7 @@ pub fn container(object: &str, goal_words: GoalWords) -> serde_json::Result<Opti
     if let Some(list) = split_table(&all).or_else(|| by_column(&all)) {
         return Ok(Some(Container {
             list,
-            goal: None,
-            shape: None,
-            unused: Vec::new(),
+            ..Container::default()
         }));
     }
     let is_goal = |(name, value): &&Member<'_>| {
@@ -65,38 +66,25 @@ pub fn container(object: &str, goal_words: GoalWords) -> serde_json::Result<Opti
             None => unused.push(format!("'{}'", member.0)),
         }
     }
-    let places = all
-        .iter()
-        .map(|(name, _)| &**name)
-        .zip((0..).map(Place::Field));
-    let shape = StatedShape::default().with(places).of(|place| match place {
-        Place::Field(index) => content(all[index].1).0.as_bytes().to_vec().into(),
+    let text_of = |(_, value): &Member<'_>| content(value).0.as_bytes().to_vec();
+    let names = all.iter().map(|(name, _)| &**name);
+    let stated = StatedShape::default().with(names.zip((0..).map(Place::Field)));
+    let shape = stated.of(|place| match place {
+        Place::Field(index) => text_of(&all[index]).into(),
         Place::Folder(_) => Default::default(),
     });
     Ok((!holders.is_empty()).then(|| Container {
         list: by_key(object, &holders),
-        goal: goals
-            .first()
-            .map(|(_, value)| content(value).0.as_bytes().into()),
+        goal: goals.first().copied().map(text_of),
         shape,
         unused,
     }))
 }
 
 fn is_board(value: &str) -> bool {
-    let (text, mut board) = (content(value).0, Board::placeholder());
+    let text = content(value).0;
     // A 2x2 board is too small to be nearly right, so its blank must be found.
-    let mut has_odd_blank = || {
-        Blank::Odd
-            .read(
-                &mut BoardReader::default(),
-                text.as_bytes(),
-                (None, false),
-                &mut board,
-            )
-            .is_ok()
-    };
-    is_meant_as_board(text.as_bytes()) || text.starts_with('[') && has_odd_blank()
+    is_meant_as_board(text.as_bytes()) || text.starts_with('[') && Blank::Odd.parse(&text).is_some()
 }
 
 /// Whether a member holds one record. A list of just one board is a list all the same.
@@ -117,9 +105,7 @@ fn has_board(value: &str, depth: usize) -> bool {
 /// The records of the list that a value is, or that an object has in it.
 fn list_in(value: &str, depth: usize) -> Option<Vec<&str>> {
     if value.starts_with('{') && depth < SEARCHED_DEPTH {
-        return members(value)
-            .iter()
-            .find_map(|it| list_in(it.1, depth + 1));
+        return (members(value).iter()).find_map(|it| list_in(it.1, depth + 1));
     }
     let is_record = |item: &&str| {
         has_board(item, 0) || items(item).into_iter().take(SEARCHED_ITEMS).any(is_board)
@@ -133,10 +119,8 @@ fn list_in(value: &str, depth: usize) -> Option<Vec<&str>> {
 /// each record gains the name of its own as `key`.
 fn by_key(object: &str, holders: &[(&str, Vec<&str>)]) -> String {
     let (mut list, mut written_to) = (String::from("["), 0);
-    for (key, record) in holders
-        .iter()
-        .flat_map(|(key, all)| all.iter().map(move |it| (key, it)))
-    {
+    let records = (holders.iter()).flat_map(|(key, all)| all.iter().map(move |it| (key, it)));
+    for (key, record) in records {
         let at = offset_in(object.as_bytes(), record.as_bytes());
         list.extend(object[written_to..at].matches('\n'));
         written_to = at + record.len();
@@ -153,79 +137,54 @@ fn by_key(object: &str, holders: &[(&str, Vec<&str>)]) -> String {
 
 /// A list of objects, a line to each. The rows' `labels` become a column, unless they only count
 /// from 0, as the default index does.
-fn table<'a>(names: &[&str], rows: impl Iterator<Item = Vec<&'a str>>, labels: &[&str]) -> String {
+fn table<'a>(
+    names: &[Cow<'_, str>],
+    rows: impl Iterator<Item = Vec<&'a str>>,
+    labels: &[impl AsRef<str>],
+) -> String {
     let is_default =
-        (labels.iter().zip(0..)).all(|(label, row)| content(label).0 == row.to_string());
-    let labels = if is_default || names.contains(&INDEX) {
-        &[]
-    } else {
-        labels
-    };
+        (labels.iter().zip(0..)).all(|(label, row)| content(label.as_ref()).0 == row.to_string());
+    let has_index = !is_default && !names.contains(&INDEX.into());
+    let member = |name: &str, value: &str| format!("{}:{}", quoted(name), value.replace('\n', " "));
     let object = |(row, cells): (usize, Vec<&str>)| {
-        let members = names
-            .iter()
-            .zip(&cells)
-            .chain(labels.get(row).map(|label| (&INDEX, label)));
-        let members =
-            members.map(|(name, value)| format!("{}:{}", quoted(name), value.replace('\n', " ")));
+        let members = names.iter().zip(cells).map(|(name, it)| member(name, it));
+        let label = labels.get(row).filter(|_| has_index);
+        let members = members.chain(label.map(|it| member(INDEX, it.as_ref())));
         format!("{{{}}}", Vec::from_iter(members).join(","))
     };
-    format!(
-        "[{}]",
-        Vec::from_iter(rows.enumerate().map(object)).join(",\n")
-    )
+    let objects = Vec::from_iter(rows.enumerate().map(object));
+    format!("[{}]", objects.join(",\n"))
 }
 
 /// What pandas writes with `orient="split"`.
 fn split_table(all: &[Member<'_>]) -> Option<String> {
     let list = |name: &str| all.iter().find(|it| it.0 == name).map(|it| items(it.1));
     let names = Vec::from_iter(list("columns")?.into_iter().map(|name| content(name).0));
-    let names = Vec::from_iter(names.iter().map(|name| &**name));
     let rows = list("data").filter(|_| !names.is_empty())?;
-    Some(table(
-        &names,
-        rows.into_iter().map(items),
-        &list(INDEX).unwrap_or_default(),
-    ))
+    let labels = list(INDEX).unwrap_or_default();
+    Some(table(&names, rows.into_iter().map(items), &labels))
 }
 
 /// A member for each column: a list, or an object with a key for each row as pandas writes it.
 fn by_column(all: &[Member<'_>]) -> Option<String> {
     let column = |value| -> (Vec<String>, Vec<&str>) {
-        let (keys, cells): (_, Vec<_>) = members(value)
-            .into_iter()
-            .map(|(key, cell)| (quoted(&key), cell))
-            .unzip();
-        (
-            keys,
-            if cells.is_empty() && all.len() > 1 {
-                items(value)
-            } else {
-                cells
-            },
-        )
+        match members(value) {
+            cells if cells.is_empty() && all.len() > 1 => (Vec::new(), items(value)),
+            cells => cells.iter().map(|(key, cell)| (quoted(key), *cell)).unzip(),
+        }
     };
-    let columns = Vec::from_iter(all.iter().map(|(_, value)| column(value)));
-    let (keys, first) = columns.first()?;
-    let is_board_column = |((name, _), (_, cells)): (&Member<'_>, &(_, Vec<&str>))| {
+    let (keys, columns): (Vec<_>, Vec<_>) = all.iter().map(|(_, value)| column(value)).unzip();
+    let (labels, count) = (keys.first()?, columns[0].len());
+    let names = Vec::from_iter(all.iter().map(|(name, _)| name.clone()));
+    let is_board_column = |(name, cells): (&Cow<'_, str>, &Vec<&str>)| {
         let searched = &cells[..cells.len().min(SEARCHED_ITEMS)];
         board_rank(name).is_some()
             && 2 * searched.iter().filter(|it| is_board(it)).count() > searched.len()
     };
-    let is_numbered = keys
-        .first()
-        .is_some_and(|key| content(key).0.parse::<u64>().is_ok());
-    let is_table = columns
-        .iter()
-        .all(|it| it.0 == *keys && it.1.len() == first.len())
-        && (is_numbered || all.iter().zip(&columns).any(is_board_column));
-    let rows = (0..first.len()).map(|row| columns.iter().map(|(_, cells)| cells[row]).collect());
-    let names = Vec::from_iter(all.iter().map(|(name, _)| &**name));
-    is_table.then(|| {
-        table(
-            &names,
-            rows,
-            &Vec::from_iter(keys.iter().map(String::as_str)),
-        )
-    })
+    let is_numbered = (labels.first()).is_some_and(|key| content(key).0.parse::<u64>().is_ok());
+    let is_table = keys.iter().all(|it| it == labels)
+        && columns.iter().all(|it| it.len() == count)
+        && (is_numbered || names.iter().zip(&columns).any(is_board_column));
+    let rows = (0..count).map(|row| columns.iter().map(|cells| cells[row]).collect());
+    is_table.then(|| table(&names, rows, labels))
 }

@@ -23,10 +23,9 @@ fn each_field(
 ) {
     const DEEPEST_PART: usize = 8;
     for (name, value) in own.iter().take(MOST_FIELDS + 1) {
-        let name = if depth == 0 {
-            &**name
-        } else {
-            &format!("{outer}.{name}")
+        let name = match depth {
+            0 => &**name,
+            _ => &format!("{outer}.{name}"),
         };
         visit(name, value, depth);
         let inner = match value.strip_prefix('[') {

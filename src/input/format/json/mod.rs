@@ -15,11 +15,12 @@ use anyhow::{Result, bail};
 use self::{
     brackets::{Extent, closed_value, extent, is_object},
     syntax::{Framing, Json, Value},
+    values::{as_json, try_members},
 };
 use crate::{
     error::excerpt,
     input::{
-        detect::{Fit, MOST_RECORDS, Reading, Sample, SampleEnd, first_fit, roles::Remarks},
+        detect::{MOST_RECORDS, Reading, Sample, SampleEnd, first_fit, roles::Remarks},
         layout::Fielding,
         limits::too_deep,
         line_kind::{LineKind, is_meant_as_board, near_board, prefix},
@@ -46,13 +47,9 @@ impl<'a> Opening<'a> {
         for (line, text, kind) in sample.content() {
             let head = prefix(text).as_bytes();
             let before = |at: usize| head[..at].trim_ascii().last();
-            let tuple = head
-                .iter()
-                .position(|&byte| byte == b'(')
-                .filter(|&at| before(at).is_none());
-            let bracket = tuple.or(head.iter().position(|byte| b"[{".contains(byte)));
-            if let Some(at) =
-                bracket.filter(|&at| before(at).is_none_or(|it| b"=(:\x1e".contains(it)))
+            let tuple = memchr::memchr(b'(', head).filter(|&at| before(at).is_none());
+            if let Some(at) = tuple.or(memchr::memchr2(b'[', b'{', head))
+                && before(at).is_none_or(|it| b"=(:\x1e".contains(it))
             {
                 let (bracket, rest) = (line + at, &sample.text[line + at..]);
                 return Some(Self {
@@ -82,9 +79,8 @@ impl<'a> Opening<'a> {
 /// If there is a value to a line, though some may be torn, where the first starts.
 fn first_of_lines(sample: &Sample<'_>) -> Option<usize> {
     let is_bracketed = |line: &[u8]| line.first().is_some_and(|byte| b"[{(".contains(byte));
-    let lines = sample
-        .content()
-        .skip_while(|(_, line, _)| !is_bracketed(line) && !line.ends_with(b"}"));
+    let is_title = |line: &[u8]| !is_bracketed(line) && !line.ends_with(b"}");
+    let lines = sample.content().skip_while(|(_, line, _)| is_title(line));
     let lines = Vec::from_iter(lines.take(TELLING_LINES));
     let is_whole =
         |line: &[u8]| is_bracketed(line) && closed_value(line) == Some(line.trim_ascii());
@@ -124,24 +120,18 @@ pub fn is_unfinished_object(sample: &Sample<'_>) -> bool {
 
 /// Fails if an input has no board because its brackets cannot be followed.
 pub fn check(sample: &Sample<'_>) -> Result<()> {
-    let Some(Opening {
-        bracket,
-        rest,
-        value,
-        ..
-    }) = Opening::of(sample)
-    else {
+    let Some(opening) = Opening::of(sample) else {
         return Ok(());
     };
-    let line = sample.cursor(bracket).line();
+    let Opening { rest, value, .. } = opening;
+    let line = sample.cursor(opening.bracket).line();
+    let parse = |json: &str| try_members(json).map(drop);
     if matches!(extent(rest, |_| false), Extent::TooDeep) {
         bail!("line {line}: {}", too_deep());
     } else if is_object(rest) && value.is_none() && sample.end == SampleEnd::Largest {
         bail!("the object is too large to be read whole; save it as JSON lines, or as an array");
     } else if is_object(rest)
-        && let Err(why) = values::as_json(value.unwrap_or(rest), |json| {
-            values::try_members(json).map(drop)
-        })
+        && let Err(why) = as_json(value.unwrap_or(rest), parse)
     {
         bail!("the object that starts on line {line} is not valid JSON: {why}");
     }
@@ -173,20 +163,15 @@ pub fn probe_lists(sample: &Sample<'_>) -> Option<Reading> {
     let has_one_item = |value: &[u8]| {
         closed_value(value[1..].trim_ascii()).is_some_and(|it| near_board(it).is_some())
     };
-    let is_one_board = opening
-        .value
-        .is_some_and(|value| is_meant_as_board(value) && !has_one_item(value));
-    let mut reading = match is_one_board {
+    let is_one_board = |value| is_meant_as_board(value) && !has_one_item(value);
+    let name = &sample.text[opening.line..opening.bracket];
+    let is_assigned = memchr::memchr2(b'=', b':', name).is_some();
+    let mut reading = match opening.value.is_some_and(is_one_board) {
         // A board on a line is the business of a table.
         true if opening.is_on_one_line() => return None,
+        true if is_assigned => boards(sample, Framing::Loose, opening.bracket),
         // A wrapper such as `array(` is a part of each.
-        true if !sample.text[opening.line..opening.bracket]
-            .iter()
-            .any(|byte| b"=:".contains(byte)) =>
-        {
-            boards(sample, Framing::Loose, opening.line)
-        }
-        true => boards(sample, Framing::Loose, opening.bracket),
+        true => boards(sample, Framing::Loose, opening.line),
         false => listed(sample, opening.bracket),
     }?;
     reading.preface.push(opening.line..reading.start);
@@ -195,18 +180,13 @@ pub fn probe_lists(sample: &Sample<'_>) -> Option<Reading> {
 
 /// The items of the list at `start`, whatever they are.
 fn listed(sample: &Sample<'_>, start: usize) -> Option<Reading> {
-    let probes = [objects, boards, lists];
-    first_fit(
-        probes
-            .iter()
-            .filter_map(|probe| probe(sample, Framing::Listed, start)),
-        Fit::Named,
-    )
+    let probes = [objects, boards, lists].into_iter();
+    first_fit(probes.filter_map(|probe| probe(sample, Framing::Listed, start)))
 }
 
 fn boards(sample: &Sample<'_>, framing: Framing, start: usize) -> Option<Reading> {
     let layout = sample.layout(Json(framing, Value::Board), Fielding::Bare);
-    (!sample.options.names_a_column()).then(|| sample.reading(layout, start, Remarks::default()))
+    (!sample.options().names_a_column()).then(|| sample.reading(layout, start, Remarks::default()))
 }
 
 fn lists(sample: &Sample<'_>, framing: Framing, start: usize) -> Option<Reading> {
@@ -230,20 +210,14 @@ fn objects(sample: &Sample<'_>, framing: Framing, start: usize) -> Option<Readin
 
 /// The reading of an input that is one object. One that fills a line may be the first of many.
 fn of_document(sample: &Sample<'_>, opening: &Opening<'_>, object: &[u8]) -> Option<Reading> {
-    let container = values::as_json(object, |json| {
-        document::container(json, GoalWords::of(sample.options))
-    });
+    let goal_words = GoalWords::of(sample.options());
+    let container = as_json(object, |json| document::container(json, goal_words));
     let Some(container) = container.ok()? else {
-        let is_a_line = opening.is_on_one_line() && opening.bracket == opening.line;
-        return objects(
-            sample,
-            if is_a_line {
-                Framing::Lines
-            } else {
-                Framing::Loose
-            },
-            opening.bracket,
-        );
+        let framing = match opening.is_on_one_line() && opening.bracket == opening.line {
+            true => Framing::Lines,
+            false => Framing::Loose,
+        };
+        return objects(sample, framing, opening.bracket);
     };
     // What stands above the object stays, so that the lines keep their numbers.
     let text = [&sample.text[..opening.bracket], container.list.as_bytes()].concat();

@@ -61,17 +61,14 @@ impl Syntax for Json {
     fn split(&self, record: &[u8], _: &Layout, fields: &mut Fields) -> Result<(), String> {
         match &self.1 {
             Value::Board if !record.starts_with(b"\"") => lines::push_board(record, fields),
-            Value::Board => lines::push_board(
-                content(&String::from_utf8_lossy(record)).0.as_bytes(),
-                fields,
-            ),
+            Value::Board => {
+                let string = String::from_utf8_lossy(record);
+                lines::push_board(content(&string).0.as_bytes(), fields);
+            }
             Value::Object(places) => members::split(record, places, fields)?,
             Value::Items => as_json(record, |json| {
-                for (text, kind) in try_items(json)?
-                    .into_iter()
-                    .take(MOST_FIELDS + 1)
-                    .map(content)
-                {
+                let items = try_items(json)?.into_iter().take(MOST_FIELDS + 1);
+                for (text, kind) in items.map(content) {
                     fields.push(text.as_bytes(), kind);
                 }
                 Ok(())

@@ -49,20 +49,14 @@ pub fn try_items(list: &str) -> serde_json::Result<Vec<&str>> {
 
 /// There are none if the value is no object.
 pub fn members(value: &str) -> Vec<Member<'_>> {
-    value
-        .starts_with('{')
-        .then(|| try_members(value).ok())
-        .flatten()
-        .unwrap_or_default()
+    let members = value.starts_with('{').then(|| try_members(value));
+    members.and_then(Result::ok).unwrap_or_default()
 }
 
 /// There are none if the value is no list.
 pub fn items(value: &str) -> Vec<&str> {
-    value
-        .starts_with('[')
-        .then(|| try_items(value).ok())
-        .flatten()
-        .unwrap_or_default()
+    let items = value.starts_with('[').then(|| try_items(value));
+    items.and_then(Result::ok).unwrap_or_default()
 }
 
 /// Hands `read` the text as it is, or if that fails, as JSON made of a Python literal.
@@ -73,26 +67,19 @@ pub fn as_json<T>(
     let text = str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed);
     read(&text).or_else(|why| {
         python::to_json(&text)
-            .and_then(|json| read(&json).ok())
+            .and_then(|it| read(&it).ok())
             .ok_or(why)
     })
 }
 
 /// What a value holds, without its quotes and escapes.
 pub fn content(value: &str) -> (Cow<'_, str>, FieldType) {
-    match value
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-    {
-        Some(inside) => {
-            let unescaped = inside
-                .contains('\\')
-                .then(|| serde_json::from_str(value).ok());
-            (
-                unescaped.flatten().map_or(inside.into(), Cow::Owned),
-                FieldType::String,
-            )
+    match value.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        Some(inside) if inside.contains('\\') => {
+            let unescaped = serde_json::from_str(value).map_or(inside.into(), Cow::Owned);
+            (unescaped, FieldType::String)
         }
+        Some(inside) => (inside.into(), FieldType::String),
         None if value == "null" => ("".into(), FieldType::Untyped),
         None => (value.into(), FieldType::Json),
     }
