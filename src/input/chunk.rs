@@ -8,9 +8,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{
     batch::Batch,
     cursor::Record,
+    item::{Item, Row},
     layout::Origin,
     line_kind::prefix,
-    parser::{Item, Parser, Row},
+    parser::Parser,
     value::Value,
 };
 use crate::error::excerpt;
@@ -75,7 +76,7 @@ impl Chunk {
     /// so this is where its repairs are counted.
     #[inline(always)]
     pub fn parsed<'a>(&'a self, record: &'a Record, parser: &'a Parser) -> ParsedRecord<'a> {
-        if let count @ 1.. = parser.item().lost_zeros {
+        if let count @ 1.. = parser.lost_zeros() {
             self.origin.lost_zeros.fetch_add(count.into(), Relaxed);
         }
         ParsedRecord {

@@ -200,14 +200,14 @@ impl<'a> Projected<'a> {
                 let (_, value) = &parsed.origin.layout.context.folders[folder];
                 Value::Text(value.as_bytes(), FieldType::Untyped)
             }
-            None => parsed.value(parsed.item.fields().late_index(&projection.names[index])?),
+            None => parsed.value(parsed.item.fields.late_index(&projection.names[index])?),
         })
     }
 
     /// The name of a column that this record has, and that is not among the names.
     #[inline]
     pub fn left_out(self) -> Option<String> {
-        if self.projection.other.is_none() && !self.parsed.item.fields().has_late() {
+        if self.projection.other.is_none() && !self.parsed.item.fields.has_late() {
             return None;
         }
         self.first_left_out()
@@ -215,7 +215,7 @@ impl<'a> Projected<'a> {
 
     fn first_left_out(self) -> Option<String> {
         let Self { parsed, projection } = self;
-        let mut late = parsed.origin.layout.late_columns(parsed.item.fields());
+        let mut late = parsed.origin.layout.late_columns(&parsed.item.fields);
         let is_left_out =
             |(name, is_part): &(&str, bool)| !is_part && !projection.name_set.contains(*name);
         (projection.other.clone()).or_else(|| Some(late.find(is_left_out)?.0.to_owned()))

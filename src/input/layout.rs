@@ -92,6 +92,7 @@ pub struct Layout {
     pub tile_orders: [Option<Vec<usize>>; 2],
     /// The goal that the input states once for all its boards.
     pub shared_goal: Option<Goal>,
+    pub shared_goal_lost_zero: bool,
     /// Whether every second record is the goal of the one before.
     pub is_paired: bool,
 
@@ -126,10 +127,10 @@ impl Origin {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte);
         Arc::new(Self {
             has_plain_name: !name.starts_with('-') && name.bytes().all(is_plain),
+            lost_zeros: Arc::new(AtomicU64::new(layout.shared_goal_lost_zero.into())),
             name,
             layout,
             hints,
-            lost_zeros: Arc::default(),
         })
     }
 }
@@ -160,6 +161,7 @@ impl Layout {
             goal_words: GoalWords::of(options),
             tile_orders: [None, None],
             shared_goal: None,
+            shared_goal_lost_zero: false,
             is_paired: false,
             shape: options.size,
             stated_shape: StatedShape::default(),

@@ -86,6 +86,17 @@ fn a_scramble_can_be_an_argument() {
 }
 
 #[test]
+fn a_goal_that_lost_its_zero_is_counted_wherever_it_stands() {
+    for text in [
+        "board,goal,target\n123456708,,12345678\n867254301,last,\n",
+        "Goal: 12345678\nStart: 123456708\nStart: 123406758\n",
+    ] {
+        let said = Folder::new().pipe(text, "solve -a bfs", 0).err;
+        assert!(said.contains("the leading 0 of 1 board,"), "{text}{said}");
+    }
+}
+
+#[test]
 fn lost_leading_zeros_are_counted_once() {
     let text = "board,goal\n123456708,\n12345678,12345678\n867254301,NA\n";
     let said = Folder::new().pipe(text, "solve -a bfs", 0).err;

@@ -12,6 +12,7 @@ use crate::{
         layout::{Fielding, Layout},
         line_kind::{is_meant_as_board, is_plainly_a_board},
         parser::Parser,
+        tiles::packed_digits,
     },
 };
 
@@ -65,7 +66,7 @@ impl Evidence {
                     found.starts_with_a_board |= index == 0;
                     found.has_size_lines |= row.shape.is_some();
                     found.widest = found.widest.max(item.width());
-                    found.packed += usize::from(is_packed(text));
+                    found.packed += usize::from(packed_digits(text).is_some());
                     let is_written = tokens.scan(text).is_err() || tokens.tiles.contains(&0);
                     found.written_blanks += usize::from(is_written);
                     found.boards.push(item.board.clone());
@@ -119,11 +120,4 @@ impl Evidence {
     pub fn shape(&self) -> Option<Shape> {
         self.boards.first().map(Board::shape)
     }
-}
-
-/// Whether a board is one number, perhaps as a float.
-fn is_packed(board: &[u8]) -> bool {
-    let board = board.trim_ascii();
-    let digits = board.strip_suffix(b".0").unwrap_or(board);
-    digits.iter().all(u8::is_ascii_digit)
 }

@@ -10,13 +10,14 @@ use super::{
     roles::Remarks,
 };
 use crate::{
-    board::{BoardReader, Shape},
+    board::Shape,
     input::{
         blank::Blank,
         fields::Fields,
         goals::{check_equal_tiles, read_goal},
         layout::{Fielding, Layout},
         options::ReadOptions,
+        tiles::TileReader,
     },
 };
 
@@ -103,13 +104,16 @@ impl Reading {
             (None, None) => return Ok(()),
         };
         let shape = layout.shape.or(evidence.shape());
-        let goal = read_goal(&mut BoardReader::default(), text, shape, layout);
+        let mut tiles = TileReader::default();
+        let goal = read_goal(&mut tiles, text, shape, None, layout);
         let goal = goal.and_then(|goal| match evidence.boards.first() {
             Some(board) => check_equal_tiles(board, goal.as_ref(), layout).map(|()| goal),
             None => Ok(goal),
         });
         match goal {
-            Ok(goal) => layout.shared_goal = goal,
+            Ok(goal) => {
+                (layout.shared_goal, layout.shared_goal_lost_zero) = (goal, tiles.lost_zeros > 0)
+            }
             Err(_) if context.options.goal.is_some() => {}
             Err(why) => bail!("{place}{why}; give --goal"),
         }
