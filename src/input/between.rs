@@ -5,6 +5,7 @@ use super::{
     cursor::Cursor,
     layout::Layout,
     line_kind::{self, LineKind, is_word, prefix},
+    names::is_any_of,
     skipped::Aside,
 };
 
@@ -85,9 +86,7 @@ fn is_near_the_end(cursor: &Cursor<'_>) -> bool {
 
 fn is_end_word(line: &[u8]) -> bool {
     let word = prefix(line).trim_matches(|mark: char| !mark.is_alphanumeric());
-    ["end", "eof", "stop", "done", "quit"]
-        .iter()
-        .any(|it| word.eq_ignore_ascii_case(it))
+    is_any_of(&["end", "eof", "stop", "done", "quit"], word)
 }
 
 /// Whether a line can be a note with no empty line above it. One stray word may be a torn record.

@@ -68,8 +68,13 @@ impl Chunk {
         let layout = &self.origin.layout;
         match &self.content {
             Content::Text(text) => parser.parse(record.of(text), layout),
-            Content::Arrow { batch, .. } => parser.parse_rows(batch, record.range(), layout),
+            Content::Arrow { batch, .. } => {
+                let row = |row: u32| Row::Arrow(batch, row as usize);
+                let goal = (record.range().len() > 1).then(|| row(record.start + 1));
+                parser.parse_rows(row(record.start), goal, layout);
+            }
         }
+        parser.item()
     }
 
     /// That record, once the `parser` holds it. A record may be parsed twice, but is taken only once,

@@ -62,9 +62,11 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
 /// What a spreadsheet shows for a formula that failed is data, though it starts like a comment.
 fn is_error_value(text: &[u8]) -> bool {
     const ERROR_VALUES: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"];
-    ERROR_VALUES
-        .iter()
-        .any(|error| text.starts_with(error.as_bytes()))
+    starts_with_any(text, &ERROR_VALUES)
+}
+
+fn starts_with_any(text: impl AsRef<[u8]>, starts: &[&str]) -> bool {
+    (starts.iter()).any(|start| text.as_ref().starts_with(start.as_bytes()))
 }
 
 /// What stands in a sheet's text for a formula that has no saved value.
@@ -98,14 +100,10 @@ pub fn without_comment(line: &[u8]) -> &[u8] {
     let is_comment = |&at: &usize| {
         starts_a_comment(&line[at..]) && (line[at] == b'#' || !line[..at].ends_with(b":"))
     };
-    let line = &line[..memchr::memchr2_iter(b'#', b'/', line)
-        .find(is_comment)
-        .unwrap_or(line.len())];
+    let comment = memchr::memchr2_iter(b'#', b'/', line).find(is_comment);
+    let line = &line[..comment.unwrap_or(line.len())];
     let without_break = |tag: &&str| line.trim_ascii_end().strip_suffix(tag.as_bytes());
-    LINE_BREAK_TAGS
-        .iter()
-        .find_map(without_break)
-        .unwrap_or(line)
+    (LINE_BREAK_TAGS.iter().find_map(without_break)).unwrap_or(line)
 }
 
 /// The kind of a line that has no content. This costs far less than [`classify`].
@@ -125,14 +123,9 @@ fn emptiness(line: &str, is_cut: bool) -> Option<LineKind> {
     // A spreadsheet puts quotes round a comment that has a comma.
     let unindented = line.trim_start_matches([' ', '\u{feff}']);
     let is_comment = starts_a_comment(unindented.trim_start().as_bytes())
-        || ["\"# ", "% ", "<!--"]
-            .iter()
-            .any(|mark| unindented.starts_with(mark));
-    let starts_a_footer = |start: &&str| line.starts_with(start) && line.contains("dtype: ");
+        || starts_with_any(unindented, &["\"# ", "% ", "<!--"]);
     let is_footer = line.starts_with('[') && line.ends_with(" columns]")
-        || ["dtype: ", "Name: ", "Length: "]
-            .iter()
-            .any(starts_a_footer);
+        || starts_with_any(line, &["dtype: ", "Name: ", "Length: "]) && line.contains("dtype: ");
     if is_comment || is_footer {
         Some(LineKind::Comment)
     } else if is_cut {
@@ -151,11 +144,8 @@ pub fn classify(line: &[u8]) -> LineKind {
     let line = prefix(without_comment(prefix(line).as_bytes()));
     let words = words(line);
     let count = words.clone().count();
-    if count > 1
-        && line
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || b" ,".contains(&byte))
-    {
+    let is_plain = |byte: u8| byte.is_ascii_digit() || b" ,".contains(&byte);
+    if count > 1 && line.bytes().all(is_plain) {
         return LineKind::Tiles(count);
     }
     // Among words as short as tiles, a letter is a tile too.
@@ -176,11 +166,8 @@ pub fn classify(line: &[u8]) -> LineKind {
     if tiles <= others || is_remark && !holds_a_board(line.as_bytes()) {
         return LineKind::Prose;
     }
-    LineKind::Tiles(if count == 1 && has_marks(line) {
-        tiles
-    } else {
-        count
-    })
+    let is_joined = count == 1 && has_marks(line);
+    LineKind::Tiles(if is_joined { tiles } else { count })
 }
 
 /// Whether this is a word of some language, and so no tile in any spelling.
@@ -197,10 +184,8 @@ fn tiles_in(word: &str) -> usize {
     let is_packed =
         digits >= 7 && !word.contains(['-', ':', '.']) && word.replace('_', "").len() <= digits + 2;
     let is_packed_row = digits >= 2 && word.len() == digits + 1 && word.contains(['x', 'X', '_']);
-    let is_joined = digits >= 2
-        && word
-            .split('_')
-            .all(|part| part.len() <= 2 && part.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_tile = |part: &str| part.len() <= 2 && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_joined = digits >= 2 && word.split('_').all(is_tile);
     match word {
         "x" | "X" | "_" | "__" | "." | "*" => 1,
         _ if is_packed => digits,

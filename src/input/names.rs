@@ -76,6 +76,11 @@ fn is_in(list: &[&str], word: &str) -> bool {
     list.contains(&word)
 }
 
+/// Whether a name is one of these, in any case.
+pub fn is_any_of(list: &[&str], name: &str) -> bool {
+    list.iter().any(|it| name.eq_ignore_ascii_case(it))
+}
+
 /// The words that mark the goal in one input.
 #[derive(Clone, Copy, Debug)]
 pub struct GoalWords(&'static [&'static str]);
@@ -128,16 +133,13 @@ pub fn is_in_a_list(name: &str) -> bool {
 /// How surely a field of this name is the board, given that it holds boards. Less is surer.
 pub fn board_rank(name: &str) -> Option<(usize, usize)> {
     let words = words(name);
-    let rank = BOARD_WORDS
-        .iter()
-        .position(|known| words.iter().any(|word| word == known))?;
+    let has = |known: &&str| words.iter().any(|word| word == known);
+    let rank = BOARD_WORDS.iter().position(has)?;
     (!GoalWords::ALL.are_in(name)).then_some((rank, words.len()))
 }
 
 pub fn surely_means_board(name: &str) -> bool {
-    SURE_BOARD_NAMES
-        .iter()
-        .any(|known| name.eq_ignore_ascii_case(known))
+    is_any_of(SURE_BOARD_NAMES, name)
 }
 
 /// Whether a label only says which part a board plays, as `Initial state:` does and `Board 7` or

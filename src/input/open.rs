@@ -12,7 +12,12 @@ use anyhow::Result;
 
 use super::{
     binary::{self, Opened},
-    bytes::{Bytes, Guess, Text, decoded, unpack::unpack},
+    bytes::{
+        Bytes,
+        encoding::{Guess, decoded},
+        text::Text,
+        unpack::unpack,
+    },
     chunk::Input,
     context::InputContext,
     detect::Reading,

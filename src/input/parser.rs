@@ -1,9 +1,6 @@
 //! Splits each record into fields, and finds its board among them.
 
-use std::ops::Range;
-
 use super::{
-    batch::Batch,
     fields::Fields,
     goals::{check_equal_tiles, goal_in_fields, of_the_goal, spare_goal},
     item::{Item, Row, stretched},
@@ -77,7 +74,7 @@ impl Parser {
     }
 
     #[inline(always)]
-    pub(super) fn parse(&mut self, record: &[u8], layout: &Layout) -> &Item {
+    pub(super) fn parse(&mut self, record: &[u8], layout: &Layout) {
         let (reader, board) = (&mut self.tiles.reader, &mut self.item.board);
         // Most lines are a board and nothing else, and need not be copied into fields.
         let is_bare = layout.fielding == Fielding::Bare
@@ -88,7 +85,6 @@ impl Parser {
         if !(is_bare && self.was_bare && layout.shared_goal.is_none()) {
             self.parse_fields(record, layout, is_bare);
         }
-        &self.item
     }
 
     fn parse_fields(&mut self, record: &[u8], layout: &Layout, is_bare: bool) {
@@ -100,27 +96,16 @@ impl Parser {
             self.item.goal.clone_from(&layout.shared_goal);
         } else if layout.is_paired {
             let (start, goal) = pairs::halves(record);
-            self.parse_any(Row::Text(start), goal.map(Row::Text), layout);
+            self.parse_rows(Row::Text(start), goal.map(Row::Text), layout);
         } else {
-            self.parse_any(Row::Text(record), None, layout);
+            self.parse_rows(Row::Text(record), None, layout);
         }
     }
 
-    /// Parses a row of a typed table. A second row is the goal of the first.
-    pub(super) fn parse_rows(
-        &mut self,
-        batch: &Batch,
-        rows: Range<usize>,
-        layout: &Layout,
-    ) -> &Item {
-        self.was_bare = false;
-        let goal = (rows.len() > 1).then_some(Row::Arrow(batch, rows.start + 1));
-        self.parse_any(Row::Arrow(batch, rows.start), goal, layout);
-        &self.item
-    }
-
+    /// Under `--pairs`, a second row is the `goal` of the first.
     #[inline]
-    fn parse_any(&mut self, start: Row<'_>, goal: Option<Row<'_>>, layout: &Layout) {
+    pub(super) fn parse_rows(&mut self, start: Row<'_>, goal: Option<Row<'_>>, layout: &Layout) {
+        self.was_bare = false;
         (self.item.goal, self.tiles.lost_zeros) = (None, 0);
         self.item.fault = match layout.is_paired {
             true => self.read_pair(start, goal, layout).err(),

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::fields::Place;
+use super::{fields::Place, names::is_any_of};
 use crate::board::Shape;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -19,7 +19,7 @@ impl StatedShape {
     /// Takes note of those of the `columns` whose names speak of a shape. The first of a kind counts.
     pub fn with<'a>(mut self, columns: impl Iterator<Item = (&'a str, Place)>) -> Self {
         for (name, place) in columns {
-            let is_any = |known: &[&str]| known.iter().any(|it| name.eq_ignore_ascii_case(it));
+            let is_any = |known: &[&str]| is_any_of(known, name);
             if is_any(&["rows", "nrows", "n_rows", "height"]) {
                 self.rows.get_or_insert(place);
             } else if is_any(&["cols", "columns", "ncols", "n_cols", "width"]) {

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    bytes::{Guess, Text},
+    bytes::{encoding::Guess, text::Text},
     chunk::{Chunk, Input},
     context::InputContext,
     cursor::{Cursor, Progress, Record},

@@ -57,18 +57,14 @@ impl Read for Undecided {
             seen.extend_from_slice(&buffer[..more]);
             has_ended = more == 0;
         }
-        let evidence = seen
-            .len()
-            .min(Encoding::ascii_valid_up_to(&seen) + EVIDENCE);
+        let evidence = (Encoding::ascii_valid_up_to(&seen) + EVIDENCE).min(seen.len());
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&seen[..evidence], has_ended && evidence == seen.len());
         let marked = Encoding::for_bom(&seen).map(|(encoding, _)| encoding);
         let found = marked.unwrap_or_else(|| detector.guess(Some(WESTERN), Utf8Detection::Allow));
         let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
-        self.bytes = decode(
-            Cursor::new(seen).chain(rest),
-            self.guess.get_or_init(|| found),
-        );
+        let encoding = self.guess.get_or_init(|| found);
+        self.bytes = decode(Cursor::new(seen).chain(rest), encoding);
         self.bytes.read(buffer)
     }
 }

@@ -1,16 +1,11 @@
 //! From an input's bytes to text in which every line ends in `\n`.
 
-mod encoding;
+pub mod encoding;
 mod line_ends;
-mod text;
+pub mod text;
 pub mod unpack;
 
 use std::io::Read;
-
-pub use self::{
-    encoding::{Guess, decoded},
-    text::Text,
-};
 
 pub type Bytes = Box<dyn Read + Send>;
 

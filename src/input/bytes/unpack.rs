@@ -12,47 +12,17 @@ const MOST_WRAPPINGS: usize = 4;
 /// half of them, since a board can be as short as that.
 const MAGIC_LENGTH: usize = 8;
 
-/// Files that people may try, by their first bytes, with what to do about each.
-const UNREADABLE: &[(&[u8], &str)] = &[
-    (
-        b"\xd0\xcf\x11\xe0",
-        "an old or an encrypted Excel workbook; save it as .xlsx or CSV",
-    ),
-    (b"\x80\x04\x95", "a Python pickle; save it as JSON"),
-    (b"\x80\x05\x95", "a Python pickle; save it as JSON"),
-    (b"\xfd7zX", "compressed with xz; pipe it through xzcat"),
-    (
-        b"\x04\x22\x4d\x18",
-        "compressed with lz4; pipe it through lz4cat",
-    ),
-    (
-        b"7z\xbc\xaf",
-        "a 7-Zip archive; unpack it, and give the folder",
-    ),
-    (b"\x89HDF", "an HDF5 file; save it as Parquet or .npy"),
-    (
-        b"SQLite format 3\0",
-        "an SQLite database; export its table as CSV",
-    ),
-    (
-        b"FEA1\0",
-        "a Feather file of version 1; save it as version 2, or as Parquet",
-    ),
-    (b"\xff\xfe\0\0", "UTF-32; save it as UTF-8"),
-    (b"\0\0\xfe\xff", "UTF-32; save it as UTF-8"),
-];
-
 pub const ZIP_ARCHIVE: &str = "a zip archive; unpack it, and give the folder";
 
-/// What a file is and what to do about it, if its `start` shows that it cannot be read.
+/// What a file that people may try is and what to do about it, if its `start` shows that it
+/// cannot be read.
 fn unreadable(start: &[u8]) -> Option<&'static str> {
     let has = |at: usize, mark: &[u8]| start.get(at..).is_some_and(|it| it.starts_with(mark));
     // A zip archive starts with its first member, whose name has its length at byte 26.
     let first_member = || {
         let length = u16::from_le_bytes(*start.get(26..)?.first_chunk()?);
-        start
-            .get(30..30 + usize::from(length))
-            .filter(|_| has(0, b"PK\x03\x04"))
+        let name = start.get(30..30 + usize::from(length));
+        name.filter(|_| has(0, b"PK\x03\x04"))
     };
     Some(match first_member() {
         Some(name) if name.ends_with(b".npy") => {
@@ -64,7 +34,22 @@ fn unreadable(start: &[u8]) -> Option<&'static str> {
         _ if has(257, b"ustar\0") || has(257, b"ustar  \0") => {
             "a tar archive; unpack it, and give the folder"
         }
-        _ => UNREADABLE.iter().find(|(magic, _)| has(0, magic))?.1,
+        _ if has(0, b"\xd0\xcf\x11\xe0") => {
+            "an old or an encrypted Excel workbook; save it as .xlsx or CSV"
+        }
+        _ if has(0, b"\x80\x04\x95") || has(0, b"\x80\x05\x95") => {
+            "a Python pickle; save it as JSON"
+        }
+        _ if has(0, b"\xfd7zX") => "compressed with xz; pipe it through xzcat",
+        _ if has(0, b"\x04\x22\x4d\x18") => "compressed with lz4; pipe it through lz4cat",
+        _ if has(0, b"7z\xbc\xaf") => "a 7-Zip archive; unpack it, and give the folder",
+        _ if has(0, b"\x89HDF") => "an HDF5 file; save it as Parquet or .npy",
+        _ if has(0, b"SQLite format 3\0") => "an SQLite database; export its table as CSV",
+        _ if has(0, b"FEA1\0") => {
+            "a Feather file of version 1; save it as version 2, or as Parquet"
+        }
+        _ if has(0, b"\xff\xfe\0\0") || has(0, b"\0\0\xfe\xff") => "UTF-32; save it as UTF-8",
+        _ => return None,
     })
 }
 
@@ -124,12 +109,8 @@ impl Read for Gzip {
                 return Ok(count);
             }
             let has_another = skip_zeros(member.get_mut())?;
-            let rest = self
-                .0
-                .take()
-                .filter(|_| has_another)
-                .map(GzDecoder::into_inner);
-            self.0 = rest.map(GzDecoder::new);
+            let finished = self.0.take().filter(|_| has_another);
+            self.0 = finished.map(|member| GzDecoder::new(member.into_inner()));
         }
         Ok(0)
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::Sample;
+use super::sample::Sample;
 use crate::{
     board::Shape,
     input::line_kind::{LineKind, announcement},

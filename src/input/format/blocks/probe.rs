@@ -1,9 +1,9 @@
 //! Learns from a sample how tall its grids are, which labels name columns, and where the goal is.
 
 use super::{
-    Blocks,
     grid::{self, GridStyle},
     labels,
+    syntax::Blocks,
     units::{Entry, Slot, Unit, next_content},
 };
 use crate::{
