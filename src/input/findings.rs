@@ -7,20 +7,6 @@ use std::sync::{
 
 use super::layout::Origin;
 
-/// Is told at once, on the reader's thread.
-pub trait Listener: Send {
-    /// An input has been opened, and is the first with this layout, which is more than plain lines.
-    fn announce(&self, input: &str, layout: &str);
-
-    /// An input cannot be read, or not to its end. That does not stop the others.
-    fn fail(&self, error: &anyhow::Error);
-
-    /// Whether the run has been stopped, so that looking ahead for columns is of no more use.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
-}
-
 /// What the summary says.
 #[derive(Debug, Default)]
 pub struct Findings {

@@ -67,7 +67,7 @@ pub use self::{
     columns::{InputColumn, InputColumns, Projected, Projection},
     cursor::Record,
     fields::FieldType,
-    findings::{Findings, Listener},
+    findings::Findings,
     format::input_formats,
     layout::Origin,
     limits::LONGEST_RECORD,

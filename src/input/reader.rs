@@ -18,7 +18,7 @@ use super::{
     context::InputContext,
     cursor::Record,
     fields::Fields,
-    findings::{Findings, Listener},
+    findings::Findings,
     format::lines,
     limits::{MOST_LATE_COLUMNS, MOST_PARTS},
     open::Listed,
@@ -27,7 +27,7 @@ use super::{
     parser::Parser,
     source::Source,
 };
-use crate::board::Shape;
+use crate::{board::Shape, cancel::CancelToken, reporter::Reporter};
 
 pub struct Reader {
     options: ReadOptions,
@@ -42,7 +42,9 @@ pub struct Reader {
     /// The columns of the inputs up to the first with a record, and of all once they are asked for.
     columns: InputColumns,
     has_all_columns: bool,
-    listener: Box<dyn Listener>,
+    /// It hears at once of each failed input, and of each new layout that is more than plain lines.
+    reporter: Arc<dyn Reporter>,
+    cancel: CancelToken,
     pub findings: Findings,
 }
 
@@ -50,10 +52,10 @@ pub struct Reader {
 fn look_ahead(
     listed: &mut Listed,
     options: &ReadOptions,
-    listener: &dyn Listener,
+    cancel: &CancelToken,
 ) -> Vec<InputColumn> {
     let is_readable = listed.source.regular_file().is_some() || listed.source.rows().is_some();
-    let opens = is_readable && !listener.is_cancelled();
+    let opens = is_readable && !cancel.is_cancelled();
     let Some(Ok(mut input)) = opens.then(|| listed.open(options, Arc::default())) else {
         return Vec::new();
     };
@@ -64,7 +66,7 @@ fn look_ahead(
     let most = [MOST_LATE_COLUMNS, MOST_PARTS];
     let mut fields = Fields::cut_to(0);
     while layout.syntax.may_have_late_fields()
-        && !listener.is_cancelled()
+        && !cancel.is_cancelled()
         && let Ok(Some(chunk)) = input.next_chunk()
         && let Content::Text(text) = &chunk.content
     {
@@ -82,7 +84,12 @@ fn look_ahead(
 }
 
 impl Reader {
-    pub fn new(sources: Vec<Source>, options: ReadOptions, listener: Box<dyn Listener>) -> Self {
+    pub fn new(
+        sources: Vec<Source>,
+        options: ReadOptions,
+        reporter: Arc<dyn Reporter>,
+        cancel: CancelToken,
+    ) -> Self {
         Self {
             options,
             total_bytes: sources.iter().map(Source::bytes).sum(),
@@ -94,7 +101,8 @@ impl Reader {
             bytes_opened: 0,
             columns: InputColumns::default(),
             has_all_columns: false,
-            listener,
+            reporter,
+            cancel,
             findings: Findings::default(),
         }
     }
@@ -139,7 +147,7 @@ impl Reader {
                 (input.origin().layout.syntax.may_have_late_fields()).then_some(listed)
             });
             for listed in current.chain(&mut self.waiting) {
-                let columns = look_ahead(listed, &self.options, &*self.listener);
+                let columns = look_ahead(listed, &self.options, &self.cancel);
                 self.columns.add(columns);
             }
             // A pipe that is still to come may give any column another type.
@@ -182,7 +190,7 @@ impl Reader {
                 Ok(None) => {}
                 Err(error) => {
                     self.findings.failures += 1;
-                    self.listener.fail(&error);
+                    self.reporter.input_failed(&error);
                 }
             }
         }
@@ -221,7 +229,7 @@ impl Reader {
             // Plain lines leave nothing to guess, and nor does a column that is called `board`.
             let is_guessed = description != lines::DESCRIPTION && !layout.names_its_parts();
             if self.findings.count_layout(&description, &name) && is_guessed {
-                self.listener.announce(&name, &description);
+                self.reporter.note(&format!("{name}: {description}"));
             }
         }
         if self.rows == 0 {

@@ -12,12 +12,10 @@ use same_file::Handle;
 use super::{Session, options::check_apart};
 use crate::{
     board::Goal,
-    cancel::CancelToken,
     error::Error,
-    input::{Listener, ReadOptions, Reader, Source, input_formats},
+    input::{ReadOptions, Reader, Source, input_formats},
     journal::RunRecord,
     output::paths::part_of,
-    reporter::Reporter,
 };
 
 /// The boards of an operation. With none of the three kinds, they come from standard input.
@@ -88,23 +86,7 @@ impl Input {
             memory: Some(memory / 4),
             ..self.options.clone()
         };
-        let listener = SessionListener(Arc::clone(&session.reporter), session.cancel.clone());
-        Reader::new(sources.to_vec(), options, Box::new(listener))
-    }
-}
-
-struct SessionListener(Arc<dyn Reporter>, CancelToken);
-
-impl Listener for SessionListener {
-    fn announce(&self, input: &str, layout: &str) {
-        self.0.note(&format!("{input}: {layout}"));
-    }
-
-    fn fail(&self, error: &anyhow::Error) {
-        self.0.input_failed(error);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.1.is_cancelled()
+        let (reporter, cancel) = (Arc::clone(&session.reporter), session.cancel.clone());
+        Reader::new(sources.to_vec(), options, reporter, cancel)
     }
 }

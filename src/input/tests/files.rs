@@ -9,14 +9,18 @@ use std::{
 
 use arrow_array::{ArrayRef, RecordBatch, StringArray};
 
-use crate::input::{Listener, Parser, Projection, ReadOptions, Reader, Source};
+use crate::{
+    CancelToken, Observer,
+    input::{Parser, Projection, ReadOptions, Reader, Source},
+    reporter::Reporter,
+};
 
 struct Failures(mpsc::Sender<String>);
 
-impl Listener for Failures {
-    fn announce(&self, _: &str, _: &str) {}
+impl Observer for Failures {}
 
-    fn fail(&self, error: &anyhow::Error) {
+impl Reporter for Failures {
+    fn input_failed(&self, error: &anyhow::Error) {
         self.0.send(format!("{error:#}")).unwrap();
     }
 }
@@ -31,8 +35,9 @@ fn reader_within(sources: Vec<Source>, memory: Option<u64>) -> (Reader, mpsc::Re
         memory,
         ..ReadOptions::default()
     };
+    let reporter = Arc::new(Failures(sender));
     (
-        Reader::new(sources, options, Box::new(Failures(sender))),
+        Reader::new(sources, options, reporter, CancelToken::new()),
         failures,
     )
 }

@@ -9,8 +9,10 @@ use arrow_array::{
 };
 use arrow_schema::Field;
 
-use crate::input::{
-    FieldType, Listener, Parser, Projection, ReadOptions, Reader, Source, Value, advice,
+use crate::{
+    CancelToken, Observer,
+    input::{FieldType, Parser, Projection, ReadOptions, Reader, Source, Value, advice},
+    reporter::Reporter,
 };
 
 const EASY: &str = "1 2 3/4 0 6/7 5 8";
@@ -19,19 +21,22 @@ const EASY_TILES: [i64; 9] = [1, 2, 3, 4, 0, 6, 7, 5, 8];
 /// Panics with any failure, and allows no announcement.
 struct Strict;
 
-impl Listener for Strict {
-    fn announce(&self, _: &str, layout: &str) {
+impl Observer for Strict {}
+
+impl Reporter for Strict {
+    fn note(&self, layout: &str) {
         panic!("a table in memory was announced as {layout}");
     }
 
-    fn fail(&self, error: &anyhow::Error) {
+    fn input_failed(&self, error: &anyhow::Error) {
         panic!("{error:#}");
     }
 }
 
 fn reader<N: AsRef<str>>(columns: Vec<(N, ArrayRef)>, options: ReadOptions) -> Reader {
     let table = RecordBatch::try_from_iter(columns).unwrap();
-    Reader::new(vec![Source::Table(table)], options, Box::new(Strict))
+    let sources = vec![Source::Table(table)];
+    Reader::new(sources, options, Arc::new(Strict), CancelToken::new())
 }
 
 /// Each row's board and any goal, or its fault.
