@@ -38,8 +38,8 @@ impl Draws<'_> {
         cancel: &CancelToken,
     ) -> Result<Option<Board>, Error> {
         match self {
-            Self::Uniform => sieve.sift(|| Ok(generator.solvable())),
-            Self::Walks(moves) => sieve.sift(|| Ok(generator.walk_until(*moves, cancel))),
+            Self::Uniform => sieve.sift(|| generator.solvable()),
+            Self::Walks(moves) => sieve.sift(|| generator.walk_until(*moves, cancel)),
             Self::Listed(boards) => {
                 for board in boards {
                     if sieve.passes(&board)? {

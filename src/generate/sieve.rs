@@ -78,12 +78,9 @@ impl Sieve {
     }
 
     /// The first of the draws that passes, or `None` if no board seems to be left.
-    pub fn sift(
-        &mut self,
-        mut draw: impl FnMut() -> Result<Board, Error>,
-    ) -> Result<Option<Board>, Error> {
+    pub fn sift(&mut self, mut draw: impl FnMut() -> Board) -> Result<Option<Board>, Error> {
         for _ in 0..Self::patience(self.barred.len() as u64) {
-            let board = draw()?;
+            let board = draw();
             if self.passes(&board)? {
                 return Ok(Some(board));
             }

@@ -45,7 +45,7 @@ pub use self::{
     inputs::Input,
     merge::merge,
     options::{LimitOptions, MachineOptions, MethodOptions},
-    outputs::{Output, Target},
+    outputs::{Destination, Output},
     read::read,
     session::Session,
     solve::{SolveOptions, solve},
@@ -72,7 +72,7 @@ pub fn cell_text(column: &arrow_array::ArrayRef, row: usize) -> Option<String> {
 pub struct Finished {
     /// How well it went.
     pub completion: Completion,
-    /// The result, if its target is [`Target::Memory`]. The first batch has no rows.
+    /// The result, if its destination is [`Destination::Memory`]. The first batch has no rows.
     pub batches: Vec<RecordBatch>,
 }
 

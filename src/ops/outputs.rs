@@ -27,7 +27,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     /// Where it goes.
-    pub target: Target,
+    pub destination: Destination,
     /// The default follows the extension of the file's name.
     pub format: Option<Format>,
     /// Whether this output, or any other of the operation, may replace an unfinished run.
@@ -36,7 +36,7 @@ pub struct Output {
 
 /// Where a result goes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Target {
+pub enum Destination {
     /// Standard output.
     #[default]
     Stdout,
@@ -50,26 +50,26 @@ impl Output {
     /// A result in memory.
     pub fn memory() -> Self {
         Self {
-            target: Target::Memory,
+            destination: Destination::Memory,
             ..Self::default()
         }
     }
 
     /// An output that an option names by its path. `-` is standard output.
     pub(crate) fn at(path: &Path) -> Self {
-        let target = match path == Path::new("-") {
-            true => Target::Stdout,
-            false => Target::File(path.into()),
+        let destination = match path == Path::new("-") {
+            true => Destination::Stdout,
+            false => Destination::File(path.into()),
         };
         Self {
-            target,
+            destination,
             ..Self::default()
         }
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
-        match &self.target {
-            Target::File(path) => Some(path),
+        match &self.destination {
+            Destination::File(path) => Some(path),
             _ => None,
         }
     }
@@ -130,8 +130,8 @@ impl<'a> Outputs<'a> {
     /// a refusal comes at once.
     pub fn open(&mut self, output: &Output, format: Format) -> Result<ResultWriter> {
         let reporter = &self.session.reporter;
-        let out = match (&output.target, output.file()) {
-            (Target::Memory, _) => ResultWriter::to_memory(),
+        let out = match (&output.destination, output.file()) {
+            (Destination::Memory, _) => ResultWriter::to_memory(),
             (_, Some(path)) => {
                 let mut file = self.lock(path)?;
                 if let Some(record) = self.earlier_record(path, "--force to overwrite it")? {
@@ -144,11 +144,11 @@ impl<'a> Outputs<'a> {
                 file.truncate(0, false)?;
                 ResultWriter::to_file(file, format)
             }
-            (Target::File(path), None) => {
+            (Destination::File(path), None) => {
                 self.refuse_an_input(regular_file(path))?;
                 ResultWriter::to_stream(Stream::open(path, reporter)?, format)?
             }
-            (Target::Stdout, None) => {
+            (Destination::Stdout, None) => {
                 self.refuse_an_input(stdout_as_a_file())?;
                 self.has_taken_stdout = true;
                 self.refuse_stdout_twice()?;

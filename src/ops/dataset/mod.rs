@@ -18,7 +18,7 @@ use self::{
 };
 pub use self::{options::DatasetOptions, split::Split};
 use super::{
-    Depths, Format, Output, Outputs, Session, Target,
+    Depths, Destination, Format, Output, Outputs, Session,
     generate::{MOST_BOARDS, exact_solver, goal_and_board, seed_or_new},
     options::check_range,
 };
@@ -33,8 +33,8 @@ use crate::{
 /// Beyond so many cells, the shortest path of one random board can take hours.
 const MOST_CELLS_AT_RANDOM: usize = 16;
 
-/// Draws boards, labels them and splits them. A [`Target::File`] is the folder for the three files
-/// and their `README.md`. For [`Target::Memory`] it returns the batches of each of [`Split::NAMES`].
+/// Draws boards, labels them and splits them. A [`Destination::File`] is the folder for the three files
+/// and their `README.md`. For [`Destination::Memory`] it returns the batches of each of [`Split::NAMES`].
 pub fn dataset(
     options: &DatasetOptions,
     output: &Output,
@@ -131,7 +131,7 @@ impl DatasetOptions {
             (!short.is_empty()).then(|| format!(" at depth {}", Depths(short)))
         } else {
             let uniform = |board| Drawn::new(board, Sampling::Uniform);
-            let draw = || Ok(sieve.sift(|| Ok(generator.solvable()))?.map(uniform));
+            let draw = || Ok(sieve.sift(|| generator.solvable())?.map(uniform));
             (!samples.add(count, draw)?).then(String::new)
         };
         session.reporter.end_progress();
@@ -154,11 +154,11 @@ fn open(
     outputs: &mut Outputs<'_>,
     session: &Session,
 ) -> Result<(Vec<ResultWriter>, Option<ResultWriter>)> {
-    let folder: &Path = match &output.target {
-        Target::Memory => {
+    let folder: &Path = match &output.destination {
+        Destination::Memory => {
             return Ok((Split::NAMES.map(|_| ResultWriter::to_memory()).into(), None));
         }
-        Target::File(folder) if !folder.is_file() => folder,
+        Destination::File(folder) if !folder.is_file() => folder,
         _ => bail!("a dataset is several files, so -o must name a folder"),
     };
     let card = folder.join(card::NAME);

@@ -151,7 +151,7 @@ impl Drawing<'_> {
             unsolvable -= u64::from(is_unsolvable);
             let (generator, sieve) = (&mut self.generator, &mut self.sieve);
             let board = match is_unsolvable {
-                true => sieve.sift(|| Ok(generator.unsolvable())),
+                true => sieve.sift(|| generator.unsolvable()),
                 false => self.draws.next(generator, sieve, cancel),
             };
             // A search that was cut short may have gone wrong.

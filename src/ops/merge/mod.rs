@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Completion, Finished, MachineOptions, Output, Outputs, Session, Target};
+use super::{Completion, Destination, Finished, MachineOptions, Output, Outputs, Session};
 use crate::{
     input::Source,
     journal::{RunRecord, Shards},
@@ -19,7 +19,7 @@ use crate::{
 /// Joins the shards of one run, which these files or folders hold. The result has their format.
 pub fn merge(paths: &[PathBuf], output: &Output, session: &Session) -> Result<Finished> {
     anyhow::ensure!(
-        output.target != Target::Memory,
+        output.destination != Destination::Memory,
         "merge writes a file or a stream"
     );
     // An unfinished shard has a record, but no file yet.

@@ -18,8 +18,8 @@ pub(super) use self::{
 };
 use self::{job::SolveJob, trace::TraceFile};
 use super::{
-    Completion, Finished, Format, Input, LimitOptions, MethodOptions, Output, Session, Shard,
-    Target, names,
+    Completion, Destination, Finished, Format, Input, LimitOptions, MethodOptions, Output, Session,
+    Shard, names,
     options::{check_apart, check_range, columns_help},
     parse,
     pipeline::{Done, Pipeline, RecordSettings, RowSettings},
@@ -163,10 +163,14 @@ impl SolveOptions {
             !self.resume || output.file().is_some(),
             "--resume needs -o with a regular file"
         );
-        let traces_to_stdout =
-            self.trace.as_deref().map(Output::at).map(|it| it.target) == Some(Target::Stdout);
+        let traces_to_stdout = self
+            .trace
+            .as_deref()
+            .map(Output::at)
+            .map(|it| it.destination)
+            == Some(Destination::Stdout);
         ensure!(
-            !(traces_to_stdout && output.target == Target::Stdout),
+            !(traces_to_stdout && output.destination == Destination::Stdout),
             "--trace - takes standard output, so the rows need -o"
         );
         let can_merge_by = |column| self.shard.is_none() || self.asks_for(column);
