@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use super::{Job, Piece, RowBuffer, Sink, Window, Work, engine::Engine};
 use crate::system::lock;
 
-/// The most inputs that are taken from the queue at once.
-const MOST_AT_ONCE: usize = 2048;
+/// The most inputs that are taken from the queue at once. For a binary format, each such piece
+/// costs as much again as a few hundred of its rows.
+const MOST_AT_ONCE: usize = 4096;
 /// Once finished rows have waited this long, the rest of the work is given back.
 const LONGEST_PIECE: Duration = Duration::from_millis(50);
 
