@@ -1,9 +1,6 @@
 //! Lanes for any processor: plain arrays, which the compiler turns into whatever vectors it may use.
 
-use std::{
-    array::from_fn,
-    ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub},
-};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 use super::{Lanes, MOST_LANES, Mask};
 
@@ -16,9 +13,15 @@ pub(super) struct Portable;
 pub(super) struct Vector([u32; COUNT]);
 
 impl Vector {
+    /// Unlike `array::from_fn`, this is inlined in every profile.
+    #[inline(always)]
+    fn from_fn(word: impl Fn(usize) -> u32) -> Self {
+        Self([word(0), word(1), word(2), word(3)])
+    }
+
     #[inline(always)]
     fn zip(self, other: Self, operation: impl Fn(u32, u32) -> u32) -> Self {
-        Self(from_fn(|lane| operation(self.0[lane], other.0[lane])))
+        Self::from_fn(|lane| operation(self.0[lane], other.0[lane]))
     }
 }
 
@@ -57,7 +60,7 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn load(self, words: &[u32; MOST_LANES]) -> Vector {
-        Vector(from_fn(|lane| words[lane]))
+        Vector::from_fn(|lane| words[lane])
     }
 
     #[inline(always)]
@@ -91,12 +94,13 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn select(self, table: &[u32; 8], index: Vector) -> Vector {
-        Vector(index.0.map(|index| table[index as usize % 8]))
+        Vector::from_fn(|lane| table[index.0[lane] as usize % 8])
     }
 
     #[inline(always)]
     fn unzip(self, pairs: [u64; MOST_LANES]) -> [Vector; 2] {
-        [0, 32].map(|shift| Vector(from_fn(|lane| (pairs[lane] >> shift) as u32)))
+        let half = |shift: u32| Vector::from_fn(|lane| (pairs[lane] >> shift) as u32);
+        [half(0), half(32)]
     }
 
     #[inline(always)]
