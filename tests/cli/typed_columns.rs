@@ -228,3 +228,24 @@ fn random_columns_pass_through_solve_verify_shards_and_merge_unchanged() {
         }
     }
 }
+
+#[test]
+fn our_texts_are_stored_as_text_whether_or_not_they_repeat() {
+    // End to end, the texts of each of these sets look like one text that repeats.
+    let one = ("123456708", Some("r"));
+    let two = ("123456078", Some("rr"));
+    let (solved, unsolvable) = (("123456780", Some("")), ("213456780", None));
+    for set in [&[one][..], &[one, two, solved], &[solved, unsolvable]] {
+        let (boards, moves): (Vec<_>, Vec<_>) = set.repeat(300).into_iter().unzip();
+        let folder = Folder::new();
+        std::fs::write(folder.path("in.txt"), boards.join("\n")).unwrap();
+        folder.run("solve in.txt -o out.parquet", 0);
+        let result = read(&folder, "out.parquet");
+        let column = |name| result.column_by_name(name).unwrap().as_ref();
+        assert_eq!(
+            column("goal"),
+            &StringArray::from(vec!["last"; moves.len()])
+        );
+        assert_eq!(column("moves"), &StringArray::from(moves));
+    }
+}
