@@ -41,6 +41,12 @@ fn json_arrays_merge_with_several_rows_to_a_board_and_with_none_in_a_shard() {
     folder
         .write("1.json", folder.read("1.json").replace('8', "9"))
         .refuses(merge, "1.json has changed");
+    let record = folder.read("1.json.run");
+    let without_sums = record.lines().filter(|line| !line.contains("\"marks\""));
+    let without_sums: String = without_sums.flat_map(|line| [line, "\n"]).collect();
+    folder
+        .write("1.json.run", without_sums)
+        .refuses(merge, "1.json has changed");
 }
 
 #[test]

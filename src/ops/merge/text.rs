@@ -78,7 +78,8 @@ pub fn merge(shards: &Shards, out: &mut ResultWriter, cancel: &CancelToken) -> R
     for (reader, file) in readers.iter_mut().zip(files) {
         let rest = reader.next().with_context(|| file.unreadable())?;
         let has_ended = rest == is_an_array.then_some(ARRAY_END);
-        let is_intact = file.crc.is_none_or(|crc| crc == reader.source.read.crc);
+        // Only a record of format 1 has no sum, and that format had no arrays.
+        let is_intact = (file.crc).map_or(!is_an_array, |crc| crc == reader.source.read.crc);
         ensure!(has_ended && is_intact, file.changed());
     }
     Ok(())
