@@ -17,7 +17,7 @@ pub struct Series {
     pub all_times: Histogram,
     /// Of each board that every method solved.
     pub times: Histogram,
-    /// Of the same boards, in ticks.
+    /// The costs of the same boards' paths, in ticks.
     pub ticks: Histogram,
     /// Of each board that has every estimate, in hundredths.
     estimates: Histogram,

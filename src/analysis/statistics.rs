@@ -40,7 +40,7 @@ pub struct Statistic {
     pub role: Role,
     /// Whether a program gets it without asking for it.
     pub is_given: fn(&Comparison) -> bool,
-    /// Whether a line makes it worth a person's attention. By default it is whenever it is given.
+    /// Whether a line makes it worth a person's attention. With `None`, `is_given` decides.
     is_worth_showing: Option<fn(&Cohort<'_>) -> bool>,
     pub of: fn(&Cohort<'_>) -> Option<Quantity>,
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::{Job, Piece, RowBuffer, Sink, Window, Work, engine::Engine};
 use crate::system::lock;
 
-/// The most inputs that are taken from the queue at once. For a binary format, each such piece
-/// costs as much again as a few hundred of its rows.
+/// The most inputs that are taken from the queue at once. In a binary format, each such piece
+/// has an overhead of a few hundred rows' time.
 const MOST_AT_ONCE: usize = 4096;
 /// Once finished rows have waited this long, the rest of the work is given back.
 const LONGEST_PIECE: Duration = Duration::from_millis(50);

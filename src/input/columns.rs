@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     chunk::ParsedRecord,
-    fields::{FieldType, Place},
+    fields::{FieldType, ValueSource},
     layout::{Layout, Origin},
     value::Value,
 };
@@ -41,17 +41,17 @@ impl InputColumn {
 }
 
 /// Where the records of one input have each of its columns, and those columns.
-pub(super) fn columns_of(layout: &Layout) -> (Vec<Place>, Vec<InputColumn>) {
+pub(super) fn columns_of(layout: &Layout) -> (Vec<ValueSource>, Vec<InputColumn>) {
     let mut unnamed = (1..).map(|number| format!("input_{number}"));
-    let column = |(name, place): (&str, Place)| {
-        if matches!(place, Place::Field(index) if layout.has_role(index)) {
+    let column = |(name, place): (&str, ValueSource)| {
+        if matches!(place, ValueSource::Field(index) if layout.has_role(index)) {
             return None;
         }
         let name = match name {
             "" => unnamed.next()?,
             name => name.to_owned(),
         };
-        let Place::Field(index) = place else {
+        let ValueSource::Field(index) = place else {
             return Some((place, InputColumn::untyped(name, false)));
         };
         // Another input may lack the column.
@@ -135,7 +135,7 @@ pub struct Projection {
     name_set: FxHashSet<String>,
     /// The input of the last record, and where it has each of the names.
     origin: Option<Arc<Origin>>,
-    places: Vec<Option<Place>>,
+    places: Vec<Option<ValueSource>>,
     /// The first column of that input which is not among the names.
     other: Option<String>,
 }
@@ -195,8 +195,8 @@ impl<'a> Projected<'a> {
     pub fn get(self, index: usize) -> Option<Value<'a>> {
         let Self { parsed, projection } = self;
         Some(match projection.places[index] {
-            Some(Place::Field(field)) => parsed.value(field),
-            Some(Place::Folder(folder)) => {
+            Some(ValueSource::Field(field)) => parsed.value(field),
+            Some(ValueSource::Folder(folder)) => {
                 let (_, value) = &parsed.origin.layout.context.folders[folder];
                 Value::Text(value.as_bytes(), FieldType::Untyped)
             }

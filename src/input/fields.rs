@@ -9,7 +9,7 @@ use crate::board::Shape;
 
 /// Where a record has the value of a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum ValueSource {
     Field(usize),
     /// In the name of a `key=value` folder above its file.
     Folder(usize),

@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use super::{
     batch::Batch,
-    fields::{FieldType, Fields, Place},
+    fields::{FieldType, Fields, ValueSource},
     layout::Layout,
     line_kind::prefix,
 };
@@ -85,10 +85,10 @@ impl Item {
             return None;
         }
         let late = self.fields.late().into_iter();
-        let late = late.map(|(name, field)| (name, Place::Field(field.index)));
+        let late = late.map(|(name, field)| (name, ValueSource::Field(field.index)));
         layout.stated_shape.with(late).of(|place| match place {
-            Place::Field(field) => self.text(field, row),
-            Place::Folder(folder) => layout.context.folders[folder].1.as_bytes().into(),
+            ValueSource::Field(field) => self.text(field, row),
+            ValueSource::Folder(folder) => layout.context.folders[folder].1.as_bytes().into(),
         })
     }
 }

@@ -11,7 +11,7 @@ use super::{
     blank::Blank,
     context::InputContext,
     cursor::Cursor,
-    fields::{Fields, Place},
+    fields::{Fields, ValueSource},
     limits::{MOST_FIELDS, too_many_fields},
     names::GoalWords,
     stated_shape::StatedShape,
@@ -228,10 +228,10 @@ impl Layout {
     }
 
     /// Every field and then every folder, with its name. A field hides a folder of the same name.
-    pub fn places(&self) -> impl Iterator<Item = (&str, Place)> {
-        let fields = self.names.iter().zip((0..).map(Place::Field));
+    pub fn places(&self) -> impl Iterator<Item = (&str, ValueSource)> {
+        let fields = self.names.iter().zip((0..).map(ValueSource::Field));
         let folders = self.context.folders.iter().map(|(name, _)| name);
-        let folders = folders.zip((0..).map(Place::Folder));
+        let folders = folders.zip((0..).map(ValueSource::Folder));
         let shown = folders.filter(|(name, _)| !self.names.contains(name));
         fields.chain(shown).map(|(name, place)| (&**name, place))
     }

@@ -3,21 +3,21 @@
 
 use std::borrow::Cow;
 
-use super::{fields::Place, names::is_any_of};
+use super::{fields::ValueSource, names::is_any_of};
 use crate::board::Shape;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct StatedShape {
-    rows: Option<Place>,
-    cols: Option<Place>,
-    size: Option<Place>,
+    rows: Option<ValueSource>,
+    cols: Option<ValueSource>,
+    size: Option<ValueSource>,
     /// The shape of the boards that state none themselves.
     pub of_all: Option<Shape>,
 }
 
 impl StatedShape {
     /// Takes note of those of the `columns` whose names speak of a shape. The first of a kind counts.
-    pub fn with<'a>(mut self, columns: impl Iterator<Item = (&'a str, Place)>) -> Self {
+    pub fn with<'a>(mut self, columns: impl Iterator<Item = (&'a str, ValueSource)>) -> Self {
         for (name, place) in columns {
             let is_any = |known: &[&str]| is_any_of(known, name);
             if is_any(&["rows", "nrows", "n_rows", "height"]) {
@@ -39,7 +39,7 @@ impl StatedShape {
 
     /// The shape of the record that has these `values`. Values that are no shape are passed over,
     /// since such names can mean other things.
-    pub fn of<'a>(&self, value: impl Fn(Place) -> Cow<'a, [u8]>) -> Option<Shape> {
+    pub fn of<'a>(&self, value: impl Fn(ValueSource) -> Cow<'a, [u8]>) -> Option<Shape> {
         let of_sides = || sides(&value(self.rows?), &value(self.cols?));
         let of_size = || {
             let size = value(self.size?);

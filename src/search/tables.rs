@@ -19,8 +19,9 @@ pub(crate) struct PuzzleTables {
     pub metric: Metric,
     /// Needs no tables: for the short try, and for the lower bound of a path without proof.
     pub(super) linear_conflict: LinearConflict,
-    /// They take its place if many boards meet the goal, or else if moves have costs.
+    /// In place of linear conflict, if many boards meet the goal.
     class_bound: Option<ClassBound>,
+    /// In place of linear conflict, if the goal is one board and moves have costs.
     priced: Option<Priced>,
     /// With its name.
     pub(super) evaluator: Fallible<(Evaluator, String)>,

@@ -16,6 +16,12 @@ const PLAIN_BEAM_WIDTH: usize = 1_000;
 
 impl Options {
     pub fn checked(mut self) -> Result<Self, Error> {
+        let Some(weight) = Weight::new(self.factor) else {
+            let (most, factor) = (Weight::MAX, self.factor);
+            let why = format!("the weight must be from 1 to {most}, not {factor}");
+            return Err(Error::Options(why));
+        };
+        self.parameters.weight = weight;
         self.check_ranges()?;
         self.fill_in();
         self.check_heuristic()?;
@@ -26,12 +32,7 @@ impl Options {
         Ok(self)
     }
 
-    fn check_ranges(&mut self) -> Result<(), Error> {
-        let Some(weight) = Weight::new(self.factor) else {
-            let (most, factor) = (Weight::MAX, self.factor);
-            return refuse(format!("the weight must be from 1 to {most}, not {factor}"));
-        };
-        self.parameters.weight = weight;
+    fn check_ranges(&self) -> Result<(), Error> {
         if !Move::ALL.iter().all(|step| self.move_order.contains(step)) {
             return refuse("the move order must hold each of u, d, l and r once");
         }
@@ -41,7 +42,7 @@ impl Options {
         if self.parameters.beam_width > Some(MOST_BEAM_WIDTH) {
             return refuse(format!("the beam width must be at most {MOST_BEAM_WIDTH}"));
         }
-        if self.optimal && weight != Weight::ONE {
+        if self.optimal && self.parameters.weight != Weight::ONE {
             return refuse("a weight above 1 gives up the proof that a path is optimal");
         }
         Ok(())

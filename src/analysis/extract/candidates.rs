@@ -126,7 +126,7 @@ impl Collector<'_> {
         for (index, run) in runs.iter().enumerate() {
             let context = Context::new(words, &runs, index, inherited);
             if index == 0 {
-                self.object(context.opening());
+                self.object(context.objecting_words());
             }
             if claim.is_none() || context.is_labelled() || run.steps.len() != 1 {
                 self.add_run(&context);
@@ -157,16 +157,16 @@ impl Collector<'_> {
         if has(words, &[Doubt]) {
             self.events.push(Event::Doubt);
         }
-        let mark = match solution {
+        let rank_and_rule = match solution {
             _ if lead.rank >= Rank::Label => (lead.rank, "label"),
             Solution::Path(_) => (Rank::Prose, "statement"),
             _ => (Rank::Apart, "statement"),
         };
         // A bare "no solution" after giving up only says that none was found.
-        let of_a_statement = "is has exists there there's it it's this puzzle board";
-        let is_bare = lead.rank < Rank::Label && !says(words, of_a_statement);
+        let statement_words = "is has exists there there's it it's this puzzle board";
+        let is_bare = lead.rank < Rank::Label && !says(words, statement_words);
         let is_firm = !(lead.is_hedged || lead.lists_choices || is_bare && self.is_broken);
-        let candidate = Candidate::new(solution, mark, is_firm);
+        let candidate = Candidate::new(solution, rank_and_rule, is_firm);
         self.events.push(Event::Candidate(candidate));
     }
 
@@ -294,7 +294,7 @@ impl Collector<'_> {
         let is_apart = is_item || context.stands_apart() && !context.follows_a_run;
         let is_plainly_a_move =
             context.ends() || run.steps.len() != 1 || is_item || context.has_bullet();
-        let mark = match () {
+        let rank_and_rule = match () {
             _ if is_labelled && is_plainly_a_move => (context.lead.rank, "label"),
             _ if is_apart && self.is_in_a_fence => (Rank::Label, "fence"),
             _ if is_apart => (Rank::Apart, "line"),
@@ -305,7 +305,7 @@ impl Collector<'_> {
             false => run.continues && !is_labelled,
         };
         let path = Solution::Path(run.steps.clone());
-        let candidate = Candidate::new(path, mark, is_firm && !is_a_fragment);
+        let candidate = Candidate::new(path, rank_and_rule, is_firm && !is_a_fragment);
         if is_item {
             self.numbered = Some(self.events.len());
         }

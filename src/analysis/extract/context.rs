@@ -66,7 +66,7 @@ impl Lead {
         start
     }
 
-    /// What goes on to the next sentence from one that has no moves, and that inherited this.
+    /// The next sentence's lead, after a sentence with these `words`, this lead and no moves.
     pub fn after(self, words: &[Word<'_>]) -> Self {
         let is_heading = words.len() < 5
             && !has(words, &[Mark(b'.'), Board])
@@ -108,7 +108,7 @@ impl<'a> Context<'a> {
     }
 
     /// The words before the run that may object to an earlier answer.
-    pub fn opening(&self) -> &'a [Word<'a>] {
+    pub fn objecting_words(&self) -> &'a [Word<'a>] {
         let (earlier, own) = self.gap.split_at(self.clause);
         let is_a_second_thought = has(own, &[Doubt]) && !self.lead.is_negated;
         if is_a_second_thought {

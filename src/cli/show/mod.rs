@@ -9,7 +9,7 @@ use std::{path::Path, time::Duration};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use self::path::{Drawing, Puzzle};
+use self::path::{Drawing, ShownRecord};
 use super::flags::{InputFlags, OutputFlags, short_help};
 use crate::{
     board::{Goal, Notation, Target},
@@ -103,7 +103,7 @@ impl Show {
         let mut outputs = Outputs::new(sources, output.force, machine, session);
         let mut out = outputs.open(&output, Format::Svg)?;
         let cost = self.method.cost.unwrap_or_default();
-        let draw = |mut puzzle: Puzzle| {
+        let draw = |mut puzzle: ShownRecord| {
             if let Some(text) = &self.style.moves {
                 puzzle.path = Some(("--moves".into(), text.clone()));
             }
@@ -125,8 +125,8 @@ impl Style {
     /// A picture holds one board, and a terminal gets them all.
     fn show(
         &self,
-        mut puzzles: impl Iterator<Item = Result<Puzzle>>,
-        draw: impl Fn(Puzzle) -> Result<Drawing>,
+        mut puzzles: impl Iterator<Item = Result<ShownRecord>>,
+        draw: impl Fn(ShownRecord) -> Result<Drawing>,
         is_a_picture: bool,
         out: &mut ResultWriter,
         session: &Session,
@@ -176,7 +176,7 @@ impl Style {
         out: &mut ResultWriter,
         cancel: &CancelToken,
     ) -> Result<()> {
-        let Puzzle { board, target, .. } = &drawing.puzzle;
+        let ShownRecord { board, target, .. } = &drawing.puzzle;
         let count = drawing.slides().count();
         if self.still {
             return out.write(still(drawing.steps(), count, target)?);
@@ -211,7 +211,10 @@ impl Style {
 
 /// Each board with its goal, or why a record has none. `goal` is for the records that have none of
 /// their own.
-fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = Result<Puzzle>> {
+fn puzzles<'a>(
+    reader: &'a mut Reader,
+    goal: &'a Goal,
+) -> impl Iterator<Item = Result<ShownRecord>> {
     let column = reader.columns().find("moves");
     let mut column = Projection::new(vec![column.unwrap_or_default()]);
     let mut parser = Parser::default();
@@ -226,7 +229,7 @@ fn puzzles<'a>(reader: &'a mut Reader, goal: &'a Goal) -> impl Iterator<Item = R
             let text = cell.map(|(text, _)| String::from_utf8_lossy(&text).trim().to_owned());
             let is_a_path =
                 |text: &String| !["", "-1", "unsolvable"].contains(&&*text.to_lowercase());
-            Ok(Puzzle {
+            Ok(ShownRecord {
                 board: parsed.item.board.clone(),
                 goal,
                 target,

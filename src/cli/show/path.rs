@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A record that has a board.
-pub struct Puzzle {
+pub struct ShownRecord {
     pub board: Board,
     pub goal: Goal,
     pub target: Target,
@@ -21,7 +21,7 @@ pub struct Puzzle {
 
 /// Legal moves from a board, and a line about them.
 pub struct Drawing {
-    pub puzzle: Puzzle,
+    pub puzzle: ShownRecord,
     notation: Notation,
     cost: Cost,
     pub moves: Vec<Move>,
@@ -33,7 +33,7 @@ pub struct Drawing {
 impl Drawing {
     /// The `solver` is asked only if the puzzle has no path of its own.
     pub fn new(
-        mut puzzle: Puzzle,
+        mut puzzle: ShownRecord,
         solver: &Solver,
         notation: Notation,
         cost: Cost,
@@ -92,7 +92,7 @@ impl Drawing {
 
     /// Takes the solver's path, and returns the verdict.
     fn solve(&mut self, solver: &Solver) -> Result<String> {
-        let Puzzle { board, goal, .. } = &self.puzzle;
+        let ShownRecord { board, goal, .. } = &self.puzzle;
         let outcome = solver.solve_to(board, goal, &mut Workspace::new())?;
         solver.cancel_token().check()?;
         self.moves = outcome.moves().unwrap_or_default().to_vec();

@@ -59,8 +59,8 @@ impl Exclusions {
                     continue;
                 };
                 faults += 1;
-                let place = chunk.parsed(record, &parser).place();
-                let first = first_fault.get_or_insert(format!("{place}: {why}"));
+                let place = || chunk.parsed(record, &parser).place();
+                let first = first_fault.get_or_insert_with(|| format!("{}: {why}", place()));
                 // A file may have notes between its boards, but an array has none.
                 ensure!(!self.paths.is_empty(), "--exclude: {first}");
             }

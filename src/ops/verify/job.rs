@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::{
     columns::{VerifyColumn, VerifyRow},
     groups::Groups,
-    key::{Place, Submissions},
+    key::{RecordId, Submissions},
 };
 use crate::{
     analysis::{
@@ -177,7 +177,7 @@ impl RecordJob for VerifyJob<'_> {
         for (input, source) in submissions.names.iter().enumerate() {
             let own;
             (own, answers) = answers.split_at(answers.partition_point(|it| it.input == input));
-            let mut said = |&place: &Place| {
+            let mut said = |&place: &RecordId| {
                 let parsed = submissions.parse(place, &mut parser);
                 let said =
                     cells::<2>(&mut worker.answers, &parsed).map(|it| it.map(Cow::into_owned));

@@ -32,7 +32,7 @@ pub enum Join {
 
 /// A record of one of the inputs.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Place {
+pub struct RecordId {
     pub input: usize,
     chunk: usize,
     record: usize,
@@ -41,7 +41,7 @@ pub struct Place {
 #[derive(Default)]
 struct Answered {
     /// By input, and then in the order of its records.
-    places: Vec<Place>,
+    places: Vec<RecordId>,
     is_in_the_key: AtomicBool,
 }
 
@@ -51,12 +51,12 @@ pub struct Submissions {
     pub columns: InputColumns,
     pub findings: Findings,
     /// Each input's first record.
-    pub firsts: Vec<Option<Place>>,
+    pub firsts: Vec<Option<RecordId>>,
     pub join: Join,
     chunks: Vec<Chunk>,
     by_id: FxHashMap<Vec<u8>, Answered>,
     /// Under a join by order, the answers that have each value in the column `id`.
-    by_own_id: FxHashMap<Vec<u8>, Vec<Place>>,
+    by_own_id: FxHashMap<Vec<u8>, Vec<RecordId>>,
     _memory: Lease,
 }
 
@@ -121,7 +121,7 @@ impl Submissions {
     ) -> Result<Self> {
         let has_own_ids = matches!(join, Join::Order(Some(_)));
         let bytes_per_answer = if has_own_ids { 400 } else { 200 };
-        let mut by_own_id = FxHashMap::<_, Vec<Place>>::default();
+        let mut by_own_id = FxHashMap::<_, Vec<RecordId>>::default();
         let sources = input.sources()?;
         let names = Vec::from_iter(sources.iter().map(Source::name));
         let mut reader = input.reader(&sources, memory, session);
@@ -149,7 +149,7 @@ impl Submissions {
             for (index, record) in chunk.records.iter().enumerate() {
                 chunk.parse(record, &mut parser);
                 counts[input] += 1;
-                let place = Place {
+                let place = RecordId {
                     input,
                     chunk: chunks.len(),
                     record: index,
@@ -189,7 +189,7 @@ impl Submissions {
         })
     }
 
-    pub fn parse<'a>(&'a self, place: Place, parser: &'a mut Parser) -> ParsedRecord<'a> {
+    pub fn parse<'a>(&'a self, place: RecordId, parser: &'a mut Parser) -> ParsedRecord<'a> {
         let chunk = &self.chunks[place.chunk];
         chunk.parse(&chunk.records[place.record], parser);
         chunk.parsed(&chunk.records[place.record], parser)
@@ -200,7 +200,7 @@ impl Submissions {
         &self,
         key: &ParsedRecord<'_>,
         column: &mut Projection,
-    ) -> Result<&[Place], String> {
+    ) -> Result<&[RecordId], String> {
         let id = self.join.id(key, key.record.row, column);
         let answered = self.by_id.get(&id);
         if answered.is_some_and(|it| it.is_in_the_key.swap(true, Relaxed)) {
@@ -218,7 +218,7 @@ impl Submissions {
     fn check_order(
         &self,
         key: &ParsedRecord<'_>,
-        places: &[Place],
+        places: &[RecordId],
         column: &mut Projection,
     ) -> Result<(), String> {
         let id = (!self.by_own_id.is_empty()).then(|| cell_of(key, column));

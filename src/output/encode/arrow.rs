@@ -229,7 +229,8 @@ impl<T> Lists<T> {
         self.offsets.push(self.items.len() as i32);
     }
 
-    /// False if there are none.
+    /// Lists of one length are equal if a shift by that length changes no item. A null counts as an
+    /// empty list, and the answer for no lists is false.
     fn are_all_equal(&self) -> bool
     where
         T: PartialEq,

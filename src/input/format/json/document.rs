@@ -8,7 +8,7 @@ use crate::{
     input::{
         blank::Blank,
         cursor::offset_in,
-        fields::Place,
+        fields::ValueSource,
         line_kind::{is_meant_as_board, near_board},
         names::{GoalWords, board_rank, surely_means_board},
         stated_shape::StatedShape,
@@ -68,10 +68,10 @@ pub fn container(object: &str, goal_words: GoalWords) -> serde_json::Result<Opti
     }
     let text_of = |(_, value): &Member<'_>| content(value).0.as_bytes().to_vec();
     let names = all.iter().map(|(name, _)| &**name);
-    let stated = StatedShape::default().with(names.zip((0..).map(Place::Field)));
+    let stated = StatedShape::default().with(names.zip((0..).map(ValueSource::Field)));
     let shape = stated.of(|place| match place {
-        Place::Field(index) => text_of(&all[index]).into(),
-        Place::Folder(_) => Default::default(),
+        ValueSource::Field(index) => text_of(&all[index]).into(),
+        ValueSource::Folder(_) => Default::default(),
     });
     Ok((!holders.is_empty()).then(|| Container {
         list: by_key(object, &holders),
