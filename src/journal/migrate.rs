@@ -173,7 +173,10 @@ impl SpoolCell {
             (ColumnType::Integer, _) => Self::Integer(cell.parse().ok()?),
             (ColumnType::Real, _) => Self::Real(cell.parse().ok()?),
             (ColumnType::Tiles(_), _) => {
-                let tiles = cell.get(1..)?.split(' ').map(|tile| tile.parse().ok());
+                let tiles = cell
+                    .get(1..)?
+                    .split(' ')
+                    .map(|tile| tile.parse::<Tile>().ok());
                 Self::Tiles(tiles.collect::<Option<_>>()?)
             }
             (_, Some(text)) => Self::Text(unescaped(text), FieldType::String),
