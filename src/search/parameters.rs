@@ -21,3 +21,19 @@ pub(crate) struct Parameters {
     /// Set once the solver has a run that can be resumed.
     pub checkpoints: OnceLock<Arc<dyn Checkpoints>>,
 }
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self {
+            heuristic: None,
+            cost: Cost::Unit,
+            tie_break: None,
+            reopens: true,
+            weight: Weight::ONE,
+            beam_width: None,
+            takes_any_path: false,
+            watch: None,
+            checkpoints: OnceLock::new(),
+        }
+    }
+}

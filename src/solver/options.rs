@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::{
     board::{Cost, Goal, Move},
     heuristic::BatchHeuristic,
-    search::{Algorithm, Parameters, Weight},
+    search::{Algorithm, Parameters},
 };
 
 /// The choices that shape an outcome. The builder's others only say what to run on.
@@ -34,17 +34,7 @@ impl Default for Options {
             algorithm: None,
             optimal: false,
             factor: 1.0,
-            parameters: Parameters {
-                heuristic: None,
-                cost: Cost::Unit,
-                tie_break: None,
-                reopens: true,
-                weight: Weight::ONE,
-                beam_width: None,
-                takes_any_path: true,
-                watch: None,
-                checkpoints: Default::default(),
-            },
+            parameters: Parameters::default(),
             move_order: Move::ALL,
             max_nodes: None,
             timeout: None,

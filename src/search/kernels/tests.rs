@@ -61,13 +61,7 @@ impl Case {
         let parameters = Parameters {
             heuristic: Some(self.heuristic.parse().unwrap()),
             weight: Weight::new(self.weight).unwrap(),
-            cost: Cost::Unit,
-            tie_break: None,
-            reopens: true,
-            beam_width: None,
-            takes_any_path: false,
-            watch: None,
-            checkpoints: Default::default(),
+            ..Parameters::default()
         };
         let mut tasks = Vec::new();
         for (tiles, moves) in &mut boards {

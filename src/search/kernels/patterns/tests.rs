@@ -17,7 +17,7 @@ use crate::{
     board::{Cost, Frame, Move, Shape, Symmetry, Tile},
     heuristic::Pdb,
     search::{
-        Meter, Parameters, PuzzleTables, Task, Weight,
+        Meter, Parameters, PuzzleTables, Task,
         checkpoint::{Checkpoint, Checkpoints},
     },
     system::{cpu::Simd, lock},
@@ -45,14 +45,7 @@ fn with_task(shape: Shape, home: usize, (seed, walk): (u64, usize), test: impl F
         tiles: &tiles,
         parameters: &Parameters {
             heuristic: None,
-            weight: Weight::ONE,
-            cost: Cost::Unit,
-            tie_break: None,
-            reopens: true,
-            beam_width: None,
-            takes_any_path: false,
-            watch: None,
-            checkpoints: Default::default(),
+            ..Parameters::default()
         },
         frame: &frame,
         tables: &tables,
